@@ -1,0 +1,1 @@
+"""The group, its proofs, hashes and signatures. Nothing here knows the game."""
