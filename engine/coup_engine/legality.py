@@ -1,0 +1,140 @@
+"""Which moves are legal: one answer for the screen, the bots and the referee."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import combinations
+
+from coup_engine import questions as q
+from coup_engine.actions import Action, Aim, actions_for
+from coup_engine.cards import Cards
+from coup_engine.moves import CHALLENGE, PASS, IllegalMove, Move, Verb
+from coup_engine.ruleset import FORCED_COUP_COINS
+from coup_engine.state import State
+
+_WINDOW = (PASS, CHALLENGE)
+_VERDICTS = (Move(Verb.RETURN), Move(Verb.DISCARD))
+
+
+class Obstacle(StrEnum):
+    """Why an action cannot be taken."""
+
+    MUST_COUP = f"with {FORCED_COUP_COINS} coins or more, the only action is a coup"
+    TOO_POOR = "that costs more coins than they have"
+
+
+def obstacle(action: Action, coins: int) -> Obstacle | None:
+    """What keeps a player with these coins from the action, whatever its target."""
+    if coins >= FORCED_COUP_COINS and action.verb is not Verb.COUP:
+        return Obstacle.MUST_COUP
+    return Obstacle.TOO_POOR if coins < action.cost else None
+
+
+def legal_moves(state: State, seat: int, hand: Cards | None) -> Sequence[Move]:
+    """Each distinct move open to the seat; none if the game is not waiting for it.
+
+    With no `hand`, these are the public moves that some hand would allow.
+    """
+    question = state.question
+    if question is None or seat not in question.seats:
+        return ()
+    match question:
+        case q.ChallengeWindow():
+            return _WINDOW
+        case q.ChooseAction():
+            return [
+                move
+                for action in actions_for(state.rules).values()
+                for move in _ways_to_act(state, seat, action)
+            ]
+        case q.BlockWindow():
+            return [PASS, *_naming_one(Verb.BLOCK, question.characters)]
+        case q.Judge():
+            return _VERDICTS
+        case q.AnswerChallenge() | q.LoseCard():
+            reveals = _naming_one(Verb.REVEAL, state.rules.characters if hand is None else hand)
+            return [*reveals, *_ways_to_prove(state, seat, question, hand)]
+    if hand is None:
+        return [Move(Verb.SHOW if isinstance(question, q.ChooseShow) else Verb.KEEP)]
+    match question:
+        case q.ChooseKeep():
+            return _naming(Verb.KEEP, hand, question.count)
+        case q.DraftPick():
+            return _naming_one(Verb.KEEP, state.rules.characters)
+    return _naming_one(Verb.SHOW, hand)
+
+
+def check(state: State, seat: int, move: Move, hand: Cards | None) -> None:
+    """Raise IllegalMove, with the reason, unless the move is among the legal ones."""
+    question = state.question
+    if isinstance(question, q.ChooseAction) and seat in question.seats:
+        # The same list, cut short to the one row that could hold the move.
+        action = actions_for(state.rules).get(move.verb)
+        legal = _ways_to_act(state, seat, action) if action else ()
+    else:
+        legal = legal_moves(state, seat, hand)
+    if move not in legal:
+        raise IllegalMove(_why_not(state, seat, move, hand))
+
+
+def _ways_to_act(state: State, seat: int, action: Action) -> Sequence[Move]:
+    coins = state.seats[seat].coins
+    if obstacle(action, coins):
+        return ()
+    if action.aim is Aim.NOBODY:
+        return (Move(action.verb),)
+    if action.aim is Aim.OPPONENT:
+        return [Move(action.verb, target) for target in state.opponents(seat)]
+    return [Move(action.verb, i) for i in state.playing if action.price(seat, i) <= coins]
+
+
+def _ways_to_prove(state: State, seat: int, question: q.Question, hand: Cards | None) -> list[Move]:
+    if not (isinstance(question, q.AnswerChallenge) and question.claim.denies):
+        return []
+    count = state.seats[seat].influence
+    hands = _naming(Verb.PROVE, state.rules.characters * count if hand is None else hand, count)
+    return [move for move in hands if question.claim.is_true(move.cards)]
+
+
+def _naming_one(verb: Verb, cards: Cards) -> list[Move]:
+    return [Move(verb, None, (card,)) for card in dict.fromkeys(cards)]
+
+
+def _naming(verb: Verb, cards: Cards, count: int) -> list[Move]:
+    return [Move(verb, None, some) for some in dict.fromkeys(combinations(sorted(cards), count))]
+
+
+def _why_not(state: State, seat: int, move: Move, hand: Cards | None) -> str:
+    question = state.question
+    if state.winner is not None:
+        return "the game is over"
+    if seat not in state.playing:
+        return "they are out of the game"
+    if question is None or seat not in question.seats:
+        return "the game is not waiting for them"
+    if isinstance(question, q.ChooseAction):
+        return _why_not_act(state, seat, move)
+    verbs = list(dict.fromkeys(legal.verb for legal in legal_moves(state, seat, hand)))
+    if move.verb not in verbs:
+        return f"they can only {' or '.join(verbs)} now"
+    if move.target is not None:
+        return "that move takes no target"
+    if isinstance(question, q.BlockWindow):
+        return f"only the {' or the '.join(c.title() for c in question.characters)} blocks this"
+    if isinstance(question, q.ChooseKeep) and len(move.cards) != question.count:
+        return f"they must keep exactly {question.count} of their cards"
+    return "they do not have such cards to choose from"
+
+
+def _why_not_act(state: State, seat: int, move: Move) -> str:
+    action = actions_for(state.rules).get(move.verb)
+    if action is None:
+        return f"it is their turn, and {move.verb} is not an action under the rules in force"
+    if reason := obstacle(action, state.seats[seat].coins):
+        return reason
+    if action.aim is Aim.NOBODY or move.cards:
+        return "that action does not name such a target or card"
+    if move.target not in state.playing:
+        return "the target must be a player who is still in"
+    if action.aim is Aim.ANYBODY:
+        return Obstacle.TOO_POOR
+    return "the target must be another player" if move.target == seat else "the target is an ally"

@@ -1,0 +1,115 @@
+"""The course of a turn: the steps that the engine takes by itself."""
+
+from coup_engine import events as e
+from coup_engine import operations as ops
+from coup_engine import questions as q
+from coup_engine.moves import Verb
+from coup_engine.state import Chore, Turn
+from coup_engine.transition import Outcome, Transition
+
+
+def settle(game: Transition) -> Outcome:
+    """Take steps until the game waits for a player or the dealer, or is over."""
+    while game.steps:
+        step = game.steps[-1]
+        if isinstance(step, Chore):
+            game.steps.pop()
+            _CHORES[step](game)
+        elif isinstance(step, q.Question) and not step.seats:
+            game.steps.pop()
+            if isinstance(step, q.ChallengeWindow):
+                uphold(game, step.claim)
+        else:
+            break
+    return game.state(), game.events
+
+
+def uphold(game: Transition, claim: q.Claim) -> None:
+    """A claim stands. An action then simply goes on; a block cancels the action's effect."""
+    if claim.blocks:
+        assert game.turn.action
+        game.steps.remove(Chore.EFFECT)
+        game.events.append(e.BlockStood(claim.seat, game.turn.actor, game.turn.action.verb))
+
+
+def count_survivors(game: Transition) -> None:
+    """End the game the moment that one player is left."""
+    playing = game.playing_but(None)
+    if len(playing) == 1:
+        _empty_purses(game)
+        game.steps.clear()
+        game.winner = playing[0]
+        game.events.append(e.Won(game.winner))
+
+
+def _begin_turn(game: Transition, seat: int) -> None:
+    game.turn = Turn(game.turn.number + 1, game.playing_from(seat))
+    game.events.append(e.TurnBegan(game.turn.actor, game.turn.number))
+    game.steps.append(Chore.END_TURN)
+    game.ask(q.ChooseAction, (game.turn.actor,))
+
+
+def _first_turn(game: Transition) -> None:
+    _begin_turn(game, game.turn.actor)
+
+
+def _end_turn(game: Transition) -> None:
+    _empty_purses(game)
+    _begin_turn(game, game.turn.actor + 1)
+
+
+def _empty_purses(game: Transition) -> None:
+    for index, seat in enumerate(game.seats):
+        if seat.coins and not seat.influence:
+            game.change(index, coins=0)
+
+
+def _open_blocks(game: Transition) -> None:
+    turn = game.turn
+    assert turn.action
+    if turn.target is None:
+        blockers = game.state().opponents(turn.actor)
+    else:
+        blockers = (turn.target,) if game.seats[turn.target].influence else ()
+    game.ask(q.BlockWindow, blockers, turn.action.blockers)
+
+
+def _take_effect(game: Transition) -> None:
+    actor, action, target = game.turn.actor, game.turn.action, game.turn.target
+    assert action
+    if action.draws:
+        game.ask(q.ChooseKeep, (actor,), game.seats[actor].influence)
+        game.steps.append(ops.Draw(((actor, action.draws),)))
+    elif target is None:
+        coins = action.takes
+        if action.verb is Verb.EMBEZZLE:
+            coins, game.reserve = game.reserve, 0
+        game.add_coins(actor, coins)
+        game.events.append(e.Took(actor, coins, action.verb))
+    elif action.takes:
+        coins = min(action.takes, game.seats[target].coins)
+        game.add_coins(target, -coins)
+        game.add_coins(actor, coins)
+        game.events.append(e.Took(actor, coins, action.verb, target))
+    elif action.verb is Verb.CONVERT:
+        side = game.seats[target].side
+        assert side
+        game.reserve += action.price(actor, target)
+        game.change(target, side=side.other)
+        game.events.append(e.Converted(target, side.other))
+    elif not game.seats[target].influence:
+        return  # a challenge has already put the target out
+    elif action.verb is Verb.EXAMINE:
+        game.ask(q.ChooseShow, (target,), actor)
+    else:
+        cause = q.Cause.COUP if action.verb is Verb.COUP else q.Cause.ASSASSINATION
+        game.ask(q.LoseCard, (target,), cause)
+
+
+_CHORES = {
+    Chore.FIRST_TURN: _first_turn,
+    Chore.OPEN_BLOCKS: _open_blocks,
+    Chore.EFFECT: _take_effect,
+    Chore.COUNT_SURVIVORS: count_survivors,
+    Chore.END_TURN: _end_turn,
+}
