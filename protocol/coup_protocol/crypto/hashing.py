@@ -12,3 +12,13 @@ def frame(label: str, *parts: bytes) -> bytes:
 def digest(label: str, *parts: bytes) -> bytes:
     """The SHA-256 of the labelled parts."""
     return hashlib.sha256(frame(label, *parts)).digest()
+
+
+def expand(label: str, *parts: bytes, size: int) -> bytes:
+    """Any number of bytes that depend on the labelled parts alone (SHAKE-256)."""
+    return hashlib.shake_256(frame(label, *parts)).digest(size)
+
+
+def split(data: bytes, size: int) -> list[bytes]:
+    """Cut `data` into pieces of `size` bytes."""
+    return [data[start : start + size] for start in range(0, len(data), size)]

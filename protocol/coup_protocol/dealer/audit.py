@@ -1,0 +1,155 @@
+"""The second check of a deal: from the opened seeds, without any use of the proofs."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import lru_cache
+
+from msgspec import Struct
+
+from coup_engine.cards import Character
+from coup_protocol.crypto.elgamal import Pile
+from coup_protocol.crypto.group import IDENTITY
+from coup_protocol.crypto.sealing import open_seal
+from coup_protocol.dealer import transcript as notes
+from coup_protocol.dealer.dealer import Dealer
+from coup_protocol.dealer.faces import CHARACTERS, fingerprint
+from coup_protocol.dealer.seeds import SEED_SIZE
+from coup_protocol.dealer.table import Table
+
+
+class AuditFoul(Struct, frozen=True):
+    """What was wrong. If one seat's message shows it: that seat, and the message's context."""
+
+    seat: int | None
+    reason: str
+    context: bytes = b""
+
+
+class Audit(Struct, frozen=True):
+    """The outcome. With seeds `missing`, all that could be checked without them was checked."""
+
+    seeds: Mapping[int, bytes]
+    missing: tuple[int, ...]
+    foul: AuditFoul | None
+
+
+def unseal(dealer: Dealer, opened: Mapping[int, bytes]) -> dict[int, bytes]:
+    """The true seeds among those opened, and those that the seals yield from them."""
+    table = dealer.table
+    seeds = {seat: seed for seat, seed in opened.items() if _is_true(dealer, seat, seed)}
+    untried = dict(table.seals)
+    while ready := [seat for seat, seal in untried.items() if seeds.keys() >= set(seal.readers)]:
+        for seat in ready:
+            readers, sealed = untried.pop(seat)
+            secret = sum(table.owner(reader).card_secret(seeds[reader]) for reader in readers)
+            seed = open_seal(table.owner(seat).seal_binding(), secret, sealed)
+            if seed is not None and _is_true(dealer, seat, seed):
+                seeds[seat] = seed
+    return dict(sorted(seeds.items()))
+
+
+def audit(dealer: Dealer, opened: Mapping[int, bytes]) -> Audit:
+    """Redo the deal from the seeds, and compare it with what was published."""
+    seeds = unseal(dealer, opened)
+    missing = tuple(seat for seat in sorted(dealer.commitments) if seat not in seeds)
+    return Audit(seeds, missing, _first_foul(dealer, frozenset(opened), frozenset(seeds.items())))
+
+
+def _is_true(dealer: Dealer, seat: int, seed: bytes) -> bool:
+    return len(seed) == SEED_SIZE and dealer.seed_matches(seat, seed)
+
+
+@lru_cache(maxsize=2)  # The seats of one process all audit the same game.
+def _first_foul(
+    dealer: Dealer, opened: frozenset[int], seeds: frozenset[tuple[int, bytes]]
+) -> AuditFoul | None:
+    auditor = _Auditor(dealer.table, opened, dict(seeds))
+    for note in dealer.table.transcript:
+        if reason := auditor.follow(note):
+            if isinstance(note, notes.SeatNote):
+                return AuditFoul(note.seat, reason, note.context)
+            return AuditFoul(None, reason)
+    return None
+
+
+class _Auditor:
+    """Follows a transcript with an open Court of its own, in which None is an unknown card."""
+
+    def __init__(self, table: Table, opened: frozenset[int], seeds: Mapping[int, bytes]) -> None:
+        self._table = table
+        self._opened = opened
+        self._seeds = seeds
+        self._secrets = {seat: table.owner(seat).card_secret(seeds[seat]) for seat in seeds}
+        self._order: list[Character | None] = []
+        self._last_shuffle: Pile = ()
+
+    def follow(self, note: notes.Note) -> str | None:
+        """Take in one note. Returns what is wrong with it, if anything."""
+        match note:
+            case notes.Committed() if note.seat in self._opened and note.seat not in self._seeds:
+                return "The opened seed is not the one behind the seat's commitment and key."
+            case notes.Sealed() if note.seat not in self._seeds:
+                if all(reader in self._seeds for reader in self._table.seals[note.seat].readers):
+                    return "The seal does not hold the seed that was committed to."
+            case notes.Layered() if note.seat in self._secrets:
+                secret = self._secrets[note.seat]
+                if tuple(card.a.times_public(secret) for card in note.cards) != note.layers:
+                    return "A card's layer is not the one that the seed gives."
+            case notes.Mixed() if note.seat in self._secrets:
+                before, after = (self._open(note.seat, pile) for pile in (note.before, note.after))
+                if Counter(before) != Counter(after):
+                    return "A card was swapped while the hand was shuffled."
+            case notes.LaidOut():
+                self._order = list(note.cards)
+            case notes.Entered():
+                self._order += self._open(note.holder, note.cards)
+            case notes.Struck():
+                self._order = [None] * note.size
+            case notes.Shuffled():
+                return self._redo_shuffle(note)
+            case notes.Rebuilt():
+                return self._recount(note)
+            case notes.Fingerprinted() if note.fingerprint != fingerprint(self._last_shuffle):
+                return "A fingerprint is not that of the shuffled Court."
+            case notes.Drawn():
+                return self._compare_draw(note)
+        return None
+
+    def _redo_shuffle(self, note: notes.Shuffled) -> str | None:
+        self._last_shuffle = note.after
+        if note.seat not in self._seeds:
+            self._order = [None] * len(note.after)
+            return None
+        owner, seed = self._table.owner(note.seat), self._seeds[note.seat]
+        mix = owner.court_mix(seed, note.context, note.key, note.before)
+        if mix.apply(note.key, note.before) != note.after:
+            return "The shuffle is not the one that the seed gives."
+        self._order = [self._order[source] for source in mix.order]
+        return None
+
+    def _recount(self, note: notes.Rebuilt) -> str | None:
+        court = self._last_shuffle = tuple(self._last_shuffle[place] for place in note.kept)
+        self._order = [None] * len(court)
+        if not self._secrets.keys() >= note.hands.keys():
+            return None
+        joint_secret = sum(self._secrets[seat] for seat in note.hands)
+        self._order = [CHARACTERS.get(card.decrypt(joint_secret)) for card in court]
+        held = [card for seat, hand in note.hands.items() for card in self._open(seat, hand)]
+        if Counter(self._order + held) != Counter(note.pile):
+            return "The rebuilt Court and the hands are not the living cards."
+        return None
+
+    def _compare_draw(self, note: notes.Drawn) -> str | None:
+        size = len(note.cards)
+        due, self._order = self._order[:size], self._order[size:]
+        if note.holder in self._secrets:
+            for expected, card in zip(due, self._open(note.holder, note.cards), strict=True):
+                if card is None or expected not in (None, card):
+                    return "A card that was drawn is not the one on top of the Court."
+        return None
+
+    def _open(self, holder: int, pile: Pile) -> list[Character | None]:
+        """The holder's cards, as far as they can be read."""
+        if holder not in self._secrets:
+            return [CHARACTERS.get(b) if a == IDENTITY else None for a, b in pile]
+        return [CHARACTERS.get(card.decrypt(self._secrets[holder])) for card in pile]
