@@ -1,5 +1,16 @@
 """Bots: policies that choose moves from one seat's view."""
 
-from coup_engine.bots.policy import Policy
+from coup_engine.bots.loading import LEVELS, YARDSTICKS, UnknownBot, load_policy
+from coup_engine.bots.names import NAMES
+from coup_engine.bots.policy import BotError, Policy, decide
 
-__all__ = ["Policy"]
+__all__ = [
+    "LEVELS",
+    "NAMES",
+    "YARDSTICKS",
+    "BotError",
+    "Policy",
+    "UnknownBot",
+    "decide",
+    "load_policy",
+]

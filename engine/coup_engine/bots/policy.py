@@ -10,8 +10,39 @@ from coup_engine.view import View
 
 
 class Policy(Protocol):
-    """A bot. One is made, with no arguments, for each seat of each game."""
+    """A bot. One is made, with no arguments, for each seat of each game.
+
+    It may be made in the middle of a game, miss questions, and be called on any thread.
+    """
 
     def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
         """Return one of `view.moves`. `events` are all that this seat has seen in this game."""
         ...
+
+
+class BotError(Exception):
+    """A bot failed. The message names it and says how."""
+
+
+def decide(policy: Policy, view: View, events: Sequence[Event], random: Random) -> Move:
+    """Ask a policy for its move, and make sure that it is legal."""
+    try:
+        move = policy.choose(view, events, random)
+    except (Exception, SystemExit) as error:
+        raise BotError(f"The bot {_name(policy)} raised {describe(error)}") from error
+    moves = view.moves
+    try:
+        # The engine's own object: a look-alike may hold plain strings where it has enums.
+        return moves[moves.index(move)]
+    except ValueError:
+        problem = f"returned {move!r:.120}, which is not one of view.moves"
+        raise BotError(f"The bot {_name(policy)} {problem}") from None
+
+
+def describe(error: BaseException) -> str:
+    """An exception from somebody else's code, on one line."""
+    return " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")[:200]
+
+
+def _name(policy: Policy) -> str:
+    return f"{type(policy).__module__}:{type(policy).__qualname__}"
