@@ -1,0 +1,41 @@
+"""Coup between machines that need not trust each other. `coup_protocol.net` starts a session."""
+
+from coup_protocol.core.report import Report, Verdict
+from coup_protocol.core.scene import (
+    Absence,
+    ChatLine,
+    Contact,
+    Countdown,
+    Fairness,
+    GameScene,
+    History,
+    Moment,
+    Scene,
+)
+from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, TableCard, Timers
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+from coup_protocol.wire.text import clean
+
+__all__ = [
+    "Absence",
+    "ChatLine",
+    "Contact",
+    "Countdown",
+    "Fairness",
+    "GameScene",
+    "History",
+    "Kind",
+    "Lobby",
+    "Member",
+    "Moment",
+    "Player",
+    "Problem",
+    "ProtocolError",
+    "Reason",
+    "Report",
+    "Scene",
+    "TableCard",
+    "Timers",
+    "Verdict",
+    "clean",
+]

@@ -1,0 +1,100 @@
+"""All that a screen or a bot may know at one moment. Times are on the clock given to the core."""
+
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
+
+from msgspec import Struct
+
+from coup_engine.cards import Cards
+from coup_engine.events import Event
+from coup_engine.state import State
+from coup_engine.view import View
+from coup_protocol.core.report import Report
+from coup_protocol.wire.lobby import Lobby, Member, Player, Timers
+from coup_protocol.wire.problems import Problem
+
+
+class Countdown(Struct, frozen=True):
+    ends: float
+    length: float
+
+
+class Absence(Struct, frozen=True):
+    """A seat whose grace is running: out of reach or, if `stalling`, connected but silent."""
+
+    grace: Countdown
+    stalling: bool = False
+
+
+class Fairness(Struct, frozen=True):
+    commitments: Mapping[int, bytes]  # by seat
+    fingerprints: tuple[str, ...]  # three words for each shuffle of the Court, oldest first
+    proofs: int  # checked so far
+    entries: int  # signed messages checked so far
+    fouls: tuple[Problem, ...] = ()  # false steps, whose signers were put out of the game
+
+
+class Moment(Struct, frozen=True):
+    """The game just after some events. A hand is None if its seed was never opened."""
+
+    state: State
+    events: tuple[Event, ...]  # the secret ones too, as far as the seeds tell
+    hands: tuple[Cards | None, ...]
+
+
+class History(Struct, frozen=True):
+    """A whole game with open hands, for the story afterwards, replays and stats."""
+
+    players: tuple[Player, ...]
+    moments: tuple[Moment, ...]
+    report: Report
+    fairness: Fairness
+    seat: int | None = None  # of the player who kept this record
+    played_at: float = 0.0  # seconds since 1970, by that player's clock
+
+
+class GameScene(Struct, frozen=True):
+    id: bytes
+    players: tuple[Player, ...]
+    timers: Timers
+    view: View  # its seat is None for a spectator
+    events: Sequence[Event]  # all that this seat has seen; the same object for as long as it grows
+    fairness: Fairness
+    asked: bool = False  # `view.question` is this seat's to answer, and it has not answered yet
+    countdown: Countdown | None = None  # of the open question, whoever it waits for
+    dealing: tuple[int, ...] = ()  # the seats whose machines owe a step with the cards
+    absences: Mapping[int, Absence] = {}
+    dropped: tuple[int, ...] = ()
+    asked_to_open: bool = False  # a seat was dropped, so this seat's seed needs its player's word
+    report: Report | None = None  # once the game is over and audited, or has been stopped
+
+
+class Contact(Enum):
+    """How this machine stands with the rest of the table."""
+
+    TOGETHER = auto()
+    SEARCHING = auto()  # the host is lost: trying it again, and calling on its successors
+    OUTNUMBERED = auto()  # in touch with the host, but with no more than half of the machines
+
+
+class ChatLine(Struct, frozen=True):
+    name: str
+    text: str
+    mine: bool = False
+
+
+class Scene(Struct, frozen=True):
+    lobby: Lobby
+    me: Member | None  # None on a host that has no seat
+    game: GameScene | None = None  # the game in progress, or the last one until the next starts
+    chat: Sequence[ChatLine] = ()  # the latest lines
+    chat_count: int = 0  # how many lines there have been
+    hosting: bool = False
+    contact: Contact = Contact.TOGETHER
+    may_go_on: bool = False  # the grace is over, and the player may go on without the others
+    ended: bool = False  # this machine is no longer at the table
+    problem: Problem | None = None  # why, unless it left of its own accord
+
+    @property
+    def owns_lobby(self) -> bool:
+        return self.me is not None and self.me == self.lobby.owner

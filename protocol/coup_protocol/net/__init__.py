@@ -1,0 +1,1 @@
+"""The core on asyncio: sockets, TLS, clocks, files, discovery and bot seats."""

@@ -1,0 +1,1 @@
+"""What travels between machines: its shapes, its encoding and its limits."""

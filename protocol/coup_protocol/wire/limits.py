@@ -1,0 +1,42 @@
+"""Every limit and interval of the protocol. docs/protocol.md lists them."""
+
+PROTOCOL_VERSION = 1
+DEFAULT_PORT = 7717
+
+# Sizes, in bytes
+MAX_FRAME = 64 * 1024
+MAX_STRANGER_FRAME = 1024  # before a connection has been admitted
+MAX_MESSAGE = 32 * 1024  # one signed message; the largest real one has under 8 kB
+MAX_RECORD = 32 * 1024 * 1024
+MAX_BACKLOG = 1024 * 1024  # unsent to one connection
+
+# The shape of one frame
+MAX_DEPTH = 8
+MAX_ITEMS = 128
+
+# Text, in characters
+MAX_NAME = 16
+MAX_TITLE = 40
+MAX_CHAT = 200
+MAX_PASSPHRASE = 100
+
+# Crowds
+MAX_SPECTATORS = 64
+MAX_CONNECTIONS = 256
+MAX_CONNECTIONS_FROM_ONE_ADDRESS = 96
+MAX_STRANGERS_FROM_ONE_ADDRESS = 16  # connections that have not been admitted yet
+
+# Rates, as (a second, in a burst)
+MESSAGE_RATE = (200.0, 1000)
+LOBBY_RATE = (10.0, 40)
+CHAT_RATE = (1.0, 5)
+GUESS_RATE = (0.1, 5)  # wrong passphrases from one address
+TABLE_GUESS_RATE = (0.5, 20)  # from all addresses together
+
+# Seconds
+HEARTBEAT = 1.0
+SILENCE = 4.0  # a connection that is silent for this long is dead
+HANDSHAKE_TIME = 10.0
+STALL_SLACK = 10.0  # how late an answer may be before its grace starts
+LOBBY_GRACE = 10.0  # how long the lobby keeps a seat for a machine that is away
+MAX_TIMER = 3600

@@ -1,0 +1,111 @@
+"""The table between and around its games, as its host describes it to everybody."""
+
+from enum import StrEnum, auto
+from typing import Annotated
+
+from msgspec import Meta
+
+from coup_engine.ruleset import Rules
+from coup_protocol.wire import limits
+from coup_protocol.wire.shapes import Count, Id, Key, Port, Shape, clean_field
+
+_Seconds = Annotated[float, Meta(ge=0, le=limits.MAX_TIMER)]
+
+
+class Timers(Shape, frozen=True):
+    """In seconds. A `turn` or `answer` of 0 means no limit."""
+
+    turn: _Seconds = 60.0
+    answer: _Seconds = 20.0
+    grace: _Seconds = 60.0
+
+
+class Kind(StrEnum):
+    """Who plays a seat. The cards of a bot or an SSH guest are known to the machine it runs on."""
+
+    HUMAN = auto()
+    BOT = auto()
+    SSH = auto()
+
+
+class Player(Shape, frozen=True):
+    name: str
+    machine: Key
+    kind: Kind = Kind.HUMAN
+
+    def __post_init__(self) -> None:
+        clean_field(self, "name", limits.MAX_NAME, "?")
+
+
+class Member(Player, frozen=True, kw_only=True):
+    """A player or a spectator. One who is `seated` during a game plays in the next."""
+
+    id: Count
+    seated: bool = True
+    ready: bool = False
+    away: bool = False
+    added: bool = False  # a bot that the owner added; it runs on the host's machine
+    level: str = ""  # a bot's
+    autopilot: bool = False  # the player has stepped away, and a bot has the seat
+    wins: Count = 0
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        clean_field(self, "level", limits.MAX_TITLE)
+
+
+class Standby(Shape, frozen=True):
+    """Where a machine listens. An empty `address` means "where you reached the host"."""
+
+    machine: Key
+    address: Annotated[str, Meta(max_length=64)]
+    port: Port
+
+
+class Lobby(Shape, frozen=True):
+    table: Id
+    title: str
+    host: Key
+    term: Count = 0  # how often the host has changed
+    members: tuple[Member, ...] = ()
+    standbys: tuple[Standby, ...] = ()
+    rules: Rules = Rules()
+    timers: Timers = Timers()
+    passphrase: str = ""
+    playing: bool = False
+    games: Count = 0  # how many have been started
+    last_winner: Count | None = None  # a member's id
+    start_at: Count | None = None  # the first game starts by itself with this many seats
+    closes_after: Count | None = None  # this many games
+
+    def __post_init__(self) -> None:
+        clean_field(self, "title", limits.MAX_TITLE, "Coup")
+        clean_field(self, "passphrase", limits.MAX_PASSPHRASE)
+
+    @property
+    def seated(self) -> tuple[Member, ...]:
+        return tuple(member for member in self.members if member.seated)
+
+    @property
+    def owner(self) -> Member | None:
+        """Who runs the lobby: the seated person who has been at the table longest."""
+        people = (m for m in self.seated if m.kind is not Kind.BOT and not m.away)
+        return min(people, key=lambda member: member.id, default=None)
+
+    def member_at(self, machine: bytes) -> Member | None:
+        """The machine's own player. Only the host has more: the bots that were added."""
+        mine = (m for m in self.members if m.machine == machine and not m.added)
+        return next(mine, None)
+
+
+class TableCard(Shape, frozen=True):
+    """What a table tells anybody who asks, for lists of tables."""
+
+    table: Id
+    title: str
+    seats: Count
+    playing: bool = False
+    locked: bool = False
+
+    def __post_init__(self) -> None:
+        clean_field(self, "title", limits.MAX_TITLE, "Coup")

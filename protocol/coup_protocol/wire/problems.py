@@ -1,0 +1,167 @@
+"""Everything that can go wrong between machines, as a code and a sentence."""
+
+from enum import StrEnum, auto
+
+from msgspec import Struct
+
+from coup_protocol.wire.text import clean
+
+
+class Reason(StrEnum):
+    # Getting in
+    BAD_ADDRESS = auto()
+    UNKNOWN_HOST = auto()
+    UNREACHABLE = auto()
+    NOT_A_TABLE = auto()
+    PORT_IN_USE = auto()
+    CANNOT_LISTEN = auto()
+    UPGRADE_YOURS = auto()
+    UPGRADE_THEIRS = auto()
+    TABLE_FULL = auto()
+    TOO_MANY_SPECTATORS = auto()
+    PASSPHRASE_NEEDED = auto()
+    PASSPHRASE_WRONG = auto()
+    TOO_MANY_GUESSES = auto()
+    NOT_PROVEN = auto()
+    NOT_HOSTING = auto()
+    SEAT_IN_USE = auto()
+    SEAT_UNREADABLE = auto()
+    # A message that is refused
+    MALFORMED = auto()
+    TOO_FAST = auto()
+    NOT_OWNER = auto()
+    NOT_NOW = auto()
+    NO_ROOM = auto()
+    BAD_SIGNATURE = auto()
+    OTHER_GAME = auto()
+    OTHER_LOG = auto()
+    NOT_THEIR_SEAT = auto()
+    OUT_OF_TURN = auto()
+    ILLEGAL_MOVE = auto()
+    TOO_LATE = auto()
+    CHALLENGED_FIRST = auto()
+    BLOCKED_FIRST = auto()
+    # Fouls
+    FALSE_STEP = auto()
+    HOST_FORGED = auto()
+    HOST_FORKED = auto()
+    HOST_LET_IN = auto()
+    HOST_DROPPED_LIVE_SEAT = auto()
+    AUDIT_FAILED = auto()
+    # Endings
+    TABLE_CLOSED = auto()
+    REMOVED = auto()
+    REPLACED = auto()
+    OUTNUMBERED = auto()
+    TABLE_LOST = auto()
+    REWOUND = auto()
+    RECORD_FULL = auto()
+    # This machine
+    CANNOT_SAVE = auto()
+    BOT_FAILED = auto()
+    # Records
+    RECORD_UNREADABLE = auto()
+    RECORD_EMPTY = auto()
+    NOT_A_RECORD = auto()
+    RECORD_TOO_NEW = auto()
+    RECORD_TOO_LARGE = auto()
+    RECORD_CUT = auto()
+    RECORD_ALTERED = auto()
+    RECORD_UNFINISHED = auto()
+    SEEDS_MISSING = auto()
+
+
+_ANOTHER_COPY = "ask another player for their copy."
+
+SENTENCES = {
+    Reason.BAD_ADDRESS: "“{detail}” is not an address: write it like 192.168.1.20, "
+    "192.168.1.20:7717 or [::1]:7717.",
+    Reason.UNKNOWN_HOST: "No machine is called “{detail}”: check the spelling, "
+    "or use the address that the host's lobby shows.",
+    Reason.UNREACHABLE: "No table answers at {detail}: check the address that the host's lobby "
+    "shows, and that the table is still open.",
+    Reason.NOT_A_TABLE: "What answers at {detail} is not a Coup table: check the port.",
+    Reason.PORT_IN_USE: "Port {detail} is in use: close what is using it, "
+    "or choose another with --port.",
+    Reason.CANNOT_LISTEN: "This machine cannot listen on {detail}: "
+    "choose another address with --bind, or another port with --port.",
+    Reason.UPGRADE_YOURS: "The table runs a newer version of Coup: upgrade yours to join it.",
+    Reason.UPGRADE_THEIRS: "The table runs an older version of Coup: ask its host to upgrade.",
+    Reason.TABLE_FULL: "The table is full: watch it with `coup watch` until a seat is free.",
+    Reason.TOO_MANY_SPECTATORS: "The table has all the spectators that it can take: try later.",
+    Reason.PASSPHRASE_NEEDED: "The table has a passphrase: ask its host for it.",
+    Reason.PASSPHRASE_WRONG: "That is not the table's passphrase: ask its host, and try again.",
+    Reason.TOO_MANY_GUESSES: "Too many wrong passphrases were tried: wait a minute.",
+    Reason.NOT_PROVEN: "The other machine could not prove who it is: check the address.",
+    Reason.NOT_HOSTING: "That machine is not hosting the table: "
+    "use the address that the lobby shows.",
+    Reason.SEAT_IN_USE: "That seat is being played in another window: go back to it.",
+    Reason.SEAT_UNREADABLE: "The saved seat cannot be read: join the table anew.",
+    Reason.MALFORMED: "A message could not be read ({detail}).",
+    Reason.TOO_FAST: "That was too much at once: slow down a little.",
+    Reason.NOT_OWNER: "Only the table's owner can do that.",
+    Reason.NOT_NOW: "That has to wait until this game is over.",
+    Reason.NO_ROOM: "All the seats are taken.",
+    Reason.BAD_SIGNATURE: "A message in the name of {name} does not bear their signature.",
+    Reason.OTHER_GAME: "{name} sent a message from another game.",
+    Reason.OTHER_LOG: "{name} answered a step that this game never had.",
+    Reason.NOT_THEIR_SEAT: "{name} spoke for somebody else.",
+    Reason.OUT_OF_TURN: "{name} moved out of turn.",
+    Reason.ILLEGAL_MOVE: "{name} made a move that the rules do not allow ({detail}).",
+    Reason.TOO_LATE: "That answer came too late: the game had moved on.",
+    Reason.CHALLENGED_FIRST: "{name} challenged first.",
+    Reason.BLOCKED_FIRST: "{name} blocked first.",
+    Reason.FALSE_STEP: "{name} signed a false step with the cards. {detail}",
+    Reason.HOST_FORGED: "The host, {name}, forged a message.",
+    Reason.HOST_FORKED: "The host, {name}, showed different logs to different players.",
+    Reason.HOST_LET_IN: "The host, {name}, let in a message that breaks the rules. {detail}",
+    Reason.HOST_DROPPED_LIVE_SEAT: "The host, {name}, declared {detail} gone without waiting "
+    "for them.",
+    Reason.AUDIT_FAILED: "The audit of the deal failed. {detail}",
+    Reason.TABLE_CLOSED: "The table has closed.",
+    Reason.REMOVED: "The table's owner removed you from the table.",
+    Reason.REPLACED: "This seat was taken up in another window.",
+    Reason.OUTNUMBERED: "Most of the table stayed out of reach, so the game is unfinished: "
+    "check the network, and join again to resume it.",
+    Reason.TABLE_LOST: "The table is out of reach: check the network, and join again.",
+    Reason.REWOUND: "The new host's log lacks a move that you have already answered, "
+    "so you cannot safely go on: join again for the next game.",
+    Reason.RECORD_FULL: "The game has outgrown its record and cannot go on: start another.",
+    Reason.CANNOT_SAVE: "Nothing can be saved in {detail}: the game goes on, "
+    "but it cannot be resumed or replayed.",
+    Reason.BOT_FAILED: "{name} played the default move. {detail}",
+    Reason.RECORD_UNREADABLE: "The file cannot be read ({detail}): check its name.",
+    Reason.RECORD_EMPTY: f"The file is empty: {_ANOTHER_COPY}",
+    Reason.NOT_A_RECORD: "This is not a record of a game: choose a file that ends in .coup.",
+    Reason.RECORD_TOO_NEW: "The record comes from a newer version of Coup, or is damaged: "
+    "upgrade to read it.",
+    Reason.RECORD_TOO_LARGE: "The file is larger than any record can be: check its name.",
+    Reason.RECORD_CUT: f"The record is cut short at entry {{detail}}: {_ANOTHER_COPY}",
+    Reason.RECORD_ALTERED: f"The record is damaged at entry {{detail}}: {_ANOTHER_COPY}",
+    Reason.RECORD_UNFINISHED: f"The record ends before the game does: {_ANOTHER_COPY}",
+    Reason.SEEDS_MISSING: "Every proof holds, but the audit lacks the seeds of {detail}.",
+}
+"""English sentences with the fields `name` and `detail`. The app translates them."""
+
+
+class Problem(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    reason: Reason
+    name: str = ""  # whom it is about
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return SENTENCES[self.reason].format(name=self.name, detail=self.detail).strip()
+
+    def cleaned(self) -> "Problem":
+        return Problem(self.reason, clean(self.name, 40), clean(self.detail, 300))
+
+
+class ProtocolError(Exception):
+    """The only error that the protocol raises. Its text is a sentence for a player."""
+
+    def __init__(self, reason: Reason, name: str = "", detail: str = "") -> None:
+        super().__init__(reason, name, detail)
+        self.problem = Problem(reason, name, detail).cleaned()
+
+    def __str__(self) -> str:
+        return str(self.problem)

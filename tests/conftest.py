@@ -1,0 +1,11 @@
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def private_machine(tmp_path, monkeypatch):
+    """No test touches the user's own files, or announces or browses on the real network."""
+    monkeypatch.setenv("COUP_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("COUP_NO_DISCOVERY", "1")
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    for name in ("LANGUAGE", "NO_COLOR"):
+        monkeypatch.delenv(name, raising=False)
