@@ -1,0 +1,160 @@
+"""The options and argument types that several commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+from coup_engine import Rules
+from coup_engine.bots import LEVELS, YARDSTICKS, UnknownBot, load_policy
+from coup_protocol import Timers, clean
+from coup_protocol.wire import limits
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class _Level(click.ParamType[str]):
+    """A bot's name. A plug-in is loaded here, so that it fails before anything starts."""
+
+    name = "level"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            load_policy(value)
+        except UnknownBot as error:
+            self.fail(str(error), param, ctx)
+        return value.strip() if ":" in value else value.strip().lower()
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        names = (*LEVELS, *YARDSTICKS)
+        return [CompletionItem(name) for name in names if name.startswith(incomplete)]
+
+
+class _Seconds(click.ParamType[float]):
+    name = "seconds"
+
+    def convert(
+        self, value: str | float, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        seconds = read_seconds(str(value))
+        if seconds is None:
+            problem = f"{value!r:.40} is not a number of seconds from 0 to {limits.MAX_TIMER}."
+            self.fail(problem, param, ctx)
+        return seconds
+
+
+def read_seconds(text: str) -> float | None:
+    """A timer as people type it, such as `20`, `20s` or `0,5`. None if it is out of range."""
+    try:
+        seconds = float(text.strip().lower().removesuffix("s").replace(",", "."))
+    except ValueError:
+        return None
+    return abs(seconds) if 0 <= seconds <= limits.MAX_TIMER else None  # NaN fails both bounds.
+
+
+class Text(click.ParamType[str]):
+    """One line for other people to read. Too long is refused, rather than cut unseen."""
+
+    name = "text"
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        text = clean(value, self._limit + 2)
+        if not 0 < len(text) <= self._limit:
+            self.fail(f"Write from 1 to {self._limit} visible characters.", param, ctx)
+        return text
+
+
+LEVEL = _Level()
+SECONDS = _Seconds()
+PORT = click.IntRange(0, 65535)
+
+name_option = click.option(
+    "--name",
+    type=Text(limits.MAX_NAME),
+    metavar="NAME",
+    help="Your name at the table, in place of the one in the settings.",
+)
+ascii_option = click.option(
+    "--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only."
+)
+passphrase_option = click.option(
+    "--passphrase",
+    type=Text(limits.MAX_PASSPHRASE),
+    envvar="COUP_PASSPHRASE",
+    show_envvar=True,
+    callback=lambda _context, _option, value: value or "",
+    help="The table's passphrase.",
+)
+level_option = click.option(
+    "--level",
+    type=LEVEL,
+    default="normal",
+    show_default=True,
+    help=f"How bots play: {', '.join(LEVELS)}, or your own as module:Class.",
+)
+think_option = click.option(
+    "--think", type=SECONDS, help="How long bots pause before a move.  [default: like people]"
+)
+
+
+def _stacked(command: _Command, *options: Callable[[_Command], _Command]) -> _Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def rules_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the four options for the rules, and passes them on as `rules`."""
+
+    @wraps(command)
+    def with_rules(
+        *args: Any,
+        inquisitor: bool,
+        reformation: bool,
+        no_draft: bool,
+        short_start: bool,
+        **others: Any,
+    ) -> None:
+        command(*args, rules=Rules(inquisitor, reformation, not no_draft, short_start), **others)
+
+    flags = {
+        "--inquisitor": "Play with the Inquisitor in place of the Ambassador.",
+        "--reformation": "Play with sides, converting and the Reserve.",
+        "--no-draft": "With two players, deal both cards in place of the draft.",
+        "--short-start": "With two players, the first starts with one coin.",
+    }
+    options = (click.option(flag, is_flag=True, help=text) for flag, text in flags.items())
+    return _stacked(with_rules, *options)
+
+
+def timer_options(
+    defaults: Timers,
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds the three options for the timers, and passes them on as `timers`."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def with_timers(
+            *args: Any, turn_time: float, answer_time: float, grace: float, **others: Any
+        ) -> None:
+            command(*args, timers=Timers(turn_time, answer_time, grace), **others)
+
+        timers = (
+            ("--turn-time", defaults.turn, "Time to choose an action; 0 for no limit."),
+            ("--answer-time", defaults.answer, "Time for any other answer; 0 for no limit."),
+            ("--grace", defaults.grace, "How long a seat is kept for a player who is away."),
+        )
+        options = (
+            click.option(flag, type=SECONDS, default=f"{seconds:g}", show_default=True, help=text)
+            for flag, seconds, text in timers
+        )
+        return _stacked(with_timers, *options)
+
+    return decorate
