@@ -1,0 +1,27 @@
+"""A player's own choices. None of them changes the game for anybody else."""
+
+import getpass
+from dataclasses import dataclass, field
+from typing import Literal
+
+from coup_protocol import clean
+from coup_protocol.wire.limits import MAX_NAME
+
+
+def login_name() -> str:
+    try:
+        name = clean(getpass.getuser(), MAX_NAME)
+    except (OSError, KeyError, ImportError):  # A container's user may have no name.
+        name = ""
+    return name[:1].upper() + name[1:] or "Player"
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = field(default_factory=login_name)
+    theme: Literal["dark", "light", "terminal"] = "dark"
+    bell: bool = True
+    motion: bool = True
+    card_names: Literal["duke", "duchess"] = "duke"
+    language: Literal["auto", "en", "fr"] = "auto"
+    ascii: bool = False
