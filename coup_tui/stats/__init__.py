@@ -1,0 +1,1 @@
+"""What finished games tell: who bluffed, who saw through it, and how that adds up."""
