@@ -1,0 +1,147 @@
+"""A real process on a pseudo-terminal, and the screen that a player would see.
+
+with Terminal(["coup", "play"], env={"COUP_HOME": home}) as ana:
+    ana.wait_for("Income")
+    ana.send("i", ENTER)
+"""
+
+import os
+import select
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import pyte
+import pytest
+
+termios = pytest.importorskip("termios", reason="pseudo-terminals need a POSIX system")
+
+PATIENCE = 90.0  # seconds; only a failing test waits this long
+ENTER, ESCAPE, TAB = "\r", "\x1b", "\t"
+UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
+
+# Makes the terminal the controlling one, as a login does. `preexec_fn` is unsafe among threads.
+_LOG_IN = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
+
+
+def program(command):
+    """The command as strings, with `coup` and `python` taken from the tests' own environment."""
+    ours = {"coup": str(Path(sys.executable).with_name("coup")), "python": sys.executable}
+    first, *rest = map(str, command)
+    return [ours.get(first, first), *rest]
+
+
+def wait_until(condition, describe=lambda: "", timeout=PATIENCE):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Still waiting after {timeout:g} s. {describe()}"
+        time.sleep(0.03)
+    return value
+
+
+class Terminal:
+    def __init__(self, command, *, env=None, columns=80, rows=24):
+        self.output = bytearray()  # every byte so far
+        self._shown = 0
+        self._screen = pyte.Screen(columns, rows)
+        self._stream = pyte.ByteStream(self._screen)
+        self._master, slave = os.openpty()
+        termios.tcsetwinsize(self._master, (rows, columns))
+        inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
+        self.process = subprocess.Popen(
+            [sys.executable, "-ISc", _LOG_IN, *program(command)],
+            stdin=slave,
+            env=inherited | {"TERM": "xterm-256color"} | (env or {}),
+        )
+        os.close(slave)
+        self._closing = False
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.close()
+
+    @property
+    def screen(self):
+        """The pyte screen, for colours and the cursor."""
+        fresh = bytes(self.output[self._shown :])
+        self._shown += len(fresh)
+        self._stream.feed(fresh)
+        return self._screen
+
+    @property
+    def lines(self):
+        screen = self.screen
+        cells = ([screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines))
+        return ["".join(cell.data for cell in row) for row in cells]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    def send(self, *keys):
+        data = b"".join(key if isinstance(key, bytes) else key.encode() for key in keys)
+        while data:
+            data = data[os.write(self._master, data) :]
+
+    def click(self, text):
+        """Click on the first place where the screen shows `text`."""
+        lines = self.wait_for(text).splitlines()
+        row = next(y for y, line in enumerate(lines) if text in line)
+        place = f"\x1b[<0;{lines[row].index(text) + 1};{row + 1}"
+        self.send(f"{place}M{place}m")
+
+    def resize(self, columns, rows):
+        self.screen.resize(rows, columns)
+        termios.tcsetwinsize(self._master, (rows, columns))
+
+    def wait_until(self, condition, timeout=PATIENCE):
+        """The screen's text, once `condition(text)` holds. It fails early if the process ends."""
+
+        def look():
+            ended = not self._reader.is_alive()
+            text = self.text
+            if condition(text):
+                return text
+            assert not ended, f"The process has ended. Its screen:\n{text}"
+            return None
+
+        return wait_until(look, lambda: f"The screen:\n{self.text}", timeout)
+
+    def wait_for(self, *wanted, timeout=PATIENCE):
+        return self.wait_until(lambda text: all(each in text for each in wanted), timeout)
+
+    def wait_for_exit(self, timeout=PATIENCE):
+        """The exit status, once all the output has been read."""
+        wait_until(lambda: self.process.poll() is not None, lambda: self.text, timeout)
+        self._reader.join(timeout)
+        return self.process.returncode
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def close(self):
+        if not self._closing:
+            self._closing = True
+            self.kill()
+            self._reader.join()
+            os.close(self._master)
+
+    def _read(self):
+        """Always reading, so that a process is never stalled while the test looks at another."""
+        while not self._closing:
+            if select.select([self._master], [], [], 0.2)[0]:
+                try:
+                    data = os.read(self._master, 65536)
+                except OSError:  # how Linux says that the other side has closed
+                    return
+                if not data:
+                    return
+                self.output += data
