@@ -1,0 +1,118 @@
+"""The app: the settings, the venue and the session that its screens share."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import App
+from textual.binding import Binding, BindingType
+
+from coup_protocol import Problem, Reason
+from coup_tui import look
+from coup_tui.i18n import _, problem_text, set_language
+from coup_tui.places import settings_file
+from coup_tui.settings_file import SettingsError, SettingsFile
+from coup_tui.venue import Venue
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Folder, Session
+
+Opening = Callable[["CoupApp"], Awaitable[object]]
+"""What the app does in place of showing its home screen. The app ends when that returns."""
+
+_WARNING_SECONDS = 12
+_ORDINARY_NOTICES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
+
+
+class CoupApp(App[None]):
+    TITLE = "Coup"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
+    ]
+
+    def __init__(
+        self,
+        opening: Opening | None = None,
+        *,
+        venue: Venue | None = None,
+        file: SettingsFile | None = None,
+        **overrides: Any,
+    ) -> None:
+        """`overrides` are settings for this run only, such as `name` or `ascii`."""
+        super().__init__()
+        self.venue = venue or Venue()
+        self.file = file or SettingsFile(settings_file())
+        self.session: Session | None = None
+        self.failure: Problem | None = None  # For the command line to print, once the app is gone.
+        self._opening = opening
+        self._warned: set[str] = set()
+        saved, self._faults = self.file.load()
+        self.settings = replace(saved, **overrides)
+        self._apply_settings()
+
+    @property
+    def folder(self) -> "Folder":
+        return self.venue.folder
+
+    def on_mount(self) -> None:
+        if self._opening is None:
+            from coup_tui.screens.home import HomeScreen
+
+            self.push_screen(HomeScreen())
+        else:
+            self.run_worker(self._open(self._opening))
+        for fault in self._faults[:3]:
+            self.warn_once(fault)
+
+    async def _open(self, opening: Opening) -> None:
+        await opening(self)
+        self.exit()
+
+    async def on_unmount(self) -> None:
+        """However the app ends, a seat that was not given up can be resumed."""
+        if self.session is not None:
+            await self.session.suspend()
+
+    async def action_quit(self) -> None:
+        if self.session is None:
+            self.exit()
+        else:
+            from coup_tui.visit import ask_to_quit
+
+            ask_to_quit(self, self.session)
+
+    def change_setting(self, key: str, value: Any) -> None:
+        self.settings = replace(self.settings, **{key: value})
+        self._apply_settings()
+        try:
+            self.file.save(key, value)
+        except SettingsError as error:
+            self.warn_once(str(error))
+        except OSError:
+            sentence = _("Your settings cannot be saved: they last until you quit.")
+            self.warn_once(sentence, topic=Reason.CANNOT_SAVE)
+
+    def _apply_settings(self) -> None:
+        set_language(self.settings.language)
+        look.apply(self, self.settings)
+
+    def tell(self, problem: Problem) -> None:
+        """Show a notice that does not interrupt the game."""
+        if problem.reason is Reason.CANNOT_SAVE:
+            where = problem.detail if self.venue.allows_files else _("your folder")
+            self.warn_once(problem_text(Problem(problem.reason, detail=where)), problem.reason)
+        elif problem.reason in _ORDINARY_NOTICES:
+            self.notify(problem_text(problem), timeout=3, markup=False)
+        else:
+            self.notify(problem_text(problem), severity="warning", markup=False)
+
+    def warn_once(self, sentence: str, topic: str = "") -> None:
+        if (topic or sentence) not in self._warned:
+            self._warned.add(topic or sentence)
+            self.notify(sentence, severity="warning", timeout=_WARNING_SECONDS, markup=False)
+
+
+def showing(make_screen: Callable[[], Any]) -> Opening:
+    """An opening that shows one screen, such as `showing(StatsScreen)`."""
+    return lambda app: app.push_screen_wait(make_screen())

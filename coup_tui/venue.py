@@ -1,0 +1,98 @@
+"""The one door through which screens reach the world outside the app."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, ClassVar
+
+from coup_protocol import Kind, ProtocolError, Reason
+from coup_protocol import net as network
+from coup_protocol.wire.limits import DEFAULT_PORT
+from coup_tui.places import data_folder
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Address, Folder, Profile, SavedSeat, Session, TableOptions
+    from coup_protocol.net.discovery import FoundTable
+
+_ALL_INTERFACES = ("", "0.0.0.0", "::")
+
+
+@dataclass
+class Venue:
+    """A player's own machine. The SSH server gives its guests a narrower one."""
+
+    allows_addresses: ClassVar[bool] = True  # The player may say where to connect.
+    allows_files: ClassVar[bool] = True  # The player may name files, and see their paths.
+
+    folder: Folder = field(default_factory=data_folder)
+    kind: Kind = Kind.HUMAN
+    think: float | None = None
+    bind: str = ""
+    port: int | None = None  # None is the usual port or, if that is taken, any other.
+    discovery: bool = True
+    entropy: Callable[[int], bytes] = os.urandom
+
+    def profile(self, name: str) -> Profile:
+        return network.Profile(name, self.folder, kind=self.kind, think=self.think)
+
+    async def solo(self, name: str, options: TableOptions) -> Session:
+        return await network.solo(self.profile(name), options, entropy=self.entropy)
+
+    async def host(self, name: str, options: TableOptions) -> Session:
+        async def listen(port: int) -> Session:
+            return await network.host(
+                self.profile(name), options, self.bind, port, self.discovery, entropy=self.entropy
+            )
+
+        try:
+            return await listen(DEFAULT_PORT if self.port is None else self.port)
+        except ProtocolError as error:
+            if self.port is not None or error.problem.reason is not Reason.PORT_IN_USE:
+                raise
+        return await listen(0)
+
+    async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
+        """The address is a listed table's or, if `allows_addresses`, one that was typed."""
+        return await network.join(
+            self.profile(name), address, watch, passphrase, self.discovery, entropy=self.entropy
+        )
+
+    def saved_seats(self) -> list[SavedSeat]:
+        return self.folder.saved_seats()
+
+    async def resume(self, saved: SavedSeat) -> Session:
+        profile = self.profile(saved.name)
+        return await network.resume(profile, saved, self.discovery, entropy=self.entropy)
+
+    async def browse(self, on_change: Callable[[list[FoundTable]], None]) -> None:
+        """Report the tables that can be joined whenever they change, until cancelled."""
+        if not self.discovery:
+            return
+        # On a thread, because the import takes long enough to delay a key.
+        await asyncio.to_thread(import_module, "coup_protocol.net.discovery")
+        from coup_protocol.net.discovery import Browser
+
+        browser = Browser(on_change)
+        try:
+            await browser.start()
+            await asyncio.Event().wait()
+        finally:
+            await browser.close()
+
+    def invitations(self, session: Session) -> list[str]:
+        """The commands that bring a friend to this table, the best first."""
+        if session.address is None:
+            return []
+        from coup_protocol.net.interfaces import own_addresses
+
+        host, port = session.address.host, session.address.port
+        hosts = own_addresses() if host in _ALL_INTERFACES else [host]
+        addresses = (
+            each if port == DEFAULT_PORT else network.Address(each, port) for each in hosts
+        )
+        # A shell would take the brackets of an IPv6 address for a pattern.
+        return [f'coup join "{to}"' if "[" in str(to) else f"coup join {to}" for to in addresses]

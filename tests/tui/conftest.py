@@ -1,0 +1,10 @@
+import pytest
+
+from coup_tui.i18n import set_language
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """The language belongs to the process, so one test's French must not reach the next."""
+    yield
+    set_language("en")
