@@ -4,7 +4,7 @@ from random import Random
 from typing import Self
 
 from coup_engine import rules
-from coup_engine.cards import Cards
+from coup_engine.cards import Cards, Character
 from coup_engine.events import Event
 from coup_engine.moves import Move
 from coup_engine.open_dealer import OpenDealer
@@ -36,7 +36,7 @@ class OpenGame:
     def play(self, seat: int, move: Move) -> list[Event]:
         """Make a move, or raise IllegalMove. Returns the new events."""
         outcome = rules.play(self.state, seat, move, self.dealer.sights[seat].hand)
-        return self._advance(outcome, move.cards)
+        return self._advance(outcome, move.cards and tuple(map(Character, move.cards)))
 
     def leave(self, seat: int) -> list[Event]:
         outcome = rules.leave(self.state, seat)

@@ -63,8 +63,11 @@ def legal_moves(state: State, seat: int, hand: Cards | None) -> Sequence[Move]:
     return _naming_one(Verb.SHOW, hand)
 
 
-def check(state: State, seat: int, move: Move, hand: Cards | None) -> None:
-    """Raise IllegalMove, with the reason, unless the move is among the legal ones."""
+def check(state: State, seat: int, move: Move, hand: Cards | None) -> Move:
+    """The move as it is listed among the legal ones. Raises IllegalMove, with the reason, if not.
+
+    Use the result: a move spelled with plain strings equals the listed one, but is not it.
+    """
     question = state.question
     if isinstance(question, q.ChooseAction) and seat in question.seats:
         # The same list, cut short to the one row that could hold the move.
@@ -72,8 +75,10 @@ def check(state: State, seat: int, move: Move, hand: Cards | None) -> None:
         legal = _ways_to_act(state, seat, action) if action else ()
     else:
         legal = legal_moves(state, seat, hand)
-    if move not in legal:
-        raise IllegalMove(_why_not(state, seat, move, hand))
+    try:
+        return legal[legal.index(move)]
+    except ValueError:
+        raise IllegalMove(_why_not(state, seat, move, hand)) from None
 
 
 def _ways_to_act(state: State, seat: int, action: Action) -> Sequence[Move]:

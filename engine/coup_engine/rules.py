@@ -32,7 +32,7 @@ def game_in_progress(rules: Rules, seats: tuple[Seat, ...], court: int, reserve:
 
 def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> Outcome:
     """Make a move, or raise IllegalMove. With no `hand` to check it against, it must be public."""
-    check(state, seat, move, hand)
+    move = check(state, seat, move, hand)
     game = Transition(state)
     answer(game, seat, move)
     return settle(game)
