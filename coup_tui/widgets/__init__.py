@@ -1,0 +1,1 @@
+"""Widgets. They see views, moves and events, never a session."""

@@ -1,0 +1,69 @@
+"""The base of the table's widgets: each draws its own rows, and only changed rows are painted."""
+
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from rich.segment import Segment
+from textual.color import Color
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
+
+from coup_tui import look
+from coup_tui.look.cells import Block, fit
+from coup_tui.look.palettes import Palette, style_of
+from coup_tui.narration import Line
+
+Model = TypeVar("Model")
+
+_UNUSED_BACKGROUND = Color(0, 0, 0)  # Filters are told one, but each of our cells has its own.
+
+
+class Canvas(Widget, Generic[Model]):
+    """Shows a model. It needs a size from outside, and takes no border or padding from CSS."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, model: Model, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.model = model
+        self._rows: Block = ()
+        self._drawn_for: object = None
+
+    def draw(self, width: int, height: int) -> Block:
+        raise NotImplementedError
+
+    def show(self, model: Model) -> None:
+        if model != self.model:
+            self.model = model
+            self.redraw()
+
+    def redraw(self) -> None:
+        if self._drawn_for is None:
+            return  # The first paint is still to come.
+        width, height = self.outer_size
+        before, self._rows = self._rows, self._drawn(width, height)
+        changed = [y for y, row in enumerate(self._rows) if y >= len(before) or row != before[y]]
+        if changed:
+            self.refresh(*[Region(0, y, width, 1) for y in changed])
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        width, height = self.outer_size
+        style = look.current()
+        if self._drawn_for != (width, height, style):
+            self._drawn_for = (width, height, style)
+            self._rows = self._drawn(width, height)
+        rows = self._rows[crop.y : crop.bottom]
+        strips = [_strip(row, width, style.palette) for row in rows]
+        for line_filter in self.get_line_filters():
+            strips = [strip.apply_filter(line_filter, _UNUSED_BACKGROUND) for strip in strips]
+        return [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def _drawn(self, width: int, height: int) -> Block:
+        return [*self.draw(width, height), *[()] * height][:height]
+
+
+@lru_cache(maxsize=512)
+def _strip(row: Line, width: int, palette: Palette) -> Strip:
+    segments = [Segment(text, style_of(palette, tone)) for text, tone in fit(row, width) if text]
+    return Strip(Segment.simplify(segments), width)
