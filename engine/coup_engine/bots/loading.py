@@ -12,9 +12,9 @@ LEVELS = ("easy", "normal", "hard")
 YARDSTICKS = ("random", "honest", "duke", "challenger")
 
 _BUILT_IN = {
-    "easy": "normal:Normal",
+    "easy": "easy:Easy",
     "normal": "normal:Normal",
-    "hard": "normal:Normal",
+    "hard": "hard:Hard",
     "random": "yardsticks:AtRandom",
     "honest": "yardsticks:Honest",
     "duke": "yardsticks:AlwaysDuke",

@@ -1,23 +1,32 @@
-"""The default bot."""
+"""The default bot: beliefs and rules of thumb."""
 
+from collections.abc import Sequence
 from random import Random
 
-from coup_engine import questions as q
-from coup_engine.bots.yardsticks import Honest
-from coup_engine.cards import Character
-from coup_engine.moves import Move, Verb
+from coup_engine.bots.beliefs import Believer
+from coup_engine.bots.hunches import hunch
+from coup_engine.bots.sense import sensible_moves
+from coup_engine.events import Event
+from coup_engine.moves import Move
 from coup_engine.view import View
 
+_NERVE = 0.55  # how often it is in the mood to start a bluff
+_MOOD = 0.35  # in coins: how far its liking for a move wanders, so that it cannot be read
 
-class Normal(Honest):
-    """Plays its cards, sometimes claims the Duke, and doubts whoever claims too much."""
 
-    def act(self, view: View, random: Random) -> Move:
-        move = super().act(view, random)
-        if move.verb in (Verb.INCOME, Verb.STEAL) and random.random() < 0.4:
-            return Move(Verb.TAX if view.unseen(Character.DUKE) else Verb.AID)
-        return move
+class Normal(Believer):
+    """Bluffs when it seems to pay, and then keeps to its story."""
 
-    def challenges(self, view: View, claim: q.Claim) -> bool:
-        seat = view.state.seats[claim.seat]
-        return super().challenges(view, claim) or len(seat.claims) > seat.influence
+    def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
+        beliefs = self.beliefs(view, events)
+        moves = sensible_moves(beliefs)
+        if random.random() > _NERVE:
+            story = view.state.seats[beliefs.me].claims
+            moves = [
+                move
+                for move in moves
+                if not (claim := view.claim_of(move))
+                or claim.is_true(view.hand)
+                or (claim.character in story and not claim.denies)
+            ] or moves
+        return max(moves, key=lambda move: hunch(beliefs, move) + random.gauss(0, _MOOD))

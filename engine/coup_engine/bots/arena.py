@@ -1,0 +1,48 @@
+"""Whole games between bots, with the open dealer."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from msgspec import Struct
+
+from coup_engine.bots.policy import Policy, decide
+from coup_engine.events import Event, Secret
+from coup_engine.game import OpenGame
+from coup_engine.ruleset import Rules
+
+MAX_TURNS = 1000
+"""Stubborn bots can block each other for ever, so a game is abandoned after this many turns."""
+
+
+class Result(Struct, frozen=True):
+    winner: int | None  # a place in the list of bots; None if the game was abandoned
+    decisions: int
+
+
+def play_game(rules: Rules, bots: Sequence[Callable[[], Policy]], seed: int, number: int) -> Result:
+    """One game of a series, which depends on no other. Seats rotate from each game to the next."""
+    size, random = len(bots), Random(f"{seed}/{number}")
+    game = OpenGame.deal(rules, size, random, first=0)
+    policies = [bots[(seat + number) % size]() for seat in range(size)]
+    decisions = play_out(game, policies, random)
+    winner = game.state.winner
+    return Result(None if winner is None else (winner + number) % size, decisions)
+
+
+def play_out(game: OpenGame, policies: Sequence[Policy], random: Random) -> int:
+    """Play to the end or to MAX_TURNS, answering windows in random order. Counts the decisions."""
+    # The bots get a source of their own, so that none can read or steer the dealer's.
+    theirs = Random(random.getrandbits(64))
+    seen: list[list[Event]] = [[] for _ in policies]
+    events, decisions = list(game.events), 0
+    while (question := game.state.question) and game.state.turn.number <= MAX_TURNS:
+        for event in events:
+            if isinstance(event, Secret):
+                seen[event.seat].append(event)
+            else:
+                for story in seen:
+                    story.append(event)
+        seat = question.seats[int(random.random() * len(question.seats))]
+        events = game.play(seat, decide(policies[seat], game.view(seat), seen[seat], theirs))
+        decisions += 1
+    return decisions

@@ -1,0 +1,162 @@
+"""Rules of thumb: what each move seems to be worth, in coins."""
+
+from coup_engine import questions as q
+from coup_engine.actions import Action, actions_for
+from coup_engine.bots.beliefs import Beliefs
+from coup_engine.bots.sense import faces_assassin, is_last_chance
+from coup_engine.cards import Cards, Character, without
+from coup_engine.moves import PASS, Move, Verb
+from coup_engine.state import Seat
+
+_CARD = 8.0
+_LAST_CARD = 13.0
+_TALL_STORY = 1.5  # the price of claiming more characters than one has cards
+_WORTH = {
+    Character.DUKE: 3.0,
+    Character.ASSASSIN: 2.6,
+    Character.CAPTAIN: 2.5,
+    Character.CONTESSA: 2.0,
+    Character.INQUISITOR: 1.9,
+    Character.AMBASSADOR: 1.6,
+}
+
+
+def hunch(beliefs: Beliefs, move: Move) -> float:
+    view = beliefs.view
+    match question := view.question:
+        case q.ChooseAction():
+            action = actions_for(beliefs.state.rules)[move.verb]
+            return _if_believed(beliefs, move, _gain(beliefs, action, move.target))
+        case q.ChallengeWindow() | q.BlockWindow() if move == PASS:
+            return 0.0
+        case q.ChallengeWindow():
+            return _challenge(beliefs, question.claim)
+        case q.BlockWindow():
+            return _if_believed(beliefs, move, _at_stake(beliefs))
+        case q.ChooseKeep():
+            return _hand_worth(beliefs, move.cards)
+        case q.DraftPick():
+            return _hand_worth(beliefs, view.hand + move.cards)
+        case q.Judge():
+            return _discard(beliefs, question.holder) if move.verb is Verb.DISCARD else 0.0
+    return _hand_worth(beliefs, without(view.hand, move.cards))
+
+
+def menace(seat: Seat) -> float:
+    return seat.influence + seat.coins / 6
+
+
+def party_to(beliefs: Beliefs, move: Move) -> int | None:
+    """Whom a move of ours hurts most."""
+    return beliefs.state.turn.actor if move.verb is Verb.BLOCK else move.target
+
+
+def _if_believed(beliefs: Beliefs, move: Move, gain: float) -> float:
+    claim = beliefs.view.claim_of(move)
+    if claim is None:
+        return gain
+    risk = beliefs.challenge_chance(claim, party_to(beliefs, move))
+    if claim.is_true(beliefs.view.hand):
+        return gain + risk * _CARD / (1 + len(beliefs.others))
+    mine = beliefs.state.seats[beliefs.me]
+    tall = claim.character not in mine.claims and len(mine.claims) >= mine.influence
+    return (1 - risk) * gain - risk * _own_card(beliefs) - _TALL_STORY * tall
+
+
+def _gain(beliefs: Beliefs, action: Action, target: int | None) -> float:
+    state, verb = beliefs.state, action.verb
+    through = 1 - beliefs.block_chance(action, target)
+    if verb is Verb.EXCHANGE:
+        best = 3.0 if len(beliefs.view.hand) == 1 else 5.9
+        return 0.2 + best - _hand_worth(beliefs, beliefs.view.hand)
+    if target is None:
+        return state.reserve if verb is Verb.EMBEZZLE else action.takes * through
+    if verb is Verb.CONVERT:
+        return _conversion(beliefs, target) - action.price(beliefs.me, target)
+    victim = state.seats[target]
+    if verb is Verb.STEAL:
+        return min(action.takes, victim.coins) * through * (1 + _share(beliefs, target))
+    if verb is Verb.EXAMINE:
+        return 0.5 + 0.3 * menace(victim) + 0.3 * len(victim.claims)
+    wins = len(beliefs.others) == 1 and victim.influence == 1
+    kill = 30 if wins else _CARD + menace(victim) + (victim.influence == 1 and victim.coins >= 6)
+    return through * kill - action.cost * (0.8 if verb is Verb.COUP else 1)
+
+
+def _conversion(beliefs: Beliefs, target: int) -> float:
+    """What it is worth to change who may attack us."""
+    seats, me = beliefs.state.seats, beliefs.me
+
+    def danger(turned: int | None) -> float:
+        foes = [
+            seat
+            for seat in beliefs.others
+            if (seats[seat].side is seats[me].side) == (turned in (seat, me))
+        ]
+        targets = 1 + len(beliefs.others) - len(foes) if foes else len(beliefs.others)
+        armed = [max(0, seats[seat].coins - 2) for seat in foes or beliefs.others]
+        return sum(armed) / targets
+
+    return 0.9 * (danger(None) - danger(target))
+
+
+def _challenge(beliefs: Beliefs, claim: q.Claim) -> float:
+    view, bluff = beliefs.view, beliefs.bluff_chance(claim)
+    if is_last_chance(view):
+        contessa = q.Claim(beliefs.me, Character.CONTESSA, blocks=True)
+        return _LAST_CARD * (bluff - 1 + beliefs.challenge_chance(contessa, claim.seat))
+    gain = _CARD * _share(beliefs, claim.seat)
+    loss = _own_card(beliefs)
+    action = beliefs.state.turn.action
+    assert action
+    if claim.blocks or not any(card in view.hand for card in action.blockers):
+        gain += _at_stake(beliefs)
+        loss = _LAST_CARD if faces_assassin(view) else loss
+    return bluff * gain - (1 - bluff) * loss * 1.2
+
+
+def _at_stake(beliefs: Beliefs) -> float:
+    """What it means to us whether this turn's action takes effect."""
+    state, me = beliefs.state, beliefs.me
+    turn = state.turn
+    assert turn.action
+    if turn.action.verb is Verb.ASSASSINATE:
+        return _own_card(beliefs) if turn.target == me else _CARD * (turn.actor == me)
+    if turn.target == me:
+        return min(turn.action.takes, state.seats[me].coins) * (1 + _share(beliefs, turn.actor))
+    if turn.actor == me:
+        return turn.action.takes
+    arms = state.seats[turn.actor].coins + turn.action.takes >= 7
+    doomed = arms and len(beliefs.others) == 1 and len(beliefs.view.hand) == 1
+    return 2 * _LAST_CARD if doomed else turn.action.takes * _share(beliefs, turn.actor)
+
+
+def _discard(beliefs: Beliefs, holder: int) -> float:
+    """Take a good card away, but leave a poor one where we know it to be."""
+    card = beliefs.view.sight.shown
+    assert card
+    if card is Character.CONTESSA and Character.ASSASSIN in beliefs.view.hand:
+        return 1.0
+    return _WORTH[card] - 2.7 + 0.5 * (card in beliefs.state.seats[holder].claims)
+
+
+def _hand_worth(beliefs: Beliefs, hand: Cards) -> float:
+    story = beliefs.state.seats[beliefs.me].claims
+    worth = 0.0
+    for card in dict.fromkeys(hand):
+        worth += _WORTH[card] + 0.3 * (card in story)
+        if card is Character.CONTESSA:
+            worth += max([beliefs.holds(seat, Character.ASSASSIN) for seat in beliefs.others]) - 0.3
+        elif card is Character.CAPTAIN and len(beliefs.others) == 1:
+            worth += 0.5
+    return worth
+
+
+def _own_card(beliefs: Beliefs) -> float:
+    return _CARD if len(beliefs.view.hand) > 1 else _LAST_CARD
+
+
+def _share(beliefs: Beliefs, seat: int) -> float:
+    """How much of the opposition this seat is: its loss is that much our gain."""
+    seats = beliefs.state.seats
+    return menace(seats[seat]) / sum([menace(seats[other]) for other in beliefs.others])

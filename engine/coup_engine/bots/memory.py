@@ -1,0 +1,143 @@
+"""A seat's events, folded into evidence about everybody at the table."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from coup_engine import events as e
+from coup_engine.actions import actions_for
+from coup_engine.bots import styles
+from coup_engine.bots.evidence import Evidence
+from coup_engine.cards import Cards, Character
+from coup_engine.moves import Verb
+from coup_engine.questions import Claim
+from coup_engine.ruleset import HAND_SIZE, STARTING_COINS
+from coup_engine.view import View
+
+
+class Memory:
+    """Depends on the events alone, so keeping one between questions only saves time."""
+
+    def __init__(self, view: View) -> None:
+        size = len(view.state.seats)
+        self.rules, self.me = view.state.rules, view.seat
+        self.evidence = [Evidence(self.rules) for _ in range(size)]
+        self.rebuffs: Counter[tuple[int, Verb]] = Counter()  # blocks of ours that stood, by seat
+        self.witnesses: set[int] = set()  # who has examined a card that we may still hold
+        self._events: list[e.Event] = []
+        self._held = [HAND_SIZE] * size
+        self._coins = [STARTING_COINS] * size
+        self._stories: list[Cards] = [()] * size
+        self._acted = e.Acted(0, Verb.INCOME, None, None, 0)
+        self._seen: Character | None = None
+
+    def fits(self, view: View, events: Sequence[e.Event]) -> bool:
+        """Whether these events carry on from those remembered."""
+        table = (view.state.rules, view.seat, len(view.state.seats))
+        same_table = table == (self.rules, self.me, len(self.evidence))
+        return same_table and list(events[: len(self._events)]) == self._events
+
+    def catch_up(self, events: Sequence[e.Event]) -> None:
+        for event in events[len(self._events) :]:
+            self._events.append(event)
+            self._weigh(event)
+            self._track(event)
+
+    def _weigh(self, event: e.Event) -> None:
+        seat = event.seat
+        evidence, held = self.evidence[seat], self._held[seat]
+        match event:
+            case e.Saw():
+                self.evidence[event.holder].weigh(_holds, event.card)
+            case e.Judged() if event.discarded and event.holder != self.me:
+                card = self._seen if seat == self.me else None
+                self.evidence[event.holder].replaced(card, self._held[event.holder])
+            case _ if seat == self.me:
+                pass
+            case e.Passed(claim=None):
+                self._weigh_block(seat, None)
+            case e.Passed(claim=Claim() as claim) | e.Challenged(claim=claim):
+                party = self._acted.seat if claim.blocks else self._acted.target
+                involved = seat == party or sum(map(bool, self._held)) == 2
+                evidence.answered(isinstance(event, e.Challenged), involved)
+            case e.Acted() if event.verb is not Verb.COUP:
+                coins = self._coins[seat]
+                purse = 7 if coins >= 7 else 3 if coins >= 3 else 1  # all that prices tell apart
+                evidence.weigh(styles.acts, self.rules, event.verb, purse, self._stories[seat])
+            case e.Blocked():
+                self._weigh_block(seat, event.claim.character)
+            case e.Conceded() if held > 1 or event.claim.denies:
+                evidence.weigh(styles.concedes, event.claim.character, event.claim.denies)
+            case e.Lost():
+                evidence.lost(event.card, held)
+            case e.Proved() if len(event.cards) > 1:
+                evidence.redrew(event.cards, held)
+            case e.Proved():
+                evidence.replaced(event.cards[0], held)
+            case e.Exchanged():
+                if self.rules.inquisitor:
+                    evidence.replaced(None, held)
+                else:
+                    evidence.redrew(None, held)
+                evidence.weigh(styles.picks)
+            case e.Picked():
+                evidence.weigh(styles.picks)
+
+    def _weigh_block(self, seat: int, card: Character | None) -> None:
+        verb = self._acted.verb
+        last_card = verb is Verb.ASSASSINATE and self._held[seat] == 1
+        blockers = actions_for(self.rules)[verb].blockers
+        story = tuple([blocker for blocker in blockers if blocker in self._stories[seat]])
+        self.evidence[seat].weigh(styles.blocks, card, blockers, story, last_card)
+
+    def _track(self, event: e.Event) -> None:
+        """Follow what the table looked like, since a move means little without it."""
+        seat = event.seat
+        match event:
+            case e.TurnBegan(number=1) if self.rules.short_start and len(self._coins) == 2:
+                self._coins[seat] -= 1
+            case e.Acted():
+                self._acted = event
+                self._coins[seat] -= event.paid
+                self._claimed(event.claim)
+            case e.Blocked():
+                self._claimed(event.claim)
+            case e.Took():
+                self._coins[seat] += event.coins
+                if event.victim is not None:
+                    self._coins[event.victim] -= event.coins
+            case e.Refunded():
+                self._coins[seat] += event.coins
+            case e.BlockStood() if event.actor == self.me:
+                self.rebuffs[seat, event.verb] += 1
+            case e.Conceded():
+                self._retract(seat, (event.claim.character,))
+            case e.Lost():
+                self._held[seat] -= 1
+                self._retract(seat, (event.card,))
+            case e.Left():
+                self._held[seat] = 0
+            case e.Proved():
+                self._retract(seat, event.cards)
+            case e.Exchanged():
+                self._retract(seat, self.rules.characters)
+            case e.Saw():
+                self._seen = event.card
+            case e.Judged() if event.holder == self.me:
+                self.witnesses.add(seat)
+            case e.Drew():
+                self.witnesses.clear()
+
+    def _claimed(self, claim: Claim | None) -> None:
+        if claim and not claim.denies:
+            story = {*self._stories[claim.seat], claim.character}
+            self._stories[claim.seat] = tuple(sorted(story))
+
+    def _retract(self, seat: int, cards: Cards) -> None:
+        self._stories[seat] = tuple([card for card in self._stories[seat] if card not in cards])
+        for action in actions_for(self.rules).values():
+            if any(card in action.blockers for card in cards):
+                del self.rebuffs[seat, action.verb]
+
+
+def _holds(hand: Cards, _style: styles.Style, card: Character) -> float:
+    return float(card in hand)

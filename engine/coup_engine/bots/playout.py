@@ -1,0 +1,218 @@
+"""A quick policy for every seat, to play a guessed world out and see who comes off best."""
+
+from random import Random
+
+from coup_engine.bots.beliefs import Beliefs
+from coup_engine.bots.model import Model, Player
+from coup_engine.bots.styles import RANK, eagerness
+from coup_engine.bots.worlds import Habits, World
+from coup_engine.cards import Cards, Character
+from coup_engine.moves import Move, Verb
+
+DUKE, ASSASSIN = Character.DUKE, Character.ASSASSIN
+CAPTAIN, CONTESSA = Character.CAPTAIN, Character.CONTESSA
+
+DICE = 512  # how many different runs of luck a play-out can start on
+_ROLLS_A_TURN = 8
+_HORIZON = 16  # turns; after that the position is judged by cards and coins
+_HASTE = 0.995  # a win is worth a little more for each turn sooner
+_DOUBT_IN_A_DUEL = 0.5
+_DOUBT = 0.6
+
+
+class Playout(Model):
+    """Nobody looks at another's cards. Our seat challenges what it now believes to be a bluff."""
+
+    def __init__(self, beliefs: Beliefs, random: Random) -> None:
+        state = beliefs.state
+        super().__init__(state)
+        self.turns = 0
+        self._me = self.players[beliefs.me]
+        self._shown = beliefs.view.sight.shown
+        self._copies = state.rules.copies(len(state.seats))
+        self._fifth = state.rules.fifth
+        self._income, self._aid = self.actions[Verb.INCOME], self.actions[Verb.AID]
+        self._coup, self._tax = self.actions[Verb.COUP], self.actions[Verb.TAX]
+        self._assassinate = self.actions[Verb.ASSASSINATE]
+        self._steal, self._exchange = self.actions[Verb.STEAL], self.actions[Verb.EXCHANGE]
+        self._suspicions: list[dict[Character, float]] = [{} for _ in state.seats]
+        for seat in beliefs.others:
+            self._suspicions[seat] = {
+                card: beliefs.suspicion(seat, card) for card in beliefs.unseen
+            }
+        # Each turn has its own rolls, so that two moves played in one world meet the same luck.
+        self._dice = [random.random() for _ in range(DICE + (_HORIZON + 4) * _ROLLS_A_TURN)]
+        self._next_roll = 0
+        self._habits: list[Habits] = []
+        self._trust = [1.0] * len(state.seats)
+
+    def value(self, world: World, move: Move, luck: int) -> float:
+        """Our share of the win after the move, from 0 to 1."""
+        me = self._me
+        self.reset(world.hands, world.court)
+        self._habits = world.habits
+        self._trust = [1.0] * len(self.players)
+        self._next_roll = luck
+        self.answer(me.seat, move)
+        turn = 0
+        while me.hand and len(self.alive) > 1 and turn < _HORIZON:
+            turn += 1
+            self._next_roll = luck + turn * _ROLLS_A_TURN
+            self.next_turn()
+            self._take_turn(self.actor)
+        self.turns += turn + 2  # setting up costs about as much as a turn
+        if not me.hand:
+            return 0.0
+        return _strength(me) / sum([_strength(player) for player in self.alive]) * _HASTE**turn
+
+    def _roll(self) -> float:
+        self._next_roll += 1
+        return self._dice[self._next_roll]
+
+    def _take_turn(self, actor: Player) -> None:
+        habits, hand, rivals = self._habits[actor.seat], actor.hand, self.rivals(actor)
+        roll = self._roll()
+        if roll < habits.whims and actor.coins < 10:
+            return self._act_on_a_whim(actor, rivals, roll / habits.whims)
+        if actor.coins >= 7:
+            return self.act(self._coup, _leader(rivals, None, roll))
+        if actor.coins >= 3 and (ASSASSIN in hand or self._dares(habits.plays_as, ASSASSIN)):
+            target = _leader(rivals, CONTESSA, roll)
+            if target is not None:
+                return self.act(self._assassinate, target)
+        taxes = DUKE in hand or self._dares(habits.plays_as, DUKE)
+        if (not taxes or len(self.alive) == 2) and (
+            CAPTAIN in hand or self._dares(habits.plays_as, CAPTAIN)
+        ):
+            for target in rivals:
+                story = target.story
+                if target.coins >= 2 and CAPTAIN not in story and self._fifth not in story:
+                    return self.act(self._steal, target)
+        if self.reserve > 2 and DUKE not in hand:
+            return self.act(self.actions[Verb.EMBEZZLE], None)
+        if taxes:
+            return self.act(self._tax, None)
+        if self._fifth in hand and (ASSASSIN not in hand or habits.rate):
+            return self.act(self._exchange, None)
+        for target in rivals:
+            if DUKE in target.story:
+                return self.act(self._income, None)
+        return self.act(self._aid if actor is self._me or roll > 0.6 else self._income, None)
+
+    def _act_on_a_whim(self, actor: Player, rivals: list[Player], roll: float) -> None:
+        actions = [self._income, self._aid, self._tax, self._exchange, self._steal]
+        if actor.coins >= 3:
+            actions.append(self._assassinate)
+        if actor.coins >= 7:
+            actions.append(self._coup)
+        choice = int(roll * len(actions))
+        target = rivals[int(self._roll() * len(rivals))] if choice > 3 else None
+        self.act(actions[choice], target)
+
+    def _dares(self, bluffs: Cards, card: Character) -> bool:
+        return card in bluffs and self.dead[card] < self._copies - 1
+
+    def draw(self) -> Character:
+        return self.court.pop(int(self._roll() * len(self.court)))
+
+    def choose_challenger(
+        self, claimant: Player, card: Character, among: list[Player]
+    ) -> Player | None:
+        acting = claimant is self.actor
+        party = self.target if acting else self.actor
+        duel = len(self.alive) == 2
+        denies = acting and self.action.denies
+        dead = 0 if denies else self.dead[card]
+        keen = eagerness(dead, len(claimant.story) > len(claimant.hand))
+        roll = self._roll()
+        for player in among:
+            if player is claimant:
+                continue
+            if dead and dead + player.hand.count(card) == self._copies:
+                return player
+            if player is self._me:
+                if not denies and self._doubts(claimant, card, duel, player is party):
+                    self._trust[claimant.seat] *= 0.7 if card in claimant.hand else 1.5
+                    return player
+                continue
+            habits = self._habits[player.seat]
+            rate = (habits.rate if duel or player is party else habits.onlooker_rate) * keen
+            if duel and self._is_cornered(player, claimant):
+                rate *= 4
+            if roll < rate:
+                return player
+            roll = (roll - rate) / (1 - rate)
+        return None
+
+    def _doubts(self, claimant: Player, card: Character, duel: bool, involved: bool) -> bool:
+        me = self._me
+        if duel and self._is_cornered(me, claimant):
+            return True
+        suspicion = self._suspicions[claimant.seat][card] * self._trust[claimant.seat]
+        if involved and card is ASSASSIN:
+            return (
+                CONTESSA not in me.hand and not self._habits[me.seat].blocks_as and suspicion > 0.4
+            )
+        if duel:
+            return suspicion > _DOUBT_IN_A_DUEL - 0.1 * (card is CONTESSA)
+        return involved and suspicion > _DOUBT
+
+    def _is_cornered(self, player: Player, claimant: Player) -> bool:
+        """Whether, in a duel, the player loses to a coup if this claim stands."""
+        if len(player.hand) > 1:
+            return False
+        if claimant is not self.actor:
+            return claimant.coins >= 7
+        strikes_first = player.coins >= 7 and len(claimant.hand) == 1
+        return claimant.coins + self.action.takes >= 7 and not strikes_first
+
+    def choose_block(self, player: Player) -> Character | None:
+        habits, blockers = self._habits[player.seat], self.action.blockers
+        roll = self._roll()
+        if roll < habits.whims:
+            return blockers[0] if roll < habits.whims * 0.55 else None
+        for card in blockers:
+            if card in player.hand:
+                return card
+        if self.action is self._assassinate and len(player.hand) == 1 and habits.clings:
+            return CONTESSA
+        for card in blockers:
+            if self._dares(habits.blocks_as, card):
+                return card
+        return None
+
+    def will_prove(self, player: Player) -> bool:
+        return len(player.hand) == 1 or self._roll() >= self._habits[player.seat].whims / 2
+
+    def choose_loss(self, player: Player) -> Character:
+        first, last = player.hand[0], player.hand[-1]
+        if self.action is self._assassinate and player is self.target and CONTESSA in player.hand:
+            return last if first is CONTESSA else first
+        return first if RANK[first] > RANK[last] else last
+
+    def choose_keep(self, player: Player, count: int) -> Cards:
+        distinct = [card for card in RANK if card in player.hand]
+        return tuple((distinct * count)[:count])
+
+    def choose_shown(self, player: Player) -> Character:
+        if self.actor is self._me and self._shown is not None and self._shown in player.hand:
+            return self._shown
+        return self.choose_loss(player)
+
+    def will_discard(self, card: Character) -> bool:
+        return RANK[card] < RANK[CONTESSA]
+
+
+def _leader(rivals: list[Player], shield: Character | None, roll: float) -> Player | None:
+    """The rival with most cards, then most coins, of those who have not claimed the shield."""
+    leader, most = None, -1
+    for rival in rivals:
+        lead = 20 * len(rival.hand) + rival.coins
+        if (lead > most or (lead == most and roll > 0.5)) and shield not in rival.story:
+            leader, most = rival, lead
+    return leader
+
+
+def _strength(player: Player) -> float:
+    power = len(player.hand) + 0.12 * player.coins
+    return power * power
