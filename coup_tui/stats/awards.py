@@ -1,0 +1,128 @@
+"""The titles that a game's players have earned, for better or worse."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from coup_tui.i18n import _, ngettext
+from coup_tui.narration import Line, Narrator, card, fill, the_card
+from coup_tui.stats.claims import Fate, Told
+from coup_tui.stats.tally import Tally
+
+
+class Award(NamedTuple):
+    seat: int
+    title: str
+    deed: Line
+
+
+def awards_of(names: Sequence[str], claims: Sequence[Told], tallies: Sequence[Tally]) -> list[Award]:
+    """The best stories first, but one for each player before anybody's second."""
+    narrator = Narrator(names)
+    earned = [*_for_deeds(narrator, claims), *_for_counts(narrator, tallies)]
+    seats = [award.seat for award in earned]
+    places = sorted(range(len(earned)), key=lambda place: seats[:place].count(seats[place]))
+    return [earned[place] for place in places]
+
+
+def _for_deeds(narrator: Narrator, claims: Sequence[Told]) -> Iterator[Award]:
+    def award(told: Told, title: str, deed: str, **fields: Line | int) -> Award:
+        seat, claimed = told.claim.seat, told.claim.character
+        line = fill(
+            deed, name=narrator.name(seat), card=card(claimed), the=the_card(claimed), **fields
+        )
+        return Award(seat, title, line)
+
+    bluffs = [told for told in claims if told.fate.is_bluff]
+    if told := next((told for told in bluffs if told.impossible), None):
+        deed = _("{name} claimed {the} with every copy lying dead.")
+        yield award(told, _("Necromancer"), deed)
+    for told in bluffs:
+        if told.victim is not None:
+            deed = _("{name} struck {other} with an Assassin that was never there.")
+            yield award(told, _("Rubber dagger"), deed, other=narrator.name(told.victim))
+            break
+    lies = Counter(told.claim for told in bluffs if told.fate is Fate.GOT_AWAY)
+    for claim, count in lies.most_common(1):
+        if count >= 3 and not claim.denies:
+            told = next(told for told in bluffs if told.claim == claim)
+            deed = _("{name} played {the} {count} times without the card.")
+            yield award(told, _("Imaginary friend"), deed, count=count)
+    if told := next((told for told in claims if told.fate is Fate.THROWN), None):
+        yield award(told, _("Stage fright"), _("{name} told the truth, and gave in anyway."))
+
+
+def _for_counts(narrator: Narrator, tallies: Sequence[Tally]) -> Iterator[Award]:
+    for title, count_of, least, deed in _contests():
+        counts = [count_of(tally) for tally in tallies]
+        if (best := max(counts)) >= least and counts.count(best) < len(counts):
+            seat = counts.index(best)
+            yield Award(seat, title, fill(deed(best), name=narrator.name(seat), count=best))
+
+
+def _contests() -> list[tuple[str, Callable[[Tally], int], int, Callable[[int], str]]]:
+    """A title, what it counts, the least that earns it, and the deed in words."""
+    return [
+        (
+            _("Poker face"),
+            lambda tally: tally.got_away,
+            1,
+            lambda n: ngettext(
+                "{name} got away with a bluff.", "{name} got away with {count} bluffs.", n
+            ),
+        ),
+        (
+            _("Lie detector"),
+            lambda tally: tally.right,
+            1,
+            lambda n: ngettext("{name} called a bluff.", "{name} called {count} bluffs.", n),
+        ),
+        (
+            _("Longest nose"),
+            lambda tally: tally.caught,
+            1,
+            lambda n: ngettext(
+                "{name} was caught lying.", "{name} was caught lying {count} times.", n
+            ),
+        ),
+        (
+            _("Trust issues"),
+            lambda tally: tally.wrong,
+            1,
+            lambda n: ngettext(
+                "{name} challenged the plain truth.",
+                "{name} challenged the plain truth {count} times.",
+                n,
+            ),
+        ),
+        (
+            _("Suspiciously honest"),
+            lambda tally: 0 if tally.bluffs or tally.unknown else tally.claims,
+            2,
+            lambda n: _("{name} made {count} claims, and all were true."),
+        ),
+        (
+            _("Born yesterday"),
+            lambda tally: tally.fooled,
+            2,
+            lambda n: _("{name} swallowed {count} bluffs."),
+        ),
+        (
+            _("Sticky fingers"),
+            lambda tally: tally.stolen,
+            4,
+            lambda n: _("{name} made off with {count} coins."),
+        ),
+        (
+            _("Undertaker"),
+            lambda tally: tally.struck,
+            2,
+            lambda n: _("{name} struck down {count} cards."),
+        ),
+        (
+            _("Brick wall"),
+            lambda tally: tally.blocks,
+            2,
+            lambda n: _("{name} blocked {count} actions."),
+        ),
+    ]

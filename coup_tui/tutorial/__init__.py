@@ -1,0 +1,1 @@
+"""A first game, with fixed cards and a coach."""
