@@ -1,13 +1,14 @@
-"""The app: the settings, the venue and the session that its screens share."""
+"""The app: the settings, the venue and the warnings that its screens share."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
 
-from coup_protocol import Problem, Reason
+from coup_protocol import Problem, ProtocolError, Reason
 from coup_tui import look
 from coup_tui.i18n import _, problem_text, set_language
 from coup_tui.places import settings_file
@@ -15,17 +16,19 @@ from coup_tui.settings_file import SettingsError, SettingsFile
 from coup_tui.venue import Venue
 
 if TYPE_CHECKING:
-    from coup_protocol.net import Folder, Session
+    from coup_protocol.net import Folder
+    from coup_tui.visit import Visit
 
 Opening = Callable[["CoupApp"], Awaitable[object]]
 """What the app does in place of showing its home screen. The app ends when that returns."""
 
 _WARNING_SECONDS = 12
-_ORDINARY_NOTICES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
+_SHOWN_IN_THE_PROMPT = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
 
 
 class CoupApp(App[None]):
     TITLE = "Coup"
+    CSS_PATH = look.STYLESHEET
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
@@ -43,7 +46,7 @@ class CoupApp(App[None]):
         super().__init__()
         self.venue = venue or Venue()
         self.file = file or SettingsFile(settings_file())
-        self.session: Session | None = None
+        self.visit: Visit | None = None
         self.failure: Problem | None = None  # For the command line to print, once the app is gone.
         self._opening = opening
         self._warned: set[str] = set()
@@ -54,6 +57,9 @@ class CoupApp(App[None]):
     @property
     def folder(self) -> "Folder":
         return self.venue.folder
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return look.line_filters(super().get_line_filters())
 
     def on_mount(self) -> None:
         if self._opening is None:
@@ -66,21 +72,24 @@ class CoupApp(App[None]):
             self.warn_once(fault)
 
     async def _open(self, opening: Opening) -> None:
-        await opening(self)
+        try:
+            outcome = await opening(self)
+        except ProtocolError as error:
+            outcome = error.problem
+        if isinstance(outcome, Problem) and outcome.reason is not Reason.TABLE_CLOSED:
+            self.failure = outcome
         self.exit()
 
     async def on_unmount(self) -> None:
         """However the app ends, a seat that was not given up can be resumed."""
-        if self.session is not None:
-            await self.session.suspend()
+        if self.visit is not None:
+            await self.visit.session.suspend()
 
     async def action_quit(self) -> None:
-        if self.session is None:
+        if self.visit is None:
             self.exit()
         else:
-            from coup_tui.visit import ask_to_quit
-
-            ask_to_quit(self, self.session)
+            self.visit.ask_to_quit()
 
     def change_setting(self, key: str, value: Any) -> None:
         self.settings = replace(self.settings, **{key: value})
@@ -102,9 +111,7 @@ class CoupApp(App[None]):
         if problem.reason is Reason.CANNOT_SAVE:
             where = problem.detail if self.venue.allows_files else _("your folder")
             self.warn_once(problem_text(Problem(problem.reason, detail=where)), problem.reason)
-        elif problem.reason in _ORDINARY_NOTICES:
-            self.notify(problem_text(problem), timeout=3, markup=False)
-        else:
+        elif problem.reason not in _SHOWN_IN_THE_PROMPT:
             self.notify(problem_text(problem), severity="warning", markup=False)
 
     def warn_once(self, sentence: str, topic: str = "") -> None:

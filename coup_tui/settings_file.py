@@ -7,8 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from coup_engine.script_text import ScriptError
-from coup_engine.script_text import _decode as decode
+from coup_engine.script_text import ScriptError, decode
 from coup_protocol import clean
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.i18n import _, set_language

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, ClassVar
 
@@ -55,6 +55,11 @@ class Venue:
                 raise
         return await listen(0)
 
+    async def try_listening(self) -> None:
+        """Raises what `host` would, without announcing or seating anybody."""
+        session = await replace(self, discovery=False).host("?", network.TableOptions(seated=False))
+        await session.leave()
+
     async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
         """The address is a listed table's or, if `allows_addresses`, one that was typed."""
         return await network.join(
@@ -72,7 +77,7 @@ class Venue:
         """Report the tables that can be joined whenever they change, until cancelled."""
         if not self.discovery:
             return
-        # On a thread, because the import takes long enough to delay a key.
+        # On a thread, because importing TLS takes long enough to delay a key.
         await asyncio.to_thread(import_module, "coup_protocol.net.discovery")
         from coup_protocol.net.discovery import Browser
 

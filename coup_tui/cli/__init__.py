@@ -4,6 +4,8 @@ from importlib import import_module
 
 import click
 
+from coup_tui.cli.options import ascii_option, name_option
+
 COMMANDS = (
     "play",
     "host",
@@ -21,6 +23,18 @@ COMMANDS = (
     "doctor",
 )
 
+_EXAMPLES = """\b
+Examples:
+  coup                      the home screen
+  coup play --bots 3        straight into a game against bots
+  coup host                 open a table for your friends
+  coup join                 pick a table on this network
+
+\b
+Completion, in ~/.bashrc (for zsh, write zsh_source; for fish, fish_source):
+  eval "$(_COUP_COMPLETE=bash_source coup)"
+"""
+
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -32,7 +46,48 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:  # click suggests only commands that are loaded.
+            raise click.NoSuchCommand(error.command_name, possibilities=COMMANDS, ctx=ctx) from None
 
-@click.group(cls=_LazyGroup)
-def main() -> None:
-    """Coup, the bluffing card game, in the terminal."""
+
+def _print_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        from importlib.metadata import version
+
+        from coup_protocol.wire.limits import PROTOCOL_VERSION
+
+        click.echo(f"coup {version('coup-tui')} (protocol {PROTOCOL_VERSION})")
+        context.exit()
+
+
+@click.group(
+    cls=_LazyGroup,
+    invoke_without_command=True,
+    epilog=_EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@name_option
+@ascii_option
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version, and the protocol's.",
+)
+@click.pass_context
+def main(context: click.Context, name: str | None, ascii_only: bool) -> None:
+    """Coup, the bluffing card game, in the terminal. With no command: the home screen."""
+    if context.invoked_subcommand is None:
+        from coup_tui.cli.launch import launch
+
+        launch(name=name, ascii_only=ascii_only)
+    else:  # `coup --name Ana play` means the same as `coup play --name Ana`.
+        given = {"name": name, "ascii_only": ascii_only}
+        context.default_map = {context.invoked_subcommand: {k: v for k, v in given.items() if v}}

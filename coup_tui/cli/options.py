@@ -1,18 +1,23 @@
 """The options and argument types that several commands share."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar
+from functools import reduce, wraps
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.shell_completion import CompletionItem
 
 from coup_engine import Rules
 from coup_engine.bots import LEVELS, YARDSTICKS, UnknownBot, load_policy
-from coup_protocol import Timers, clean
+from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_protocol import Problem, Timers, clean
 from coup_protocol.wire import limits
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+if TYPE_CHECKING:
+    from coup_tui.settings import Settings
+
+_Command = Callable[..., None]
+_Decorator = Callable[[_Command], _Command]
 
 
 class _Level(click.ParamType[str]):
@@ -71,6 +76,24 @@ class Text(click.ParamType[str]):
         return text
 
 
+class Count(click.ParamType[int]):
+    """A number of players or bots, which the size of a table bounds."""
+
+    name = "n"
+
+    def __init__(self, least: int, most: int) -> None:
+        self._least, self._most = least, most
+
+    def convert(
+        self, value: str | int, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int:
+        count = click.INT.convert(value, param, ctx)
+        if not self._least <= count <= self._most:
+            table = f"A table seats {MIN_SEATS} to {MAX_SEATS} players"
+            self.fail(f"{table}: choose from {self._least} to {self._most}.", param, ctx)
+        return count
+
+
 LEVEL = _Level()
 SECONDS = _Seconds()
 PORT = click.IntRange(0, 65535)
@@ -104,13 +127,19 @@ think_option = click.option(
 )
 
 
-def _stacked(command: _Command, *options: Callable[[_Command], _Command]) -> _Command:
-    for option in reversed(options):
-        command = option(command)
-    return command
+def bots_option(least: int, default: int, most: int = MAX_SEATS - 1) -> _Decorator:
+    count = Count(least, most)
+    return click.option(
+        "--bots", type=count, default=default, show_default=True, help="How many bots sit down."
+    )
 
 
-def rules_options(command: Callable[..., None]) -> Callable[..., None]:
+def stacked(*options: _Decorator) -> _Decorator:
+    """Several options as one decorator. They keep their order in the help."""
+    return lambda command: reduce(lambda inner, add: add(inner), reversed(options), command)
+
+
+def rules_options(command: _Command) -> _Command:
     """Adds the four options for the rules, and passes them on as `rules`."""
 
     @wraps(command)
@@ -131,15 +160,13 @@ def rules_options(command: Callable[..., None]) -> Callable[..., None]:
         "--short-start": "With two players, the first starts with one coin.",
     }
     options = (click.option(flag, is_flag=True, help=text) for flag, text in flags.items())
-    return _stacked(with_rules, *options)
+    return stacked(*options)(with_rules)
 
 
-def timer_options(
-    defaults: Timers,
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def timer_options(defaults: Timers) -> _Decorator:
     """Adds the three options for the timers, and passes them on as `timers`."""
 
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+    def decorate(command: _Command) -> _Command:
         @wraps(command)
         def with_timers(
             *args: Any, turn_time: float, answer_time: float, grace: float, **others: Any
@@ -155,6 +182,27 @@ def timer_options(
             click.option(flag, type=SECONDS, default=f"{seconds:g}", show_default=True, help=text)
             for flag, seconds, text in timers
         )
-        return _stacked(with_timers, *options)
+        return stacked(*options)(with_timers)
 
     return decorate
+
+
+def player_name(given: str | None) -> str:
+    """For a command with no screen: `--name`, or else the name in the settings."""
+    return given or _saved_settings().name
+
+
+def failure(problem: Problem) -> click.ClickException:
+    """One sentence on standard error, in the player's language, and exit status 1."""
+    from coup_tui.i18n import problem_text
+
+    _saved_settings()
+    return click.ClickException(problem_text(problem))
+
+
+def _saved_settings() -> "Settings":
+    """Loading them sets the language too."""
+    from coup_tui.places import settings_file
+    from coup_tui.settings_file import SettingsFile
+
+    return SettingsFile(settings_file()).load()[0]

@@ -1,23 +1,128 @@
-"""Small questions and messages over another screen."""
+"""Small questions and messages over another screen. Their texts are never read as markup."""
 
-from typing import ClassVar
+from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.widgets import Static
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Input, Static
 
-from coup_tui.screens.base import CoupModal
+from coup_protocol import clean
+from coup_tui.i18n import _, pgettext
+from coup_tui.menus import Hint, HintBar, Menu, MenuScreen, Page, Row
+from coup_tui.narration import say
+from coup_tui.screens.base import CoupModal, Result
 
 
-class Confirm(CoupModal[bool]):
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "dismiss(True)"),
-        Binding("n,escape", "dismiss(False)"),
-    ]
+class Dialog(MenuScreen[Result], CoupModal[Result]):
+    """One menu in the middle of the screen."""
+
+    DEFAULT_CSS = "Dialog > Menu { width: 62; max-width: 100%; height: auto; max-height: 100%; }"
+    FOOT = 0
+
+    def compose(self) -> ComposeResult:
+        yield Menu("dialog", foot=self.FOOT)
+
+    def page(self) -> Page:
+        raise NotImplementedError
+
+    def fill(self) -> None:
+        self.menu("dialog").show(self.page())
+
+
+class Notice(Dialog[None]):
+    def __init__(self, title: str, text: str, close: str = "") -> None:
+        super().__init__()
+        self._page = Page(title, [Row(say(close or _("OK")), choose=self.dismiss)], [say(text), ()])
+
+    def page(self) -> Page:
+        return self._page
+
+
+class Confirm(Dialog[bool]):
+    """The cursor starts on "no", so that a stray Enter costs nothing."""
 
     def __init__(self, title: str, text: str, yes: str = "", no: str = "") -> None:
         super().__init__()
-        self._text = text
+        rows = [
+            Row(say(no or _("No")), key="n", choose=self.escape),
+            Row(say(yes or _("Yes")), key=pgettext("key for yes", "y"), choose=self._agree),
+        ]
+        self._page = Page(title, rows, [*map(say, text.splitlines()), ()])
+
+    def page(self) -> Page:
+        return self._page
+
+    def hints(self) -> Sequence[Hint]:
+        return [Hint("y", "", self._agree)]  # In any language.
+
+    def escape(self) -> None:
+        self.dismiss(False)
+
+    def _agree(self) -> None:
+        self.dismiss(True)
+
+
+class Ask(MenuScreen[str], CoupModal[str]):
+    """One line of text, or None for Esc. `check` gives a sentence if the text will not do."""
+
+    AUTO_FOCUS = "Input"
+    DEFAULT_CSS = """
+    Ask > Vertical { width: 62; max-width: 100%; height: auto; }
+    Ask Input { margin-top: 1; }
+    """
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        *,
+        limit: int,
+        value: str = "",
+        secret: bool = False,
+        check: Callable[[str], str | None] = lambda text: None,
+    ) -> None:
+        super().__init__()
+        self._title, self._text, self._limit, self._check = title, text, limit, check
+        self._input = TextField(value, limit=limit, secret=secret)
 
     def compose(self) -> ComposeResult:
-        yield Static(self._text, markup=False)
+        with Vertical(classes="panel active") as panel:
+            panel.border_title = Content(self._title)
+            yield Static(Content(self._text))
+            yield self._input
+            yield Static(classes="danger")
+        yield HintBar(())
+
+    def fill(self) -> None:
+        """Nothing here changes by itself."""
+
+    def hints(self) -> Sequence[Hint]:
+        return [Hint(_("Enter"), _("OK"), self._submit), Hint(_("Esc"), _("Cancel"), self.escape)]
+
+    def key_escape(self) -> None:
+        self.escape()
+
+    def on_input_submitted(self) -> None:
+        self._submit()
+
+    def _submit(self) -> None:
+        text = clean(self._input.value, self._limit)
+        if fault := self._check(text):
+            self.query_one(".danger", Static).update(Content(fault))
+        else:
+            self.dismiss(text)
+
+
+class TextField(Input):
+    """One row to type in. A paste is cleaned, and cut at the limit."""
+
+    DEFAULT_CSS = "TextField.-textual-compact, TextField:focus { background: $raised; }"
+
+    def __init__(self, value: str = "", *, limit: int, secret: bool = False) -> None:
+        super().__init__(value, max_length=limit, password=secret, compact=True)
+        self.cursor_blink = False  # An idle screen paints nothing.
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        room = (self.max_length or 0) - len(self.value) + abs(end - start)
+        super().replace(clean(text, room) if len(text) > 1 else text, start, end)

@@ -1,0 +1,114 @@
+"""`coup host`"""
+
+from pathlib import Path
+
+import click
+
+from coup_engine import Rules
+from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_protocol import Timers
+from coup_protocol.wire.limits import DEFAULT_PORT, MAX_TITLE
+from coup_tui.cli import options
+from coup_tui.cli.launch import launch
+
+_EXAMPLES = """\b
+Examples:
+  coup host
+  coup host --bots 2 --inquisitor --passphrase "red herring"
+  coup host --headless --start-at 4 --games 1 --record-dir records
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.option("--title", type=options.Text(MAX_TITLE), help="The table's name in lists.")
+@click.option(
+    "--bind", default="", metavar="ADDR", help="The address to listen on.  [default: all]"
+)
+@click.option(
+    "--port",
+    type=options.PORT,
+    default=DEFAULT_PORT,
+    show_default=True,
+    metavar="P",
+    help="The port to listen on; 0 for any that is free.",
+)
+@click.option("--no-discovery", is_flag=True, help="Do not announce the table on the network.")
+@options.passphrase_option
+@options.bots_option(least=0, default=0, most=MAX_SEATS)
+@options.level_option
+@options.think_option
+@options.rules_options
+@options.timer_options(Timers())
+@click.option("--headless", is_flag=True, help="Run the table with no screen and no seat.")
+@click.option(
+    "--start-at",
+    type=options.Count(MIN_SEATS, MAX_SEATS),
+    help="Start the first game as soon as N seats are taken.",
+)
+@click.option(
+    "--games", type=click.IntRange(1, 10**6), metavar="G", help="Close the table after G games."
+)
+@click.option(
+    "--record-dir",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Keep this machine's records of the games here.",
+)
+@options.name_option
+@options.ascii_option
+def command(
+    title: str | None,
+    bind: str,
+    port: int,
+    no_discovery: bool,
+    passphrase: str,
+    bots: int,
+    level: str,
+    think: float | None,
+    rules: Rules,
+    timers: Timers,
+    headless: bool,
+    start_at: int | None,
+    games: int | None,
+    record_dir: Path | None,
+    name: str | None,
+    ascii_only: bool,
+) -> None:
+    """Open a table that others can join.
+
+    Friends on the same network find it in `coup join`; the lobby shows the exact command.
+    """
+    from coup_protocol.net import Folder, TableOptions
+    from coup_tui.places import data_path
+    from coup_tui.venue import Venue
+
+    if bots == MAX_SEATS and not headless:
+        problem = f"With you, a table of {MAX_SEATS} has room for 0 to {MAX_SEATS - 1} bots."
+        raise click.BadParameter(problem, param_hint="'--bots'")
+    folder = Folder(data_path(), record_dir)
+    bind = bind.strip().strip("[]")
+    venue = Venue(folder, think=think, bind=bind, port=port, discovery=not no_discovery)
+    table = TableOptions(
+        title=title or "",
+        rules=rules,
+        timers=timers,
+        bots=(level,) * bots,
+        passphrase=passphrase,
+        seated=not headless,
+        start_at=start_at,
+        closes_after=games,
+    )
+    if headless:
+        from coup_tui.cli.headless import run
+
+        run(venue.profile(options.player_name(name)), table, bind, port, venue.discovery)
+    else:
+        from coup_tui import entrance
+
+        launch(
+            lambda app: entrance.host(app, table),
+            venue=venue,
+            name=name,
+            ascii_only=ascii_only,
+            check=venue.try_listening,
+        )

@@ -1,0 +1,73 @@
+"""`coup join`, and what `coup watch` shares with it."""
+
+from typing import Any
+
+import click
+
+from coup_tui.cli import options
+from coup_tui.cli.launch import launch
+
+_EXAMPLES = """\b
+Examples:
+  coup join                    pick a table on this network
+  coup join 192.168.1.20
+  coup join "[::1]:7717" --name Bo
+"""
+
+
+def arrive(
+    watch: bool,
+    address: tuple[str, ...],
+    passphrase: str,
+    no_discovery: bool,
+    name: str | None,
+    ascii_only: bool,
+) -> None:
+    from coup_protocol import ProtocolError, net
+    from coup_tui import entrance
+    from coup_tui.app import showing
+    from coup_tui.screens.tables import TablesScreen
+    from coup_tui.venue import Venue
+
+    venue = Venue(discovery=not no_discovery)
+    if not address:
+        tables = showing(lambda: TablesScreen(watch, passphrase))
+        launch(tables, venue=venue, name=name, ascii_only=ascii_only)
+        return
+    try:
+        where = net.Address.parse(" ".join(address))
+    except ProtocolError as error:
+        raise options.failure(error.problem) from None
+    launch(
+        lambda app: entrance.join(
+            app, where, watch=watch, passphrase=passphrase, may_watch_instead=False
+        ),
+        venue=venue,
+        name=name,
+        ascii_only=ascii_only,
+        check=lambda: net.ask_table(where),
+    )
+
+
+arrival_options = options.stacked(
+    # Several words, so that a stray space in the address is the address's matter.
+    click.argument("address", nargs=-1, metavar="[ADDR[:PORT]]"),
+    options.passphrase_option,
+    click.option(
+        "--no-discovery",
+        is_flag=True,
+        help="Neither look for tables, nor announce this one if you become its host.",
+    ),
+    options.name_option,
+    options.ascii_option,
+)
+
+
+@click.command(epilog=_EXAMPLES)
+@arrival_options
+def command(**given: Any) -> None:
+    """Take a seat at a table, or take back the one that you had.
+
+    With no address, choose among the tables on this network.
+    """
+    arrive(watch=False, **given)

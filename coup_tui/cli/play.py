@@ -1,0 +1,47 @@
+"""`coup play`"""
+
+import click
+
+from coup_engine import Rules
+from coup_protocol import Timers
+from coup_tui.cli import options
+from coup_tui.cli.launch import launch
+
+_EXAMPLES = """\b
+Examples:
+  coup play
+  coup play --bots 1 --level hard
+  coup play --bots 5 --inquisitor --turn-time 30
+  coup play --level my_bot:Careful
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@options.bots_option(least=1, default=3)
+@options.level_option
+@options.think_option
+@options.rules_options
+@options.timer_options(Timers(0, 0))
+@options.name_option
+@options.ascii_option
+def command(
+    bots: int,
+    level: str,
+    think: float | None,
+    rules: Rules,
+    timers: Timers,
+    name: str | None,
+    ascii_only: bool,
+) -> None:
+    """Play against bots, with no network."""
+    from coup_protocol.net import TableOptions
+    from coup_tui import entrance
+    from coup_tui.venue import Venue
+
+    table = TableOptions(rules=rules, timers=timers, bots=(level,) * bots)
+    launch(
+        lambda app: entrance.play(app, table),
+        venue=Venue(think=think),
+        name=name,
+        ascii_only=ascii_only,
+    )

@@ -1,0 +1,7 @@
+"""Lists of choices for the screens around the table. Keys, arrows and the mouse all work."""
+
+from coup_tui.menus.menu import Menu
+from coup_tui.menus.rows import Page, Row, cycled, switch_text
+from coup_tui.menus.screen import Hint, HintBar, MenuScreen
+
+__all__ = ["Hint", "HintBar", "Menu", "MenuScreen", "Page", "Row", "cycled", "switch_text"]

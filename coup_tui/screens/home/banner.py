@@ -1,0 +1,65 @@
+"""The title: the word with a crown on its O, a dagger under it, and the court around it."""
+
+from coup_engine import Character, Rules
+from coup_tui import look
+from coup_tui.i18n import _
+from coup_tui.look.cards import face
+from coup_tui.look.cells import Block, centred, placed, side_by_side
+from coup_tui.look.lettering import HALVES
+from coup_tui.narration import Line, say
+from coup_tui.widgets.canvas import Canvas
+
+_CROWN = """
+............#..#..#.......................
+............##.#.##.......................
+............#######.......................
+..........................................
+""".split()
+_WORD = """
+..#####.#....#####....#####.###..#######..
+.##...###...##...##....###...#....###..##.
+###....##..###...###...###...#....###..###
+###.....#..###...###...###...#....###..###
+###........###...###...###...#....###..##.
+###........###...###...###...#....######..
+###........###...###...###...#....###.....
+###.....#..###...###...###...#....###.....
+.##....##...##...##....###..##....###.....
+..######.....#####......#####....#####....
+""".split()
+_WIDTH = len(_WORD[0])
+_DAGGER: Line = (("●━━━━━", "back"), ("╋", "gold"), ("━" * (_WIDTH - 11) + "───►", "silver"))
+
+_SMALL_CARD = (16, 8)
+_LARGE_CARD = (22, 13)
+
+
+class Banner(Canvas[None]):
+    def draw(self, width: int, height: int) -> Block:
+        motto = say(_("Claim anything. Doubt everyone."), "italic muted")
+        title = _title()
+        spare = height - len(title) - 4
+        court = Rules().characters
+        for size in (_LARGE_CARD, _SMALL_CARD):
+            if spare >= size[1] and width >= len(court) * (size[0] + 1):
+                cards = side_by_side([face(character, *size) for character in court], 1)
+                return placed([(), *title, motto, (), *cards], width, height)
+        if height <= len(title):
+            return placed([say("C O U P", "bold gold"), motto], width, height)
+        if width >= _WIDTH + 2 * _SMALL_CARD[0] + 4:
+            left, right = (face(c, *_SMALL_CARD) for c in (Character.DUKE, Character.ASSASSIN))
+            title = side_by_side([left, title, right], 2)
+        return placed([*title, motto], width, height)
+
+
+def _title() -> list[Line]:
+    if look.current().ascii:
+        crown = [centred((), _WIDTH), say(" " * 12 + "\\^^^^^/".ljust(_WIDTH - 12), "contessa")]
+        word = [say(_WORD[row].replace(".", " "), "gold") for row in (0, 2, 5, 7, 9)]
+        return [*crown, *word, _DAGGER]
+    return [*_in_blocks(_CROWN, "contessa"), *_in_blocks(_WORD, "gold"), _DAGGER]
+
+
+def _in_blocks(dots: list[str], tone: str) -> list[Line]:
+    pairs = (zip(*rows, strict=True) for rows in zip(dots[::2], dots[1::2], strict=True))
+    return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in pairs]

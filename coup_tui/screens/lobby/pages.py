@@ -1,0 +1,110 @@
+"""What the lobby says about the people at the table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from coup_engine.ruleset import MIN_SEATS
+from coup_protocol import Contact, Kind, Lobby, Member, Scene
+from coup_tui.i18n import _, ngettext
+from coup_tui.look import glyphs
+from coup_tui.look.cells import Block, first_that_fits, fit, gap, spread
+from coup_tui.narration import Line, fill, joined, listed, say, toned
+from coup_tui.screens.wording import level_name
+from coup_tui.widgets.canvas import Canvas
+
+_SEPARATOR = say(f" {glyphs.DOT} ", "muted")
+_NAMES_LISTED = 2
+
+
+class Door(NamedTuple):
+    title: str = ""
+    games: int = 0
+    commands: Sequence[str] = ()
+    locked: bool = False
+
+
+class Heading(Canvas[Door]):
+    """The table's name, and how a friend gets to it."""
+
+    def draw(self, width: int, height: int) -> Block:
+        door = self.model
+        games = ngettext("{count} game played", "{count} games played", door.games)
+        left = (*say(" COUP  ", "bold gold"), *say(door.title, "bold"))
+        right = say(games.format(count=door.games) + " ", "muted") if door.games else ()
+        top = toned(fit(spread(left, right, width), width), "on raised")
+        return [top, *[()] * (height > 3), *[gap(1) + row for row in self._invitation(width - 2)]]
+
+    def _invitation(self, width: int) -> list[Line]:
+        commands = [say(command, "bold gold") for command in self.model.commands]
+        if not commands:
+            return [say(_("Just you and the bots."), "muted")]
+        first = fill(_("Friends type  {command}"), command=commands[0])
+        rows = [first_that_fits(width, first, commands[0])]
+        if others := commands[1:]:
+            counts = range(len(others), 0, -1)
+            lists = (joined(others[:count], _SEPARATOR) for count in counts)
+            ways = [fill(_("or  {command}"), command=some) for some in lists]
+            rows.append(first_that_fits(width, *ways, others[0]))
+        elif self.model.locked:
+            rows.append(say(_("They will be asked for the passphrase."), "muted"))
+        return rows
+
+
+def member_label(member: Member, scene: Scene) -> Line:
+    if not member.seated:
+        mark = gap(1)
+    elif is_ready(member):
+        mark = say(glyphs.CHECK, "bold good")
+    else:
+        mark = say(glyphs.RING, "muted")
+    is_me = scene.me is not None and member.id == scene.me.id
+    tone = "bold gold" if is_me else "bold" if member.seated else "muted"
+    return (*mark, *gap(1), *say(member.name, tone))
+
+
+def member_marks(member: Member, scene: Scene) -> Line:
+    """At most two words, so that they never crowd out the name; then the evening's score."""
+    level = f"{_('bot')} {level_name(member.level)[:8]}".strip()
+    words = [
+        say(_("away"), "danger") if member.away else (),
+        say(_("watching"), "muted") if not member.seated else (),
+        say(level, "muted") if member.kind is Kind.BOT else (),
+        say("ssh", "muted") if member.kind is Kind.SSH else (),
+        say(_("you"), "muted") if scene.me and member.id == scene.me.id else (),
+        say(_("owner"), "muted") if member == scene.lobby.owner else (),
+    ]
+    shown = [word for word in words if word][: 1 if member.kind is Kind.BOT else 2]
+    score = say(f" {glyphs.STAR}{member.wins}", "bold gold") if member.wins else gap(3)
+    return joined(shown, _SEPARATOR) + (score if scene.lobby.games else ())
+
+
+def is_ready(member: Member) -> bool:
+    return member.ready or member.kind is Kind.BOT
+
+
+def status(scene: Scene) -> Line:
+    """What the next game is waiting for."""
+    lobby = scene.lobby
+    if scene.contact is Contact.SEARCHING:
+        return say(_("Out of touch with the host. Looking for the table…"), "danger")
+    if scene.contact is Contact.OUTNUMBERED:
+        return say(_("Most of the table is out of reach. Waiting for them…"), "danger")
+    if lobby.start_at and not lobby.games and len(lobby.seated) < lobby.start_at:
+        return fill(_("The game starts by itself with {count} players."), count=lobby.start_at)
+    if len(lobby.seated) < MIN_SEATS:
+        if scene.owns_lobby:
+            return say(_("Wait for a friend, or add a bot."))
+        return say(_("Waiting for players to sit down."))
+    return _waiting_for(lobby, scene.me)
+
+
+def _waiting_for(lobby: Lobby, me: Member | None) -> Line:
+    late = [member for member in lobby.seated if not is_ready(member)]
+    if not late:
+        return say(_("Everybody is ready."), "good")
+    if late == [me]:
+        return say(_("The game starts when you do."), "good")
+    if len(late) > _NAMES_LISTED:
+        return fill(_("{count} players are not ready yet."), count=len(late))
+    names = [say(_("you")) if member == me else say(member.name, "bold") for member in late]
+    return fill(_("Waiting for {names}."), names=listed(names))

@@ -1,0 +1,214 @@
+"""Who is here, the rules in force, and what this player can do about them."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import Input
+
+from coup_engine.bots import LEVELS
+from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_protocol import Kind, Member
+from coup_protocol.wire.limits import MAX_CHAT, MAX_PASSPHRASE
+from coup_tui.i18n import _
+from coup_tui.menus import Hint, HintBar, Menu, MenuScreen, Page, Row, cycled
+from coup_tui.narration import say
+from coup_tui.screens.dialogs import Ask, Confirm, TextField
+from coup_tui.screens.lobby import pages
+from coup_tui.screens.rule_rows import rule_rows, timer_rows
+from coup_tui.screens.wording import level_name
+from coup_tui.widgets.story import Story
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Session
+
+
+class LobbyScreen(MenuScreen[bool]):
+    """Dismisses with False when the player leaves. Whoever shows it closes it for a game."""
+
+    DEFAULT_CSS = """
+    LobbyScreen { align-horizontal: center; }
+    LobbyScreen Heading { dock: top; height: 3; }
+    LobbyScreen #panels { layout: grid; grid-size: 2 2; grid-rows: 13 1fr; max-width: 124; }
+    LobbyScreen #panels > * { width: 100%; height: 100%; }
+    LobbyScreen TextField { dock: bottom; display: none; padding: 0 1; }
+    LobbyScreen.typing TextField { display: block; }
+    LobbyScreen.typing HintBar { visibility: hidden; }
+    """
+
+    def __init__(self, session: "Session") -> None:
+        super().__init__()
+        self.session = session
+        self._level = "normal"
+        self._chat_count = 0
+        self._invitations: tuple[object, list[str]] = (None, [])
+
+    def compose(self) -> ComposeResult:
+        yield pages.Heading(pages.Door())
+        with Container(id="panels"):
+            yield Menu("seats")
+            yield Menu("rules", foot=2)
+            yield Menu("actions", foot=2)
+            yield Story(_("Chat"))
+        yield HintBar(())
+        yield TextField(limit=MAX_CHAT)
+
+    def on_mount(self) -> None:
+        self._unsubscribe = self.session.subscribe(self.show_all)
+        self.fill()
+        self.set_focus(self.menu("actions"))
+
+    def on_unmount(self) -> None:
+        self._unsubscribe()
+
+    def fill(self) -> None:
+        lobby = self.session.scene.lobby
+        if self._invitations[0] != self.session.address:
+            self._invitations = (self.session.address, self.app.venue.invitations(self.session))
+        door = pages.Door(lobby.title, lobby.games, self._invitations[1], bool(lobby.passphrase))
+        self.query_one(pages.Heading).show(door)
+        self.menu("seats").show(self._seats())
+        self.menu("rules").show(self._rules())
+        self.menu("actions").show(self._actions())
+        self._show_chat()
+
+    def hints(self) -> Sequence[Hint]:
+        hints = [Hint("↑↓", _("Move"))]
+        if self.session.scene.owns_lobby:
+            hints += [Hint("o", _("Set the rules"), self.menu("rules").focus)]
+            hints += [Hint("x", _("Remove"), self._remove_pointed)]
+        return [*hints, Hint("t", _("Chat"), self._type), Hint("q", _("Leave"), self._ask_to_leave)]
+
+    def escape(self) -> None:
+        self.menu("actions").focus()
+
+    def _seats(self) -> Page:
+        scene = self.session.scene
+        members = sorted(scene.lobby.members, key=lambda member: not member.seated)
+        rows = [
+            Row(
+                pages.member_label(member, scene),
+                pages.member_marks(member, scene),
+                choose=partial(self._remove, member) if self._may_remove(member) else None,
+                id=member.id,
+            )
+            for member in members
+        ]
+        seated = len(scene.lobby.seated)
+        count = f"{seated}/{MAX_SEATS}"
+        if watching := len(members) - seated:
+            count += " · " + _("{count} watching").format(count=watching)
+        return Page(_("Seats"), rows, corner=say(count, "muted"))
+
+    def _rules(self) -> Page:
+        scene = self.session.scene
+        lobby, owns = scene.lobby, scene.owns_lobby
+        rules = (lambda rules: self._configure(rules=rules)) if owns else None
+        timers = (lambda timers: self._configure(timers=timers)) if owns else None
+        rows = rule_rows(lobby.rules, len(lobby.seated), rules) + timer_rows(lobby.timers, timers)
+        if not self.session.is_solo:
+            # A spectator's screen may be the whole room's.
+            phrase = lobby.passphrase[:20] if scene.me and scene.me.seated else "••••"
+            value = say(phrase, "bold") if lobby.passphrase else say(_("none"), "muted")
+            choose = self._ask_passphrase if owns else None
+            text = _("Whoever joins or watches must know it.")
+            rows.append(Row(say(_("Passphrase")), value, choose=choose, help=text))
+        note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
+        return Page(_("Rules in force"), rows, note=note)
+
+    def _actions(self) -> Page:
+        scene, session = self.session.scene, self.session
+        me, seated = scene.me, scene.lobby.seated
+        rows = []
+        if me and me.seated:
+            others = [member for member in seated if member != me]
+            is_last = len(seated) >= MIN_SEATS and all(map(pages.is_ready, others))
+            label = _("Start the game") if is_last else _("I am ready")
+            label = _("Wait, I am not ready") if me.ready else label
+            toggle = partial(session.set_ready, not me.ready)
+            rows.append(Row(say(label, "" if me.ready else "bold"), key="r", choose=toggle))
+        if scene.owns_lobby and len(seated) < MAX_SEATS:
+            level = say(level_name(self._level), "bold")
+            add = partial(session.add_bot, self._level)
+            rows.append(Row(say(_("Add a bot")), level, "b", add, self._step_level))
+        if scene.may_go_on:
+            rows.append(Row(say(_("Go on without them")), key="g", choose=session.go_on))
+        elif me and not session.is_solo:
+            label = _("Stand up and watch") if me.seated else _("Sit down and play")
+            rows.append(Row(say(label), key="s", choose=partial(session.sit, not me.seated)))
+        return Page(_("Next game"), rows, note=pages.status(scene))
+
+    def _step_level(self, by: int) -> None:
+        self._level = cycled(LEVELS, self._level, by)
+        self.fill()
+
+    def _configure(self, **changes: Any) -> None:
+        lobby = self.session.scene.lobby
+        now = {"rules": lobby.rules, "timers": lobby.timers, "passphrase": lobby.passphrase}
+        self.session.configure(*(now | changes).values())
+
+    def _ask_passphrase(self) -> None:
+        def lock(passphrase: str | None) -> None:
+            if passphrase is not None:
+                self._configure(passphrase=passphrase)
+
+        text = _("Whoever joins from now on must type it. Leave it empty for an open table.")
+        value = self.session.scene.lobby.passphrase
+        self.app.push_screen(Ask(_("Passphrase"), text, limit=MAX_PASSPHRASE, value=value), lock)
+
+    def _may_remove(self, member: Member) -> bool:
+        return self.session.scene.owns_lobby and member != self.session.scene.me
+
+    def _remove_pointed(self) -> None:
+        """The first press only goes to the seats, so that the owner sees whom the next removes."""
+        seats = self.menu("seats")
+        if self.focused is seats:
+            seats.action_pick()
+        else:
+            seats.point_at(len(self.session.scene.lobby.seated) - 1)
+            seats.focus()
+
+    def _remove(self, member: Member) -> None:
+        if member.added:
+            self.session.remove(member.id)
+            return
+        text = _("{name} will have to leave the table.").format(name=member.name)
+        question = Confirm(_("Remove this player?"), text, _("Remove"), _("Keep"))
+        self.app.push_screen(question, lambda yes: self.session.remove(member.id) if yes else None)
+
+    def _ask_to_leave(self) -> None:
+        scene = self.session.scene
+        if all(m == scene.me or m.kind is Kind.BOT for m in scene.lobby.members):
+            self.dismiss(False)
+            return
+        text = _("The table stays open for the others.")
+        question = Confirm(_("Leave the table?"), text, _("Leave"), _("Stay"))
+        self.app.push_screen(question, self._leave)
+
+    def _leave(self, confirmed: bool | None) -> None:
+        if confirmed:
+            self.dismiss(False)
+
+    def _show_chat(self) -> None:
+        scene = self.session.scene
+        new, self._chat_count = scene.chat_count - self._chat_count, scene.chat_count
+        for line in list(scene.chat)[-new:] if new > 0 else ():
+            self.query_one(Story).add((*say(f"{line.name}: ", "bold chat"), *say(line.text)))
+
+    def _type(self) -> None:
+        self.add_class("typing")
+        self.set_focus(self.query_one(TextField))
+
+    def key_escape(self) -> None:
+        self.escape()
+
+    def on_descendant_focus(self) -> None:
+        self.set_class(isinstance(self.focused, TextField), "typing")
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.session.say(event.value)
+        event.input.clear()
+        self.escape()
