@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from coup_engine.events import TurnBegan
 from coup_engine.script import MAX_SCRIPT_BYTES, ScriptedGame, ScriptError, run_script, write_move
+from coup_tui.narration import Narrator, plain
 
 
 @click.command("referee")
@@ -49,7 +51,7 @@ def command(files: tuple[str, ...], as_json: bool) -> None:
             continue
         if len(files) > 1:
             _say(f"==> {path} <==")
-        for line in _in_words(table):
+        for line in (*_story(table), "", *_position_in_words(table)):
             _say(line)
     sys.exit(1 if failed else 0)
 
@@ -87,7 +89,14 @@ def _position(table: ScriptedGame) -> dict[str, Any]:
     }
 
 
-def _in_words(table: ScriptedGame) -> Iterator[str]:
+def _story(table: ScriptedGame) -> Iterator[str]:
+    narrator = Narrator(table.names)
+    for event in table.game.events:
+        if sentence := plain(narrator.tell(event)):
+            yield sentence if isinstance(event, TurnBegan) else f"  {sentence}"
+
+
+def _position_in_words(table: ScriptedGame) -> Iterator[str]:
     position = _position(table)
     for name, seat in position["seats"].items():
         facts = [

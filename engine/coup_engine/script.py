@@ -110,8 +110,8 @@ def _start(setup: Setup, draws: _Draws, first_word: str) -> ScriptedGame:
     # A mistyped set-up line must not pass for the first move, and be blamed on the table.
     if fold(first_word) not in ("all", *map(fold, setup.names)):
         raise UnreadableScript(
-            f"{quoted(first_word)} has no seat; a line starts with "
-            f"{', '.join(SETUP_WORDS)}, draws, all, or a seated player's name"
+            f"{quoted(first_word)} has no seat; a line's first word is a seated player's name, "
+            f"or one of: {', '.join(SETUP_WORDS)}, draws, all"
         )
     return ScriptedGame(setup.names, setup.start(draws))
 

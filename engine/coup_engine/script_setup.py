@@ -95,6 +95,8 @@ class Setup:
         name, coins, *rest = words
         self._check_name(name)
         side = Side(fold(rest.pop())) if fold(rest[-1]) in tuple(Side) else None
+        if any(fold(word) in tuple(Side) for word in rest):
+            raise UnreadableScript("write the side once, as the last word of the line")
         cards = _DEAD_MARK.sub("-", " ".join(rest)).split()
         purse = read_coins(coins)
         hand = tuple(read_card(word) for word in cards if word[0] != "-")

@@ -46,7 +46,7 @@ def lines_of(source: str | bytes) -> Iterator[tuple[int, list[str]]]:
         raise UnreadableScript(
             f"a script may have {MAX_SCRIPT_BYTES:,} bytes at most; give each game its own file"
         )
-    text = source if isinstance(source, str) else _decode(source)
+    text = source if isinstance(source, str) else decode(source)
     if "\0" in text:
         raise UnreadableScript("this is not a text file; save the script as plain text")
     for number, line in enumerate(re.split(r"\r*\n|\r", text.translate(_INVISIBLE)), start=1):
@@ -54,12 +54,13 @@ def lines_of(source: str | bytes) -> Iterator[tuple[int, list[str]]]:
             yield number, words
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
+    """The text of a file, however an editor saved it. Raises UnreadableScript if it has none."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         encoding = "utf-32"
     elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
-    elif b"\0" in data:  # UTF-16 with no mark: the zeros are the high halves of Latin letters
+    elif data.count(0) > len(data) // 8:  # UTF-16 with no mark: each Latin letter has a zero
         encoding = "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
     else:
         try:

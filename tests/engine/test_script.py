@@ -94,6 +94,7 @@ def test_lines_are_counted_as_an_editor_counts_them(newline):
         ("seat Ana ² duke duke", UnreadableScript, 1, "not a number of coins"),
         (f"seat Ana {'9' * 5000} duke duke", UnreadableScript, 1, "not a number of coins"),
         ("seat Ana 2 duke king", UnreadableScript, 1, "'king' is not a card"),
+        ("seat Ana 2 loyalist duke duke", UnreadableScript, 1, "last word"),
         ("seat All 2 duke duke", UnreadableScript, 1, "another name"),
         (f"seat {'A' * 41} 2 duke duke", UnreadableScript, 1, "40 characters"),
         (f"{TWO}; seat ANA 2 duke duke", IllegalScript, 3, "has a seat already"),
@@ -144,7 +145,10 @@ def test_the_size_limit():
         run_script(padded + b"#")
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", SCRIPT.encode("utf-16")[:-1]])
+@pytest.mark.parametrize(
+    "data",
+    [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", SCRIPT.encode("utf-16")[:-1], b"seat Ana\0 2 duke duke\n"],
+)
 def test_a_file_that_is_not_text(data):
     with pytest.raises(UnreadableScript, match="plain text"):
         run_script(data)
