@@ -52,7 +52,8 @@ def audit(dealer: Dealer, opened: Mapping[int, bytes]) -> Audit:
     """Redo the deal from the seeds, and compare it with what was published."""
     seeds = unseal(dealer, opened)
     missing = tuple(seat for seat in sorted(dealer.commitments) if seat not in seeds)
-    return Audit(seeds, missing, _first_foul(dealer, frozenset(opened), frozenset(seeds.items())))
+    liars = frozenset(seat for seat, seed in opened.items() if seeds.get(seat) != seed)
+    return Audit(seeds, missing, _first_foul(dealer, liars, frozenset(seeds.items())))
 
 
 def _is_true(dealer: Dealer, seat: int, seed: bytes) -> bool:
@@ -61,9 +62,9 @@ def _is_true(dealer: Dealer, seat: int, seed: bytes) -> bool:
 
 @lru_cache(maxsize=2)  # The seats of one process all audit the same game.
 def _first_foul(
-    dealer: Dealer, opened: frozenset[int], seeds: frozenset[tuple[int, bytes]]
+    dealer: Dealer, liars: frozenset[int], seeds: frozenset[tuple[int, bytes]]
 ) -> AuditFoul | None:
-    auditor = _Auditor(dealer.table, opened, dict(seeds))
+    auditor = _Auditor(dealer.table, liars, dict(seeds))
     for note in dealer.table.transcript:
         if reason := auditor.follow(note):
             if isinstance(note, notes.SeatNote):
@@ -75,9 +76,9 @@ def _first_foul(
 class _Auditor:
     """Follows a transcript with an open Court of its own, in which None is an unknown card."""
 
-    def __init__(self, table: Table, opened: frozenset[int], seeds: Mapping[int, bytes]) -> None:
+    def __init__(self, table: Table, liars: frozenset[int], seeds: Mapping[int, bytes]) -> None:
         self._table = table
-        self._opened = opened
+        self._liars = liars  # who opened a false seed
         self._seeds = seeds
         self._secrets = {seat: table.owner(seat).card_secret(seeds[seat]) for seat in seeds}
         self._order: list[Character | None] = []
@@ -86,7 +87,7 @@ class _Auditor:
     def follow(self, note: notes.Note) -> str | None:
         """Take in one note. Returns what is wrong with it, if anything."""
         match note:
-            case notes.Committed() if note.seat in self._opened and note.seat not in self._seeds:
+            case notes.Committed() if note.seat in self._liars:
                 return "The opened seed is not the one behind the seat's commitment and key."
             case notes.Sealed() if note.seat not in self._seeds:
                 if all(reader in self._seeds for reader in self._table.seals[note.seat].readers):

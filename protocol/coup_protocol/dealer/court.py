@@ -41,7 +41,7 @@ class ShuffleCourt(SoloRound, frozen=True):
     def write(self, table: Table, author: Author) -> bytes:
         key = table.joint_key
         mix = table.owner(self.seat).court_mix(author.seed, author.context, key, table.court)
-        return author.shuffle(key, table.court, mix)
+        return author.shuffle(key, table.court, mix)[1]
 
     def read(self, table: Table, message: Message) -> Table:
         key = table.joint_key

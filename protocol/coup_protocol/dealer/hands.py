@@ -14,25 +14,27 @@ from coup_protocol.dealer.transcript import Entered, Mixed
 
 
 class Reveal(SoloRound, frozen=True):
-    """The holder takes its layer off some cards, for all to see."""
+    """The holder moves some cards to the end of its hand, and takes its layer off them."""
 
     kind = "turn over"
     cards: Cards
     to_court: bool
 
     def write(self, table: Table, author: Author) -> bytes:
-        slots = _places(author.hand, self.cards, author)[: len(self.cards)]
-        hand = table.hand(self.seat)
-        return bytes(slots) + write_layers(table, author, tuple(hand[slot] for slot in slots))
+        hand, sorting = _write_sorting(table, author, self.cards)
+        return sorting + write_layers(table, author, hand[-len(self.cards) :])
 
     def read(self, table: Table, message: Message) -> Table:
+        table = _read_sorting(table, message)
         hand = table.hand(self.seat)
-        slots = message.slots(len(self.cards), hand)
-        table = read_layers(table, message, tuple(hand[slot] for slot in slots))
-        for slot, layer, card in zip(slots, table.shares[self.seat], self.cards, strict=True):
-            if hand[slot].b - layer != FACES[card]:
-                raise Foul("The card that was turned over is not the one named.")
-        table = table.with_holding(self.seat, hand=_less(hand, slots))
+        kept, turned = hand[: -len(self.cards)], hand[-len(self.cards) :]
+        table = read_layers(table, message, turned)
+        faces = [
+            card.b - layer for card, layer in zip(turned, table.shares[self.seat], strict=True)
+        ]
+        if faces != [FACES[card] for card in self.cards]:
+            raise Foul("The card that was turned over is not the one named.")
+        table = table.with_holding(self.seat, hand=kept)
         if not self.to_court:
             return table
         cards = face_up(self.cards)
@@ -47,7 +49,7 @@ class PickOne(SoloRound, frozen=True):
 
     def write(self, table: Table, author: Author) -> bytes:
         mix = _chosen_first(self.pile, 1, author)
-        return author.shuffle(table.key(self.seat), face_up(self.pile), mix)
+        return author.shuffle(table.key(self.seat), face_up(self.pile), mix)[1]
 
     def read(self, table: Table, message: Message) -> Table:
         pile = face_up(self.pile)
@@ -65,37 +67,32 @@ class SortHand(SoloRound, frozen=True):
 
     def write(self, table: Table, author: Author) -> bytes:
         mix = _chosen_first(author.hand, self.keep, author)
-        return author.shuffle(table.key(self.seat), table.hand(self.seat), mix)
+        return author.shuffle(table.key(self.seat), table.hand(self.seat), mix)[1]
 
     def read(self, table: Table, message: Message) -> Table:
-        hand = table.hand(self.seat)
-        after = message.shuffle(table.key(self.seat), hand)
-        table = table.with_holding(self.seat, hand=after)
-        return table.with_note(Mixed(self.seat, message.context, hand, after))
+        return _read_shuffled_hand(table, message)
 
 
 class ShowOne(SoloRound, frozen=True):
-    """The holder encrypts its layer of one card to one seat. The card moves to the last slot."""
+    """The holder moves a card to the end of its hand, and encrypts its layer of it to one seat."""
 
     kind = "show"
     to: int
 
     def write(self, table: Table, author: Author) -> bytes:
-        slot = _places(author.hand, _choice(author, 1), author)[0]
-        card = table.hand(self.seat)[slot]
+        (*_, card), sorting = _write_sorting(table, author, _choice(author, 1))
         (mask,) = random_scalars(1, author.entropy)
         layer = Ciphertext.plain(card.a.times_secret(author.secret))
         hidden = layer.masked(table.key(self.to), mask)
         proof = author.prove(self._relation(table, card, *hidden), author.secret, mask)
-        return bytes([slot]) + encode_points(hidden) + proof
+        return sorting + encode_points(hidden) + proof
 
     def read(self, table: Table, message: Message) -> Table:
-        hand = table.hand(self.seat)
-        (slot,) = message.slots(1, hand)
-        card, (hint, hidden_layer) = hand[slot], message.points(2)
+        table = _read_sorting(table, message)
+        card, (hint, hidden_layer) = table.hand(self.seat)[-1], message.points(2)
         relation = self._relation(table, card, hint, hidden_layer)
         message.proof(relation, otherwise="The card that was shown is not the one in the hand.")
-        table = table.with_holding(self.seat, hand=(*_less(hand, [slot]), card), shown=card)
+        table = table.with_holding(self.seat, shown=card)
         return table.with_holding(self.to, shown=Ciphertext(-hint, card.b - hidden_layer))
 
     def _relation(self, table: Table, card: Ciphertext, hint: Point, hidden: Point) -> Relation:
@@ -106,6 +103,30 @@ class ShowOne(SoloRound, frozen=True):
         ]
 
 
+def _write_sorting(table: Table, author: Author, cards: Cards) -> tuple[Pile, bytes]:
+    """The hand shuffled so that it ends with these cards, and the bytes that prove it.
+
+    To name their places instead would tell which card it is: the one dealt or the one drafted,
+    the one that an Inquisitor saw or its twin. A single card has nothing to hide among.
+    """
+    hand, places = table.hand(author.seat), _places(author.hand, cards, author)
+    if len(hand) == 1:
+        return hand, b""
+    order = places[len(cards) :] + places[: len(cards)]
+    mix = Mix(order, random_scalars(len(hand), author.entropy))
+    return author.shuffle(table.key(author.seat), hand, mix)
+
+
+def _read_sorting(table: Table, message: Message) -> Table:
+    return table if len(table.hand(message.seat)) == 1 else _read_shuffled_hand(table, message)
+
+
+def _read_shuffled_hand(table: Table, message: Message) -> Table:
+    seat, hand = message.seat, table.hand(message.seat)
+    after = message.shuffle(table.key(seat), hand)
+    return table.with_holding(seat, hand=after).with_note(Mixed(seat, message.context, hand, after))
+
+
 def _choice(author: Author, size: int) -> Cards:
     if len(author.choice) != size:
         raise ValueError(f"the choice must be of {size} cards, not {len(author.choice)}")
@@ -113,11 +134,7 @@ def _choice(author: Author, size: int) -> Cards:
 
 
 def _places(cards: Cards, wanted: Cards, author: Author) -> list[int]:
-    """All places of `cards`, those of the `wanted` first.
-
-    Between alike cards chance decides: always to take the first would tell, whenever the second
-    was taken, that the two differ.
-    """
+    """All places of `cards`: those of the `wanted` first, then the rest in a random order."""
     try:
         without(cards, wanted)
     except ValueError:
@@ -125,7 +142,7 @@ def _places(cards: Cards, wanted: Cards, author: Author) -> list[int]:
     rest = random_order(len(cards), author.entropy)
     first = []
     for card in wanted:
-        first.append(next(place for place in rest if cards[place] is card))
+        first.append(next(place for place in rest if cards[place] == card))
         rest.remove(first[-1])
     return first + rest
 
@@ -133,10 +150,6 @@ def _places(cards: Cards, wanted: Cards, author: Author) -> list[int]:
 def _chosen_first(cards: Cards, size: int, author: Author) -> Mix:
     """A shuffle that puts the author's choice first, and is otherwise random."""
     choice = _choice(author, size)
-    # A choice comes sorted. Left so, one card turned over would tell of its neighbour.
+    # A choice comes sorted. Left so, where a card lies would tell something of what it is.
     wanted = tuple(choice[place] for place in random_order(size, author.entropy))
     return Mix(_places(cards, wanted, author), random_scalars(len(cards), author.entropy))
-
-
-def _less(hand: Pile, slots: list[int]) -> Pile:
-    return tuple(card for slot, card in enumerate(hand) if slot not in slots)

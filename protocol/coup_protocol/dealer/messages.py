@@ -30,10 +30,11 @@ class Author(Struct, frozen=True):
     def prove(self, relation: Relation, *secrets: int) -> bytes:
         return prove(self.binding, relation, secrets, self.entropy)
 
-    def shuffle(self, key: Point, pile: Pile, mix: Mix) -> bytes:
-        """The shuffled pile and its proof."""
+    def shuffle(self, key: Point, pile: Pile, mix: Mix) -> tuple[Pile, bytes]:
+        """The shuffled pile, and the bytes that carry it and its proof."""
         after = mix.apply(key, pile)
-        return encode_pile(after) + prove_shuffle(self.binding, key, pile, after, mix, self.entropy)
+        proof = prove_shuffle(self.binding, key, pile, after, mix, self.entropy)
+        return after, encode_pile(after) + proof
 
     def __repr__(self) -> str:
         return f"Author(seat={self.seat})"  # Keeps the secrets out of tracebacks.
@@ -65,13 +66,6 @@ class Message:
 
     def pile(self, size: int) -> Pile:
         return decode_pile(self.take(size * CIPHERTEXT_SIZE))
-
-    def slots(self, number: int, hand: Pile) -> list[int]:
-        """That many different places in the hand."""
-        slots = list(self.take(number))
-        if len(set(slots)) != number or any(slot >= len(hand) for slot in slots):
-            raise Foul("The message names a card that is not in the hand.")
-        return slots
 
     def proof(self, *branches: Relation, otherwise: str) -> None:
         """Read a proof of the relation, or of any one of several."""

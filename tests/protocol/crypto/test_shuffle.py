@@ -79,7 +79,8 @@ def test_no_field_of_the_statement_can_be_changed():
 
 def test_the_prover_cannot_prove_a_changed_pile():
     shuffle = Shuffle(3)
-    for shuffle.after in changed_piles(shuffle.after):
+    for changed in changed_piles(shuffle.after):
+        shuffle.after = changed
         assert not shuffle.verify(shuffle.prove())
 
 

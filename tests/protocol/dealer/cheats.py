@@ -52,6 +52,16 @@ def _shuffle_court(secrets, dealer, context, entropy, doctor):
     return _shuffle(secrets, dealer, context, entropy, table.joint_key, table.court, doctor)
 
 
+def _leave_in_order(secrets, dealer, context, entropy):
+    """The true shuffle before a card is turned over or shown: the hand, and its bytes."""
+    key, hand = dealer.table.key(secrets.seat), dealer.table.hand(secrets.seat)
+    if len(hand) == 1:
+        return hand, b""
+    mix = Mix(range(len(hand)), random_scalars(len(hand), entropy))
+    after, binding = mix.apply(key, hand), _binding(secrets, dealer, context)
+    return after, encode_pile(after) + prove_shuffle(binding, key, hand, after, mix, entropy)
+
+
 def _forge(character, key, entropy):
     return Ciphertext.plain(FACES[character]).masked(key, *random_scalars(1, entropy))
 
@@ -132,27 +142,33 @@ def wrong_layer(secrets, dealer, context, entropy):
 
 @_in_round("turn over")
 def forge_the_turned_card(secrets, dealer, context, entropy):
-    """Turn over the first slots, with the layers that make them look like the cards named."""
+    """Turn over the last cards, with the layers that make them look like the cards named."""
     named = dealer.open_round.cards
-    cards = dealer.table.hand(secrets.seat)[: len(named)]
+    hand, sorting = _leave_in_order(secrets, dealer, context, entropy)
+    cards = hand[-len(named) :]
     layers = [card.b - FACES[character] for card, character in zip(cards, named, strict=True)]
-    return bytes(range(len(named))) + _layers(secrets, dealer, context, entropy, cards, layers)
+    return sorting + _layers(secrets, dealer, context, entropy, cards, layers)
 
 
 @_in_round("turn over")
 def misname_the_turned_card(secrets, dealer, context, entropy):
-    """Turn over the first slots with their true layers, whatever cards were named."""
-    size, secret = len(dealer.open_round.cards), _secret(secrets, dealer)
-    cards = dealer.table.hand(secrets.seat)[:size]
-    layers = [card.a.times_secret(secret) for card in cards]
-    return bytes(range(size)) + _layers(secrets, dealer, context, entropy, cards, layers)
+    """Turn over the last cards with their true layers, whatever cards were named."""
+    hand, sorting = _leave_in_order(secrets, dealer, context, entropy)
+    cards = hand[-len(dealer.open_round.cards) :]
+    layers = [card.a.times_secret(_secret(secrets, dealer)) for card in cards]
+    return sorting + _layers(secrets, dealer, context, entropy, cards, layers)
 
 
 @_in_round("show")
 def show_another_card(secrets, dealer, context, entropy):
-    """Name one slot, and send the layer of the other."""
-    payload = secrets.contribute(dealer, context, entropy, secrets.sight(dealer).hand[:1])
-    return bytes([1 - payload[0]]) + payload[1:]
+    """Send the layer of a card that is not in the hand, with a proof that is true of that card."""
+    table, seat = dealer.table, secrets.seat
+    other = lacking(_slots(secrets, dealer))
+    pretended = table.with_holding(seat, hand=(_forge(other, table.key(seat), entropy),))
+    _, sorting = _leave_in_order(secrets, dealer, context, entropy)
+    return sorting + secrets.contribute(
+        replace(dealer, table=pretended), context, entropy, (other,)
+    )
 
 
 @_in_round("strike")

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
+from coup_engine import Verb, rules
 from coup_engine import operations as ops
-from coup_engine import rules
 from coup_engine.cards import without
 from coup_engine.open_dealer import OpenDealer
 from coup_engine.ruleset import MAX_SEATS, MIN_SEATS, Rules
@@ -28,6 +28,8 @@ class TwinGame:
         self.choice = ()
         self.in_operation = False
         self.unsealed = set()
+        self.favourites = []  # verbs that are played whenever they can be
+        self.played = set()
 
     def fork(self):
         """A copy to go another way with. What is immutable is shared."""
@@ -39,7 +41,9 @@ class TwinGame:
         if (operation := self.state.operation) is None:
             seat = self.random.choice(self.state.question.seats)
             view = View(self.state, seat, self.party.sight(seat))
-            move = self.random.choice(view.moves)
+            liked = [move for move in view.moves if move.verb in self.favourites]
+            move = self.random.choice(liked or view.moves)
+            self.played.add(move.verb)
             self.state, _ = rules.play(self.state, seat, move, view.hand)
             self.choice = move.cards
             return
@@ -100,6 +104,12 @@ TABLES = [
     (Rules(draft=False, short_start=True, inquisitor=True), 2),
     *((RULE_SETS[seats % 4], seats) for seats in range(5, MAX_SEATS + 1)),
 ]
+LEADS_TO = {
+    Verb.PROVE: (Verb.EMBEZZLE, Verb.CHALLENGE),
+    Verb.DISCARD: (Verb.EXAMINE, Verb.PASS),
+    Verb.RETURN: (Verb.EXAMINE, Verb.PASS),
+    Verb.KEEP: (Verb.EXCHANGE, Verb.PASS),
+}
 
 
 def test_every_table_size_is_played():
@@ -109,6 +119,18 @@ def test_every_table_size_is_played():
 @pytest.mark.parametrize(("seed", "table"), list(enumerate(TABLES)))
 def test_a_whole_game(seed, table):
     game = TwinGame(*table, seed)
+    while game.state.steps:
+        game.step()
+    game.check_the_audit()
+
+
+@pytest.mark.parametrize("verb", LEADS_TO)
+def test_a_whole_game_with_a_move_that_chance_may_miss(verb):
+    game = TwinGame(Rules(inquisitor=True, reformation=True), 3, seed=1)
+    game.favourites = [verb, *LEADS_TO[verb]]
+    while verb not in game.played:
+        game.step()
+    game.favourites = []
     while game.state.steps:
         game.step()
     game.check_the_audit()
@@ -153,8 +175,13 @@ def is_at(game, kind):
 
 @pytest.mark.parametrize(
     ("kind", "seats", "messages"),
-    [(ops.Begin, 3, 6), (ops.Draw, 3, 5), (ops.Return, 3, 2), (ops.Retire, 4, 2)]
-    + [(ops.Rebuild, 4, 12)],
+    [
+        (ops.Begin, 3, 6),
+        (ops.Draw, 3, 5),
+        (ops.Return, 3, 2),
+        (ops.Retire, 4, 2),
+        (ops.Rebuild, 4, 12),
+    ],
 )
 def test_any_seat_may_leave_before_any_message(kind, seats, messages):
     forks = messages_of(kind, seats)

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from coup_engine import operations as ops
 from coup_engine.ruleset import Rules
@@ -10,9 +11,12 @@ from coup_protocol.dealer import Dealer, Foul, audit, messages
 
 from . import cheats
 from .party import Party, deal
-from .tour import stop_at
+from .tour import PILE, stop_at
 
-LIES = [cheats.forge_the_turned_card, cheats.misname_the_turned_card]
+LIES = [
+    (cheats.forge_the_turned_card, "layer"),
+    (cheats.misname_the_turned_card, "not the one named"),
+]
 SHUFFLES = [cheats.stack_the_court, cheats.double_a_card, cheats.swap_a_card]
 REASONS = {
     **dict.fromkeys([*SHUFFLES, cheats.swap_a_held_card], "kept the same cards"),
@@ -49,7 +53,7 @@ def test_a_cheat_is_refused_and_changes_nothing(cheat, kind):
     assert stop.accept(stop.payload) != stop.dealer
 
 
-@pytest.mark.parametrize(("lie", "reason"), zip(LIES, ["layer", "not the one named"], strict=True))
+@pytest.mark.parametrize(("lie", "reason"), LIES)
 @pytest.mark.parametrize("to_court", [False, True])
 def test_a_lie_about_a_turned_card_is_refused(lie, reason, to_court):
     party = Party.dealt(2)
@@ -59,10 +63,14 @@ def test_a_lie_about_a_turned_card_is_refused(lie, reason, to_court):
 
 
 def test_one_card_cannot_be_turned_over_as_two():
-    party = Party.dealt(2)
-    party.begin(ops.TurnOver(0, party.hand(0), to_court=True))
-    with pytest.raises(Foul, match="not in the hand"):
-        party.accept(0, bytes(2) + party.payload(0)[2:])
+    party = Party.begun(2)
+    for card in PILE[:2]:
+        party.perform(ops.Pick(0, (card,)), (card,))
+    party.begin(ops.TurnOver(0, (PILE[0], PILE[0]), to_court=True))
+    table, duke = party.dealer.table, party.dealer.table.hand(0)[0]
+    doubled = replace(party.dealer, table=table.with_holding(0, hand=(duke, duke)))
+    with pytest.raises(Foul, match="kept the same cards"):
+        party.accept(0, party.secrets[0].contribute(doubled, party.context, party.entropy))
 
 
 def test_a_shuffle_that_ignores_the_seed_is_named_by_the_audit():

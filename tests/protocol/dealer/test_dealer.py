@@ -155,19 +155,27 @@ class TestWhatStaysHidden:
         assert len({tuple(len(stop.payload) for stop in tour.stops) for tour in tours}) == 1
 
     @pytest.mark.parametrize("operation", [ops.TurnOver(0, (DUKE,), False), ops.Show(0, 1)])
-    def test_between_alike_cards_the_slot_is_random(self, operation):
-        party = holding(DUKE, DUKE)
-        party.begin(operation)
-        assert {party.payload(0, (DUKE,))[0] for _ in range(20)} == {0, 1}
+    @pytest.mark.parametrize("cards", [(DUKE, DUKE), (DUKE, CAPTAIN), (CAPTAIN, DUKE)])
+    def test_nobody_can_tell_which_of_two_cards_was_played(self, operation, cards):
+        """Was it the dealt card or the drafted one? The one that was examined, or its twin?"""
+        party = holding(*cards)
+        before = party.dealer.table.hand(0)
+        party.perform(operation, (DUKE,))
+        table = party.dealer.table
+        opened = [c for note in table.transcript if isinstance(note, Layered) for c in note.cards]
+        after = [*table.hand(0), *opened]
+        assert len(after) == 2
+        assert not {point for card in before for point in card} & {p for c in after for p in c}
 
     def test_kept_cards_lie_in_a_random_order(self):
         party = holding(DUKE, ASSASSIN, CAPTAIN)
-        start, slots = party.dealer, set()
+        start, firsts = party.dealer, set()
+        secret = start.table.owner(0).card_secret(party.secrets[0].seed)
         for _ in range(12):
             party.dealer = start
             party.perform(ops.Arrange(0, 2), (ASSASSIN, DUKE))
-            slots.add(party.perform(ops.TurnOver(0, (DUKE,), to_court=False))[0][0])
-        assert slots == {0, 1}
+            firsts.add(CHARACTERS[party.dealer.table.hand(0)[0].decrypt(secret)])
+        assert firsts == {ASSASSIN, DUKE}
 
     def test_going_out_does_not_open_the_cards_just_returned(self):
         party = Party.dealt(3)
@@ -267,6 +275,12 @@ class TestSeeds:
         result = audit(party.dealer, {**party.seeds(0), 1: seed})
         assert (result.foul.seat, result.missing) == (1, (1,))
         assert not party.dealer.seed_matches(1, seed)
+
+    def test_a_wrong_seed_is_a_foul_although_the_seal_yields_the_true_one(self):
+        party = Party.dealt(3)
+        go_out(party, 2)
+        result = audit(party.dealer, {**party.seeds(0, 1), 2: bytes(32)})
+        assert (result.foul.seat, result.seeds) == (2, party.seeds(0, 1, 2))
 
     def test_a_seed_matches_its_own_seat_only(self):
         party = Party.begun(2)

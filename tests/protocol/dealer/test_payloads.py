@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from coup_protocol.crypto.group import POINT_SIZE
+from coup_protocol.crypto.group import POINT_SIZE, Point
 from coup_protocol.dealer import Dealer, Foul
 from coup_protocol.dealer.seeds import SEALED_SEED_SIZE
 
@@ -38,10 +38,25 @@ def test_the_tour_has_every_kind_of_round_and_is_fair():
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_field_can_be_altered(kind):
     stop = stop_at(kind)
-    # No field but a slot is shorter than a challenge's 16 bytes, and slots come first.
+    # No field is shorter than a challenge's 16 bytes.
     for place in checked_part(kind)[::16]:
         with pytest.raises(Foul):
             stop.accept(altered(stop.payload, place))
+
+
+@pytest.mark.parametrize("kind", PROVED)
+def test_no_point_can_be_replaced_by_another_valid_one(kind, monkeypatch):
+    """Half of all altered points are off the curve, and never reach the proof. These all do."""
+    stop, points, decode = stop_at(kind), [], Point.decode
+    Dealer.clear_cache()
+    with monkeypatch.context() as patch:
+        patch.setattr(Point, "decode", lambda data: points.append(data) or decode(data))
+        stop.accept(stop.payload)
+    assert points
+    for point in points:
+        with pytest.raises(Foul) as caught:
+            stop.accept(altered(stop.payload, stop.payload.index(point)))  # its negative
+        assert "not a point" not in str(caught.value)
 
 
 @pytest.mark.parametrize("kind", KINDS)
