@@ -72,8 +72,12 @@ async def _unless_cancelled(
     """An address where nothing answers takes seconds to fail, and Esc ends the wait."""
     waiting = Notice(_("Joining"), _("Knocking at the table…"), _("Cancel"))
     task = asyncio.ensure_future(joining)
+
+    def cancel(_result: None) -> None:
+        task.cancel()
+
     try:
-        await app.push_screen(waiting, lambda _result: task.cancel())
+        await app.push_screen(waiting, cancel)
         await asyncio.wait([task])
     finally:
         task.cancel()

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from coup_protocol import Kind, ProtocolError, Reason
 from coup_protocol import net as network
@@ -25,8 +25,9 @@ _ALL_INTERFACES = ("", "0.0.0.0", "::")
 class Venue:
     """A player's own machine. The SSH server gives its guests a narrower one."""
 
-    allows_addresses: ClassVar[bool] = True  # The player may say where to connect.
-    allows_files: ClassVar[bool] = True  # The player may name files, and see their paths.
+    allows_hosting = True  # The player may open a table.
+    allows_addresses = True  # The player may say where to connect.
+    allows_files = True  # The player may name files, and see their paths.
 
     folder: Folder = field(default_factory=data_folder)
     kind: Kind = Kind.HUMAN

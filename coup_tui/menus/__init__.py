@@ -2,6 +2,6 @@
 
 from coup_tui.menus.menu import Menu
 from coup_tui.menus.rows import Page, Row, cycled, switch_text
-from coup_tui.menus.screen import Hint, HintBar, MenuScreen
+from coup_tui.menus.screen import Hint, MenuScreen
 
-__all__ = ["Hint", "HintBar", "Menu", "MenuScreen", "Page", "Row", "cycled", "switch_text"]
+__all__ = ["Hint", "Menu", "MenuScreen", "Page", "Row", "cycled", "switch_text"]

@@ -5,14 +5,9 @@ from typing import NamedTuple
 
 from textual import events
 
-from coup_tui.look import key_hint
-from coup_tui.look.cells import Block, fit, gap, width_of
 from coup_tui.menus.menu import Menu
-from coup_tui.narration import joined, toned
 from coup_tui.screens.base import CoupScreen, Result
-from coup_tui.widgets.canvas import Canvas
-
-_BETWEEN = 3
+from coup_tui.widgets.bars import KeyBar
 
 
 class Hint(NamedTuple):
@@ -23,26 +18,11 @@ class Hint(NamedTuple):
     press: Callable[[], object] | None = None
 
 
-class HintBar(Canvas[Sequence[Hint]]):
-    DEFAULT_CSS = "HintBar { dock: bottom; height: 1; }"
-
-    def draw(self, width: int, height: int) -> Block:
-        hints = [key_hint(hint.key, hint.label) for hint in self.model]
-        return [toned(fit(gap(1) + joined(hints, gap(_BETWEEN)), width), "on raised")]
-
-    def on_click(self, event: events.Click) -> None:
-        start = 1
-        for hint in self.model:
-            end = start + width_of(key_hint(hint.key, hint.label))
-            if start <= event.x < end and hint.press:
-                hint.press()
-            start = end + _BETWEEN
-
-
 class MenuScreen(CoupScreen[Result]):
     """Subclasses compose menus, and give them their pages in `fill`."""
 
     AUTO_FOCUS = ""
+    DEFAULT_CSS = "MenuScreen KeyBar { dock: bottom; height: 1; }"
 
     def fill(self) -> None:
         raise NotImplementedError
@@ -73,8 +53,11 @@ class MenuScreen(CoupScreen[Result]):
         self._show_hints()
 
     def _show_hints(self) -> None:
-        for bar in self.query(HintBar):
-            bar.show(self.hints())
+        for bar in self.query(KeyBar):
+            bar.show(tuple((hint.key, hint.label) for hint in self.hints()))
+
+    def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:
+        self._press(event.key)
 
     def on_key(self, event: events.Key) -> None:
         if not self.is_active or not (self.focused is None or isinstance(self.focused, Menu)):

@@ -29,7 +29,7 @@ class CoupScreen(Screen[Result]):
         Other machines decide when some screens end, and Textual's own would close the top one.
         """
         if self not in self.app.screen_stack:
-            return AwaitComplete.nothing()
+            return AwaitComplete()
         while self.app.screen is not self:
             self.app.pop_screen()
         return super().dismiss(result)

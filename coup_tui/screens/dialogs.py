@@ -9,9 +9,10 @@ from textual.widgets import Input, Static
 
 from coup_protocol import clean
 from coup_tui.i18n import _, pgettext
-from coup_tui.menus import Hint, HintBar, Menu, MenuScreen, Page, Row
+from coup_tui.menus import Hint, Menu, MenuScreen, Page, Row
 from coup_tui.narration import say
 from coup_tui.screens.base import CoupModal, Result
+from coup_tui.widgets.bars import KeyBar
 
 
 class Dialog(MenuScreen[Result], CoupModal[Result]):
@@ -92,7 +93,7 @@ class Ask(MenuScreen[str], CoupModal[str]):
             yield Static(Content(self._text))
             yield self._input
             yield Static(classes="danger")
-        yield HintBar(())
+        yield KeyBar()
 
     def fill(self) -> None:
         """Nothing here changes by itself."""

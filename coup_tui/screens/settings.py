@@ -7,9 +7,10 @@ from textual.app import ComposeResult
 
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.i18n import _
-from coup_tui.menus import Hint, HintBar, Menu, MenuScreen, Page, Row, cycled, switch_text
+from coup_tui.menus import Hint, Menu, MenuScreen, Page, Row, cycled, switch_text
 from coup_tui.narration import Line, say
 from coup_tui.screens.dialogs import Ask
+from coup_tui.widgets.bars import KeyBar
 
 
 class SettingsScreen(MenuScreen[None]):
@@ -20,7 +21,7 @@ class SettingsScreen(MenuScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield Menu("settings", foot=2)
-        yield HintBar(())
+        yield KeyBar()
 
     def fill(self) -> None:
         themes = {"dark": _("dark"), "light": _("light"), "terminal": _("the terminal's")}

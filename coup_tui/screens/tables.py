@@ -9,11 +9,14 @@ from textual.app import ComposeResult
 from coup_engine.ruleset import MAX_SEATS
 from coup_protocol import ProtocolError, net
 from coup_tui.i18n import _, problem_text
-from coup_tui.menus import Hint, HintBar, Menu, MenuScreen, Page, Row
+from coup_tui.menus import Hint, Menu, MenuScreen, Page, Row
 from coup_tui.narration import Line, joined, say
+from coup_tui.widgets.bars import KeyBar
 
 if TYPE_CHECKING:
     from coup_protocol.net.discovery import FoundTable
+
+Errand = Callable[[], Awaitable[object]]
 
 _MAX_ADDRESS = 260
 _BROWSING = "browsing"
@@ -35,13 +38,14 @@ class TablesScreen(MenuScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield Menu("tables", foot=2)
-        yield HintBar(())
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._browse)
 
     def _browse(self) -> None:
-        self.run_worker(partial(self.app.venue.browse, self.show_tables), group=_BROWSING)
+        if not self._is_out:
+            self.run_worker(self.app.venue.browse(self.show_tables), group=_BROWSING)
 
     def show_tables(self, tables: Sequence["FoundTable"]) -> None:
         self._tables = tables
@@ -110,13 +114,13 @@ class TablesScreen(MenuScreen[None]):
         question = Ask(title, text, limit=_MAX_ADDRESS, value=value, check=_address_fault)
         self.app.push_screen(question, join)
 
-    def go_out(self, errand: Callable[[], Awaitable[object]]) -> None:
+    def go_out(self, errand: Errand) -> None:
         """Go to a table, once however often the key is pressed. The list rests meanwhile."""
         if not self._is_out:
             self._is_out = True
             self.run_worker(self._be_out(errand))
 
-    async def _be_out(self, errand: Callable[[], Awaitable[object]]) -> None:
+    async def _be_out(self, errand: Errand) -> None:
         from coup_tui.screens.dialogs import Notice
 
         self.workers.cancel_group(self, _BROWSING)

@@ -9,13 +9,13 @@ from coup_tui.look.lettering import HALVES
 from coup_tui.narration import Line, say
 from coup_tui.widgets.canvas import Canvas
 
-_CROWN = """
+_CROWN = """\
 ............#..#..#.......................
 ............##.#.##.......................
 ............#######.......................
 ..........................................
-""".split()
-_WORD = """
+"""
+_WORD = """\
 ..#####.#....#####....#####.###..#######..
 .##...###...##...##....###...#....###..##.
 ###....##..###...###...###...#....###..###
@@ -26,8 +26,8 @@ _WORD = """
 ###.....#..###...###...###...#....###.....
 .##....##...##...##....###..##....###.....
 ..######.....#####......#####....#####....
-""".split()
-_WIDTH = len(_WORD[0])
+"""
+_WIDTH = _WORD.index("\n")
 _DAGGER: Line = (("●━━━━━", "back"), ("╋", "gold"), ("━" * (_WIDTH - 11) + "───►", "silver"))
 
 _SMALL_CARD = (16, 8)
@@ -55,11 +55,12 @@ class Banner(Canvas[None]):
 def _title() -> list[Line]:
     if look.current().ascii:
         crown = [centred((), _WIDTH), say(" " * 12 + "\\^^^^^/".ljust(_WIDTH - 12), "contessa")]
-        word = [say(_WORD[row].replace(".", " "), "gold") for row in (0, 2, 5, 7, 9)]
+        word = [say(_WORD.split()[row].replace(".", " "), "gold") for row in (0, 2, 5, 7, 9)]
         return [*crown, *word, _DAGGER]
     return [*_in_blocks(_CROWN, "contessa"), *_in_blocks(_WORD, "gold"), _DAGGER]
 
 
-def _in_blocks(dots: list[str], tone: str) -> list[Line]:
+def _in_blocks(picture: str, tone: str) -> list[Line]:
+    dots = picture.split()
     pairs = (zip(*rows, strict=True) for rows in zip(dots[::2], dots[1::2], strict=True))
     return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in pairs]

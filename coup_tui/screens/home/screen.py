@@ -6,17 +6,19 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
 from coup_protocol import Timers, clean, net
 from coup_protocol.wire.limits import MAX_TITLE
 from coup_tui.i18n import _
-from coup_tui.menus import Hint, HintBar, Menu, Page, Row
+from coup_tui.menus import Hint, Menu, Page, Row
 from coup_tui.narration import say
 from coup_tui.screens.home.banner import Banner
-from coup_tui.screens.tables import TablesScreen
+from coup_tui.screens.tables import Errand, TablesScreen
 from coup_tui.screens.wording import level_name, time_ago
+from coup_tui.widgets.bars import KeyBar
 
 if TYPE_CHECKING:
     from coup_protocol.net.discovery import FoundTable
@@ -32,8 +34,10 @@ class HomeScreen(TablesScreen):
     HomeScreen Menu { width: 1fr; max-width: 57; height: 100%; }
     """
 
-    def __init__(self) -> None:
+    def __init__(self, errand: Errand | None = None) -> None:
+        """An `errand` is run at once, such as `lambda: entrance.resume(app, saved)`."""
         super().__init__()
+        self._errand = errand
         self._saved: list[net.SavedSeat] = []
         self._solo: net.TableOptions | None = None  # As last chosen.
         self._untouched = True
@@ -43,9 +47,13 @@ class HomeScreen(TablesScreen):
         with Container(id="frame"):
             yield Menu("ways", foot=2)
             yield Menu("tables", foot=2)
-        yield HintBar(())
+        yield KeyBar()
 
-    def on_key(self) -> None:
+    def on_mount(self) -> None:
+        if self._errand:
+            self.go_out(self._errand)
+
+    def on_key(self, event: events.Key) -> None:
         self._untouched = False
 
     def show_tables(self, tables: Sequence["FoundTable"]) -> None:
@@ -98,8 +106,9 @@ class HomeScreen(TablesScreen):
         rows = [
             Row(say(_("Play now"), "bold"), opponents, "p", self._play, help=play, id="p"),
             Row(say(_("Set up a game")), (), "b", self._set_up, help=choose, id="b"),
-            Row(say(_("Host a table")), (), "h", self._host, help=host, id="h"),
         ]
+        if self.app.venue.allows_hosting:
+            rows.append(Row(say(_("Host a table")), (), "h", self._host, help=host, id="h"))
         if self.app.venue.allows_addresses:
             join = _("For a table that is not in the list, or not on this network.")
             label = say(_("Join by address"))

@@ -7,9 +7,10 @@ from coup_engine.ruleset import MIN_SEATS
 from coup_protocol import Contact, Kind, Lobby, Member, Scene
 from coup_tui.i18n import _, ngettext
 from coup_tui.look import glyphs
-from coup_tui.look.cells import Block, first_that_fits, fit, gap, spread
-from coup_tui.narration import Line, fill, joined, listed, say, toned
+from coup_tui.look.cells import Block, first_that_fits, gap, placed
+from coup_tui.narration import Line, fill, joined, listed, say
 from coup_tui.screens.wording import level_name
+from coup_tui.widgets.bars import Heading
 from coup_tui.widgets.canvas import Canvas
 
 _SEPARATOR = say(f" {glyphs.DOT} ", "muted")
@@ -17,24 +18,17 @@ _NAMES_LISTED = 2
 
 
 class Door(NamedTuple):
-    title: str = ""
-    games: int = 0
     commands: Sequence[str] = ()
     locked: bool = False
 
 
-class Heading(Canvas[Door]):
-    """The table's name, and how a friend gets to it."""
+class Invitation(Canvas[Door]):
+    """How a friend gets to this table."""
 
     def draw(self, width: int, height: int) -> Block:
-        door = self.model
-        games = ngettext("{count} game played", "{count} games played", door.games)
-        left = (*say(" COUP  ", "bold gold"), *say(door.title, "bold"))
-        right = say(games.format(count=door.games) + " ", "muted") if door.games else ()
-        top = toned(fit(spread(left, right, width), width), "on raised")
-        return [top, *[()] * (height > 3), *[gap(1) + row for row in self._invitation(width - 2)]]
+        return placed(self._rows_for(width - 2), width, height)
 
-    def _invitation(self, width: int) -> list[Line]:
+    def _rows_for(self, width: int) -> list[Line]:
         commands = [say(command, "bold gold") for command in self.model.commands]
         if not commands:
             return [say(_("Just you and the bots."), "muted")]
@@ -48,6 +42,12 @@ class Heading(Canvas[Door]):
         elif self.model.locked:
             rows.append(say(_("They will be asked for the passphrase."), "muted"))
         return rows
+
+
+def heading(lobby: Lobby) -> Heading:
+    games = ngettext("{count} game played", "{count} games played", lobby.games)
+    played = say(games.format(count=lobby.games), "muted") if lobby.games else ()
+    return Heading(say(lobby.title, "bold"), (played,))
 
 
 def member_label(member: Member, scene: Scene) -> Line:

@@ -13,12 +13,13 @@ from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
 from coup_protocol import Kind, Member
 from coup_protocol.wire.limits import MAX_CHAT, MAX_PASSPHRASE
 from coup_tui.i18n import _
-from coup_tui.menus import Hint, HintBar, Menu, MenuScreen, Page, Row, cycled
+from coup_tui.menus import Hint, Menu, MenuScreen, Page, Row, cycled
 from coup_tui.narration import say
 from coup_tui.screens.dialogs import Ask, Confirm, TextField
 from coup_tui.screens.lobby import pages
 from coup_tui.screens.rule_rows import rule_rows, timer_rows
 from coup_tui.screens.wording import level_name
+from coup_tui.widgets.bars import KeyBar, TopBar
 from coup_tui.widgets.story import Story
 
 if TYPE_CHECKING:
@@ -30,12 +31,13 @@ class LobbyScreen(MenuScreen[bool]):
 
     DEFAULT_CSS = """
     LobbyScreen { align-horizontal: center; }
-    LobbyScreen Heading { dock: top; height: 3; }
+    LobbyScreen TopBar { dock: top; height: 1; }
+    LobbyScreen Invitation { height: 2; max-width: 124; }
     LobbyScreen #panels { layout: grid; grid-size: 2 2; grid-rows: 13 1fr; max-width: 124; }
     LobbyScreen #panels > * { width: 100%; height: 100%; }
     LobbyScreen TextField { dock: bottom; display: none; padding: 0 1; }
     LobbyScreen.typing TextField { display: block; }
-    LobbyScreen.typing HintBar { visibility: hidden; }
+    LobbyScreen.typing KeyBar { visibility: hidden; }
     """
 
     def __init__(self, session: "Session") -> None:
@@ -46,13 +48,14 @@ class LobbyScreen(MenuScreen[bool]):
         self._invitations: tuple[object, list[str]] = (None, [])
 
     def compose(self) -> ComposeResult:
-        yield pages.Heading(pages.Door())
+        yield TopBar()
+        yield pages.Invitation(pages.Door())
         with Container(id="panels"):
             yield Menu("seats")
             yield Menu("rules", foot=2)
             yield Menu("actions", foot=2)
             yield Story(_("Chat"))
-        yield HintBar(())
+        yield KeyBar()
         yield TextField(limit=MAX_CHAT)
 
     def on_mount(self) -> None:
@@ -67,8 +70,10 @@ class LobbyScreen(MenuScreen[bool]):
         lobby = self.session.scene.lobby
         if self._invitations[0] != self.session.address:
             self._invitations = (self.session.address, self.app.venue.invitations(self.session))
-        door = pages.Door(lobby.title, lobby.games, self._invitations[1], bool(lobby.passphrase))
-        self.query_one(pages.Heading).show(door)
+        self.query_one(TopBar).show(pages.heading(lobby))
+        self.query_one(pages.Invitation).show(
+            pages.Door(self._invitations[1], bool(lobby.passphrase))
+        )
         self.menu("seats").show(self._seats())
         self.menu("rules").show(self._rules())
         self.menu("actions").show(self._actions())
@@ -196,6 +201,12 @@ class LobbyScreen(MenuScreen[bool]):
         new, self._chat_count = scene.chat_count - self._chat_count, scene.chat_count
         for line in list(scene.chat)[-new:] if new > 0 else ():
             self.query_one(Story).add((*say(f"{line.name}: ", "bold chat"), *say(line.text)))
+
+    def key_pageup(self) -> None:
+        self.query_one(Story).page(-1)
+
+    def key_pagedown(self) -> None:
+        self.query_one(Story).page(1)
 
     def _type(self) -> None:
         self.add_class("typing")
