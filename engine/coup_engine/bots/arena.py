@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import Struct
 
-from coup_engine.bots.policy import Policy, decide
+from coup_engine.bots.policy import BotError, Policy, decide, describe, name_of
 from coup_engine.events import Event, Secret
 from coup_engine.game import OpenGame
 from coup_engine.ruleset import Rules
@@ -23,7 +23,7 @@ def play_game(rules: Rules, bots: Sequence[Callable[[], Policy]], seed: int, num
     """One game of a series, which depends on no other. Seats rotate from each game to the next."""
     size, random = len(bots), Random(f"{seed}/{number}")
     game = OpenGame.deal(rules, size, random, first=0)
-    policies = [bots[(seat + number) % size]() for seat in range(size)]
+    policies = [_seat(bots[(seat + number) % size]) for seat in range(size)]
     decisions = play_out(game, policies, random)
     winner = game.state.winner
     return Result(None if winner is None else (winner + number) % size, decisions)
@@ -46,3 +46,10 @@ def play_out(game: OpenGame, policies: Sequence[Policy], random: Random) -> int:
         events = game.play(seat, decide(policies[seat], game.view(seat), seen[seat], theirs))
         decisions += 1
     return decisions
+
+
+def _seat(make: Callable[[], Policy]) -> Policy:
+    try:
+        return make()
+    except Exception as error:
+        raise BotError(f"The bot {name_of(make)} raised {describe(error)}") from error

@@ -95,7 +95,7 @@ class Beliefs:
         """Whether this claim of ours is a bluff that somebody is sure to see through."""
         if claim.is_true(self.view.hand):
             return False
-        if self.witnesses and len(self.view.hand) == 1:
+        if self.witnesses and self.view.hand == (self.view.sight.shown,):
             return True
         return not claim.denies and not self.unseen[claim.character]
 

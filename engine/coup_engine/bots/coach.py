@@ -3,17 +3,100 @@
 from collections.abc import Sequence
 from random import Random
 
+from coup_engine import questions as q
+from coup_engine.actions import actions_for
 from coup_engine.bots.advice import Advice, Why
-from coup_engine.bots.normal import Normal
+from coup_engine.bots.beliefs import Beliefs, Believer
+from coup_engine.bots.hard import candidates
+from coup_engine.bots.hunches import menace, party_to
+from coup_engine.bots.search import search
+from coup_engine.bots.sense import is_certain_bluff, is_last_chance
 from coup_engine.events import Event
+from coup_engine.moves import PASS, Move, Verb
 from coup_engine.view import View
 
 __all__ = ["Advice", "Why", "advise"]
 
+_UNLIKELY = 0.35
+_NOTABLE_RISK = 0.15
+
 
 def advise(view: View, events: Sequence[Event], random: Random) -> Advice:
     """Advice for a seat that is being asked something. It sees only what that seat sees."""
-    move = Normal().choose(view, events, random)
     if len(view.moves) == 1:
-        return Advice(move, Why.ONLY_MOVE)
-    return Advice(move, Why.BEST_ODDS, chance=1 / len(view.state.playing))
+        return Advice(view.moves[0], Why.ONLY_MOVE)
+    beliefs = Believer().beliefs(view, events)
+    move, odds = search(beliefs, candidates(beliefs), random)
+    return _reason(beliefs, move, odds) or Advice(move, Why.BEST_ODDS, chance=odds)
+
+
+def _reason(beliefs: Beliefs, move: Move, odds: float) -> Advice | None:
+    """The belief that speaks for the move, if one stands out from the play-outs."""
+    view = beliefs.view
+    match question := view.question:
+        case q.ChallengeWindow() | q.BlockWindow() if move != PASS and is_last_chance(view):
+            return Advice(move, Why.LAST_CHANCE, beliefs.state.turn.actor)
+        case q.ChallengeWindow():
+            return _about_their_claim(beliefs, move, question.claim)
+        case q.BlockWindow() if move == PASS:
+            return _bluff_not_made(beliefs, move, view.moves[1:])
+        case q.BlockWindow():
+            return _about_our_claim(beliefs, move)
+        case q.ChooseAction():
+            return _about_the_action(beliefs, move)
+        case q.AnswerChallenge() if question.claim.is_true(view.hand):
+            card = question.claim.character
+            return None if question.claim.denies else Advice(move, Why.HOLDS_CARD, character=card)
+        case q.ChooseShow() | q.Judge():
+            return None
+    return Advice(move, Why.BEST_HAND, chance=odds)
+
+
+def _about_their_claim(beliefs: Beliefs, move: Move, claim: q.Claim) -> Advice:
+    chance, count = beliefs.bluff_chance(claim), None
+    if move == PASS:
+        why = Why.LIKELY_TRUE if chance < _UNLIKELY else Why.NOT_WORTH_THE_RISK
+    elif is_certain_bluff(beliefs, claim) and not claim.denies:
+        why = Why.CERTAIN_BLUFF
+    elif chance >= 0.5:
+        why, count = Why.LIKELY_BLUFF, len(beliefs.state.seats[claim.seat].claims) or 1
+    else:
+        why = Why.WORTH_THE_RISK
+    return Advice(move, why, claim.seat, claim.character, count, chance)
+
+
+def _about_the_action(beliefs: Beliefs, move: Move) -> Advice | None:
+    state, target = beliefs.state, move.target
+    if move.verb in (Verb.INCOME, Verb.AID):
+        return _bluff_not_made(beliefs, move, [Move(Verb.TAX)])
+    if target is not None and not beliefs.view.is_bluff(move):
+        action = actions_for(state.rules)[move.verb]
+        rest = [menace(state.seats[seat]) for seat in beliefs.others if seat != target]
+        kills = move.verb in (Verb.COUP, Verb.ASSASSINATE)
+        if kills and rest and menace(state.seats[target]) > max(rest):
+            return Advice(move, Why.THREAT, target, count=state.seats[target].coins)
+        if action.blockers and (chance := beliefs.block_chance(action, target)) < _UNLIKELY:
+            return Advice(move, Why.UNGUARDED, target, chance=chance)
+    return _about_our_claim(beliefs, move)
+
+
+def _about_our_claim(beliefs: Beliefs, move: Move) -> Advice | None:
+    claim = beliefs.view.claim_of(move)
+    if claim is None or claim.denies:
+        return None
+    if claim.is_true(beliefs.view.hand):
+        return Advice(move, Why.HOLDS_CARD, character=claim.character)
+    risk = beliefs.challenge_chance(claim, party_to(beliefs, move))
+    return Advice(move, Why.GOOD_BLUFF, character=claim.character, chance=risk)
+
+
+def _bluff_not_made(beliefs: Beliefs, move: Move, tempting: Sequence[Move]) -> Advice | None:
+    risks = [
+        (beliefs.challenge_chance(claim, party_to(beliefs, other)), claim.character)
+        for other in tempting
+        if (claim := beliefs.view.claim_of(other)) and not claim.is_true(beliefs.view.hand)
+    ]
+    if not risks or min(risks)[0] < _NOTABLE_RISK:
+        return None
+    risk, character = min(risks)
+    return Advice(move, Why.RISKY_BLUFF, character=character, chance=risk)

@@ -7,11 +7,16 @@ from coup_engine.bots.beliefs import Beliefs, Believer
 from coup_engine.bots.search import search
 from coup_engine.bots.sense import sensible_moves
 from coup_engine.events import Event
-from coup_engine.moves import Move
+from coup_engine.moves import PASS, Move
+from coup_engine.questions import ChallengeWindow
 from coup_engine.view import View
+
+_WORTH_A_THOUGHT = 0.45  # the chance of a bluff below which an onlooker stays out of it
 
 
 class Hard(Believer):
+    """Plays its moves out against what it believes, and takes the one that wins most."""
+
     def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
         beliefs = self.beliefs(view, events)
         moves = candidates(beliefs)
@@ -19,17 +24,10 @@ class Hard(Believer):
 
 
 def candidates(beliefs: Beliefs) -> list[Move]:
-    """The moves that deserve a search. It may run into a block twice, to challenge it."""
-    from coup_engine import questions as q
-    from coup_engine.moves import PASS
-
-    moves = sensible_moves(beliefs, patience=2)
-    question = beliefs.view.question
-    if isinstance(question, q.ChallengeWindow) and len(moves) > 1 and len(beliefs.others) > 1:
-        turn = beliefs.state.turn
-        if (
-            beliefs.me not in (turn.actor, turn.target)
-            and beliefs.bluff_chance(question.claim) < 0.45
-        ):
-            return [PASS]
+    """The moves that deserve a search."""
+    moves = sensible_moves(beliefs, patience=2)  # the second time, it may challenge the block
+    question, turn = beliefs.view.question, beliefs.state.turn
+    onlooker = len(beliefs.others) > 1 and beliefs.me not in (turn.actor, turn.target)
+    if onlooker and isinstance(question, ChallengeWindow):
+        return moves if beliefs.bluff_chance(question.claim) >= _WORTH_A_THOUGHT else [PASS]
     return moves

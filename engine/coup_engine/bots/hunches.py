@@ -31,6 +31,8 @@ def hunch(beliefs: Beliefs, move: Move) -> float:
             return 0.0
         case q.ChallengeWindow():
             return _challenge(beliefs, question.claim)
+        case q.BlockWindow() if _is_doomed(beliefs):
+            return _LAST_CARD
         case q.BlockWindow():
             return _if_believed(beliefs, move, _at_stake(beliefs))
         case q.ChooseKeep():
@@ -105,6 +107,8 @@ def _challenge(beliefs: Beliefs, claim: q.Claim) -> float:
     if is_last_chance(view):
         contessa = q.Claim(beliefs.me, Character.CONTESSA, blocks=True)
         return _LAST_CARD * (bluff - 1 + beliefs.challenge_chance(contessa, claim.seat))
+    if _is_doomed(beliefs):
+        return 1 + bluff * _LAST_CARD
     gain = _CARD * _share(beliefs, claim.seat)
     loss = _own_card(beliefs)
     action = beliefs.state.turn.action
@@ -112,7 +116,7 @@ def _challenge(beliefs: Beliefs, claim: q.Claim) -> float:
     if claim.blocks or not any(card in view.hand for card in action.blockers):
         gain += _at_stake(beliefs)
         loss = _LAST_CARD if faces_assassin(view) else loss
-    return bluff * gain - (1 - bluff) * loss * 1.2
+    return bluff * gain - (1 - bluff) * loss
 
 
 def _at_stake(beliefs: Beliefs) -> float:
@@ -126,9 +130,24 @@ def _at_stake(beliefs: Beliefs) -> float:
         return min(turn.action.takes, state.seats[me].coins) * (1 + _share(beliefs, turn.actor))
     if turn.actor == me:
         return turn.action.takes
-    arms = state.seats[turn.actor].coins + turn.action.takes >= 7
-    doomed = arms and len(beliefs.others) == 1 and len(beliefs.view.hand) == 1
-    return 2 * _LAST_CARD if doomed else turn.action.takes * _share(beliefs, turn.actor)
+    return turn.action.takes * _share(beliefs, turn.actor)
+
+
+def _is_doomed(beliefs: Beliefs) -> bool:
+    """Whether our last opponent will coup our last card, unless we stop what they are doing."""
+    state, hand = beliefs.state, beliefs.view.hand
+    if len(beliefs.others) > 1 or len(hand) > 1:
+        return False
+    mine, theirs, action = (
+        state.seats[beliefs.me],
+        state.seats[beliefs.others[0]],
+        state.turn.action,
+    )
+    assert action
+    if state.turn.actor == beliefs.me:
+        return theirs.coins >= 7
+    strikes_first = theirs.influence == 1 and mine.coins >= (3 if Character.ASSASSIN in hand else 7)
+    return theirs.coins + action.takes >= 7 and not strikes_first and hand[0] not in action.blockers
 
 
 def _discard(beliefs: Beliefs, holder: int) -> float:

@@ -1,6 +1,7 @@
 """From a bot's name to its class. Nothing is imported until it is asked for."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from importlib import import_module, invalidate_caches
@@ -31,9 +32,7 @@ def load_policy(name: str) -> Callable[[], Policy]:
     name = name.strip()
     if built_in := _BUILT_IN.get(name.lower()):
         return _find(f"{__package__}.{built_in}")
-    if not all(part.isidentifier() for part in name.replace(":", ".", 1).split(".")) or (
-        ":" not in name
-    ):
+    if not re.fullmatch(r"\w[\w.-]*:[\w.]+", name):
         choices = ", ".join(_BUILT_IN)
         raise UnknownBot(f"There is no bot called {name!r:.60}. Choose {choices} or module:Class.")
     if (here := os.getcwd()) not in sys.path:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import comb
 
 from coup_engine import events as e
 from coup_engine.actions import actions_for
@@ -29,6 +30,7 @@ class Memory:
         self._stories: list[Cards] = [()] * size
         self._acted = e.Acted(0, Verb.INCOME, None, None, 0)
         self._seen: Character | None = None
+        self._unseen = Counter(self.rules.characters * self.rules.copies(size))
 
     def fits(self, view: View, events: Sequence[e.Event]) -> bool:
         """Whether these events carry on from those remembered."""
@@ -49,8 +51,12 @@ class Memory:
             case e.Saw():
                 self.evidence[event.holder].weigh(_holds, event.card)
             case e.Judged() if event.discarded and event.holder != self.me:
-                card = self._seen if seat == self.me else None
-                self.evidence[event.holder].replaced(card, self._held[event.holder])
+                seen = self._seen if seat == self.me else None
+                self.evidence[event.holder].replaced(seen, self._held[event.holder])
+            case e.Returned():
+                for card, count in Counter(event.cards).items():
+                    for other in self.evidence:
+                        other.weigh(_spares, card, count, max(0, self._unseen[card]) + count)
             case _ if seat == self.me:
                 pass
             case e.Passed(claim=None):
@@ -113,11 +119,15 @@ class Memory:
                 self._retract(seat, (event.claim.character,))
             case e.Lost():
                 self._held[seat] -= 1
+                self._unseen[event.card] -= seat != self.me
                 self._retract(seat, (event.card,))
             case e.Left():
                 self._held[seat] = 0
             case e.Proved():
                 self._retract(seat, event.cards)
+                self._unseen.update(event.cards if seat == self.me else ())
+            case e.Returned():
+                self._unseen.update(event.cards)
             case e.Exchanged():
                 self._retract(seat, self.rules.characters)
             case e.Saw():
@@ -126,6 +136,7 @@ class Memory:
                 self.witnesses.add(seat)
             case e.Drew():
                 self.witnesses.clear()
+                self._unseen.subtract(event.cards)
 
     def _claimed(self, claim: Claim | None) -> None:
         if claim and not claim.denies:
@@ -141,3 +152,8 @@ class Memory:
 
 def _holds(hand: Cards, _style: styles.Style, card: Character) -> float:
     return float(card in hand)
+
+
+def _spares(hand: Cards, _style: styles.Style, card: Character, count: int, unseen: int) -> float:
+    """The chance that a hand holds none of `count` given copies, of the `unseen` that there are."""
+    return comb(max(0, unseen - hand.count(card)), count) / comb(unseen, count)

@@ -8,6 +8,7 @@ from coup_engine.bots.styles import RANK, eagerness
 from coup_engine.bots.worlds import Habits, World
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Move, Verb
+from coup_engine.questions import Judge
 
 DUKE, ASSASSIN = Character.DUKE, Character.ASSASSIN
 CAPTAIN, CONTESSA = Character.CAPTAIN, Character.CONTESSA
@@ -28,7 +29,7 @@ class Playout(Model):
         super().__init__(state)
         self.turns = 0
         self._me = self.players[beliefs.me]
-        self._shown = beliefs.view.sight.shown
+        self._shown = beliefs.view.sight.shown if isinstance(state.question, Judge) else None
         self._copies = state.rules.copies(len(state.seats))
         self._fifth = state.rules.fifth
         self._income, self._aid = self.actions[Verb.INCOME], self.actions[Verb.AID]
@@ -195,7 +196,7 @@ class Playout(Model):
         return tuple((distinct * count)[:count])
 
     def choose_shown(self, player: Player) -> Character:
-        if self.actor is self._me and self._shown is not None and self._shown in player.hand:
+        if self._shown is not None and self._shown in player.hand:
             return self._shown
         return self.choose_loss(player)
 

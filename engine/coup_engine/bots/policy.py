@@ -29,14 +29,14 @@ def decide(policy: Policy, view: View, events: Sequence[Event], random: Random) 
     try:
         move = policy.choose(view, events, random)
     except (Exception, SystemExit) as error:
-        raise BotError(f"The bot {_name(policy)} raised {describe(error)}") from error
+        raise BotError(f"The bot {name_of(type(policy))} raised {describe(error)}") from error
     moves = view.moves
     try:
         # The engine's own object: a look-alike may hold plain strings where it has enums.
         return moves[moves.index(move)]
     except ValueError:
         problem = f"returned {move!r:.120}, which is not one of view.moves"
-        raise BotError(f"The bot {_name(policy)} {problem}") from None
+        raise BotError(f"The bot {name_of(type(policy))} {problem}") from None
 
 
 def describe(error: BaseException) -> str:
@@ -44,5 +44,6 @@ def describe(error: BaseException) -> str:
     return " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")[:200]
 
 
-def _name(policy: Policy) -> str:
-    return f"{type(policy).__module__}:{type(policy).__qualname__}"
+def name_of(make: object) -> str:
+    """A bot's class, as it is written on the command line."""
+    return f"{make.__module__}:{getattr(make, '__qualname__', make)}"

@@ -50,6 +50,9 @@ def _is_pointless(beliefs: Beliefs, move: Move, patience: int) -> bool:
     claim = beliefs.view.claim_of(move)
     if claim and beliefs.is_hopeless(claim):
         return True
+    if move.verb is Verb.KEEP:
+        hand = move.cards if len(beliefs.view.hand) > 1 else move.cards + beliefs.view.hand
+        return len(set(hand)) < len(hand)
     if move.verb is Verb.EMBEZZLE:
         return state.reserve < 2
     if move.verb is Verb.CONVERT:

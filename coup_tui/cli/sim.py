@@ -1,0 +1,155 @@
+"""`coup sim`: bots play each other, and the wins are counted."""
+
+import json
+import os
+import signal
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import partial
+from math import sqrt
+
+import click
+
+from coup_engine import Rules
+from coup_engine.bots import LEVELS, YARDSTICKS, BotError, UnknownBot, load_policy
+from coup_engine.bots.arena import MAX_TURNS, Result, play_game
+from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_tui.cli.options import LEVEL, rules_options
+
+_MOST_GAMES = 1_000_000
+_MOST_JOBS = 61  # Windows cannot wait for more processes
+_BATCH = 20  # games handed to a process at a time
+_Z_95 = 1.96
+
+
+def _read_bots(context: click.Context, option: click.Parameter, value: str) -> list[str]:
+    names = value.replace(",", " ").split()
+    if not MIN_SEATS <= len(names) <= MAX_SEATS:
+        table = f"A table seats {MIN_SEATS} to {MAX_SEATS} players, not {len(names)}"
+        raise click.BadParameter(f"{table}. Name a bot for each seat, as in hard,normal.")
+    with redirect_stdout(sys.stderr):
+        return [LEVEL.convert(name, option, context) for name in names]
+
+
+@click.command(epilog="Example: coup sim --bots hard,normal,normal --games 200")
+@click.option(
+    "--bots",
+    required=True,
+    callback=_read_bots,
+    metavar="A,B,...",
+    help=f"One for each seat: {', '.join(LEVELS + YARDSTICKS)}, or module:Class.",
+)
+@click.option(
+    "--games",
+    type=click.IntRange(1, _MOST_GAMES),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="How many games to play.",
+)
+@click.option(
+    "--seed",
+    default=0,
+    show_default=True,
+    metavar="S",
+    help="The same seed gives the same result, whatever --jobs.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1), metavar="J", help="Processes to use.  [default: all cores]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@rules_options
+def command(
+    bots: list[str], games: int, seed: int, jobs: int | None, as_json: bool, rules: Rules
+) -> None:
+    """Let bots play each other, and count the wins."""
+    began = time.perf_counter()
+    winners: Counter[int | None] = Counter()
+    decisions = 0
+    try:
+        with click.progressbar(
+            _results(rules, bots, seed, games, jobs or _cores()),
+            length=games,
+            label="Playing",
+            file=sys.stderr,
+            hidden=not sys.stderr.isatty(),
+        ) as results:
+            for result in results:
+                winners[result.winner] += 1
+                decisions += result.decisions
+    except (BotError, UnknownBot) as error:
+        raise click.ClickException(str(error)) from None
+    seconds = time.perf_counter() - began
+    wins = [winners[place] for place in range(len(bots))]
+    intervals = [interval(count, games) for count in wins]
+    if as_json:
+        report = {"games": games, "wins": wins, "decisions": decisions, "seconds": seconds}
+        report_more = {"bots": bots, "intervals": intervals, "abandoned": winners[None]}
+        click.echo(json.dumps(report | report_more))
+        return
+    width = max(map(len, bots))
+    click.echo(f"{'bot':{width}}  {'wins':>7}   share  95% interval")
+    for name, count, (low, high) in zip(bots, wins, intervals, strict=True):
+        click.echo(f"{name:{width}}  {count:7,}  {count / games:6.1%}  {low:.1%} to {high:.1%}")
+    click.echo(f"\nGames: {games:,}. Decisions: {decisions:,}. Seconds: {seconds:.1f}.")
+    if winners[None]:
+        click.echo(f"Abandoned with no winner after {MAX_TURNS:,} turns: {winners[None]:,}.")
+
+
+def interval(wins: int, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval for the share of wins, which holds near 0 and 1 too."""
+    middle = wins + _Z_95**2 / 2
+    reach = _Z_95 * sqrt(wins * (games - wins) / games + _Z_95**2 / 4)
+    scale = games + _Z_95**2
+    return round(max(0.0, middle - reach) / scale, 4), round((middle + reach) / scale, 4)
+
+
+def _results(rules: Rules, bots: list[str], seed: int, games: int, jobs: int) -> Iterator[Result]:
+    size = max(1, min(_BATCH, games // (10 * jobs)))
+    batches = [range(games)[start : start + size] for start in range(0, games, size)]
+    play = partial(_play_batch, rules, bots, seed)
+    jobs = min(jobs, games, _MOST_JOBS)
+    if jobs == 1:
+        for batch in batches:
+            yield from play(batch)
+        return
+
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    try:
+        for results in pool.map(play, batches):
+            yield from results
+    except BrokenProcessPool:
+        raise BotError("A process died in the middle of a game. Try --jobs 1 to see why.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    """A worker ends without a traceback at Ctrl-C, and never outlives the command."""
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def follow_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    Thread(target=follow_parent, daemon=True).start()
+
+
+def _play_batch(rules: Rules, bots: list[str], seed: int, numbers: range) -> list[Result]:
+    with redirect_stdout(sys.stderr):  # what a plug-in prints must not spoil the result
+        makers = [load_policy(name) for name in bots]
+        return [play_game(rules, makers, seed, number) for number in numbers]
+
+
+def _cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
