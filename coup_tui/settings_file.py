@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -118,8 +119,8 @@ def _value(key: str, written: object) -> str | bool | None:
         return None
     if key == "name":
         name = clean(str(written), MAX_NAME + 2)
-        return name if 0 < len(name) <= MAX_NAME else None
-    word = str(written).strip().lower()
+        return name if 0 < len(name) <= MAX_NAME and not isinstance(written, bool) else None
+    word = unicodedata.normalize("NFKC", str(written)[:40]).strip(" .").lower()
     if key == "language":
         word = re.sub(r"[_-].*", "", word)  # fr_FR.UTF-8
     return _CHOICES[key].get(_SYNONYMS.get(word, word))

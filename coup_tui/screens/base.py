@@ -35,5 +35,8 @@ class CoupScreen(Screen[Result]):
         return super().dismiss(result)
 
 
-class CoupModal(CoupScreen[Result], ModalScreen[Result]):
-    """A screen over another, which stays visible and gets no keys."""
+class CoupModal(ModalScreen[Result], CoupScreen[Result]):
+    """A screen over another, which stays visible and gets no keys.
+
+    Name it first among a class's bases: Textual's stylesheets follow the first base only.
+    """

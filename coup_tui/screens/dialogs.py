@@ -15,7 +15,7 @@ from coup_tui.screens.base import CoupModal, Result
 from coup_tui.widgets.bars import KeyBar
 
 
-class Dialog(MenuScreen[Result], CoupModal[Result]):
+class Dialog(CoupModal[Result], MenuScreen[Result]):
     """One menu in the middle of the screen."""
 
     DEFAULT_CSS = "Dialog > Menu { width: 62; max-width: 100%; height: auto; max-height: 100%; }"
@@ -64,12 +64,13 @@ class Confirm(Dialog[bool]):
         self.dismiss(True)
 
 
-class Ask(MenuScreen[str], CoupModal[str]):
+class Ask(CoupModal[str], MenuScreen[str]):
     """One line of text, or None for Esc. `check` gives a sentence if the text will not do."""
 
     AUTO_FOCUS = "Input"
     DEFAULT_CSS = """
     Ask > Vertical { width: 62; max-width: 100%; height: auto; }
+    Ask KeyBar { dock: bottom; height: 1; }
     Ask Input { margin-top: 1; }
     """
 

@@ -16,11 +16,11 @@ from coup_tui.widgets.bars import KeyBar
 class SettingsScreen(MenuScreen[None]):
     DEFAULT_CSS = """
     SettingsScreen { align: center middle; }
-    SettingsScreen > Menu { width: 70; max-width: 100%; height: 17; max-height: 100%; }
+    SettingsScreen > Menu { width: 66; max-width: 100%; height: auto; max-height: 100%; }
     """
 
     def compose(self) -> ComposeResult:
-        yield Menu("settings", foot=2)
+        yield Menu("settings", foot=1)
         yield KeyBar()
 
     def fill(self) -> None:

@@ -10,7 +10,7 @@ from coup_engine.ruleset import MAX_SEATS
 from coup_protocol import ProtocolError, net
 from coup_tui.i18n import _, problem_text
 from coup_tui.menus import Hint, Menu, MenuScreen, Page, Row
-from coup_tui.narration import Line, joined, say
+from coup_tui.narration import Line, say
 from coup_tui.widgets.bars import KeyBar
 
 if TYPE_CHECKING:
@@ -63,18 +63,14 @@ class TablesScreen(MenuScreen[None]):
 
     def _row(self, number: int, table: "FoundTable") -> Row:
         card = table.card
-        facts = [
-            say(_("locked"), "muted") if card.locked else (),
-            say(_("playing"), "muted") if card.playing else (),
-            say(f"{card.seats}/{MAX_SEATS}"),
-        ]
-        where = f"{card.title} · {table.address}" if self.app.venue.allows_addresses else card.title
+        states = [_("locked")] * card.locked + [_("playing")] * card.playing
+        place = [str(table.address)] * self.app.venue.allows_addresses
         return Row(
             say(card.title, "bold"),
-            joined(facts, say(" · ", "muted")),
+            (*say(f"{states[0]} " if states else "", "muted"), *say(f"{card.seats}/{MAX_SEATS}")),
             key=str(number) if number < 10 else "",
             choose=partial(self._join, table.address, self._watch),
-            help=where,
+            help=" · ".join([*place, *states, card.title]),
             id=card.table,
         )
 
