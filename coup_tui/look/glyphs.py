@@ -13,6 +13,7 @@ RING = "○"
 FULL = "█"
 EMPTY = "░"
 WARNING = "!"
+TICK, TOCK = "■", "□"  # seconds left, and seconds gone
 
 CHARACTERS = {
     Character.DUKE: "♛",
@@ -41,7 +42,7 @@ STAND_INS = {
     "*": "★❖◆•",
     "O": "◉",
     "o": "●◇",
-    ".": "○…",
+    ".": "○…□",
     "'": "’‘",
     "/": "╱",
     "\\": "╲",

@@ -29,6 +29,7 @@ class Canvas(Widget, Generic[Model]):
         self.model = model
         self._rows: Block = ()
         self._drawn_for: object = None
+        self._stale = False
 
     def draw(self, width: int, height: int) -> Block:
         raise NotImplementedError
@@ -38,7 +39,14 @@ class Canvas(Widget, Generic[Model]):
             self.model = model
             self.redraw()
 
+    def redraw_soon(self) -> None:
+        """Redraw once, however many changes are made in a row."""
+        if not self._stale and self._drawn_for is not None:
+            self._stale = True
+            self.call_next(self.redraw)
+
     def redraw(self) -> None:
+        self._stale = False
         if self._drawn_for is None:
             return  # The first paint is still to come.
         width, height = self.outer_size

@@ -1,0 +1,67 @@
+"""What every prompt is made from."""
+
+from dataclasses import dataclass
+
+from coup_engine import Move, View
+from coup_engine import events as e
+from coup_engine.questions import Claim
+from coup_tui.i18n import _, ngettext
+from coup_tui.narration import Line, Narrator, fill, listed, say, toned
+from coup_tui.screens.game.keys import key_for
+from coup_tui.widgets.prompt import Choice, Wordings
+
+
+@dataclass(frozen=True)
+class Asker:
+    """While the cards are `hidden`, no prompt may depend on what they are."""
+
+    view: View
+    narrator: Narrator
+    hidden: bool = False
+
+    @property
+    def me(self) -> int:
+        assert self.view.seat is not None
+        return self.view.seat
+
+    @property
+    def on_last_card(self) -> bool:
+        return self.view.state.seats[self.me].influence == 1
+
+    def choice(self, move: Move, label: Line | str, *details: Line) -> Choice:
+        label = say(label) if isinstance(label, str) else label
+        return Choice(key_for(move, self.view), label, move, details or ((),))
+
+    def loss(self) -> Line:
+        """What losing one card means."""
+        if self.on_last_card:
+            return say(_("you are out"), "danger")
+        return say(_("you lose a card"), "danger")
+
+    def situation(self) -> Line:
+        """The latest thing said in this turn: the block, or else the action."""
+        turn = self.view.state.turn
+        if turn.action is None:
+            return ()
+        action = turn.action
+        if turn.block:
+            return self.narrator.tell(
+                e.Blocked(turn.block.seat, turn.block, turn.actor, action.verb)
+            )
+        claim = Claim(turn.actor, action.claim, denies=action.denies) if action.claim else None
+        paid = action.price(turn.actor, turn.target)
+        return self.narrator.tell(e.Acted(turn.actor, action.verb, turn.target, claim, paid))
+
+    def waiting_for(self, seats: tuple[int, ...]) -> Wordings:
+        if not seats:
+            return ((),)
+        names = [say(_("you"))] if self.view.seat in seats else []
+        names += [say(self.narrator.names[seat]) for seat in seats if seat != self.view.seat]
+        lists = [names]
+        for named in range(len(names) - 2, 0, -1):
+            rest = len(names) - named
+            others = ngettext("{count} other", "{count} others", rest).format(count=rest)
+            lists.append([*names[:named], say(others)])
+        return tuple(
+            toned(fill(_("Waiting for {names}."), names=listed(n)), "muted") for n in lists
+        )

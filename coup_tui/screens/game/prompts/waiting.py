@@ -1,0 +1,106 @@
+"""The prompt's place while no move is asked of the player."""
+
+from coup_engine import Move, Verb
+from coup_engine import events as e
+from coup_engine import questions as q
+from coup_protocol import Contact, GameScene, Scene
+from coup_tui.i18n import N_, _
+from coup_tui.look.cells import key_hint
+from coup_tui.narration import Line, card, fill, joined, listed, say, toned
+from coup_tui.screens.game import keys
+from coup_tui.screens.game.prompts.asker import Asker
+from coup_tui.widgets.prompt import Choice, Prompt
+
+_DOINGS: dict[type[q.Question], str] = {
+    q.ChooseAction: N_("{name} is choosing an action."),
+    q.AnswerChallenge: N_("{name} is challenged, and must show a card."),
+    q.LoseCard: N_("{name} is choosing a card to lose."),
+    q.ChooseKeep: N_("{name} is choosing what to keep."),
+    q.ChooseShow: N_("{name} is choosing a card to show."),
+    q.Judge: N_("{name} is looking at the card."),
+}
+_TIPS = (
+    N_("You may claim any character, whether you have it or not."),
+    N_("A challenge costs a card: the liar's, or the challenger's."),
+    N_("Lose both cards and you are out. The last player left wins."),
+    N_("Save 7 coins for a coup: nothing can stop it."),
+)
+_TURNS_WITH_TIPS = 12
+
+
+def waiting(asker: Asker, game: GameScene, held: Move | None) -> Prompt:
+    state, question = game.view.state, game.view.state.question
+    if state.winner is not None:
+        done = say(_("The deal is being audited…") if game.report is None else "", "muted")
+        title = asker.narrator.tell(e.Won(state.winner))
+        return Prompt(title, done, note=(key_hint(_("Enter"), _("Go on")) if game.report else (),))
+    if game.report:
+        return Prompt(say(_("The game has been stopped")))
+    if state.turn.number == 0:
+        title = say(_("The draft") if question else _("The deal"))
+    elif state.turn.actor == game.view.seat:
+        title = say(_("Your turn"))
+    else:
+        title = fill(_("{name} is playing"), name=asker.narrator.name(state.turn.actor))
+    if question is None:
+        text = asker.situation() or say(_("Every machine shuffles the cards, and proves it."))
+        return Prompt(title, text, note=asker.waiting_for(game.dealing))
+    seats = tuple(seat for seat in question.seats if seat != game.view.seat)
+    doing: Line = ()
+    if seats and type(question) in _DOINGS:
+        doing = fill(_(_DOINGS[type(question)]), name=asker.narrator.name(seats[0]))
+    text = joined([asker.situation(), doing, _aside(asker, held)], say(" "))
+    return Prompt(title, text, note=asker.waiting_for(seats))
+
+
+def _aside(asker: Asker, held: Move | None) -> Line:
+    state = asker.view.state
+    if held and held.verb is Verb.BLOCK:
+        block = _("Unless somebody challenges, you then block as {card}. Esc takes that back.")
+        return fill(block, card=card(held.cards[0]))
+    if asker.view.seat is None:
+        return ()
+    if not state.seats[asker.me].influence:
+        return say(_("You are out, and may stay to watch."), "muted")
+    if isinstance(state.question, q.ChooseAction) and state.turn.number <= _TURNS_WITH_TIPS:
+        return say(_(_TIPS[(state.turn.number - 1) % len(_TIPS)]), "italic muted")
+    return ()
+
+
+def stepped_away(asker: Asker, game: GameScene) -> Prompt:
+    usual = waiting(asker, game, None)
+    back = fill(_("Press {key} to take it back."), key=say(keys.STEP_AWAY, "bold gold"))
+    text = joined([back, toned(asker.situation(), "muted")], say(" "))
+    return usual._replace(title=say(_("A bot is playing your seat")), text=text)
+
+
+def out_of_reach(scene: Scene) -> Prompt:
+    if scene.contact is Contact.SEARCHING:
+        title = _("The host is out of reach")
+        text = _("Trying it again, and calling the other players. Your seat is safe.")
+    else:
+        title = _("Most of the table is out of reach")
+        text = _("The game waits, since they may be playing on without you.")
+    if not scene.may_go_on:
+        return Prompt(say(title), say(text))
+    go_on = Choice(
+        keys.GO_ON, say(_("Go on without them")), True, (say(_("they are dropped for good")),)
+    )
+    return Prompt(
+        say(title), say(text), (go_on,), (say(_("Or keep waiting."), "muted"),), urgent=True
+    )
+
+
+def seed_question(asker: Asker, game: GameScene) -> Prompt:
+    names = [asker.narrator.name(seat) for seat in game.dropped]
+    why = _(
+        "Dropped from the game: {names}. Your seed shows every card that you saw, and a cheating "
+        "host could fake an absence to get it while the others play on."
+    )
+    who = listed(names) if len(names) <= 2 else say(str(len(names)), "bold")
+    choices = (
+        Choice(keys.YES, say(_("Open it")), True, (say(_("if you know that the game is over")),)),
+        Choice(keys.NO, say(_("Keep it closed")), False, (say(_("the proofs still hold")),)),
+    )
+    title = say(_("Open your seed for the audit?"))
+    return Prompt(title, fill(why, names=who), choices, start=1, urgent=True)

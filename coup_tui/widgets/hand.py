@@ -1,0 +1,28 @@
+"""The player's own cards and coins."""
+
+from coup_tui.look.cells import Block, centred, first_that_fits, spread, width_of
+from coup_tui.narration import joined, say, side_name
+from coup_tui.widgets.canvas import Canvas
+from coup_tui.widgets.seats import SeatView, claims, purse, spread_cards, title
+
+_CARD_SIZES = ((22, 14), (22, 13), (16, 8), (16, 7), (16, 6), (16, 5), (16, 3), (16, 1))
+
+
+class Hand(Canvas[SeatView | None]):
+    def __init__(self) -> None:
+        super().__init__(None)
+
+    def draw(self, width: int, height: int) -> Block:
+        view = self.model
+        if view is None:
+            return []
+        fitting = (size for size in _CARD_SIZES if size[1] < height and 2 * size[0] < width)
+        card = next(fitting, (width // 2, max(min(height - 1, 3), 1)))
+        room = min(2 * card[0] + 1, width) - 2
+        side = say(side_name(view.side), view.side) if view.side else ()
+        who = joined([title(view), purse(view)], say("  "))
+        said = claims(view, room - width_of(who) - 2)
+        notes = [[side, view.status, said], [view.status, said], [said or view.status]]
+        right = first_that_fits(room - width_of(who) - 1, *[joined(n, say("  ")) for n in notes])
+        rows = [spread(who, right, room), *spread_cards(view.cards, *card, width)]
+        return [*[()] * ((height - len(rows)) // 2), *[centred(row, width) for row in rows]]

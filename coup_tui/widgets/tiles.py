@@ -1,0 +1,104 @@
+"""A seat drawn as a tile or, where there is no room for tiles, as a row."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from coup_tui.look import glyphs
+from coup_tui.look.cells import Block, centred, cut, fit, framed, gap, spread, width_of
+from coup_tui.look.lettering import large
+from coup_tui.look.theme import Look
+from coup_tui.narration import Line, joined, say, side_name
+from coup_tui.widgets.seats import SeatView, claims, name_tone, purse, spread_cards, title
+
+_LEAST_WIDTH = 26  # holds the longest name with its marks
+_CARD_SIZES = ((22, 13), (16, 8), (14, 8), (14, 7), (10, 5), (10, 3), (10, 1))
+
+
+class Grid(NamedTuple):
+    """How tiles fill an area. `grand` ones have the name and coins in large letters."""
+
+    columns: int
+    rows: int
+    width: int
+    card: tuple[int, int]
+    grand: bool = False
+
+    @property
+    def tile_height(self) -> int:
+        return self.card[1] + (6 if self.grand else 3)
+
+    @property
+    def height(self) -> int:
+        return self.rows * self.tile_height
+
+
+@lru_cache(maxsize=64)
+def best_grid(count: int, width: int, height: int, grand: bool = False) -> Grid | None:
+    """The grid with the largest cards, or None if only rows fit."""
+    for card in _CARD_SIZES:
+        least = max(2 * card[0] + 3, _LEAST_WIDTH)
+        if width < least or not count or (grand and card[1] < 3):
+            continue
+        rows = -(-count // (width // least))
+        columns = -(-count // rows)
+        grid = Grid(columns, rows, min(width // columns, least + 14), card, grand)
+        if grid.height <= height:
+            grander = grid._replace(grand=True)
+            return grander if grander.height <= height and card[1] > 5 else grid
+    return best_grid(count, width, height) if grand else None
+
+
+@lru_cache(maxsize=64)
+def tile(view: SeatView, grid: Grid, look: Look) -> Block:
+    inner = grid.width - 2
+    name, tag = title(view), say(view.tag, "muted") if view.tag else ()
+    side = say(side_name(view.side), view.side) if view.side else ()
+    labels = (joined([side, tag], say(f" {glyphs.DOT} ", "muted")), tag, ())
+    corner = next((text for text in labels if width_of(name + text) <= inner - 6), ())
+    prefix = tag + gap(1) if tag and not corner else ()
+    coins = purse(view)
+    body = [
+        *(_in_large(view, inner) if grid.grand else ()),
+        *spread_cards(view.cards, *grid.card, inner),
+        prefix + claims(view, inner - width_of(prefix)),
+    ]
+    return framed(
+        [centred(row, inner) for row in body],
+        (grid.width, grid.tile_height),
+        "gold" if view.active else "danger" if view.targeted else "line",
+        heavy=view.active,
+        top=(name, corner),
+        bottom=(coins, cut(view.status, inner - 6 - width_of(coins))),
+        margin=0,
+    )
+
+
+def _in_large(view: SeatView, width: int) -> Block:
+    blank: Block = [(), (), ()]
+    coins = large(say("" if view.out else str(view.coins), "gold"), width) or blank
+    room, tone = width - 5 - width_of(coins[0]), name_tone(view)
+    starts = (large(say(view.name[:length], tone), room) for length in range(len(view.name), 0, -1))
+    name = next(filter(None, starts), [(), say(view.name, tone), ()])
+    coin = ((), say(f"{glyphs.GOLD} " * bool(width_of(coins[0])), "gold"), ())
+    return [
+        spread(left, mark + right, width - 2)
+        for left, mark, right in zip(name, coin, coins, strict=True)
+    ]
+
+
+@lru_cache(maxsize=64)
+def row(view: SeatView, width: int, name_width: int, look: Look) -> Line:
+    """Columns for the name, who plays it, the cards, the coins, the claims and the status."""
+    mark = f"[{view.key}]" if view.key else f" {glyphs.POINTER} " if view.active else "   "
+    card_width = 6 if width - name_width < 75 else 12
+    hand = spread_cards(view.cards, card_width, 1, 2 * card_width + 1)[0]
+    columns = (
+        *say(mark, "bold gold"),
+        *fit(title(view._replace(key="", active=False)), name_width),
+        *fit(say(f" {view.tag}", "muted"), 6),
+        *fit(hand, 2 * card_width + 2),
+        *fit(purse(view), 11),
+    )
+    status = view.status and gap(1) + view.status + gap(1)
+    line = spread(columns + claims(view, width - width_of(columns + status)), status, width)
+    return tuple((text, f"on raised {tone}") for text, tone in line) if view.active else line

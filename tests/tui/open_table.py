@@ -1,0 +1,118 @@
+"""A session over a game with open cards, so that tests can put the real screen in any position."""
+
+import time
+from random import Random
+
+from msgspec.structs import replace
+
+from coup_engine import OpenGame, Rules
+from coup_engine.events import is_visible
+from coup_engine.moves import PASS
+from coup_engine.script import run_script
+from coup_protocol import (
+    ChatLine,
+    Countdown,
+    Fairness,
+    GameScene,
+    Kind,
+    Lobby,
+    Member,
+    Player,
+    Report,
+    Scene,
+    Timers,
+    Verdict,
+)
+
+
+class OpenTable:
+    """`played` lists the moves that the screen sent, and `calls` whatever else it asked for."""
+
+    def __init__(self, game, names, seat=0, *, solo=False, seconds=0, kinds=None):
+        self.game, self.seat, self.is_solo, self.seconds = game, seat, solo, seconds
+        self.played, self.calls = [], []
+        self._listeners, self._events, self._taken, self._timed = [], [], 0, None
+        kinds = kinds or {}
+        players = tuple(Player(n, bytes(32), kinds.get(i, Kind.HUMAN)) for i, n in enumerate(names))
+        members = tuple(Member(p.name, p.machine, p.kind, id=i) for i, p in enumerate(players))
+        commitments = {i: Random(i).randbytes(32) for i in range(len(names))}
+        fairness = Fairness(commitments, ("fern-owl-barn", "lime-otter-harp"), 42, 17)
+        self.scene = Scene(
+            Lobby(bytes(16), "Friday night", bytes(32), members=members),
+            None if seat is None else members[seat],
+            GameScene(b"game", players, Timers(), game.view(seat), self._events, fairness),
+        )
+        self.publish()
+
+    @classmethod
+    def of(cls, script, seat=0, **options):
+        table = run_script(script, unlisted=Random(0).choice)
+        return cls(table.game, table.names, seat, **options)
+
+    @classmethod
+    def dealt(cls, names, rules=None, seed=0, seat=0, **options):
+        game = OpenGame.deal(rules or Rules(), len(names), Random(seed), first=0)
+        return cls(game, names, seat, **options)
+
+    def subscribe(self, on_change, on_notice=None):
+        self._listeners.append((on_change, on_notice))
+        return lambda: self._listeners.remove((on_change, on_notice))
+
+    def play(self, question_number, move):
+        assert question_number == self.game.state.question.number
+        self.played.append(move)
+        self.move(self.seat, move)
+
+    def open_seed(self, consent):
+        self.calls.append(("open_seed", consent))
+        self.change_game(asked_to_open=False)
+
+    def say(self, text):
+        self.calls.append(("say", text))
+        self.chat(self.scene.me.name if self.scene.me else "Guest", text)
+
+    def step_away(self, away):
+        me = replace(self.scene.me, autopilot=away)
+        members = tuple(me if m.id == me.id else m for m in self.scene.lobby.members)
+        self.change(me=me, lobby=replace(self.scene.lobby, members=members))
+
+    def go_on(self):
+        self.calls.append(("go_on",))
+
+    def move(self, seat, move):
+        self.game.play(seat, move)
+        self.publish()
+
+    def others_pass(self):
+        for seat in self.game.state.question.seats:
+            if seat != self.seat:
+                self.move(seat, PASS)
+
+    def chat(self, name, text):
+        chat = (*self.scene.chat[-99:], ChatLine(name, text))
+        self.change(chat=chat, chat_count=self.scene.chat_count + 1)
+
+    def notice(self, problem):
+        for _, on_notice in self._listeners:
+            on_notice(problem)
+
+    def report(self):
+        self.change_game(report=Report(Verdict.FAIR))
+
+    def publish(self):
+        fresh, self._taken = self.game.events[self._taken :], len(self.game.events)
+        self._events += [event for event in fresh if is_visible(event, self.seat)]
+        view, question = self.game.view(self.seat), self.game.state.question
+        countdown = self.scene.game.countdown if question else None
+        if self.seconds and question and question.number != self._timed:
+            self._timed = question.number
+            countdown = Countdown(time.monotonic() + self.seconds, self.seconds)
+        self.change_game(view=view, asked=view.question is not None, countdown=countdown)
+
+    def change_game(self, **fields):
+        self.change(game=replace(self.scene.game, **fields))
+
+    def change(self, **fields):
+        self.scene = replace(self.scene, **fields)
+        for on_change, _ in self._listeners:
+            on_change()
