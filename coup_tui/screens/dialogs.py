@@ -18,11 +18,17 @@ from coup_tui.widgets.bars import KeyBar
 class Dialog(CoupModal[Result], MenuScreen[Result]):
     """One menu in the middle of the screen."""
 
-    DEFAULT_CSS = "Dialog > Menu { width: 62; max-width: 100%; height: auto; max-height: 100%; }"
+    DEFAULT_CSS = """
+    Dialog > Vertical {
+        width: 66; max-width: 100%; height: auto; max-height: 100%;
+        padding: 1 2; background: $table;  /* With no colours, nothing else sets it apart. */
+    }
+    Dialog Menu { height: auto; }
+    """
     FOOT = 0
 
     def compose(self) -> ComposeResult:
-        yield Menu("dialog", foot=self.FOOT)
+        yield Vertical(Menu("dialog", foot=self.FOOT))
 
     def page(self) -> Page:
         raise NotImplementedError
@@ -119,10 +125,14 @@ class Ask(CoupModal[str], MenuScreen[str]):
 class TextField(Input):
     """One row to type in. A paste is cleaned, and cut at the limit."""
 
-    DEFAULT_CSS = "TextField.-textual-compact, TextField:focus { background: $raised; }"
+    DEFAULT_CSS = (
+        "TextField.-textual-compact, TextField:focus { background: $raised; padding: 0 1; }"
+    )
 
-    def __init__(self, value: str = "", *, limit: int, secret: bool = False) -> None:
-        super().__init__(value, max_length=limit, password=secret, compact=True)
+    def __init__(
+        self, value: str = "", *, limit: int, secret: bool = False, placeholder: str = ""
+    ) -> None:
+        super().__init__(value, placeholder, max_length=limit, password=secret, compact=True)
         self.cursor_blink = False  # An idle screen paints nothing.
 
     def replace(self, text: str, start: int, end: int) -> None:

@@ -2,6 +2,7 @@ import pytest
 
 from coup_tui.i18n import set_language
 from coup_tui.narration import set_card_names
+from tests.tui.friends import Friends
 
 
 @pytest.fixture(autouse=True)
@@ -10,3 +11,11 @@ def english():
     yield
     set_language("en")
     set_card_names("duke")
+
+
+@pytest.fixture
+async def friends(tmp_path):
+    """Other machines, on loopback."""
+    others = Friends(tmp_path)
+    yield others
+    await others.go_home()

@@ -7,6 +7,7 @@ from coup_tui.look.cards import face
 from coup_tui.look.cells import Block, centred, placed, side_by_side
 from coup_tui.look.lettering import HALVES
 from coup_tui.narration import Line, say
+from coup_tui.screens.court import SMALL_CARD, court
 from coup_tui.widgets.canvas import Canvas
 
 _CROWN = """\
@@ -30,24 +31,17 @@ _WORD = """\
 _WIDTH = _WORD.index("\n")
 _DAGGER: Line = (("●━━━━━", "back"), ("╋", "gold"), ("━" * (_WIDTH - 11) + "───►", "silver"))
 
-_SMALL_CARD = (16, 8)
-_LARGE_CARD = (22, 13)
-
 
 class Banner(Canvas[None]):
     def draw(self, width: int, height: int) -> Block:
         motto = say(_("Claim anything. Doubt everyone."), "italic muted")
         title = _title()
-        spare = height - len(title) - 4
-        court = Rules().characters
-        for size in (_LARGE_CARD, _SMALL_CARD):
-            if spare >= size[1] and width >= len(court) * (size[0] + 1):
-                cards = side_by_side([face(character, *size) for character in court], 1)
-                return placed([(), *title, motto, (), *cards], width, height)
+        if cards := court(Rules(), width, height - len(title) - 3):
+            return placed([(), *title, motto, (), *cards], width, height)
         if height <= len(title):
             return placed([say("C O U P", "bold gold"), motto], width, height)
-        if width >= _WIDTH + 2 * _SMALL_CARD[0] + 4:
-            left, right = (face(c, *_SMALL_CARD) for c in (Character.DUKE, Character.ASSASSIN))
+        if width >= _WIDTH + 2 * SMALL_CARD[0] + 4:
+            left, right = (face(c, *SMALL_CARD) for c in (Character.DUKE, Character.ASSASSIN))
             title = side_by_side([left, title, right], 2)
         return placed([*title, motto], width, height)
 

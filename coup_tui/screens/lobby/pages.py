@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from coup_engine import Rules
 from coup_engine.ruleset import MIN_SEATS
 from coup_protocol import Contact, Kind, Lobby, Member, Scene
 from coup_tui.i18n import _, ngettext
 from coup_tui.look import glyphs
 from coup_tui.look.cells import Block, first_that_fits, gap, placed
 from coup_tui.narration import Line, fill, joined, listed, say
+from coup_tui.screens.court import court
 from coup_tui.screens.wording import level_name
 from coup_tui.widgets.bars import Heading
 from coup_tui.widgets.canvas import Canvas
@@ -20,13 +22,16 @@ _NAMES_LISTED = 2
 class Door(NamedTuple):
     commands: Sequence[str] = ()
     locked: bool = False
+    rules: Rules = Rules()
 
 
 class Invitation(Canvas[Door]):
-    """How a friend gets to this table."""
+    """How a friend gets to this table and, if there is room, the cards that it plays with."""
 
     def draw(self, width: int, height: int) -> Block:
-        return placed(self._rows_for(width - 2), width, height)
+        rows = self._rows_for(width - 2)
+        cards = court(self.model.rules, width, height - 3)
+        return placed([*cards, (), *rows] if cards else rows, width, height)
 
     def _rows_for(self, width: int) -> list[Line]:
         commands = [say(command, "bold gold") for command in self.model.commands]
@@ -64,7 +69,7 @@ def member_label(member: Member, scene: Scene) -> Line:
 
 def member_marks(member: Member, scene: Scene) -> Line:
     """At most two words, so that they never crowd out the name; then the evening's score."""
-    level = f"{_('bot')} {level_name(member.level)[:8]}".strip()
+    level = f"{_('bot')} {level_name(member.level)[:10]}".strip()
     words = [
         say(_("away"), "danger") if member.away else (),
         say(_("watching"), "muted") if not member.seated else (),

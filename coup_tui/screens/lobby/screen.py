@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -29,13 +29,17 @@ if TYPE_CHECKING:
 class LobbyScreen(MenuScreen[bool]):
     """Dismisses with False when the player leaves. Whoever shows it closes it for a game."""
 
+    VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-short"), (40, "-tall")]
     DEFAULT_CSS = """
-    LobbyScreen { align-horizontal: center; }
+    LobbyScreen { align: center middle; }
     LobbyScreen TopBar { dock: top; height: 1; }
-    LobbyScreen Invitation { height: 2; max-width: 124; }
-    LobbyScreen #panels { layout: grid; grid-size: 2 2; grid-rows: 13 1fr; max-width: 124; }
+    LobbyScreen Invitation { height: 1fr; max-height: 19; max-width: 116; }
+    LobbyScreen #panels {
+        layout: grid; grid-size: 2; grid-rows: 13 1fr; height: 20; max-width: 116;
+    }
+    LobbyScreen.-tall #panels { height: 24; }
     LobbyScreen #panels > * { width: 100%; height: 100%; }
-    LobbyScreen TextField { dock: bottom; display: none; padding: 0 1; }
+    LobbyScreen TextField { dock: bottom; display: none; }
     LobbyScreen.typing TextField { display: block; }
     LobbyScreen.typing KeyBar { visibility: hidden; }
     """
@@ -56,7 +60,9 @@ class LobbyScreen(MenuScreen[bool]):
             yield Menu("actions", foot=2)
             yield Story(_("Chat"))
         yield KeyBar()
-        yield TextField(limit=MAX_CHAT)
+        yield TextField(
+            limit=MAX_CHAT, placeholder=_("Your message. Enter sends it, Esc goes back.")
+        )
 
     def on_mount(self) -> None:
         self._unsubscribe = self.session.subscribe(self.show_all)
@@ -72,7 +78,7 @@ class LobbyScreen(MenuScreen[bool]):
             self._invitations = (self.session.address, self.app.venue.invitations(self.session))
         self.query_one(TopBar).show(pages.heading(lobby))
         self.query_one(pages.Invitation).show(
-            pages.Door(self._invitations[1], bool(lobby.passphrase))
+            pages.Door(self._invitations[1], bool(lobby.passphrase), lobby.rules)
         )
         self.menu("seats").show(self._seats())
         self.menu("rules").show(self._rules())
