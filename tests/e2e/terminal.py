@@ -127,12 +127,16 @@ class Terminal:
         self.process.kill()
         self.process.wait()
 
-    def close(self):
+    def hang_up(self):
+        """As closing the window does. The process is left to notice."""
         if not self._closing:
             self._closing = True
-            self.kill()
             self._reader.join()
             os.close(self._master)
+
+    def close(self):
+        self.kill()
+        self.hang_up()
 
     def _read(self):
         """Always reading, so that a process is never stalled while the test looks at another."""
