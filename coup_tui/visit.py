@@ -63,12 +63,11 @@ class Visit:
                 self._screen.dismiss(False)
 
     def _cost_of_quitting(self) -> str:
-        game = self.session.scene.game
+        from coup_tui.screens.game.leaving import leave_question
+
         if self.session.is_solo:
             return _("This game is kept: you can resume it from the home screen.")
-        if game is None or game.view.seat is None:
-            return _("You stop watching. The game goes on without you.")
-        return _("You give up your seat, and your cards go back unseen. The others play on.")
+        return leave_question(self.session.scene, solo=False)[1]
 
     def _in_game(self) -> bool:
         scene = self.session.scene
