@@ -16,7 +16,9 @@ class Award(NamedTuple):
     deed: Line
 
 
-def awards_of(names: Sequence[str], claims: Sequence[Told], tallies: Sequence[Tally]) -> list[Award]:
+def awards_of(
+    names: Sequence[str], claims: Sequence[Told], tallies: Sequence[Tally]
+) -> list[Award]:
     """The best stories first, but one for each player before anybody's second."""
     narrator = Narrator(names)
     earned = [*_for_deeds(narrator, claims), *_for_counts(narrator, tallies)]

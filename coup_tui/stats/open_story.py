@@ -1,6 +1,6 @@
 """A game's story as it really was: the hands shown, and each claim marked true or false."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coup_engine import events as e
@@ -75,3 +75,13 @@ def _aside(told: Told) -> Line:
 def _stamped(stamp: str, colour: str, hand: Cards) -> Line:
     held = fill(_("with {cards}"), cards=listed([card(character) for character in hand]))
     return (*say(f"\u00a0{stamp}\u00a0", f"bold reverse {colour}"), *say(" "), *held)
+
+
+def only_bluffs(story: Sequence[Passage]) -> list[Passage]:
+    """The turns in which somebody bluffed."""
+    turns: list[list[Passage]] = [[]]
+    for passage in story:
+        if passage.heading:
+            turns.append([])
+        turns[-1].append(passage)
+    return [passage for turn in turns if any(p.bluff for p in turn) for passage in turn]

@@ -132,7 +132,10 @@ def _feats(figures: Figures, width: int) -> Section:
         (_("Coins stolen"), tally.stolen),
         (_("Actions blocked"), tally.blocks),
         (_("Wins without a lie"), figures.honest_wins),
-        (_("Quickest win, in turns"), "–" if figures.quickest_win is None else figures.quickest_win),
+        (
+            _("Quickest win, in turns"),
+            "–" if figures.quickest_win is None else figures.quickest_win,
+        ),
     )
 
 

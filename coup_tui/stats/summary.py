@@ -7,9 +7,11 @@ is read again from the records; so it may be damaged, deleted or overwritten at 
 import contextlib
 import os
 import tempfile
+import threading
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -26,7 +28,7 @@ _SECONDS_BETWEEN_SAVES = 3.0
 _NOT_WORTH_KEEPING = (Reason.RECORD_UNREADABLE, Reason.RECORD_TOO_NEW)
 
 _Stamp = tuple[int, int]
-Reader = Callable[[Iterable[Path]], Iterable[Digest]]
+Reader = Callable[[Sequence[Path]], Iterable[Digest]]
 """Reads these records, and gives their digests in the same order."""
 
 
@@ -41,56 +43,56 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
         return self.digest.played_at or self.stamp[0] / 1e9
 
 
-def one_by_one(paths: Iterable[Path]) -> Iterable[Digest]:
+def one_by_one(paths: Sequence[Path]) -> Iterable[Digest]:
     return map(read_digest, paths)
 
 
 class Summary:
-    """One thread at a time may change it, while any other reads `entries` and `unread`."""
+    """Any thread may use it. `entries` and `unread` never wait for one that is reading."""
 
     def __init__(self, records: Path) -> None:
         self._records = records
         self._file = records.with_name(f"{records.name}.summary")
         self._known: dict[bytes, Entry] = {}
-        self._unread: dict[bytes, _Stamp] = {}
+        self._lock = threading.Lock()
+        self.unread = 0
 
     @property
     def entries(self) -> list[Entry]:
         """The records that have been read, newest first."""
         return sorted(self._known.copy().values(), key=lambda entry: entry.time, reverse=True)
 
-    @property
-    def unread(self) -> int:
-        return len(self._unread)
-
-    @property
-    def size(self) -> int:
-        return len(self._known) + len(self._unread)
-
     def path_of(self, entry: Entry) -> Path:
         return self._records / os.fsdecode(entry.file)
 
-    def refresh(self) -> None:
-        """Find out which records there are, and which of them have yet to be read."""
-        stamps = dict(self._scan())
-        self._known = {
-            entry.file: entry
-            for entry in (*self._known.values(), *self._load())
-            if stamps.get(entry.file) == entry.stamp
-        }
-        self._unread = {file: stamp for file, stamp in stamps.items() if file not in self._known}
+    def catch_up(self, reader: Reader = one_by_one) -> Generator[None, None, None]:
+        """Find the records, then read those that are new, the latest first.
 
-    def catch_up(self, reader: Reader = one_by_one) -> Iterator[None]:
-        """Read the unread records, newest first, pausing after each. Closing it loses nothing."""
-        queue = sorted(self._unread.items(), key=lambda item: item[1], reverse=True)
-        if not queue:
-            return
-        digests = reader(self._records / os.fsdecode(file) for file, _ in queue)
+        It pauses after finding them, and after each. Closing it early keeps what was read.
+        """
+        with self._lock:
+            stamps = dict(self._scan())
+            self._known = self._up_to_date(stamps)
+            unread = sorted(stamps.keys() - self._known, key=stamps.__getitem__, reverse=True)
+            self.unread = len(unread)
+            yield
+            if unread:
+                yield from self._read(reader, {file: stamps[file] for file in unread})
+
+    def remember(self, record: Path, history: History) -> None:
+        """Take in a game that has just been played, and so is checked already."""
+        with self._lock, contextlib.suppress(OSError):
+            file = os.fsencode(record.name)
+            self._known[file] = Entry(file, _stamp(record.stat()), digest_of(history))
+            self._save()
+
+    def _read(self, reader: Reader, stamps: dict[bytes, _Stamp]) -> Iterator[None]:
+        digests = reader([self._records / os.fsdecode(file) for file in stamps])
         saved_at = time.monotonic()
         try:
-            for (file, stamp), digest in zip(queue, digests, strict=True):
+            for (file, stamp), digest in zip(stamps.items(), digests, strict=True):
                 self._known[file] = Entry(file, stamp, digest)
-                del self._unread[file]
+                self.unread -= 1
                 if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                     self._save()
                     saved_at = time.monotonic()
@@ -98,12 +100,13 @@ class Summary:
         finally:
             self._save()
 
-    def remember(self, record: Path, history: History) -> None:
-        """Take in a game that has just been played, and so is checked already."""
-        with contextlib.suppress(OSError):
-            file = os.fsencode(record.name)
-            self._known[file] = Entry(file, _stamp(record.stat()), digest_of(history))
-            self._save()
+    def _up_to_date(self, stamps: dict[bytes, _Stamp]) -> dict[bytes, Entry]:
+        """What this copy of the app and any other have read of the records as they are now."""
+        return {
+            entry.file: entry
+            for entry in (*self._load(), *self._known.values())
+            if stamps.get(entry.file) == entry.stamp and _is_lasting(entry.digest)
+        }
 
     def _scan(self) -> Iterator[tuple[bytes, _Stamp]]:
         with contextlib.suppress(OSError), os.scandir(os.fsencode(self._records)) as files:
@@ -124,14 +127,8 @@ class Summary:
             return []
 
     def _save(self) -> None:
-        """Replace the file in one step, with what other copies of the app have added to it."""
-        stamps = dict(self._scan())
-        entries = {
-            entry.file: entry
-            for entry in (*self._load(), *self._known.values())
-            if stamps.get(entry.file) == entry.stamp and _is_lasting(entry.digest)
-        }
-        body = msgspec.msgpack.encode(list(entries.values()))
+        """Replace the file in one step, so that nobody ever reads half of it."""
+        body = msgspec.msgpack.encode(list(self._up_to_date(dict(self._scan())).values()))
         # In a read-only or full folder the records are simply read again the next time.
         with contextlib.suppress(OSError):
             handle, draft = tempfile.mkstemp(prefix=self._file.name, dir=self._file.parent)
@@ -141,6 +138,12 @@ class Summary:
                 os.replace(draft, self._file)
             except OSError:
                 os.unlink(draft)
+
+
+@cache
+def summary_of(records: Path) -> Summary:
+    """The same one each time, so that even where nothing can be saved a record is read once."""
+    return Summary(records)
 
 
 def _heading(body: bytes) -> bytes:

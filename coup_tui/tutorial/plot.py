@@ -34,7 +34,7 @@ LESSONS = (
         N_("Claim"),
         N_(
             "Your two hidden cards are your lives: be the last to have one. "
-            "To use a character's power, just claim it. {captain} steals 2 coins."
+            "To use a character's power, just claim it: {captain} steals 2 coins."
         ),
         N_("Press {key} to steal, and choose Otto."),
         ("You steal Otto", "Mara pass", "Otto pass", "Otto pass", "Mara income", "Otto income"),
@@ -43,8 +43,8 @@ LESSONS = (
     Lesson(
         N_("Bluff"),
         N_(
-            "Nobody saw your card, so you can claim one that you do not have. "
-            "{duke} collects 3 coins in tax. Keep a straight face."
+            "Nobody saw your card, so you can claim one that you do not have, "
+            "such as {duke}, who collects 3 coins in tax. Keep a straight face."
         ),
         N_("Press {key} to collect tax."),
         ("You tax", "Mara pass", "Otto pass", "Mara steal You", "Otto pass"),

@@ -1,0 +1,70 @@
+"""`coup replay`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from coup_protocol import History, ProtocolError
+from coup_tui.cli import options
+from coup_tui.cli.launch import launch
+
+_EXAMPLES = """\b
+Examples:
+  coup replay                  choose among your saved games
+  coup replay final.coup
+  coup replay final.coup | less
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.argument("file", required=False, type=click.Path(readable=False, path_type=Path))
+@options.ascii_option
+def command(file: Path | None, ascii_only: bool) -> None:
+    """Go through a saved game again, with all hands open.
+
+    In a pipe it prints the game's story or, with no FILE, the list of saved games.
+    """
+    from coup_tui.cli import archive
+    from coup_tui.stats.digest import open_record
+
+    try:
+        history = open_record(file) if file else None
+    except ProtocolError as error:
+        raise options.failure(error.problem) from None
+    if not archive.has_screen():
+        ascii_only = archive.follow_settings(ascii_only)
+        archive.print_lines(_story(history) if history else _saved_games(), ascii_only)
+        return
+
+    from coup_tui.app import showing
+    from coup_tui.screens.replay import ReplayScreen
+    from coup_tui.screens.replays import ReplaysScreen
+
+    opening = showing(lambda: ReplayScreen(history) if history else ReplaysScreen())
+    launch(opening, ascii_only=ascii_only)
+
+
+def _story(history: History) -> Iterator[str]:
+    from coup_tui.narration import plain
+    from coup_tui.stats.open_story import story_of
+    from coup_tui.stats.wording import verdict_line
+
+    for passage in story_of(history):
+        yield "  " * (not passage.heading) + plain(passage.line)
+    yield plain(verdict_line(history.report, history.fairness))
+
+
+def _saved_games() -> Iterator[str]:
+    from coup_tui.cli.archive import whole_summary
+    from coup_tui.narration import plain
+    from coup_tui.stats import wording
+
+    summary = whole_summary()
+    for entry in summary.entries:
+        digest, path = entry.digest, str(summary.path_of(entry))
+        about = [plain(wording.outcome(digest)), plain(wording.company(digest))]
+        shown = path if path.isprintable() else ascii(path)
+        yield "\t".join([shown, wording.moment_in_time(entry.time), *about])
+    if not summary.entries:
+        yield wording.no_games()

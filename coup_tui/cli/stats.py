@@ -1,0 +1,100 @@
+"""`coup stats`"""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from coup_protocol.wire.limits import MAX_NAME
+from coup_tui.cli import options
+from coup_tui.cli.launch import launch
+
+if TYPE_CHECKING:
+    from coup_tui.stats.figures import Figures
+
+_WIDTH = 56
+_EXAMPLES = """\b
+Examples:
+  coup stats
+  coup stats --name Ana > stats.txt
+  coup stats --json
+"""
+
+
+@click.command(epilog=_EXAMPLES)
+@click.option(
+    "--name",
+    type=options.Text(MAX_NAME),
+    metavar="NAME",
+    help="Count only the games played under this name.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@options.ascii_option
+def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
+    """Show your wins, bluffs and challenges.
+
+    They come from the saved records of finished games. In a pipe they are printed as text.
+    """
+    from coup_tui.cli import archive
+    from coup_tui.stats.figures import figures_of
+
+    if archive.has_screen() and not as_json:
+        from coup_tui.app import showing
+        from coup_tui.screens.stats import StatsScreen
+
+        launch(showing(lambda: StatsScreen(name)), ascii_only=ascii_only)
+        return
+    ascii_only = archive.follow_settings(ascii_only)
+    figures = figures_of([entry.digest for entry in archive.whole_summary().entries], name)
+    if as_json:
+        click.echo(json.dumps(_as_json(figures)))
+    else:
+        archive.print_lines(_as_text(figures), ascii_only)
+
+
+def _as_text(figures: "Figures") -> Iterator[str]:
+    from coup_tui.narration import plain
+    from coup_tui.stats import sheet
+
+    if figures.games:
+        yield f"{sheet.headline(figures)} ({', '.join(figures.names)})"
+        for title, rows in sheet.sections(figures, _WIDTH):
+            yield from ("", title, *(f"  {plain(row)}" for row in rows))
+    else:
+        yield sheet.nothing_yet()
+    if left_out := sheet.not_counted(figures):
+        yield from ("", left_out)
+
+
+def _as_json(figures: "Figures") -> dict[str, Any]:
+    from msgspec import to_builtins
+
+    tally, lies = figures.tally, figures.got_away + figures.caught
+    return {
+        "names": figures.names,
+        "games": figures.games,
+        "wins": figures.wins,
+        "claims": tally.claims,
+        "bluffs": tally.bluffs,
+        "bluffs_caught": tally.caught,
+        "bluffs_believed": tally.fooled,
+        "challenges_right": tally.right,
+        "challenges_wrong": tally.wrong,
+        "challenges_survived": tally.baited,
+        "cards_struck": tally.struck,
+        "coins_stolen": tally.stolen,
+        "blocks": tally.blocks,
+        "streak": figures.streak,
+        "best_streak": figures.best_streak,
+        "honest_wins": figures.honest_wins,
+        "quickest_win": figures.quickest_win,
+        "by_character": {
+            card: {"bluffs": lies[card], "caught": figures.caught[card]} for card in sorted(lies)
+        },
+        "by_seats": to_builtins(figures.by_size),
+        "rivals": to_builtins(figures.rivals),
+        "watched": figures.watched,
+        "unfinished": figures.unfinished,
+        "damaged": figures.damaged,
+    }

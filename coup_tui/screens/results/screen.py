@@ -1,0 +1,157 @@
+"""Dismissed with True for a rematch, None for the lobby, and False to leave the table."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+
+from coup_protocol import Report, Verdict
+from coup_tui.i18n import _, ngettext
+from coup_tui.look import glyphs
+from coup_tui.menus import Hint, MenuScreen
+from coup_tui.narration import Line, say
+from coup_tui.screens.replay import ReplayScreen
+from coup_tui.screens.results.panels import Banner, Honours, Outcome, Scoreboard, standings
+from coup_tui.stats import wording
+from coup_tui.stats.awards import awards_of
+from coup_tui.stats.claims import claims_of
+from coup_tui.stats.open_story import only_bluffs, story_of
+from coup_tui.stats.summary import summary_of
+from coup_tui.stats.tally import tallies_of, total
+from coup_tui.widgets.bars import Heading, KeyBar, TopBar
+from coup_tui.widgets.story import Frame, Story
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Session
+
+_ROWS_FOR_AWARDS = 6
+_WHOLE_STORY = 1_000_000  # rows
+
+
+class ResultsScreen(MenuScreen[bool]):
+    DEFAULT_CSS = """
+    ResultsScreen TopBar { height: 1; }
+    ResultsScreen Horizontal { height: 1fr; }
+    ResultsScreen Vertical { width: 45%; max-width: 58; }
+    ResultsScreen Honours { height: 1fr; }
+    ResultsScreen Story { width: 1fr; height: 100%; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "scroll(-1)"),
+        Binding("down", "scroll(1)"),
+        Binding("pageup", "page(-1)"),
+        Binding("pagedown", "page(1)"),
+        Binding("home", f"scroll({-_WHOLE_STORY})"),
+        Binding("end", f"scroll({_WHOLE_STORY})"),
+    ]
+
+    def __init__(self, session: "Session") -> None:
+        super().__init__()
+        game, history = session.scene.game, session.history()
+        assert game
+        assert game.report
+        assert history
+        self._session, self._history, self._report = session, history, game.report
+        self._record = session.record_path
+        self._names = [player.name for player in history.players]
+        claims = claims_of(history)
+        self._tallies = tallies_of(history, claims)
+        self._awards = awards_of(self._names, claims, self._tallies)
+        self._totals = total(self._tallies)
+        self._bluffs_only = False
+
+    def compose(self) -> ComposeResult:
+        yield TopBar()
+        yield Banner(self._outcome())
+        with Horizontal():
+            with Vertical():
+                yield Scoreboard(())
+                yield Honours(self._awards)
+            yield Story(_("What really happened"))
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._unsubscribe = self._session.subscribe(self.show_all)
+        self.call_after_refresh(self._tell_story)
+        if self._record:
+            remember = summary_of(self._record.parent).remember
+            self.app.run_worker(partial(remember, self._record, self._history), thread=True)
+
+    def on_unmount(self) -> None:
+        self._unsubscribe()
+
+    def on_resize(self) -> None:
+        self.show_all()
+
+    def fill(self) -> None:
+        lobby = self._session.scene.lobby
+        facts = say(wording.turns(self._report.turns), "muted")
+        self.query_one(TopBar).show(Heading(say(lobby.title, "bold"), (facts,)))
+        rows = standings(lobby, self._names, self._tallies)
+        scoreboard, banner = self.query_one(Scoreboard), self.query_one(Banner)
+        scoreboard.show(rows)
+        scoreboard.styles.height = len(rows) + 3
+        width, height = self.app.size
+        verdict = banner.verdict_rows(width)
+        room = min(height - 2 - (len(rows) + 3) - _ROWS_FOR_AWARDS, height // 3 - 2)
+        sizes = (13, 8, verdict + 4, verdict + 3)
+        banner.styles.height = next((size for size in sizes if size <= room), verdict + 1)
+
+    def hints(self) -> Sequence[Hint]:
+        scene = self._session.scene
+        seated = scene.me is not None and scene.me.seated
+        staying = not scene.ended
+        story = _("Whole story") if self._bluffs_only else _("Only bluffs")
+        return [
+            *[Hint("r", _("Rematch"), partial(self.dismiss, True))] * (staying and seated),
+            *[Hint("b", story, self._sift)] * bool(self._totals.bluffs),
+            Hint("v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(self._history))),
+            *[Hint("l", _("Lobby"), self.dismiss)] * staying,
+            Hint("q", _("Leave"), partial(self.dismiss, False)),
+        ]
+
+    def action_scroll(self, rows: int) -> None:
+        self.query_one(Story).scroll_rows(rows)
+
+    def action_page(self, direction: int) -> None:
+        self.query_one(Story).page(direction)
+
+    def _sift(self) -> None:
+        self._bluffs_only = not self._bluffs_only
+        self._tell_story()
+        self.show_all()
+
+    def _tell_story(self) -> None:
+        story, passages = self.query_one(Story), story_of(self._history)
+        story.clear()
+        for passage in only_bluffs(passages) if self._bluffs_only else passages:
+            story.add(passage.line, passage.heading)
+        story.show(Frame((self._count_of_bluffs(), ())))
+        story.scroll_rows(-_WHOLE_STORY)
+
+    def _count_of_bluffs(self) -> Line:
+        totals = self._totals
+        if not totals.bluffs:
+            return () if totals.unknown else say(_("Not a single bluff!"), "muted")
+        bluffs = ngettext("{count} bluff", "{count} bluffs", totals.bluffs)
+        caught = ngettext("{count} caught", "{count} caught", totals.caught)
+        text = f"{bluffs.format(count=totals.bluffs)}, {caught.format(count=totals.caught)}"
+        return say(f"{glyphs.STAR} {text}", "gold")
+
+    def _outcome(self) -> Outcome:
+        history, report = self._history, self._report
+        last = history.moments[-1]
+        winner = last.state.winner
+        hand = last.hands[winner] if winner is not None and report.is_fair else None
+        verdict = wording.verdict_line(report, history.fairness)
+        return Outcome(_headline(report, winner == history.seat), verdict, (hand or ())[:2])
+
+
+def _headline(report: Report, won: bool) -> Line:
+    if report.winner is None or not report.is_fair:
+        foul = report.verdict is Verdict.FOUL
+        return say(_("Cheating!"), "danger") if foul else say(_("No winner"), "muted")
+    return say(_("You win!") if won else _("{name} wins!").format(name=report.winner), "gold")

@@ -1,0 +1,88 @@
+"""Verdicts and saved games in a player's words."""
+
+from datetime import datetime
+
+from coup_protocol import Fairness, Report, Verdict
+from coup_tui.i18n import N_, _, ngettext, problem_text
+from coup_tui.look import glyphs
+from coup_tui.narration import Line, card_name, fill, joined, listed, plain, say
+from coup_tui.stats.digest import Digest
+
+_STAMPS = {
+    Verdict.FAIR: (glyphs.CHECK, N_("Fair deal"), "good"),
+    Verdict.FAIR_UNOPENED: (glyphs.CHECK, N_("Fair deal"), "good"),
+    Verdict.UNFINISHED: (glyphs.WARNING, N_("Unfinished"), "gold"),
+    Verdict.FOUL: (glyphs.CROSS, N_("Foul play"), "danger"),
+    Verdict.DAMAGED: (glyphs.CROSS, N_("Damaged"), "danger"),
+}
+
+
+def stamp(verdict: Verdict) -> Line:
+    mark, word, colour = _STAMPS[verdict]
+    return say(f"{mark} {_(word)}", f"bold {colour}")
+
+
+def verdict_line(report: Report, fairness: Fairness | None) -> Line:
+    """The verdict, and what it means."""
+    return (*stamp(report.verdict), *say(f" {glyphs.DOT} ", "muted"), *_meaning(report, fairness))
+
+
+def _meaning(report: Report, fairness: Fairness | None) -> Line:
+    if report.verdict is Verdict.FAIR:
+        sentence = _("All {count} proofs hold: nobody stacked, swapped or forged a card.")
+        return fill(sentence, count=fairness.proofs if fairness else 0)
+    if report.verdict is Verdict.FAIR_UNOPENED:
+        sentence = _("Every proof holds. The cards of {names} stay secret, and are marked ?.")
+        return fill(sentence, names=listed([say(name, "bold") for name in report.unopened]))
+    if report.verdict is Verdict.UNFINISHED:
+        return say(_("The game stopped before its end, so it counts for nobody."))
+    return say(problem_text(report.problem) if report.problem else "")
+
+
+def moment_in_time(seconds: float) -> str:
+    try:
+        return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
+    except (OverflowError, OSError, ValueError):
+        return "?"  # A file's date can be anything.
+
+
+def outcome(digest: Digest) -> Line:
+    """How the game ended for whoever kept the record."""
+    if not digest.is_finished:
+        return stamp(digest.verdict)
+    if digest.seat is None:
+        return say(f"{glyphs.RING} {_('Watched')}", "muted")
+    if digest.won:
+        return say(f"{glyphs.STAR} {_('Won')}", "bold gold")
+    return say(f"{glyphs.DOT} {_('Lost')}", "muted")
+
+
+def company(digest: Digest) -> Line:
+    """The players, the winner first."""
+    seats = sorted(range(len(digest.players)), key=lambda seat: seat != digest.winner)
+    names = [say(digest.players[s].name, "bold" if s == digest.winner else "") for s in seats]
+    return joined(names, say(", ", "muted"))
+
+
+def particulars(digest: Digest) -> str:
+    if digest.problem:
+        return problem_text(digest.problem)
+    winner = None if digest.winner is None else digest.players[digest.winner].name
+    bluffs = sum(player.bluffs for player in digest.players)
+    facts = [
+        _("Won by {name}").format(name=winner) if winner else plain(stamp(digest.verdict)),
+        turns(digest.turns),
+        ngettext("{count} bluff", "{count} bluffs", bluffs).format(count=bluffs)
+        * digest.is_finished,
+        card_name(digest.rules.fifth) * digest.rules.inquisitor,
+        _("Reformation") * digest.rules.reformation,
+    ]
+    return f" {glyphs.DOT} ".join(filter(None, facts))
+
+
+def turns(count: int) -> str:
+    return ngettext("{count} turn", "{count} turns", count).format(count=count)
+
+
+def no_games() -> str:
+    return _("No saved game yet: each game that you play or watch will be kept here.")
