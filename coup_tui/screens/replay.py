@@ -24,6 +24,7 @@ from coup_tui.stats.digest import open_record
 from coup_tui.stats.reel import Reel
 from coup_tui.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.widgets.board import Board
+from coup_tui.widgets.canvas import Canvas
 from coup_tui.widgets.stage import Act, Stage
 from coup_tui.widgets.story import Story
 from coup_tui.widgets.tiles import best_grid
