@@ -120,7 +120,9 @@ def _painted(name: str, column: int, dark: bool) -> Palette:
     colours = {meaning: row[column] for meaning, row in _COLOURS.items()}
     table = Color.parse(colours["table"])
     for card in (*Character, "back"):
-        colours[f"{card}-wash"] = table.blend(Color.parse(colours[card]), 0.16).hex
+        colours[f"{card}-wash"] = table.blend(
+            Color.parse(colours[card]), 0.16 if dark else 0.24
+        ).hex
     return Palette(name, colours, True, dark)
 
 

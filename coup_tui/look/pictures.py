@@ -7,8 +7,9 @@ from textual.color import Color
 
 from coup_engine import Character
 from coup_tui.look.lettering import HALVES
+from coup_tui.look.palettes import DARK, NO_COLOUR
 from coup_tui.look.theme import Look
-from coup_tui.narration import Line, say
+from coup_tui.narration.spans import Line, Span, say
 
 _PAINTS = {
     "o": "#f2c14e",
@@ -25,10 +26,21 @@ _SKINS = {
     Character.AMBASSADOR: {"s": "#a86f48", "d": "#80502f", "h": "#e4ded2"},
     Character.INQUISITOR: {"s": "#e3cdb5", "d": "#b0957d"},
 }
-_UNLIT = ".+kdhr"  # In one colour, these dots are left out.
+_TERMINAL_PAINTS = {
+    "o": "bright_yellow",
+    "w": "bright_white",
+    "s": "white",
+    "d": "white",
+    "h": "bright_black",
+    "+": "bright_black",
+    "k": "black",
+    "r": "red",
+}
 
 # The least rows and columns that each kind of picture can be cropped to.
-_KINDS = (("large", 9, 20), ("small", 4, 6), ("emblem", 3, 8))
+_EMBLEM = ("emblem", 3, 8)
+_KINDS = (("large", 9, 20), ("small", 4, 6), _EMBLEM)
+_COLOURLESS_KINDS = (("crest", 5, 14), _EMBLEM)
 
 
 @cache
@@ -44,37 +56,48 @@ def _sheet() -> dict[str, dict[Character, tuple[str, ...]]]:
 
 def picture(card: Character, width: int, height: int, dead: bool, look: Look) -> list[Line]:
     """The largest picture that the space can hold, or no rows if it can hold none."""
-    kind = next((k for k, rows, columns in _KINDS if height >= rows and width >= columns), None)
+    colourless = look.ascii or look.palette is NO_COLOUR or (dead and not look.palette.true_colour)
+    kinds = _COLOURLESS_KINDS if colourless else _KINDS
+    kind = next((k for k, rows, columns in kinds if height >= rows and width >= columns), None)
     if kind is None:
         return []
-    tone = "muted" if dead else card
+    tone = card if not dead else "line" if look.palette.true_colour else "muted"
     if look.ascii:
-        rows = _sheet()["ascii"][card]
-        return [say(row.replace("~", " "), tone) for row in rows if len(row) <= width]
-    dots = _sheet()[kind][card][: 2 * height]
-    trim = max(len(dots[0]) - width + 1, 0) // 2
-    naming = str.maketrans("bl", "sh" if look.card_names == "duchess" else "h.")
-    dots = tuple(row[trim : len(row) - trim].translate(naming) for row in dots)
-    pairs = [list(zip(*dots[y : y + 2], strict=True)) for y in range(0, len(dots), 2)]
-    if kind == "emblem" or not look.palette.true_colour:
-        lit = [[HALVES[up not in _UNLIT, down not in _UNLIT] for up, down in row] for row in pairs]
-        return [say("".join(row), tone) for row in lit]
+        return [say(row.replace("~", " "), tone) for row in _sheet()["ascii"][card]]
+    cells = _cropped(_sheet()[kind][card], width, height, look.card_names)
+    if kind in ("crest", "emblem"):
+        return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in cells]
     paints = _paints(card, dead, look)
-    return [tuple(_cell(paints[up], paints[down]) for up, down in row) for row in pairs]
+    return [tuple(_cell(paints.get(a), paints.get(b)) for a, b in row) for row in cells]
 
 
-def _cell(upper: str, lower: str) -> tuple[str, str]:
-    return (" ", f"on {upper}") if upper == lower else ("▄", f"{lower} on {upper}")
+def _cropped(
+    dots: tuple[str, ...], width: int, height: int, card_names: str
+) -> list[list[tuple[str, str]]]:
+    """Rows of (upper, lower) dots. A low card loses the shoulders, then the top of the hat."""
+    top = int(len(dots) >= 2 * height + 4)
+    side = max(len(dots[0]) - width + 1, 0) // 2
+    naming = str.maketrans("bl", "sh" if card_names == "duchess" else "h.")
+    kept = [row[side : len(row) - side].translate(naming) for row in dots[top : top + 2 * height]]
+    return [list(zip(*kept[y : y + 2], strict=True)) for y in range(0, len(kept), 2)]
+
+
+def _cell(upper: str | None, lower: str | None) -> Span:
+    """None lets the card's own background through."""
+    if upper == lower:
+        return (" ", f"on {upper}" if upper else "")
+    if upper and lower:
+        return ("▄", f"{lower} on {upper}")
+    return ("▀", upper) if upper else ("▄", lower or "")
 
 
 def _paints(card: Character, dead: bool, look: Look) -> dict[str, str]:
-    colours = look.palette.colours
-    main = Color.parse(colours[card])
-    paints = _PAINTS | _SKINS.get(card, {})
-    paints |= {"#": main.darken(0.08 if look.palette.dark else -0.08).hex}
-    paints |= {"+": main.blend(Color.parse(_PAINTS["k"]), 0.55).hex}
+    if not look.palette.true_colour:
+        return _TERMINAL_PAINTS | {"#": card}
+    main = Color.parse(DARK.colours[card])
+    shadow = main.blend(Color.parse(_PAINTS["k"]), 0.55)
+    paints = _PAINTS | _SKINS.get(card, {}) | {"#": main.darken(0.08).hex, "+": shadow.hex}
     if not dead:
-        return paints | {".": colours[f"{card}-wash"]}
-    table = Color.parse(colours["table"])
-    faded = {dot: Color.parse(paint).monochrome.blend(table, 0.55) for dot, paint in paints.items()}
-    return {dot: colour.hex for dot, colour in faded.items()} | {".": table.hex}
+        return paints
+    table = Color.parse(look.palette.colours["table"])
+    return {dot: Color.parse(c).monochrome.blend(table, 0.55).hex for dot, c in paints.items()}

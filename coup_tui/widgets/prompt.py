@@ -132,7 +132,7 @@ class PromptBox(Canvas[Asking]):
 
 
 def _row(choice: Choice, pointed: bool, label_width: int, width: int) -> Line:
-    between = 1 if width < 50 else 3
+    between = 1 if width < 50 else 2
     line = (
         (f"{glyphs.POINTER} " if pointed else "  ", "bold gold"),
         (f"[{choice.key}] " if choice.answer is not None else " -  ", "bold gold"),

@@ -6,18 +6,27 @@ from typing import NamedTuple
 from coup_engine import Character, Verb
 from coup_engine import events as e
 from coup_engine.questions import Cause
-from coup_tui.i18n import _
-from coup_tui.look import cards
-from coup_tui.look.cells import Block, fit, placed, side_by_side, wrap
+from coup_tui.i18n import N_, _
+from coup_tui.look import cards, glyphs
+from coup_tui.look.cells import Block, placed, side_by_side, wrap
 from coup_tui.look.lettering import large
-from coup_tui.narration import Line, Narrator, action_name, card, say
+from coup_tui.narration import Line, Narrator, action_name, card_name, joined, say
 from coup_tui.widgets.canvas import Canvas
 
-_CARD_SIZES = ((22, 13), (16, 8), (14, 7), (10, 5))
-_LEAST_TEXT_WIDTH = 20
+_CARD_SIZES = ((22, 13), (16, 8), (16, 7), (16, 6), (10, 5))
+_LEAST_TEXT_WIDTH = 14
+_WIDE_ENOUGH, _TALL_ENOUGH = 66, 13  # A narrower stage that is this tall has the card below.
+
+_LOSSES = {
+    Cause.COUP: N_("Toppled!"),
+    Cause.ASSASSINATION: N_("Struck!"),
+    Cause.WRONG_CHALLENGE: N_("Wrong!"),
+    Cause.FAILED_CLAIM: N_("Caught!"),
+}
 
 
 class Act(NamedTuple):
+    who: Line = ()
     word: Line = ()  # in large letters
     sentence: Line = ()
     card: Character | None = None
@@ -39,55 +48,59 @@ class Stage(Canvas[Act]):
         act = self.model
         if not act.word:
             return placed(large(say("Coup", "line"), width) or [], width, height)
-        if act.card is None:
-            return placed(_words(act, width - 2, height), width, height)
-        stacked = [*_words(act, width - 2, height - 8), *cards.face(act.card, 16, 8, act.dead)]
-        for card_width, card_height in _CARD_SIZES:
-            room = min(width - card_width - 4, 64)
-            if card_height > height or room < _LEAST_TEXT_WIDTH:
-                continue
-            if room < 2 * _LEAST_TEXT_WIDTH and len(stacked) <= height and height > 12:
-                return placed(stacked, width, height)
-            face = placed(
-                cards.face(act.card, card_width, card_height, act.dead), card_width, height
-            )
-            words = placed(_words(act, room, height), room, height)
-            return placed(side_by_side([face, [fit(row, room) for row in words]], 2), width, height)
+        if act.card and width < _WIDE_ENOUGH and height >= _TALL_ENOUGH:
+            face = cards.face(act.card, 16, 8, act.dead)
+            return placed([*_words(act, width - 2, height - 8), *face], width, height)
+        for size in _CARD_SIZES:
+            room = min(width - size[0] - 3, _WIDE_ENOUGH)
+            if act.card and size[1] <= height and room >= _LEAST_TEXT_WIDTH:
+                face = placed(cards.face(act.card, *size, act.dead), size[0], height)
+                words = placed(_words(act, room, height), room, height)
+                return placed(side_by_side([face, words], 1), width, height)
         return placed(_words(act, width - 2, height), width, height)
 
 
 def _words(act: Act, width: int, height: int) -> list[Line]:
+    """As much as fits of who, what in large letters, and the sentence."""
     sentence = wrap(act.sentence, width)
-    word = large(act.word, width) if height >= len(sentence) + 3 else None
-    capitals = tuple((text.upper(), f"bold {tone}") for text, tone in act.word)
-    rows = word or [capitals]
-    return [*rows, *[()] * (height > len(rows) + len(sentence)), *sentence]
+    if len(sentence) >= height:
+        sentence = wrap(act.who, width)
+    spare = height - len(sentence)
+    capitals = [tuple((text.upper(), f"bold {tone}") for text, tone in act.word)]
+    word = (spare >= 3 and large(act.word, width)) or capitals
+    who = (spare >= 8 and act.who and large(act.who, width)) or []
+    return [*who, *word, *[()] * (spare > len(who) + len(word)), *sentence]
+
+
+def _who(narrator: Narrator, seat: int, other: int | None = None) -> Line:
+    names = [say(narrator.names[each]) for each in (seat, other) if each is not None]
+    return joined(names, say(f" {glyphs.POINTER} ", "muted"))
 
 
 def _after(act: Act, event: e.Event, narrator: Narrator) -> Act:
+    if isinstance(event, e.Secret | e.Passed | e.Picked | e.WentOut | e.Left | e.Refunded):
+        return act
+    told, who = narrator.tell(event), _who(narrator, event.seat)
     match event:
-        case e.Acted() if event.claim:
-            claimed = event.claim.character
-            word = say(action_name(event.verb), claimed) if event.claim.denies else card(claimed)
-            return Act(word, narrator.tell(event), claimed)
+        case e.TurnBegan():
+            return Act(word=say(_("Your turn"), "gold")) if event.seat == narrator.me else act
         case e.Acted():
-            tone = "danger" if event.verb is Verb.COUP else "gold"
-            return Act(say(action_name(event.verb), tone), narrator.tell(event))
+            claimed = event.claim.character if event.claim else None
+            tone = claimed or ("danger" if event.verb is Verb.COUP else "gold")
+            named = claimed and event.verb is not Verb.EMBEZZLE
+            word = say(card_name(claimed) if claimed and named else action_name(event.verb), tone)
+            return Act(_who(narrator, event.seat, event.target), word, told, claimed)
         case e.Blocked():
-            claimed = event.claim.character
-            return Act(say(_("Block!"), claimed), narrator.tell(event), claimed)
+            return Act(who, say(_("Block!"), event.claim.character), told, event.claim.character)
         case e.Challenged():
-            return Act(say(_("Challenge!"), "gold"), narrator.tell(event), event.claim.character)
+            who = _who(narrator, event.seat, event.claim.seat)
+            return Act(who, say(_("Challenge!"), "gold"), told, event.claim.character)
         case e.Proved():
-            return Act(say(_("True!"), "good"), narrator.tell(event), event.cards[0])
+            return Act(who, say(_("True!"), "good"), told, event.cards[0])
         case e.Conceded():
-            return Act(say(_("Caught!"), "danger"), narrator.tell(event))
-        case e.Lost() if event.cause is not Cause.WRONG_CHALLENGE:
-            return Act(act.word, narrator.tell(event), event.card, dead=True)
+            return Act(who, say(_("Caught!"), "danger"), told)
         case e.Lost():
-            return Act(say(_("Wrong!"), "danger"), narrator.tell(event), event.card, dead=True)
+            return Act(who, say(_(_LOSSES[event.cause]), "danger"), told, event.card, dead=True)
         case e.Won():
-            return Act(say(narrator.names[event.seat], "gold"), narrator.tell(event))
-        case e.Took() | e.BlockStood() | e.Converted() | e.Exchanged() | e.Judged():
-            return act._replace(sentence=narrator.tell(event))
-    return act
+            return Act(who, say(_("Victory!"), "gold"), told)
+    return act._replace(sentence=told)

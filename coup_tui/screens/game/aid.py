@@ -10,12 +10,16 @@ from coup_tui.narration import Line, action_name, card, fill, joined, say, side_
 from coup_tui.screens.game import keys
 from coup_tui.screens.game.prompts.turn import effect
 
+_BLOCKERS_WIDTH = 11  # where they must go one above the other
+
 
 def game_aid(game: GameScene, width: int) -> Block:
     rules = game.view.state.rules
     head = [say(text, "muted") for text in (_("Action"), _("Claims"), _("Does"), _("Blocked by"))]
     rows = [head, *map(_action, actions_for(rules).values())]
     widths = [max(width_of(row[column]) for row in rows) for column in range(4)]
+    if sum(widths) + 3 > width:
+        widths[3] = _BLOCKERS_WIDTH
     widths[2] = max(width - 3 - widths[0] - widths[1] - widths[3], 12)
     page = [line for row in rows for line in _in_columns(row, widths)]
     for title, text in _paragraphs(game):
@@ -29,7 +33,7 @@ def _action(action: Action) -> list[Line]:
         ((f"{keys.VERBS[action.verb]} ", "bold gold"), (action_name(action.verb), "bold")),
         fill(_("no {card}"), card=claim) if action.denies else claim,
         say(effect(action.verb).rstrip(".")),
-        joined([card(c, short=len(action.blockers) > 1) for c in action.blockers], say(", ")),
+        joined([card(c) for c in action.blockers], say(", ")),
     ]
 
 

@@ -9,7 +9,7 @@ from coup_tui.widgets.tiles import best_grid
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
 _WIDE, _TALL = 120, 32  # From here on, the story has a column of its own.
-_HAND_WIDTH, _STAGE_WIDTH = 47, 32
+_HAND_WIDTH, _STAGE_WIDTH, _STORY_WIDTH = 47, 33, 47
 
 # From the best down: the rows of the hand, and of the cards that must then fit in others' tiles.
 _SHARES = ((15, 3), (14, 3), (9, 3), (9, 1), (7, 1))
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 
 
 def lay_out(width: int, height: int, seats: int, watching: bool, coach_rows: int = 0) -> Layout:
-    prompt_rows = (4 if height < _TALL else 5) if watching else 8 if height >= 40 else 7
+    prompt_rows = 4 if watching else 8 if height >= 40 else 7
     table = Region(0, 1, width, max(height - 2, 0))
     table, prompt = _take_bottom(table, prompt_rows)
     table, coach = _take_bottom(table, coach_rows)
@@ -38,7 +38,7 @@ def _for_spectator(table: Region, seats: int) -> tuple[Region, Region, Region, R
     grid = best_grid(seats, table.width, table.height - rows, True)
     used = grid.height if grid else seats
     board, below = _take_bottom(table, min(table.height - used, max(rows, 13)))
-    stage, story = below.split_vertical(below.width * (3 if below.width >= _WIDE else 2) // 5 + 4)
+    stage, story = below.split_vertical(max(below.width - max(_STORY_WIDTH, below.width // 3), 0))
     return board, NULL_REGION, stage, story
 
 
@@ -47,14 +47,16 @@ def _for_player(table: Region, others: int, height: int) -> tuple[Region, Region
     if table.width >= _WIDE and height >= _TALL:
         table, story = table.split_vertical(table.width - min(table.width // 3 + 1, 64))
     hand_rows, board_rows = _share(
-        table, others, table.width >= (_HAND_WIDTH + _STAGE_WIDTH if story else 94)
+        table,
+        others,
+        table.width >= (_HAND_WIDTH + _STAGE_WIDTH if story else _HAND_WIDTH + _STORY_WIDTH),
     )
     board, below = _take_bottom(table, hand_rows if story else table.height - board_rows)
     hand, rest = below.split_vertical(_HAND_WIDTH if hand_rows >= 14 else min(33, below.width // 2))
     if story:
         return board, hand, rest, story
-    if rest.width >= _STAGE_WIDTH + 46:
-        return board, hand, *rest.split_vertical(_STAGE_WIDTH + 4)
+    if rest.width >= _STAGE_WIDTH + _STORY_WIDTH:
+        return board, hand, *rest.split_vertical(_STAGE_WIDTH)
     return board, hand, NULL_REGION, rest
 
 

@@ -4,9 +4,8 @@ from coup_engine import Move, Verb
 from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.legality import Obstacle, obstacle
 from coup_engine.ruleset import FORCED_COUP_COINS
-from coup_tui.i18n import N_, _, ngettext
-from coup_tui.look import glyphs
-from coup_tui.look.cells import key_hint
+from coup_tui.i18n import N_, _, ngettext, pgettext
+from coup_tui.look.cells import fit, key_hint
 from coup_tui.narration import Line, action_name, card, coins, fill, joined, listed, say, the_card
 from coup_tui.screens.game import keys
 from coup_tui.screens.game.prompts.asker import Asker
@@ -32,6 +31,7 @@ _TARGET_QUESTIONS = {
     Verb.CONVERT: N_("Who changes sides?"),
 }
 _SPACE = say(" ")
+_TERMS_WIDTH = 21
 
 
 def effect(verb: Verb) -> str:
@@ -55,9 +55,15 @@ def _action(asker: Asker, action: Action) -> Choice:
             why = say(_("you must coup"))
         else:
             why = fill(_("needs {coins}"), coins=coins(action.cost))
-        return Choice(key, label, None, (why,), (say(effect(verb), "muted"),))
+        return Choice(key, label, None, _with_effect(verb, (why,)), (say(effect(verb), "muted"),))
     answer = Move(verb) if action.aim is Aim.NOBODY else verb
-    return Choice(key, label, answer, _terms(asker, action), _explanation(asker, action))
+    terms = _with_effect(verb, _terms(asker, action))
+    return Choice(key, label, answer, terms, _explanation(asker, action))
+
+
+def _with_effect(verb: Verb, terms: Wordings) -> Wordings:
+    """On a wide screen every action says what it does."""
+    return (fit(terms[0], _TERMS_WIDTH) + say(effect(verb)), *terms)
 
 
 def _terms(asker: Asker, action: Action) -> Wordings:
@@ -72,7 +78,7 @@ def _terms(asker: Asker, action: Action) -> Wordings:
     mark: Line = ()
     if not asker.hidden:
         bluff = asker.view.is_bluff(Move(action.verb))
-        mark = say(_("bluff"), "bold danger") if bluff else say(glyphs.CHECK, "bold good")
+        mark = say(_("bluff"), "bold danger") if bluff else say(pgettext("claim", "true"), "good")
     names = [card(action.claim), card(action.claim, short=True)]
     if action.denies:
         names = [fill(_("no {card}"), card=name) for name in names]
