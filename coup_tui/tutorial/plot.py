@@ -68,7 +68,7 @@ LESSONS = (
         ),
         N_("Press {key} to challenge."),
         ("You challenge", "Otto reveal contessa"),
-        N_("Caught! A lost card stays face up, for everybody to count."),
+        N_("The moment of truth. A card that is lost stays face up, for everybody to count."),
     ),
     Lesson(
         N_("Attack"),
