@@ -97,8 +97,10 @@ class Venue:
 
         host, port = session.address.host, session.address.port
         hosts = own_addresses() if host in _ALL_INTERFACES else [host]
-        addresses = (
-            each if port == DEFAULT_PORT else network.Address(each, port) for each in hosts
-        )
-        # A shell would take the brackets of an IPv6 address for a pattern.
-        return [f'coup join "{to}"' if "[" in str(to) else f"coup join {to}" for to in addresses]
+        return [join_command(network.Address(each, port)) for each in hosts]
+
+
+def join_command(address: Address) -> str:
+    where = address.host if address.port == DEFAULT_PORT else str(address)
+    # A shell would take the brackets of an IPv6 address for a pattern.
+    return f'coup join "{where}"' if "[" in where else f"coup join {where}"

@@ -36,7 +36,7 @@ def launch(
     if ascii_only or not _terminal_takes_unicode():
         overrides["ascii"] = True
     app = CoupApp(opening, venue=venue, file=None, **overrides)
-    if not _has_terminal():
+    if not has_terminal():
         try:
             if check:
                 asyncio.run(_awaited(check))
@@ -57,7 +57,7 @@ async def run_until_signal(app: "CoupApp") -> None:
     import signal
 
     def stop(number: int) -> None:
-        if not _has_terminal():
+        if not has_terminal():
             _discard_output()
         app.exit(return_code=128 + number)
 
@@ -71,7 +71,7 @@ async def _awaited(check: Callable[[], Awaitable[object]]) -> None:
     await check()
 
 
-def _has_terminal() -> bool:
+def has_terminal() -> bool:
     return all(os.isatty(stream) for stream in (0, 1, 2))
 
 

@@ -49,7 +49,10 @@ class LobbyScreen(MenuScreen[bool]):
         self.session = session
         self._level = "normal"
         self._chat_count = 0
-        self._invitations: tuple[object, list[str]] = (None, [])
+        self._invitations: tuple[object, list[str]] = (
+            (),
+            [],
+        )  # With the address that they are for.
 
     def compose(self) -> ComposeResult:
         yield TopBar()
