@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from coup_protocol.net import Address, ask_table
+from coup_protocol.net.address import Address
+from coup_protocol.net.dialling import ask_table
 from coup_protocol.net.interfaces import Interface
-from coup_protocol.net.station import Station
+from coup_protocol.net.mdns import Multicast
 from coup_protocol.wire.limits import PROTOCOL_VERSION
 from coup_protocol.wire.lobby import TableCard
 from coup_protocol.wire.problems import ProtocolError
@@ -47,16 +48,16 @@ class Announcer:
         self._name = f"coup-{secrets.token_hex(8)}"
         self._card: TableCard | None = None
         self._changed = asyncio.Event()
-        self._station = Station(address.host, self._announce)
+        self._multicast = Multicast(address.host, self._announce)
 
     def update(self, card: TableCard) -> None:
         if card != self._card:
             self._card = card
             self._changed.set()
-            self._station.start()
+            self._multicast.start()
 
     async def close(self) -> None:
-        await self._station.close()
+        await self._multicast.close()
 
     async def _announce(self, mdns: AsyncZeroconf, links: list[Interface]) -> None:
         # The name is random, so there is no need to spend a second asking whether it is taken.
@@ -104,14 +105,14 @@ class Browser:
         self._on_change = on_change
         self._leads: dict[str, _Lead] = {}
         self._listed: list[FoundTable] = []
-        self._station = Station("", self._browse)
+        self._multicast = Multicast("", self._browse)
 
     async def start(self) -> None:
-        self._station.start()
+        self._multicast.start()
 
     async def close(self) -> None:
         self._on_change = lambda tables: None
-        await self._station.close()
+        await self._multicast.close()
 
     async def _browse(self, mdns: AsyncZeroconf, links: list[Interface]) -> None:
         from zeroconf import DNSQuestionType, ServiceStateChange
