@@ -6,9 +6,8 @@ already been shown, if one ended the stay. They run in a worker.
 
 import asyncio
 from collections.abc import Coroutine
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
-
-from msgspec.structs import replace
 
 from coup_protocol import Problem, ProtocolError, Reason
 from coup_protocol.wire.limits import MAX_PASSPHRASE

@@ -68,7 +68,9 @@ class Venue:
         )
 
     def saved_seats(self) -> list[SavedSeat]:
-        return self.folder.saved_seats()
+        return [
+            saved for saved in self.folder.saved_seats() if saved.name
+        ]  # Not a headless host's.
 
     async def resume(self, saved: SavedSeat) -> Session:
         profile = self.profile(saved.name)

@@ -10,8 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from coup_protocol import Timers, clean, net
-from coup_protocol.wire.limits import MAX_TITLE
+from coup_protocol import Timers, net
 from coup_tui.i18n import _
 from coup_tui.menus import Hint, Menu, Page, Row
 from coup_tui.narration import say
@@ -53,6 +52,16 @@ class HomeScreen(TablesScreen):
         if self._errand:
             self.go_out(self._errand)
 
+    def on_screen_resume(self) -> None:
+        """This also comes just after mounting."""
+        self._find_saved_seats()
+
+    def _find_saved_seats(self) -> None:
+        before, self._saved = self._saved, self.app.venue.saved_seats()[:_SEATS_OFFERED]
+        self.show_all()
+        if self._saved and not before:
+            self.menu("ways").point_at(0)
+
     def on_key(self, event: events.Key) -> None:
         self._untouched = False
 
@@ -64,12 +73,9 @@ class HomeScreen(TablesScreen):
 
     def fill(self) -> None:
         super().fill()
-        had_saved, self._saved = self._saved, self.app.venue.saved_seats()[:_SEATS_OFFERED]
         rows = [*map(self._resume_row, self._saved), *self._play_rows(), *self._other_rows()]
         name = say(self.settings.name, "muted")
         self.menu("ways").show(Page(_("Welcome"), rows, corner=name))
-        if self._saved and not had_saved:
-            self.menu("ways").point_at(0)
 
     def hints(self) -> Sequence[Hint]:
         hints = self.table_hints()
@@ -85,9 +91,7 @@ class HomeScreen(TablesScreen):
     def _resume_row(self, saved: "net.SavedSeat") -> Row:
         text = _("Go on with your game against the bots.")
         if not saved.solo:
-            text = _("Take back your seat at “{title}”.").format(
-                title=clean(saved.title, MAX_TITLE)
-            )
+            text = _("Take back your seat at “{title}”.").format(title=saved.title)
         return Row(
             say(_("Resume"), "bold good"),
             say(time_ago(time.time() - saved.saved_at), "muted"),
@@ -164,8 +168,8 @@ class HomeScreen(TablesScreen):
         def forget(confirmed: bool | None) -> None:
             if confirmed:
                 self.app.folder.forget(saved)
-                self.show_all()
+                self._find_saved_seats()
 
         text = _("Your seat at “{title}” cannot be resumed afterwards.")
-        text = text.format(title=clean(saved.title, MAX_TITLE))
+        text = text.format(title=saved.title)
         self.app.push_screen(Confirm(_("Forget this game?"), text, _("Forget"), _("Keep")), forget)

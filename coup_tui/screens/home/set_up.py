@@ -1,8 +1,7 @@
 """A quick choice of bots and rules for a solo game."""
 
+from dataclasses import replace
 from typing import Any
-
-from msgspec.structs import replace
 
 from coup_engine.bots import LEVELS
 from coup_engine.ruleset import MAX_SEATS
