@@ -1,1 +1,41 @@
-"""The core on asyncio: sockets, TLS, clocks, files, discovery and bot seats."""
+"""The core on asyncio: sockets, TLS, clocks, files, discovery and bot seats.
+
+What needs the cryptography is loaded when it is first used, so that an app starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from coup_protocol.net.address import Address
+from coup_protocol.net.folder import Folder, SavedSeat, read_record
+from coup_protocol.net.options import House, Profile, TableOptions
+
+if TYPE_CHECKING:
+    from coup_protocol.net.dialling import ask_table
+    from coup_protocol.net.entrances import host, join, join_through, resume, solo
+    from coup_protocol.net.session import Session
+else:
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(name)
+        module = {"ask_table": "dialling", "Session": "session"}.get(name, "entrances")
+        return getattr(import_module(f"{__name__}.{module}"), name)
+
+
+__all__ = [
+    "Address",
+    "Folder",
+    "House",
+    "Profile",
+    "SavedSeat",
+    "Session",
+    "TableOptions",
+    "ask_table",
+    "host",
+    "join",
+    "join_through",
+    "read_record",
+    "resume",
+    "solo",
+]

@@ -8,11 +8,11 @@ MAX_FRAME = 64 * 1024
 MAX_STRANGER_FRAME = 1024  # before a connection has been admitted
 MAX_MESSAGE = 32 * 1024  # one signed message; the largest real one has under 8 kB
 MAX_RECORD = 32 * 1024 * 1024
-MAX_BACKLOG = 1024 * 1024  # unsent to one connection
+MAX_BACKLOG = 1024 * 1024  # unsent to one connection, or unread from one guest
 
-# The shape of one frame
-MAX_DEPTH = 8
+# The shape of one frame. No shape holds itself, so nesting is bounded by the shapes.
 MAX_ITEMS = 128
+MAX_FIELDS = 32
 
 # Text, in characters
 MAX_NAME = 16
@@ -24,7 +24,8 @@ MAX_PASSPHRASE = 100
 MAX_SPECTATORS = 64
 MAX_CONNECTIONS = 256
 MAX_CONNECTIONS_FROM_ONE_ADDRESS = 96
-MAX_STRANGERS_FROM_ONE_ADDRESS = 16  # connections that have not been admitted yet
+MAX_STRANGERS = 64  # connections that have not been admitted yet
+MAX_STRANGERS_FROM_ONE_ADDRESS = 32
 
 # Rates, as (a second, in a burst)
 MESSAGE_RATE = (200.0, 1000)
@@ -38,5 +39,6 @@ HEARTBEAT = 1.0
 SILENCE = 4.0  # a connection that is silent for this long is dead
 HANDSHAKE_TIME = 10.0
 STALL_SLACK = 10.0  # how late an answer may be before its grace starts
+OPENING_TIME = 30.0  # for a player to say whether their seed may be opened
 LOBBY_GRACE = 10.0  # how long the lobby keeps a seat for a machine that is away
 MAX_TIMER = 3600

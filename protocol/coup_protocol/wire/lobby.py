@@ -32,6 +32,7 @@ class Player(Shape, frozen=True):
     name: str
     machine: Key
     kind: Kind = Kind.HUMAN
+    added: bool = False  # a bot that the owner added; it runs on the machine that was host
 
     def __post_init__(self) -> None:
         clean_field(self, "name", limits.MAX_NAME, "?")
@@ -44,7 +45,6 @@ class Member(Player, frozen=True, kw_only=True):
     seated: bool = True
     ready: bool = False
     away: bool = False
-    added: bool = False  # a bot that the owner added; it runs on the host's machine
     level: str = ""  # a bot's
     autopilot: bool = False  # the player has stepped away, and a bot has the seat
     wins: Count = 0
@@ -73,6 +73,7 @@ class Lobby(Shape, frozen=True):
     timers: Timers = Timers()
     passphrase: str = ""
     playing: bool = False
+    admitted: Count = 0  # members so far, and so the next one's id
     games: Count = 0  # how many have been started
     last_winner: Count | None = None  # a member's id
     start_at: Count | None = None  # the first game starts by itself with this many seats
@@ -93,9 +94,22 @@ class Lobby(Shape, frozen=True):
         return min(people, key=lambda member: member.id, default=None)
 
     def member_at(self, machine: bytes) -> Member | None:
-        """The machine's own player. Only the host has more: the bots that were added."""
+        """The machine's own player. It may also run bots that the owner added."""
         mine = (m for m in self.members if m.machine == machine and not m.added)
         return next(mine, None)
+
+
+class Wish(Shape, frozen=True):
+    """Who a machine wants to be at the table."""
+
+    name: str
+    kind: Kind = Kind.HUMAN
+    level: str = ""
+    seated: bool = True
+
+    def __post_init__(self) -> None:
+        clean_field(self, "name", limits.MAX_NAME, "?")
+        clean_field(self, "level", limits.MAX_TITLE)
 
 
 class TableCard(Shape, frozen=True):

@@ -17,6 +17,7 @@ class Reason(StrEnum):
     CANNOT_LISTEN = auto()
     UPGRADE_YOURS = auto()
     UPGRADE_THEIRS = auto()
+    CROWDED = auto()
     TABLE_FULL = auto()
     TOO_MANY_SPECTATORS = auto()
     PASSPHRASE_NEEDED = auto()
@@ -51,7 +52,6 @@ class Reason(StrEnum):
     # Endings
     TABLE_CLOSED = auto()
     REMOVED = auto()
-    REPLACED = auto()
     OUTNUMBERED = auto()
     TABLE_LOST = auto()
     REWOUND = auto()
@@ -87,6 +87,7 @@ SENTENCES = {
     "choose another address with --bind, or another port with --port.",
     Reason.UPGRADE_YOURS: "The table runs a newer version of Coup: upgrade yours to join it.",
     Reason.UPGRADE_THEIRS: "The table runs an older version of Coup: ask its host to upgrade.",
+    Reason.CROWDED: "The table has too many connections just now: try again in a moment.",
     Reason.TABLE_FULL: "The table is full: watch it with `coup watch` until a seat is free.",
     Reason.TOO_MANY_SPECTATORS: "The table has all the spectators that it can take: try later.",
     Reason.PASSPHRASE_NEEDED: "The table has a passphrase: ask its host for it.",
@@ -120,7 +121,6 @@ SENTENCES = {
     Reason.AUDIT_FAILED: "The audit of the deal failed. {detail}",
     Reason.TABLE_CLOSED: "The table has closed.",
     Reason.REMOVED: "The table's owner removed you from the table.",
-    Reason.REPLACED: "This seat was taken up in another window.",
     Reason.OUTNUMBERED: "Most of the table stayed out of reach, so the game is unfinished: "
     "check the network, and join again to resume it.",
     Reason.TABLE_LOST: "The table is out of reach: check the network, and join again.",

@@ -1,0 +1,91 @@
+"""Sessions with no screen: a headless host, and a bot. They say what happens, a line at a time."""
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import click
+
+from coup_protocol import Contact, Problem, ProtocolError, Reason, Scene, net
+
+
+def run(
+    profile: net.Profile, options: net.TableOptions, bind: str, port: int, discovery: bool
+) -> None:
+    """Host a table until it closes."""
+
+    async def open_table() -> net.Session:
+        session = await net.host(profile, options, bind, port, discovery)
+        assert session.address
+        host, bound = session.address
+        click.echo(f"listening on {net.Address(host or '0.0.0.0', bound)}")
+        return session
+
+    attend(open_table)
+
+
+def attend(enter: Callable[[], Awaitable[net.Session]]) -> None:
+    """Stay at a table until it closes, or a signal says to leave. Any other ending is an error."""
+    try:
+        problem = asyncio.run(_stay(enter))
+    except ProtocolError as error:
+        problem = error.problem
+    if problem and problem.reason is not Reason.TABLE_CLOSED:
+        raise click.ClickException(str(problem))
+
+
+async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
+    staying = asyncio.current_task()
+    assert staying
+    with suppress(NotImplementedError):  # On Windows, asyncio cancels on Ctrl+C by itself.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, staying.cancel)
+    try:
+        session = await enter()
+    except asyncio.CancelledError:
+        return None
+    crier = _Crier()
+    session.subscribe(lambda: crier.tell(session.scene), _warn)
+    crier.tell(session.scene)
+    with suppress(asyncio.CancelledError):
+        await session.until(lambda scene: scene.ended)
+    await session.leave()
+    return session.scene.problem
+
+
+def _warn(problem: Problem) -> None:
+    if problem.reason not in (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST):
+        click.echo(str(problem), err=True)
+
+
+class _Crier:
+    """Prints each line of a scene that the scene before did not have."""
+
+    def __init__(self) -> None:
+        self._told: list[str] = []
+
+    def tell(self, scene: Scene) -> None:
+        lines = [] if scene.ended and not scene.game else _lines(scene)
+        with suppress(OSError):  # Whoever read the output has gone; the table has not.
+            for line in lines:
+                if line not in self._told:
+                    click.echo(line)
+        self._told = lines
+
+
+def _lines(scene: Scene) -> list[str]:
+    lines = [f"{member.name} is seated" for member in scene.lobby.seated]
+    if scene.contact is not Contact.TOGETHER and not scene.ended:
+        lost = scene.contact is Contact.SEARCHING
+        lines.append("looking for the host" if lost else "waiting for most of the table")
+    elif scene.hosting and scene.lobby.term:
+        lines.append("this machine is the host now")
+    if game := scene.game:
+        names, title = [player.name for player in game.players], f"game {game.id[:4].hex()}"
+        lines.append(f"{title} starts: {', '.join(names)}")
+        lines += [f"{names[seat]} is away" for seat in game.absences]
+        lines += [f"{title} goes on without {names[seat]}" for seat in game.dropped]
+        if report := game.report:
+            lines.append(f"{title} ends: {report.winner or 'nobody'} wins ({report.verdict})")
+    return lines

@@ -1,0 +1,38 @@
+"""Where the other machines of a table can be called."""
+
+from collections.abc import Iterable
+from ipaddress import ip_address
+
+from coup_protocol.wire.lobby import Lobby, Standby
+
+
+class AddressBook:
+    def __init__(self, entries: Iterable[Standby] = ()) -> None:
+        self.entries = {entry.machine: entry for entry in entries}
+
+    def note(self, machine: bytes, address: str, port: int) -> None:
+        self.entries[machine] = Standby(machine, address, port)
+
+    def keep(self, machines: set[bytes]) -> None:
+        self.entries = {key: entry for key, entry in self.entries.items() if key in machines}
+
+    def learn(self, lobby: Lobby) -> None:
+        """Take the host's list. Its addresses are as the host sees them."""
+        host = self.entries[lobby.host]
+        self.entries = {host.machine: host}
+        for standby in lobby.standbys:
+            address = _seen_from_here(standby.address, host.address)
+            if address and standby.port and standby.machine != host.machine:
+                self.note(standby.machine, address, standby.port)
+
+
+def _seen_from_here(address: str, host: str) -> str | None:
+    """None unless it is a plain IP address: a host cannot make its guests look up names."""
+    bare = address.partition("%")[0]
+    try:
+        if not bare or ip_address(bare).is_loopback:
+            return host
+    except ValueError:
+        return None
+    # The zone of a link-local address names an interface of the machine that wrote it.
+    return bare + "".join(host.partition("%")[1:]) if "%" in address else bare

@@ -1,0 +1,111 @@
+"""One try at becoming the host: ask for votes, fetch the longest log, and append the hand-over."""
+
+from collections.abc import Iterable
+
+from coup_protocol.core.links import Link
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.referee import Unsealed
+from coup_protocol.core.replica import Arrival
+from coup_protocol.core.roll import is_majority, read_vote
+from coup_protocol.core.sequencer import Sequencer
+from coup_protocol.log.signed import Signed, sign
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.messages import HandOver, Vote
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+_VOTING_TIME = 2.0
+
+
+def cast_vote(machine: Machine, canvass: f.Canvass, candidate: bytes) -> bytes:
+    """Promise the term, on disk first, and sign for the candidate."""
+    assert machine.lobby
+    machine.promised = canvass.term
+    machine.save()
+    vote = Vote(machine.lobby.table, canvass.term, candidate, machine.position, canvass.alone)
+    return sign(machine.key, vote)
+
+
+class Campaign:
+    def __init__(self, machine: Machine, canvass: f.Canvass, voters: Iterable[Link]) -> None:
+        self.term = canvass.term
+        self.won: bool | None = None
+        self._machine, self._canvass = machine, canvass
+        self._undecided = set(voters)
+        self._votes: dict[Link, Signed] = {}
+        self._source: Link | None = None  # the voter whose log is being fetched
+        self._deadline = machine.now + _VOTING_TIME
+        self._own_vote = cast_vote(machine, canvass, machine.key.public)
+        for link in sorted(self._undecided, key=lambda link: link.id):
+            machine.links.send(link, canvass)
+
+    def count(self, link: Link, ballot: f.Ballot) -> None:
+        machine = self._machine
+        assert machine.lobby
+        if link not in self._undecided or self._source:
+            return
+        if ballot.vote:
+            try:
+                signed = read_vote(ballot.vote, machine.lobby.table, self.term, machine.key.public)
+            except ProtocolError:
+                return  # It may be for an earlier try.
+            if signed.author == link.key and signed.message.alone == self._canvass.alone:
+                self._votes[link] = signed
+        self._undecided.discard(link)
+
+    def take(self, link: Link, frame: f.Entry) -> bool:
+        machine = self._machine
+        if link is not self._source:
+            return True
+        self._deadline = machine.now + limits.SILENCE
+        try:
+            return machine.take(frame, Arrival(machine.now, machine.in_touch_until, live=False))
+        except Unsealed:
+            self._give_up_on(link)
+            return True
+
+    def advance(self) -> None:
+        machine = self._machine
+        overdue = machine.now > self._deadline
+        if self.won is not None:
+            return
+        if not self._source and not overdue and any(link.open for link in self._undecided):
+            return
+        best = max(self._votes, key=self._rank, default=None)
+        if not self._has_enough_votes():
+            self.won = False
+        elif best is None or self._rank(best) <= machine.position.rank:
+            self.won = self._hand_over()
+        elif not self._source:
+            self._source, self._deadline = best, machine.now + limits.SILENCE
+            machine.links.send(best, f.Fetch(machine.position))
+        elif overdue or not best.open:
+            self._give_up_on(best)
+
+    def _rank(self, link: Link) -> tuple[int, int, int]:
+        vote: Vote = self._votes[link].message
+        return vote.position.rank
+
+    def _has_enough_votes(self) -> bool:
+        me, electorate = self._machine.key.public, self._machine.electorate
+        voters = [me, *(link.key for link in self._votes)]
+        return me in electorate and (self._canvass.alone or is_majority(voters, electorate))
+
+    def _hand_over(self) -> bool:
+        machine, game = self._machine, self._machine.running_game
+        if game is None:
+            return True
+        if not game.peer.can_go_on_from(game.referee):
+            raise ProtocolError(Reason.REWOUND)
+        votes = {v.author: v.raw for v in self._votes.values() if v.author in machine.electorate}
+        try:
+            message = HandOver(game.id, self.term, (self._own_vote, *votes.values()))
+            Sequencer(machine, game).say(message)
+        except ProtocolError:
+            return False
+        return True
+
+    def _give_up_on(self, voter: Link) -> None:
+        """A voter that does not deliver the log that it claims is left out of the next try."""
+        self._machine.shunned[voter.key] = self._machine.now + 2 * limits.SILENCE
+        self.won = False

@@ -1,0 +1,56 @@
+"""What the core asks of the world. Effects are carried out in order: saving comes first."""
+
+from msgspec import Struct
+
+from coup_protocol.core.saved import Place, Sent
+from coup_protocol.wire.problems import Problem
+
+
+class Dial(Struct, frozen=True):
+    link: int
+    address: str
+    port: int
+
+
+class Send(Struct, frozen=True):
+    link: int
+    data: bytes
+
+
+class HangUp(Struct, frozen=True):
+    """Close a link, after what has been sent on it unless it is `dead`."""
+
+    link: int
+    dead: bool = False
+
+
+class Write(Struct, frozen=True):
+    """Append to a game's record or, if `offset` is 0, start it anew."""
+
+    tag: str
+    played_at: float
+    offset: int
+    data: bytes
+
+
+class SavePlace(Struct, frozen=True):
+    """Replace all that is saved of this machine's place."""
+
+    tag: str
+    place: Place
+    sent: tuple[Sent, ...]
+
+
+class SaveSent(Struct, frozen=True):
+    sent: Sent
+
+
+class Forget(Struct, frozen=True):
+    """Delete the saved place, with its secrets."""
+
+
+class Notice(Struct, frozen=True):
+    problem: Problem
+
+
+Effect = Dial | Send | HangUp | Write | SavePlace | SaveSent | Forget | Notice

@@ -1,0 +1,58 @@
+"""The host's open lines: who is on them, what they have been sent, and how fast they may talk."""
+
+from coup_protocol.core.feed import Feed
+from coup_protocol.core.links import Link
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.rates import Bucket
+from coup_protocol.wire import limits
+from coup_protocol.wire.codec import encode
+from coup_protocol.wire.framing import framed
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+from coup_protocol.wire.shapes import Tagged
+
+
+class Guests:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._feeds: dict[bytes, Feed] = {}
+        self._rates: dict[tuple[bytes, bool], Bucket] = {}
+
+    @property
+    def present(self) -> set[bytes]:
+        """The machines in reach, this one included."""
+        return {self._machine.key.public, *(k for k, f in self._feeds.items() if f.link.open)}
+
+    @property
+    def are_served(self) -> bool:
+        return all(feed.is_done or not feed.link.open for feed in self._feeds.values())
+
+    def add(self, link: Link) -> Feed:
+        assert link.join
+        self._feeds = {key: feed for key, feed in self._feeds.items() if feed.link.open}
+        self._rates = {key: rate for key, rate in self._rates.items() if key[0] in self._feeds}
+        feed = self._feeds[link.key] = Feed(self._machine, link, link.join.position, whole=False)
+        return feed
+
+    def push(self) -> bool:
+        """Send new entries: to players before spectators, who can wait."""
+        players = self._machine.electorate
+        feeds = sorted(self._feeds.values(), key=lambda feed: feed.link.key not in players)
+        return any([feed.push() for feed in feeds])  # noqa: C419 (every feed has to be pushed)
+
+    def broadcast(self, frame: Tagged) -> None:
+        data = framed(encode(frame))
+        for feed in self._feeds.values():
+            self._machine.links.send_bytes(feed.link, data)
+
+    def charge(self, asker: bytes, *, chat: bool) -> None:
+        """Count a request or a line of chat, or raise ProtocolError if there were too many."""
+        rate = limits.CHAT_RATE if chat else limits.LOBBY_RATE
+        if not self._rates.setdefault((asker, chat), Bucket(rate)).take(self._machine.now):
+            raise ProtocolError(Reason.TOO_FAST)
+
+    def dismiss(self, why: Problem | None) -> None:
+        """Send what is left of the log, and hang up on everybody."""
+        while self.push():
+            pass
+        for feed in self._feeds.values():
+            self._machine.links.close(feed.link, why)

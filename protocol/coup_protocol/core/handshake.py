@@ -1,0 +1,95 @@
+"""How a connection opens: versions, then each side proves its key against the other's nonce.
+
+Each side is a generator that is sent the other's frames, and returns when the link is good.
+"""
+
+from collections.abc import Generator
+from typing import TypeVar
+
+from coup_protocol.core.links import Link
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.passphrase import Exchange
+from coup_protocol.crypto.hashing import digest
+from coup_protocol.crypto.signing import is_signed
+from coup_protocol.wire.codec import decode
+from coup_protocol.wire.frames import Farewell, Greeting, Hello, Join, Knock
+from coup_protocol.wire.framing import BANNER, check_banner, framed
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+Handshake = Generator[None, bytes, None]
+_Frame = TypeVar("_Frame", Hello, Greeting, Knock, Join)
+
+
+def call(machine: Machine, link: Link, certificate: bytes) -> Handshake:
+    links, hello = machine.links, Hello(machine.key.public, machine.entropy(32))
+    links.send_bytes(link, framed(BANNER))
+    links.send(link, hello)
+    check_banner((yield), link.address)
+    greeting = expect(Greeting, (yield))
+    transcript = _transcript(certificate, hello, greeting.key, greeting.nonce, greeting.table)
+    proven = is_signed(greeting.key, "listener", transcript, greeting.proof)
+    if not proven or link.key not in (b"", greeting.key):
+        raise ProtocolError(Reason.NOT_PROVEN)
+    link.key, confirmation = greeting.key, b""
+    if greeting.locked:
+        if not machine.passphrase:
+            raise ProtocolError(Reason.PASSPHRASE_NEEDED)
+        exchange = Exchange(machine.passphrase, transcript, machine.entropy, caller=True)
+        links.send(link, Knock(exchange.share))
+        knock = expect(Knock, (yield))
+        confirmation = exchange.finish(knock.share)
+        exchange.check(knock.confirmation)
+    proof, position = machine.key.sign("caller", transcript), machine.position
+    links.send(
+        link, Join(proof, machine.wish, machine.port, position, machine.promised, confirmation)
+    )
+
+
+def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
+    links = machine.links
+    banner = yield
+    links.send_bytes(link, framed(BANNER))
+    check_banner(banner, link.address)
+    hello = expect(Hello, (yield))
+    if machine.lobby is None or hello.key == machine.key.public:
+        raise ProtocolError(Reason.NOT_HOSTING)
+    key, nonce, table = machine.key.public, machine.entropy(32), machine.lobby.table
+    transcript = _transcript(certificate, hello, key, nonce, table)
+    asked = machine.hosting and not machine.knows(hello.key)
+    passphrase = machine.door_passphrase(local=link.local) if asked else ""
+    proof, card = (
+        machine.key.sign("listener", transcript),
+        machine.card if machine.hosting else None,
+    )
+    links.send(link, Greeting(key, nonce, table, proof, card, locked=bool(passphrase)))
+    exchange = None
+    if passphrase:
+        knock = expect(Knock, (yield))
+        machine.guesses.count(link.address, machine.now)
+        exchange = Exchange(passphrase, transcript, machine.entropy, caller=False)
+        links.send(link, Knock(exchange.share, exchange.finish(knock.share)))
+    join = expect(Join, (yield))
+    if not is_signed(hello.key, "caller", transcript, join.proof):
+        raise ProtocolError(Reason.NOT_PROVEN)
+    if exchange:
+        exchange.check(join.confirmation)
+        machine.guesses.was_right(link.address)
+    # The table may have changed since the greeting, so a stranger's way in is looked at again.
+    if not machine.knows(hello.key):
+        if not machine.hosting:
+            raise ProtocolError(Reason.NOT_HOSTING)
+        if machine.door_passphrase(local=link.local) not in ("", passphrase):
+            raise ProtocolError(Reason.PASSPHRASE_NEEDED)
+    link.key, link.join = hello.key, join
+
+
+def expect(kind: type[_Frame], raw: bytes) -> _Frame:
+    frame: _Frame | Farewell = decode(raw, kind | Farewell)
+    if isinstance(frame, Farewell):
+        raise ProtocolError(frame.problem.reason, frame.problem.name, frame.problem.detail)
+    return frame
+
+
+def _transcript(certificate: bytes, hello: Hello, key: bytes, nonce: bytes, table: bytes) -> bytes:
+    """A machine in the middle has another certificate, so proofs that it passes on are void."""
+    return digest("handshake", certificate, hello.key, hello.nonce, key, nonce, table)

@@ -1,0 +1,230 @@
+"""The role of the host: it keeps the lobby, starts games, and passes the log round."""
+
+from msgspec.structs import replace
+
+from coup_protocol.core import desk
+from coup_protocol.core import lobby as lobbies
+from coup_protocol.core.calls import Calls
+from coup_protocol.core.guests import Guests
+from coup_protocol.core.links import Link
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.role import Ended, Found, Lost, Role
+from coup_protocol.core.roll import is_majority
+from coup_protocol.core.sequencer import Sequencer
+from coup_protocol.log.chain import Chain
+from coup_protocol.log.signed import sign
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.lobby import Kind, Lobby, Standby
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+
+class Hosting(Role):
+    def __init__(self, machine: Machine, term: int) -> None:
+        super().__init__(machine)
+        self._guests = Guests(machine)
+        self._calls = Calls(machine)
+        self._away_since: dict[bytes, float] = {}
+        self._announced: Lobby | None = None
+        self._sequencer = Sequencer(machine, machine.game) if machine.game else None
+        machine.hosting = True
+        self._lobby = replace(self._lobby, host=machine.key.public, term=term)
+        if machine.game:
+            machine.game.peer.resend()
+        self._follow_the_game()
+        for link in self.links.callers.values():
+            if self.shift is None:
+                self._admit(link)
+        self._settle()
+
+    @property
+    def _lobby(self) -> Lobby:
+        assert self.machine.lobby
+        return self.machine.lobby
+
+    @_lobby.setter
+    def _lobby(self, lobby: Lobby) -> None:
+        self.machine.lobby = lobby
+
+    def called(self, link: Link) -> None:
+        self._admit(link)
+        self._settle()
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        if link.established and not link.dialled:
+            self._settle()
+
+    def read(self, link: Link, frame: f.Frame, arrived: float) -> bool:
+        if link.dialled:
+            self._hear_of_rival(link, frame)
+        elif isinstance(frame, f.Submit):
+            if not self._sequencer:
+                raise ProtocolError(Reason.OTHER_GAME, "?")
+            self._sequencer.submit(frame.message, link.key)
+            link.allowance.give_back()  # The game itself sets the pace of what it accepts.
+            self._after_entry()
+        elif isinstance(frame, f.Quit):
+            self.links.close(link)
+            self._lobby = lobbies.without_machines(self._lobby, [link.key])
+            self._settle()
+        elif isinstance(frame, f.Request | f.Say):
+            self._guests.charge(link.key, chat=isinstance(frame, f.Say))
+            self._serve(link.key, frame)
+        elif not isinstance(frame, f.Ballot | f.Entry):  # These may be left from the election.
+            raise ProtocolError(Reason.MALFORMED, detail="not something to tell a host")
+        return True
+
+    def work(self) -> bool:
+        if self._guests.push():
+            return True
+        if self._sequencer and self._sequencer.work():
+            self._after_entry()
+            return True
+        return False
+
+    def tick(self) -> None:
+        self._settle()
+        machine, present = self.machine, self._guests.present
+        if self.shift or is_majority(present, machine.electorate):
+            self._calls.hang_up()
+        elif self.has_waited and not machine.has_player(present) and machine.house is None:
+            self._close(Reason.OUTNUMBERED)
+        else:  # The others may have chosen a new host by now.
+            self._calls.keep_calling([key for key in machine.electorate if key not in present])
+
+    def ask(self, request: f.Request | f.Say) -> None:
+        self._serve(self.machine.key.public, request)
+
+    def leave(self) -> None:
+        machine, me = self.machine, self.machine.key.public
+        if self._sequencer and self._sequencer.game.counts_me and not machine.solo:
+            self._sequencer.submit(self._sequencer.game.peer.parting(), me)
+        heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
+        self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
+        self._guests.broadcast(f.News(self._lobby))
+        has_heir = any(heir.machine in machine.electorate for heir in heirs)
+        self._guests.dismiss(None if has_heir else Problem(Reason.TABLE_CLOSED))
+
+    def _admit(self, link: Link) -> None:
+        machine, join = self.machine, link.join
+        assert join
+        is_ahead = join.promised > self._lobby.term and machine.is_plausible(join.promised)
+        if is_ahead and link.key in machine.electorate:
+            # It has voted in a later term, and can only be served again after a new election.
+            self._step_down(Lost())
+            return
+        try:
+            if join.wish:
+                busy = machine.electorate if machine.running_game else ()
+                self._lobby = lobbies.admit(self._lobby, link.key, join.wish, busy)
+            elif link.key not in machine.electorate:
+                raise ProtocolError(Reason.TABLE_CLOSED)
+        except ProtocolError as error:
+            self.links.close(link, error.problem)
+            return
+        if join.port and not link.local:
+            machine.book.note(link.key, link.address, join.port)
+        feed = self._guests.add(link)
+        self._take_attendance()
+        self.links.send(link, f.Welcome(self._lobby, feed.goal))
+
+    def _serve(self, asker: bytes, request: f.Request | f.Say) -> None:
+        if isinstance(request, f.Say):
+            self.machine.hear(request.chat, asker)
+            self._guests.broadcast(request)
+        elif isinstance(request, f.GoOn):
+            if self._sequencer and self.has_waited and self.machine.has_player({asker}):
+                self._sequencer.going_on_alone = True
+        else:
+            self._lobby = desk.serve(self.machine, asker, request)
+        self._settle()
+
+    def _after_entry(self) -> None:
+        if not self.machine.running_game:
+            self._settle()
+        self._guests.push()
+
+    def _settle(self) -> None:
+        """Bring the roll and the lobby up to date, and tell everybody."""
+        if self.shift:
+            return
+        if self._sequencer:
+            self._sequencer.call_the_roll(self._guests.present)
+        self._follow_the_game()
+        self._take_attendance()
+        # Everybody hears that one game is over before the next begins.
+        if lobbies.may_start(self._lobby) and not (self._announced and self._announced.playing):
+            self._start()
+        if self._lobby != self._announced:
+            self._announced = self._lobby
+            self._guests.push()
+            self._guests.broadcast(f.News(self._lobby))
+        if self._is_finished() and self._guests.are_served:
+            self._close(Reason.TABLE_CLOSED)
+
+    def _follow_the_game(self) -> None:
+        game, lobby = self.machine.game, self._lobby
+        if game:  # A new host's lobby may be older than its log.
+            is_news = self.machine.running_game and not lobby.playing
+            if is_news or lobby.games < game.referee.start.number:
+                lobby = lobbies.started(lobby, game.referee.start)
+        if lobby.playing and not self.machine.running_game:
+            seat = game.referee.play.state.winner if game else None
+            winner = game.referee.start.players[seat] if game and seat is not None else None
+            lobby = lobbies.finished(lobby, winner)
+        self._lobby = lobby
+
+    def _take_attendance(self) -> None:
+        """Mark who is away, forget those who stay away, and list where the others listen."""
+        machine, present, me = self.machine, self._guests.present, self.machine.key.public
+        lobby = lobbies.with_presence(self._lobby, present)
+        away = {member.machine for member in lobby.members if member.away}
+        self._away_since = {key: self._away_since.get(key, machine.now) for key in away}
+        counted, grace = machine.electorate, machine.timers.grace
+        if is_majority(present, counted):
+            grace = min(grace, limits.LOBBY_GRACE)
+        seated = {member.machine for member in lobby.seated}
+        kept = set(counted if machine.running_game else ())
+        kept |= {key for key in away & seated if machine.now < self._away_since[key] + grace}
+        self._lobby = lobbies.without_machines(lobby, away - kept) if away - kept else lobby
+        machine.book.keep(present | kept)
+        standbys = [s for key, s in machine.book.entries.items() if key in (*seated, *counted)]
+        standbys = [Standby(me, "", machine.port), *(s for s in standbys if s.machine != me)]
+        self._lobby = replace(self._lobby, standbys=tuple(standbys))
+
+    def _start(self) -> None:
+        machine = self.machine
+        start = lobbies.first_entry(self._lobby, machine.entropy(16), machine.name)
+        self._lobby = lobbies.started(self._lobby, start)
+        machine.begin(Chain().seal(machine.key, sign(machine.key, start)))
+        assert machine.game
+        self._sequencer = Sequencer(machine, machine.game)
+
+    def _is_finished(self) -> bool:
+        lobby, wish = self._lobby, self.machine.wish
+        if lobbies.is_spent(lobby):
+            return not any(member.away for member in lobby.seated)
+        # A bot that inherited a table of people does not keep it open after they have gone.
+        people = any(member.kind is not Kind.BOT for member in lobby.members)
+        unattended = wish is not None and wish.kind is Kind.BOT and not people
+        return unattended and not lobby.playing and lobby.start_at is None
+
+    def _hear_of_rival(self, link: Link, frame: f.Frame) -> None:
+        if not isinstance(frame, f.Welcome):
+            return
+        if frame.lobby.term > self._lobby.term and self._calls.may_follow(link, frame.lobby):
+            self._step_down(Found(link, frame))
+        else:
+            self.links.close(link)
+
+    def _step_down(self, shift: Lost | Found) -> None:
+        machine = self.machine
+        self._calls.hang_up(but=shift.link if isinstance(shift, Found) else None)
+        self._guests.dismiss(None)
+        machine.hosting, machine.lost_at, self.shift = False, machine.now, shift
+        # Cut off from the others, it has not seen what they have: it is in no position to object.
+        machine.in_touch_until = float("-inf")
+
+    def _close(self, reason: Reason) -> None:
+        self._guests.dismiss(Problem(reason))
+        self.shift = Ended(Problem(reason))

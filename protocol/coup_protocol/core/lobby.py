@@ -1,0 +1,144 @@
+"""The rules of the lobby. Each function takes a lobby and returns the next."""
+
+from collections.abc import Callable, Collection
+from itertools import count
+
+from msgspec.structs import replace
+
+from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Wish
+from coup_protocol.wire.messages import Start
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+
+def admit(lobby: Lobby, machine: bytes, wish: Wish, busy: Collection[bytes] = ()) -> Lobby:
+    """Let a machine in. Somebody who crashed and is back gets their old score, unless `busy`."""
+    if lobby.member_at(machine):
+        return lobby
+    wins = 0
+    for ghost in lobby.members:
+        if ghost.away and ghost.name == wish.name and ghost.machine not in busy:
+            lobby, wins = without(lobby, ghost.id), ghost.wins
+    if wish.seated and len(lobby.seated) >= MAX_SEATS:
+        raise ProtocolError(Reason.TABLE_FULL)
+    if not wish.seated:
+        _check_room_to_watch(lobby)
+    member = Member(wish.name, machine, wish.kind, id=0, seated=wish.seated, level=wish.level)
+    return _add(lobby, replace(member, wins=wins))
+
+
+def add_bot(lobby: Lobby, machine: bytes, name: str, level: str) -> Lobby:
+    _check_room_to_sit(lobby)
+    return _add(lobby, Member(name, machine, Kind.BOT, added=True, id=0, level=level))
+
+
+def without(lobby: Lobby, member_id: int) -> Lobby:
+    return replace(lobby, members=tuple(m for m in lobby.members if m.id != member_id))
+
+
+def without_machines(lobby: Lobby, machines: Collection[bytes]) -> Lobby:
+    return replace(lobby, members=tuple(m for m in lobby.members if m.machine not in machines))
+
+
+def with_presence(lobby: Lobby, present: Collection[bytes]) -> Lobby:
+    if all(member.away != (member.machine in present) for member in lobby.members):
+        return lobby
+    return _each(lobby, lambda member: replace(member, away=member.machine not in present))
+
+
+def grant(lobby: Lobby, member: Member, request: f.Ready | f.Sit | f.StepAway) -> Lobby:
+    """What a member asks for themselves."""
+    match request:
+        case f.Ready():
+            agrees = (request.rules, request.timers) == (lobby.rules, lobby.timers)
+            changed = replace(member, ready=request.ready and agrees and member.seated)
+        case f.StepAway():
+            changed = replace(member, autopilot=request.away)
+        case f.Sit() if request.seated == member.seated:
+            changed = member
+        case f.Sit():
+            (_check_room_to_sit if request.seated else _check_room_to_watch)(lobby)
+            changed = replace(member, seated=request.seated, ready=False)
+    return _each(lobby, lambda other: changed if other is member else other)
+
+
+def configure(lobby: Lobby, request: f.Configure) -> Lobby:
+    """Nobody stays ready for rules that they have not seen."""
+    if (request.rules, request.timers) != (lobby.rules, lobby.timers):
+        lobby = _unready(lobby)
+    return replace(lobby, rules=request.rules, timers=request.timers, passphrase=request.passphrase)
+
+
+def may_start(lobby: Lobby) -> bool:
+    seated = lobby.seated
+    if lobby.playing or is_spent(lobby) or len(seated) < MIN_SEATS or any(m.away for m in seated):
+        return False
+    if lobby.start_at is not None and not lobby.games:
+        return len(seated) >= lobby.start_at
+    unattended = lobby.start_at is not None
+    return all(member.ready for member in seated) and (unattended or lobby.owner is not None)
+
+
+def is_spent(lobby: Lobby) -> bool:
+    """Whether the table has had all the games that it was opened for."""
+    return not lobby.playing and lobby.games >= (lobby.closes_after or lobby.games + 1)
+
+
+def first_entry(lobby: Lobby, game: bytes, host_name: str) -> Start:
+    """The last winner starts."""
+    seated = lobby.seated
+    return Start(
+        game=game,
+        version=limits.PROTOCOL_VERSION,
+        table=lobby.table,
+        number=lobby.games + 1,
+        term=lobby.term,
+        host=host_name,
+        players=tuple(Player(m.name, m.machine, m.kind, m.added) for m in seated),
+        rules=lobby.rules,
+        timers=lobby.timers,
+        first=next((i for i, m in enumerate(seated) if m.id == lobby.last_winner), None),
+    )
+
+
+def started(lobby: Lobby, start: Start) -> Lobby:
+    return replace(_unready(lobby), playing=True, games=start.number)
+
+
+def finished(lobby: Lobby, winner: Player | None) -> Lobby:
+    def is_winner(member: Member) -> bool:
+        return winner is not None and (member.name, member.machine) == (winner.name, winner.machine)
+
+    lobby = _each(lobby, lambda m: replace(m, wins=m.wins + is_winner(m), autopilot=False))
+    last_winner = next((member.id for member in lobby.members if is_winner(member)), None)
+    return replace(lobby, playing=False, last_winner=last_winner)
+
+
+def _add(lobby: Lobby, member: Member) -> Lobby:
+    taken = {other.name.casefold() for other in lobby.members}
+    numbered = (f"{member.name[: limits.MAX_NAME - len(f' {n}')].rstrip()} {n}" for n in count(2))
+    name = member.name
+    while name.casefold() in taken:
+        name = next(numbered)
+    member = replace(member, name=name, id=lobby.admitted, ready=member.kind is Kind.BOT)
+    return replace(lobby, members=(*lobby.members, member), admitted=lobby.admitted + 1)
+
+
+def _unready(lobby: Lobby) -> Lobby:
+    return _each(lobby, lambda member: replace(member, ready=member.kind is Kind.BOT))
+
+
+def _each(lobby: Lobby, change: Callable[[Member], Member]) -> Lobby:
+    return replace(lobby, members=tuple(map(change, lobby.members)))
+
+
+def _check_room_to_sit(lobby: Lobby) -> None:
+    if len(lobby.seated) >= MAX_SEATS:
+        raise ProtocolError(Reason.NO_ROOM)
+
+
+def _check_room_to_watch(lobby: Lobby) -> None:
+    if len(lobby.members) - len(lobby.seated) >= limits.MAX_SPECTATORS:
+        raise ProtocolError(Reason.TOO_MANY_SPECTATORS)

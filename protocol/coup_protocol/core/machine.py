@@ -1,0 +1,214 @@
+"""What one process at a table knows, whichever role it has."""
+
+from collections import deque
+from math import inf
+
+from coup_protocol.core.addresses import AddressBook
+from coup_protocol.core.effects import Effect, Forget, Notice, SavePlace
+from coup_protocol.core.links import Links
+from coup_protocol.core.passphrase import Guesses
+from coup_protocol.core.referee import Unsealed
+from coup_protocol.core.replica import Arrival, Replica
+from coup_protocol.core.saved import Place, Sent
+from coup_protocol.core.scene import ChatLine
+from coup_protocol.crypto.entropy import Entropy
+from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.log.signed import Signed
+from coup_protocol.wire.frames import Entry
+from coup_protocol.wire.lobby import Kind, Lobby, TableCard, Timers, Wish
+from coup_protocol.wire.messages import Chat, Position
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+_CHAT_KEPT = 200
+_LARGEST_TERM_JUMP = 2**12
+
+
+class Machine:
+    def __init__(
+        self, name: str, wish: Wish | None, entropy: Entropy, now: float, epoch: float = 0.0
+    ) -> None:
+        """`epoch` is the time since 1970 at which the core's clock read zero."""
+        self.name, self.wish, self.entropy, self.epoch = name, wish, entropy, epoch
+        self.key = SigningKey(entropy(32))
+        self.out: list[Effect] = []
+        self.links = Links(self.out, now)
+        self.book = AddressBook()
+        self.guesses = Guesses()
+        self.address, self.port = "", 0  # where it listens, if it does
+        self.solo = False
+        self.tethered = False  # it calls its first host, and nobody else
+        self.house: str | None = None  # a server's passphrase. A server calls nobody.
+        self.given_passphrase = ""
+        self.lobby: Lobby | None = None
+        self.game: Replica | None = None
+        self.previous: Replica | None = None  # for those who missed its end
+        self.own_level = wish.level if wish else ""
+        self.levels: dict[str, str] = {}  # of added bots, by name. Never from the network.
+        self.chat: deque[ChatLine] = deque(maxlen=_CHAT_KEPT)
+        self.chat_count = 0
+        self.autopilot = False  # its own word: the host cannot hand a seat to a bot
+        self.hosting = False
+        self.promised = 0  # the highest term that it has voted in
+        self.in_touch_until = -inf  # when it last had a host, or was one
+        self.lost_at = now
+        self.shunned: dict[bytes, float] = {}  # machines not to be relied on, and until when
+        self.played: set[bytes] = set()
+        self._saved: object = None
+
+    @property
+    def now(self) -> float:
+        return self.links.now
+
+    @property
+    def running_game(self) -> Replica | None:
+        return self.game if self.game and not self.game.referee.is_closed else None
+
+    @property
+    def position(self) -> Position:
+        return self.game.referee.position if self.game else Position()
+
+    @property
+    def term(self) -> int:
+        if game := self.running_game:
+            return game.referee.roll.term
+        return self.lobby.term if self.lobby else 0
+
+    @property
+    def timers(self) -> Timers:
+        if game := self.running_game:
+            return game.referee.start.timers
+        return self.lobby.timers if self.lobby else Timers()
+
+    @property
+    def electorate(self) -> tuple[bytes, ...]:
+        """The machines that count, in the order of succession."""
+        if game := self.running_game:
+            return game.referee.roll.machines
+        assert self.lobby
+        # A host that is leaving takes itself off the standbys.
+        host = [s.machine for s in self.lobby.standbys if s.machine == self.lobby.host]
+        return tuple(dict.fromkeys([*host, *(member.machine for member in self.lobby.seated)]))
+
+    @property
+    def passphrase(self) -> str:
+        return (self.lobby.passphrase if self.lobby else "") or self.given_passphrase
+
+    @property
+    def card(self) -> TableCard:
+        assert self.lobby
+        lobby, locked = self.lobby, bool(self.door_passphrase(local=False))
+        return TableCard(lobby.table, lobby.title, len(lobby.seated), lobby.playing, locked)
+
+    def door_passphrase(self, *, local: bool) -> str:
+        assert self.lobby
+        return self.lobby.passphrase or ("" if local else self.house or "")
+
+    def knows(self, key: bytes) -> bool:
+        assert self.lobby
+        return key in self.electorate or any(m.machine == key for m in self.lobby.members)
+
+    def has_player(self, machines: set[bytes]) -> bool:
+        """Whether there is a person to ask on any of these machines that counts."""
+        assert self.lobby
+        people = {member.machine for member in self.lobby.seated if member.kind is not Kind.BOT}
+        return not people.isdisjoint(machines.intersection(self.electorate))
+
+    def is_shunned(self, key: bytes) -> bool:
+        return self.now < self.shunned.get(key, -inf)
+
+    def is_plausible(self, term: int) -> bool:
+        """Terms are finite, so nobody may use them all up at once."""
+        return term <= max(self.term, self.promised) + _LARGEST_TERM_JUMP
+
+    def take(self, frame: Entry, arrival: Arrival) -> bool:
+        """Take an entry of this game or of the next. False if it has to wait."""
+        if self.game and frame.game == self.game.id:
+            return self.game.take(frame.index, frame.entry, arrival)
+        if frame.index or not self.may_give_up_game(arrival):
+            raise Unsealed(frame.index)
+        self.begin(frame.entry)
+        return True
+
+    def may_give_up_game(self, arrival: Arrival) -> bool:
+        """A game is given up for another if nothing was dealt, or it went on long without us."""
+        game = self.running_game
+        if game is None or not game.counts_me:
+            return not arrival.live or game is None
+        is_dealt = bool(game.referee.play.dealer.fingerprints)
+        return not arrival.live and (not is_dealt or self.now - arrival.since >= self.timers.grace)
+
+    def begin(self, first: bytes) -> None:
+        played_at, secret = self.epoch + self.now, self.entropy(32)
+        game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
+        if self.lobby and game.referee.start.table != self.lobby.table:
+            raise Unsealed(0)
+        if game.id in self.played:
+            raise ProtocolError(Reason.REWOUND)
+        self.played.add(game.id)
+        self.previous, self.game, self.autopilot = self.game, game, False
+        game.write_record()
+        self.save()
+
+    def hear(self, raw: bytes, sender: bytes | None = None) -> None:
+        """Take a line of chat. Raises ProtocolError if no member of this table signed it."""
+        assert self.lobby
+        signed = Signed.read(raw, Chat)
+        member = self.lobby.member_at(signed.author) if sender in (None, signed.author) else None
+        if not (member and signed.is_genuine and signed.message.table == self.lobby.table):
+            raise ProtocolError(Reason.BAD_SIGNATURE, member.name if member else "?")
+        if signed.message.text:
+            mine = signed.author == self.key.public
+            self.chat.append(ChatLine(member.name, signed.message.text, mine))
+            self.chat_count += 1
+
+    def tell(self, problem: Problem) -> None:
+        self.out.append(Notice(problem.cleaned()))
+
+    def save(self) -> None:
+        """Keep the saved place up to date. There is one only while this machine is in a game."""
+        game, lobby = self.game, self.lobby
+        if not (game and lobby and game.counts_me):
+            self.forget()
+            return
+        # Spectators come and go, and are not worth a write.
+        essence = game.id, self.promised, self.port, lobby.host, lobby.standbys
+        if essence == self._saved:
+            return
+        self._saved = essence
+        place = Place(
+            key=self.key.secret,
+            name=self.name,
+            wish=self.wish,
+            address=self.address,
+            port=self.port,
+            lobby=lobby,
+            addresses=tuple(self.book.entries.values()),
+            promised=self.promised,
+            own_level=self.own_level,
+            levels=self.levels,
+            first_entry=game.referee.chain.entries[0],
+            played_at=game.label.played_at,
+            secret=game.peer.secret,
+            solo=self.solo,
+            tethered=self.tethered,
+        )
+        self.out.append(SavePlace(game.tag, place, tuple(game.peer.sent.values())))
+
+    def forget(self) -> None:
+        if self._saved is not None:
+            self._saved = None
+            self.out.append(Forget())
+
+    def restore(self, place: Place, sent: list[Sent], log: list[bytes]) -> None:
+        """Become the machine that saved this place, with as much of its log as is left."""
+        self.key, self.name, self.wish = SigningKey(place.key), place.name, place.wish
+        self.lobby, self.book = place.lobby, AddressBook(place.addresses)
+        self.promised, self.levels = place.promised, dict(place.levels)
+        self.solo, self.tethered, self.own_level = place.solo, place.tethered, place.own_level
+        first, secret, played_at = place.first_entry, place.secret, place.played_at
+        self.game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
+        self.game.peer.remember(sent)
+        self.game.restore(log, self.now)
+        self.game.write_record()
+        self.played.add(self.game.id)
+        self._saved = ()

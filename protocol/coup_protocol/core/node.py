@@ -1,0 +1,289 @@
+"""One process at a table. Bytes, time and its player's wishes go in; effects and a scene come out.
+
+After any input, call `work` until it returns False, and carry out `effects` after each call.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Self
+
+from coup_engine.moves import Move
+from coup_protocol.core import desk, handshake, staging
+from coup_protocol.core import lobby as lobbies
+from coup_protocol.core.effects import Effect
+from coup_protocol.core.following import Following
+from coup_protocol.core.hosting import Hosting
+from coup_protocol.core.links import Link
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.referee import HostFoul
+from coup_protocol.core.role import Elected, Ended, Found, Lost, Role
+from coup_protocol.core.scene import Contact, Scene
+from coup_protocol.core.searching import Arriving, Searching
+from coup_protocol.log.signed import sign
+from coup_protocol.wire import frames as f
+from coup_protocol.wire.codec import decode
+from coup_protocol.wire.lobby import Kind, Lobby
+from coup_protocol.wire.messages import Chat
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+_FATAL = (Reason.REWOUND, Reason.RECORD_FULL)
+
+
+class Node:
+    def __init__(self, machine: Machine, role: Role) -> None:
+        self.machine = machine
+        self.ending: Ended | None = None
+        self._role = role
+        self._links = machine.links
+        self._handshakes: dict[Link, handshake.Handshake] = {}
+        self._shift()
+
+    @classmethod
+    def host(cls, machine: Machine, lobby: Lobby, bots: Iterable[str] = ()) -> Self:
+        if machine.wish:
+            lobby = lobbies.admit(lobby, machine.key.public, machine.wish)
+        for level in bots:
+            lobby = desk.with_bot(machine, lobby, level)
+        machine.lobby = lobby
+        return cls(machine, Hosting(machine, lobby.term))
+
+    @classmethod
+    def join(cls, machine: Machine, address: str, port: int) -> Self:
+        return cls(machine, Arriving(machine, address, port))
+
+    @classmethod
+    def resume(cls, machine: Machine) -> Self:
+        """Even a former host starts by looking for one: its log may have lost its last entries."""
+        return cls(machine, Searching(machine))
+
+    @property
+    def scene(self) -> Scene | None:
+        """None until the table has let this machine in."""
+        if self.machine.lobby is None:
+            return None
+        return staging.scene_of(self.machine, self._role, self.ending)
+
+    def effects(self) -> list[Effect]:
+        effects = self.machine.out[:]
+        self.machine.out.clear()
+        return effects
+
+    # The network
+
+    def accepted(self, now: float, address: str, certificate: bytes, local: bool = False) -> int:
+        """Somebody has connected. Returns the new link's id."""
+        self._links.now = now
+        link = self._links.accept(address, local=local)
+        self._begin(link, handshake.answer(self.machine, link, certificate))
+        return link.id
+
+    def connected(self, now: float, link_id: int, address: str, certificate: bytes) -> None:
+        """A `Dial` has got through, to this IP address."""
+        self._links.now = now
+        if link := self._links.get(link_id):
+            link.address, link.heard = address, now
+            self._begin(link, handshake.call(self.machine, link, certificate))
+
+    def received(self, now: float, link_id: int, data: bytes) -> bool:
+        """Returns whether that brought any work, as a heartbeat does not."""
+        self._links.now = now
+        if link := self._links.get(link_id):
+            try:
+                link.receive(data, now)
+            except ProtocolError as error:
+                with self._handling():
+                    self._drop(link, error.problem, tell=True)
+                return True
+        return bool(link and link.inbox)
+
+    def closed(self, now: float, link_id: int) -> None:
+        """A link has closed, or a `Dial` has failed. What came before is still read."""
+        if link := self._links.get(link_id):
+            link.inbox.append((now, None))
+
+    def jammed(self, now: float, link_id: int, is_jammed: bool) -> None:
+        """The other end has stopped reading, or reads again."""
+        if link := self._links.get(link_id):
+            link.jammed_since = now if is_jammed else None
+
+    # Time
+
+    def tick(self, now: float) -> None:
+        """Call this a few times a second."""
+        self._links.now = now
+        for link in self._links.beat():
+            with self._handling():
+                self._drop(link, None, dead=True)
+        if not self.ending:
+            with self._handling():
+                self._role.tick()
+                self._run_timer()
+
+    def work(self, now: float) -> bool:
+        """Read a frame from each link, and make one answer. Returns whether anything was done."""
+        self._links.now = now
+        role, busy = self._role, False
+        for link in self._links:
+            if link.open and link.inbox:
+                with self._handling():
+                    busy |= self._read(link)
+        if not self.ending:
+            with self._handling():
+                busy |= self._role.work()
+        return busy or role is not self._role
+
+    # The player
+
+    def decide(self, game: bytes, seat: int, number: int, move: Move) -> None:
+        """Answer a question for one of this machine's seats, unless it is no longer open."""
+        replica = self.machine.running_game
+        if replica and replica.id == game and seat in replica.peer.secrets:
+            replica.peer.decide(seat, number, move)
+
+    def open_seeds(self, consent: bool) -> None:
+        if (game := self.machine.running_game) and game.peer.is_asked_to_open:
+            game.peer.consent = consent
+
+    def say(self, now: float, text: str) -> None:
+        if self.machine.lobby:
+            self.ask(now, f.Say(sign(self.machine.key, Chat(self.machine.lobby.table, text))))
+
+    def ask(self, now: float, request: f.Request | f.Say) -> None:
+        self._links.now = now
+        if isinstance(request, f.StepAway):
+            self.machine.autopilot = request.away
+        if not self.ending:
+            with self._handling():
+                self._role.ask(request)
+
+    def leave(self, now: float) -> None:
+        self._links.now = now
+        if not self.ending:
+            with self._handling():
+                self._role.leave()
+                self._role.shift = Ended(None)
+
+    def suspend(self) -> None:
+        """Stop as a crash would, with the place still saved."""
+        if not self.ending:
+            self._end(Ended(None), keep_place=True)
+
+    # Inside
+
+    def _begin(self, link: Link, steps: handshake.Handshake) -> None:
+        if self.ending:
+            self._links.close(link)
+        else:
+            self._handshakes[link] = steps
+            next(steps)
+
+    def _read(self, link: Link) -> bool:
+        arrived, raw = link.inbox[0]
+        try:
+            if raw is None:
+                self._drop(link, None)
+            elif not link.established:
+                self._shake_hands(link, raw)
+            elif isinstance(frame := decode(raw, f.Frame), f.Farewell):
+                self._drop(link, frame.problem.cleaned())
+            elif not self._role.read(link, frame, arrived):
+                return False
+        except ProtocolError as error:
+            if _is_fatal(error):
+                raise
+            if link.established and not link.dialled:
+                self._links.send(link, f.Refusal(error.problem))
+            else:
+                self._drop(link, error.problem, tell=not link.dialled)
+        link.pop()
+        return True
+
+    def _shake_hands(self, link: Link, raw: bytes) -> None:
+        try:
+            self._handshakes[link].send(raw)
+        except StopIteration:
+            del self._handshakes[link]
+            if link.dialled:
+                link.establish()
+                return
+            if older := self._links.callers.get(link.key):
+                self._links.close(older, dead=True)
+            link.establish()
+            self._role.called(link)
+
+    def _drop(
+        self, link: Link, problem: Problem | None, *, tell: bool = False, dead: bool = False
+    ) -> None:
+        self._links.close(link, problem if tell else None, dead=dead)
+        if not self.ending:
+            self._role.lost(link, problem)
+
+    def _run_timer(self) -> None:
+        """A seat's own program plays its default move: the host never moves for anybody."""
+        machine, game = self.machine, self.machine.running_game
+        if game and (countdown := game.vigil.countdown(game.referee)):
+            mark = game.referee.roll.missing.get(machine.key.public)
+            if machine.now >= countdown.ends or (mark and mark.stalling):
+                game.peer.run_out_of_time()
+
+    @contextmanager
+    def _handling(self) -> Iterator[None]:
+        """Around every call to the role: what it raises is dealt with, and what it asks is done."""
+        try:
+            yield
+        except ProtocolError as error:
+            self._fail(error)
+        self._shift()
+
+    def _fail(self, error: ProtocolError) -> None:
+        if not _is_fatal(error):
+            self.machine.tell(error.problem)
+            return
+        if error.problem.reason is Reason.REWOUND:
+            self._role.leave()  # so that the others need not wait out the grace
+        if self.machine.game:
+            self.machine.game.stop(error.problem)
+        self._role.shift = Ended(error.problem)
+
+    def _shift(self) -> None:
+        machine = self.machine
+        while (shift := self._role.shift) is not None and not self.ending:
+            try:
+                match shift:
+                    case Lost():
+                        self._role = Searching(machine)
+                    case Found():
+                        self._role = following = Following(machine, shift.link, shift.welcome)
+                        following.check_progress()
+                    case Elected():
+                        self._role = Hosting(machine, shift.term)
+                    case Ended():
+                        waits = shift.problem and shift.problem.reason is Reason.OUTNUMBERED
+                        self._end(shift, keep_place=bool(waits))
+            except ProtocolError as error:
+                self._role.shift = Ended(error.problem)
+                self._fail(error)
+        if self._handshakes:
+            self._handshakes = {k: steps for k, steps in self._handshakes.items() if k.open}
+        if not self.ending:
+            machine.save()
+            self._mind_the_game()
+
+    def _mind_the_game(self) -> None:
+        machine, game = self.machine, self.machine.running_game
+        if game:
+            game.vigil.run_clock(self._role.contact is Contact.TOGETHER, machine.now)
+            has_player = machine.wish and machine.wish.kind is not Kind.BOT
+            if game.referee.play.asks_to_open and not (has_player and game.peer.is_asked_to_open):
+                game.peer.run_out_of_time()  # With nobody to ask, the seeds stay closed.
+
+    def _end(self, ending: Ended, *, keep_place: bool) -> None:
+        self.ending, self.machine.hosting = ending, False
+        for link in self._links:
+            self._links.close(link)
+        if not keep_place:
+            self.machine.forget()
+
+
+def _is_fatal(error: ProtocolError) -> bool:
+    return isinstance(error, HostFoul) or error.problem.reason in _FATAL

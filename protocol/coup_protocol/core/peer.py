@@ -1,0 +1,172 @@
+"""A machine's seats in one game: it sees their cards, and signs at most one answer to a step."""
+
+from collections.abc import Iterable
+
+from coup_engine import rules
+from coup_engine.moves import Move
+from coup_engine.operations import MoversOperation
+from coup_engine.view import View
+from coup_protocol.core.effects import Effect, SaveSent
+from coup_protocol.core.play import Play
+from coup_protocol.core.referee import Referee
+from coup_protocol.core.saved import Anchor, Sent
+from coup_protocol.core.seeing import Eyes
+from coup_protocol.crypto.entropy import Entropy
+from coup_protocol.crypto.hashing import digest
+from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.dealer import Secrets
+from coup_protocol.log.signed import Signed, sign
+from coup_protocol.wire.messages import Answer, Leave
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+
+class Peer:
+    """It answers only what its own referee's engine awaits: nothing is decrypted on request."""
+
+    def __init__(
+        self, referee: Referee, key: SigningKey, secret: bytes, entropy: Entropy, out: list[Effect]
+    ) -> None:
+        self.secret = secret
+        self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
+        self.consent: bool | None = None  # to open the seeds after a seat was dropped
+        self._key, self._entropy, self._out = key, entropy, out
+        start = referee.start
+        self.secrets = {
+            seat: Secrets(start.game, seat, self._derive("seed", seat), self._derive("lot", seat))
+            for seat in start.seats_of(key.public)
+        }
+        own = (seat for seat in self.secrets if not start.players[seat].added)
+        self.own_seat = next(own, None)
+        self.follow(referee)
+
+    def follow(self, referee: Referee) -> None:
+        """Start on a log, or on the one that has replaced it in a hand-over."""
+        self._referee = referee
+        self._eyes: dict[int | None, Eyes] = {s: Eyes(self.secrets[s]) for s in self.secrets}
+        self._eyes.setdefault(self.own_seat, Eyes())
+        self._seen = 0
+        self._decisions: dict[int, tuple[int, Move]] = {}
+        self._handed: set[tuple[int, bytes]] = set()
+        self._recognised: set[int] = set()
+        self.look()
+
+    def look(self) -> None:
+        """See what the referee has taken in since the last look."""
+        dealer = self._play.dealer
+        for seat in (self.secrets.keys() & dealer.commitments.keys()) - self._recognised:
+            if not dealer.seed_matches(seat, self.secrets[seat].seed):
+                raise ProtocolError(Reason.REWOUND)  # to a game whose secrets are deleted
+            self._recognised.add(seat)
+        for beat in self._referee.beats[self._seen :]:
+            for eyes in self._eyes.values():
+                eyes.watch(beat)
+        self._seen = len(self._referee.beats)
+
+    def remember(self, saved: Iterable[Sent]) -> None:
+        for sent in saved:
+            answer: Answer = Signed.read(sent.message, Answer).message
+            self.sent[answer.seat, answer.after] = sent
+
+    def can_go_on_from(self, referee: Referee) -> bool:
+        """Nobody is rewound after showing something: the log must hold all that was answered."""
+        anchors = (sent.anchor for sent in self.sent.values())
+        return all(referee.chain.starts_with(anchor.length, anchor.head) for anchor in anchors)
+
+    def eyes(self, seat: int | None) -> Eyes:
+        return self._eyes[seat]
+
+    def view(self, seat: int | None) -> View:
+        return View(self._play.state, seat, self._eyes[seat].sight)
+
+    def is_asked(self, seat: int | None) -> bool:
+        """Whether the seat's player, or bot, has a move to choose."""
+        if seat is None or not self._play.state.question or not self._owes(seat):
+            return False
+        return self._decision(seat) is None
+
+    @property
+    def is_asked_to_open(self) -> bool:
+        if self.own_seat is None or self.consent is not None:
+            return False
+        return self._play.asks_to_open and self._owes(self.own_seat)
+
+    def decide(self, seat: int, number: int, move: Move) -> None:
+        """The choice stands for as long as the question does, across a rebuilt Court too."""
+        question = self._play.state.question
+        if question and question.number == number and self.is_asked(seat):
+            self._decisions[seat] = number, move
+
+    def run_out_of_time(self) -> None:
+        if self._play.asks_to_open and self.consent is None:
+            self.consent = False
+        for seat in filter(self.is_asked, self.secrets):
+            view = self.view(seat)
+            assert view.question
+            self.decide(seat, view.question.number, view.default_move())
+
+    def resend(self) -> None:
+        """The host is new, or was lost for a while: what it has not chained goes out again."""
+        self._handed.clear()
+
+    def next_message(self) -> bytes | None:
+        """An answer that the host has not been given yet. A new one is saved first."""
+        play = self._play
+        for seat in sorted(play.waiting & self.secrets.keys()):
+            step = seat, play.after
+            if step in self._handed:
+                continue
+            if step not in self.sent:
+                answer = self.compose(seat)
+                if answer is None:
+                    continue
+                anchor = Anchor(*self._referee.last_cause(self._key.public))
+                self.sent[step] = Sent(sign(self._key, answer), anchor)
+                self._out.append(SaveSent(self.sent[step]))
+            self._handed.add(step)
+            return self.sent[step].message
+        return None
+
+    def compose(self, seat: int) -> Answer | None:
+        """The seat's answer to the open step, unless that waits for its player."""
+        play, secrets = self._play, self.secrets[seat]
+        move, cards = None, b""
+        if play.state.question:
+            if (choice := self._decision(seat)) is None:
+                return None
+            move = choice.public()
+            operation = rules.play(play.state, seat, move)[0].operation
+            if isinstance(operation, MoversOperation):
+                dealer = play.dealer.begin(operation)
+                cards = secrets.contribute(dealer, play.after, self._entropy, choice.cards)
+        elif play.state.winner is None:
+            cards = secrets.contribute(play.dealer, play.after, self._entropy)
+        elif play.asks_to_open and self.consent is None:
+            return None
+        elif self.consent or not play.asks_to_open:
+            cards = secrets.seed
+        return Answer(play.start.game, seat, play.step, play.after, move, cards)
+
+    def parting(self) -> bytes:
+        """The message with which this machine leaves the game."""
+        play = self._play
+        seals = tuple(
+            secrets.seal(play.dealer, self._entropy) if rules.is_needed(play.state, seat) else b""
+            for seat, secrets in self.secrets.items()
+        )
+        return sign(self._key, Leave(play.start.game, seals))
+
+    @property
+    def _play(self) -> Play:
+        return self._referee.play
+
+    def _owes(self, seat: int) -> bool:
+        return seat in self._play.waiting and (seat, self._play.after) not in self.sent
+
+    def _decision(self, seat: int) -> Move | None:
+        number, move = self._decisions.get(seat, (None, None))
+        view = self.view(seat)
+        stands = view.question and view.question.number == number and move in view.moves
+        return move if stands else None
+
+    def _derive(self, purpose: str, seat: int) -> bytes:
+        return digest(f"seat {purpose}", self.secret, bytes([seat]))

@@ -1,0 +1,149 @@
+"""The engine and the encrypted dealer in step: what a game awaits, and what each answer does."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from coup_engine import questions as q
+from coup_engine import rules
+from coup_engine.events import Event
+from coup_engine.operations import MoversOperation, Operation
+from coup_engine.state import State
+from coup_protocol.crypto.hashing import digest
+from coup_protocol.dealer import Dealer, Foul, unseal
+from coup_protocol.wire import limits
+from coup_protocol.wire.messages import Answer, Start
+
+_FULL_TURN = (q.ChooseAction, q.ChooseKeep, q.DraftPick)
+
+
+class Beat(Struct, frozen=True):
+    """One thing that happened: a move, a departure or a finished card `operation`."""
+
+    state: State
+    dealer: Dealer
+    events: list[Event]
+    operation: Operation | None = None
+
+
+class Play(Struct, frozen=True):
+    """A game is a row of steps. Each awaits some seats: for a move, the cards, or their seeds."""
+
+    start: Start
+    state: State
+    dealer: Dealer
+    trail: bytes  # the hash of every message that has changed the play
+    step: int = 0
+    after: bytes = b""  # the trail when this step opened
+    absent: frozenset[int] = frozenset()  # seats that will say nothing more
+    dropped: tuple[int, ...] = ()
+    opened: Mapping[int, bytes] = {}  # seeds
+    all_seeds_known: bool = False
+    beats: tuple[Beat, ...] = ()  # of the latest message
+
+    @staticmethod
+    def begin(start: Start, message: bytes) -> "Play":
+        seats = len(start.players)
+        state = rules.new_game(start.rules, seats, start.first)
+        play = Play(start, state, Dealer.new(start.game, seats), b"")._with(message)
+        return play._run_dealer()._next_step()
+
+    @property
+    def waiting(self) -> frozenset[int]:
+        """The seats that have yet to answer this step. None do once the game is closed."""
+        if question := self.state.question:
+            return frozenset(question.seats)
+        if self.state.winner is None:
+            return self.dealer.waiting
+        if self.all_seeds_known:
+            return frozenset()
+        return frozenset(self.dealer.commitments) - self.absent
+
+    @property
+    def time_allowed(self) -> float | None:
+        """The seconds that a seat has for this step, or None if there is no limit."""
+        if question := self.state.question:
+            timers = self.start.timers
+            return (timers.turn if isinstance(question, _FULL_TURN) else timers.answer) or None
+        return limits.OPENING_TIME if self.asks_to_open else 0.0
+
+    @property
+    def asks_to_open(self) -> bool:
+        """A host could fake the others' absence to collect a seed, so players are asked first."""
+        return self.state.winner is not None and bool(self.dropped)
+
+    def answered(self, answer: Answer, message: bytes) -> "Play":
+        """After an awaited seat's answer. Raises IllegalMove, or Foul for a false card step."""
+        play = self._with(message)
+        if self.state.question:
+            play = play._moved(answer)
+            still_open = (question := play.state.question) and question.number
+            return play if still_open == self.state.question.number else play._next_step()
+        if self.state.winner is not None:
+            return play._seed_given(answer.seat, answer.cards)
+        play = replace(play, dealer=self.dealer.accept(answer.seat, answer.cards, self.after))
+        if play.dealer.waiting and play.dealer.round == self.dealer.round:
+            return play
+        return (play if play.dealer.waiting else play._finished()._run_dealer())._next_step()
+
+    def without(self, seals: Mapping[int, bytes], message: bytes, *, dropped: bool) -> "Play":
+        """After these seats have gone. One that was out already changes no step."""
+        play = replace(self, beats=(), absent=self.absent | set(seals))
+        if not any(rules.is_needed(self.state, seat) for seat in seals):
+            return play
+        play = play._with(message)
+        for seat, seal in seals.items():
+            if rules.is_needed(play.state, seat):
+                state, events = rules.leave(play.state, seat)
+                play = play._beat(state, play.dealer.drop(seat, seal), events)
+                if dropped:
+                    play = replace(play, dropped=(*play.dropped, seat))
+        return play._run_dealer()._next_step()
+
+    def _moved(self, answer: Answer) -> "Play":
+        assert answer.move
+        state, events = rules.play(self.state, answer.seat, answer.move)
+        play = self._beat(state, self.dealer, events)
+        if isinstance(state.operation, MoversOperation):
+            dealer = self.dealer.begin(state.operation)
+            play = replace(play, dealer=dealer.accept(answer.seat, answer.cards, self.after))
+            play = play._finished()
+        elif answer.cards:
+            raise Foul("This move needs no step with the cards.")
+        return play._run_dealer()
+
+    def _seed_given(self, seat: int, seed: bytes) -> "Play":
+        play = replace(self, absent=self.absent | {seat})
+        if not seed:
+            return play
+        if not self.dealer.seed_matches(seat, seed):
+            raise Foul("The seed is not the one committed to.")
+        opened = {**self.opened, seat: seed}
+        known = len(unseal(self.dealer, opened)) == len(self.dealer.commitments)
+        return replace(play, opened=opened, all_seeds_known=known)
+
+    def _run_dealer(self) -> "Play":
+        """Start the engine's operations, up to the first that needs a message."""
+        play = self
+        while play.state.operation and not play.dealer.waiting:
+            play = replace(play, dealer=play.dealer.begin(play.state.operation))
+            if not play.dealer.waiting:
+                play = play._finished()
+        return play
+
+    def _finished(self) -> "Play":
+        state, events = rules.finish(self.state, self.dealer.first)
+        return self._beat(state, self.dealer, events, self.state.operation)
+
+    def _beat(
+        self, state: State, dealer: Dealer, events: list[Event], done: Operation | None = None
+    ) -> "Play":
+        beats = (*self.beats, Beat(state, dealer, events, done))
+        return replace(self, state=state, dealer=dealer, beats=beats)
+
+    def _with(self, message: bytes) -> "Play":
+        return replace(self, trail=digest("play", self.trail, message), beats=())
+
+    def _next_step(self) -> "Play":
+        return replace(self, step=self.step + 1, after=self.trail)

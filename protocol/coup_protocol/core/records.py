@@ -1,0 +1,44 @@
+"""Judging a record file, with the same referee that sat at the table."""
+
+from coup_protocol.core.referee import HostFoul, Offence, Referee, Unsealed
+from coup_protocol.core.report import Report, Verdict
+from coup_protocol.core.scene import History
+from coup_protocol.core.verdicts import history_of, report_of
+from coup_protocol.log import record
+from coup_protocol.wire.problems import ProtocolError
+
+__all__ = ["read_history", "verify"]
+
+
+def verify(data: bytes) -> Report:
+    """Check every signature, proof and seed of a record."""
+    try:
+        return _judge(record.parse(data))[1]
+    except ProtocolError as error:
+        return Report(Verdict.DAMAGED, problem=error.problem)
+
+
+def read_history(data: bytes) -> History:
+    """The verified game, with open hands. Raises ProtocolError if the record is damaged."""
+    parsed = record.parse(data)
+    return history_of(*_judge(parsed), parsed.label)
+
+
+def _judge(parsed: record.Record) -> tuple[Referee, Report]:
+    if parsed.damage:
+        raise ProtocolError(parsed.damage.reason, detail=parsed.damage.detail)
+    referee = Referee(parsed.entries[0])
+    label, start = parsed.label, referee.start
+    if label.game != start.game or (label.seat or 0) >= len(start.players):
+        raise Unsealed(0)
+    for index, entry in enumerate(parsed.entries[1:], 1):
+        if referee.is_closed:
+            raise Unsealed(index)  # A host cannot spoil a finished game by adding to it.
+        try:
+            referee.append(entry)
+        except HostFoul as foul:
+            return referee, report_of(referee, Offence(index, foul.problem))
+    objection = parsed.objection
+    if objection and (fork := referee.fork(objection.index, objection.rival)):
+        return referee, report_of(referee, Offence(objection.index, fork.problem))
+    return referee, report_of(referee, stopped=objection.problem.cleaned() if objection else None)

@@ -1,0 +1,158 @@
+"""This machine's copy of one game: its log, its record, and its seats."""
+
+from math import inf
+from typing import NamedTuple
+
+from coup_protocol.core.effects import Effect, Write
+from coup_protocol.core.peer import Peer
+from coup_protocol.core.referee import HostFoul, Offence, Referee, Unsealed, message_in
+from coup_protocol.core.report import Report
+from coup_protocol.core.verdicts import report_of
+from coup_protocol.core.vigil import Vigil
+from coup_protocol.crypto.entropy import Entropy
+from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.log import record
+from coup_protocol.log.chain import message_of
+from coup_protocol.log.signed import sign
+from coup_protocol.wire import limits
+from coup_protocol.wire.messages import Gone, HandOver
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+# An honest host's warning can reach a guest late, but not by more than this.
+_LARGEST_DELAY = 3 * limits.SILENCE
+_ROOM_FOR_NOTES = 2 * limits.MAX_FRAME
+
+
+class Arrival(NamedTuple):
+    """When an entry came. One that is not `live` was made at some time after `since`."""
+
+    now: float
+    since: float
+    live: bool
+
+
+class Replica:
+    def __init__(
+        self,
+        first: bytes,
+        key: SigningKey,
+        secret: bytes,
+        played_at: float,
+        entropy: Entropy,
+        out: list[Effect],
+        now: float,
+    ) -> None:
+        self.referee = Referee(first)
+        self.peer = Peer(self.referee, key, secret, entropy, out)
+        self.vigil = Vigil(key.public, self.referee, now)
+        self.id = self.referee.start.game
+        self.label = record.Label(self.id, played_at, self.peer.own_seat)
+        self.tag = self.id[:4].hex() + key.public[:2].hex()
+        self._key, self._out = key, out
+        self._rival: Referee | None = None
+        self._report: Report | None = None
+        self._size = 0
+
+    @property
+    def report(self) -> Report | None:
+        """The verdict, once the game is closed or stopped."""
+        if self._report is None and self.referee.is_closed:
+            self._report = report_of(self.referee)
+        return self._report
+
+    @property
+    def counts_me(self) -> bool:
+        return not self.referee.is_closed and self._key.public in self.referee.roll.machines
+
+    def restore(self, entries: list[bytes], now: float) -> None:
+        """Take in as much of a saved log as holds. The host has the rest."""
+        try:
+            for entry in entries[1:]:
+                self.referee.append(entry)
+        except ProtocolError:
+            pass
+        self._look(Arrival(now, -inf, live=False))
+
+    def write_record(self) -> None:
+        self._size = 0
+        frames = map(record.entry_frame, self.referee.chain.entries)
+        self._write(record.opening(sign(self._key, self.label)) + b"".join(frames))
+
+    def take(self, index: int, entry: bytes, arrival: Arrival) -> bool:
+        """Take an entry from another machine. False if it has to wait for the grace to run out."""
+        chain, rival, self._rival = self.referee.chain, self._rival, None
+        if rival and index == len(rival.chain):
+            rival.append(entry)
+            self._consider(rival, arrival)
+        elif index < len(chain):
+            if message_of(entry) != message_of(chain.entries[index]):
+                self._diverge(index, entry, arrival)
+        elif index > len(chain) or self.referee.is_closed:
+            raise Unsealed(index)
+        elif self._is_early(entry, arrival):
+            return False
+        else:
+            self.append(entry, arrival)
+        return True
+
+    def append(self, entry: bytes, arrival: Arrival) -> None:
+        if self._size + len(entry) > limits.MAX_RECORD - _ROOM_FOR_NOTES:
+            raise ProtocolError(Reason.RECORD_FULL)
+        try:
+            self.referee.append(entry)
+        except HostFoul as foul:
+            self._write(record.entry_frame(entry))
+            self._report = report_of(self.referee, Offence(len(self.referee.chain), foul.problem))
+            raise
+        self._write(record.entry_frame(entry))
+        self._look(arrival)
+
+    def stop(self, problem: Problem, index: int = 0, rival: bytes = b"") -> None:
+        """End the game here, and say why in its record."""
+        if self._report is None and not self.referee.is_closed:
+            self._write(record.note_frame(sign(self._key, record.Objection(problem, index, rival))))
+            offence = Offence(index, problem) if rival else None
+            self._report = report_of(self.referee, offence, stopped=problem)
+
+    def _look(self, arrival: Arrival) -> None:
+        self.peer.look()
+        self.vigil.observe(self.referee, arrival.now, arrival.since, live=arrival.live)
+
+    def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
+        """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
+        referee, roll, signed = self.referee, self.referee.roll, message_in(entry)
+        if signed and isinstance(signed.message, HandOver) and self.counts_me:
+            has_waited = arrival.now - arrival.since >= referee.start.timers.grace
+            if not has_waited and 2 * len(set(signed.message.votes)) <= len(roll.machines):
+                raise Unsealed(len(referee.chain))
+        if not (signed and isinstance(signed.message, Gone)):
+            return False
+        left = self.vigil.grace_left(signed.message.machine, arrival.now)
+        if arrival.live and left > _LARGEST_DELAY:
+            names = map(referee.standing.name_of, (roll.host, signed.message.machine))
+            raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
+        return 0 < left < inf
+
+    def _diverge(self, index: int, entry: bytes, arrival: Arrival) -> None:
+        if fork := self.referee.fork(index, entry):
+            self.stop(fork.problem, index, entry)
+            raise fork
+        if index == 0:
+            raise Unsealed(0)
+        self._consider(Referee.after([*self.referee.chain.entries[:index], entry]), arrival)
+
+    def _consider(self, rival: Referee, arrival: Arrival) -> None:
+        """Another log replaces this one only once it has shown a later hand-over, or an end."""
+        if rival.roll.term <= self.referee.roll.term and not rival.is_closed:
+            self._rival = rival
+            return
+        if not self.peer.can_go_on_from(rival):
+            raise ProtocolError(Reason.REWOUND)
+        self.referee, self._report = rival, None
+        self.peer.follow(rival)
+        self._look(arrival)
+        self.write_record()
+
+    def _write(self, data: bytes) -> None:
+        self._out.append(Write(self.tag, self.label.played_at, self._size, data))
+        self._size += len(data)

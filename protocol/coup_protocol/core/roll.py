@@ -1,0 +1,74 @@
+"""The machines of a game: which still count, which is the host, and whose grace is running."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from coup_protocol.log.signed import Signed
+from coup_protocol.wire.messages import HandOver, Missing, Position, Start, Vote
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+
+def is_majority(some: Iterable[bytes], machines: Collection[bytes]) -> bool:
+    return 2 * len(set(some).intersection(machines)) > len(machines)
+
+
+def read_vote(raw: bytes, table: bytes, term: int, candidate: bytes) -> Signed:
+    """The vote, if it is a genuine one in this very election. Raises ProtocolError."""
+    signed = Signed.read(raw, Vote)
+    vote: Vote = signed.message
+    if not signed.is_genuine or (vote.table, vote.term, vote.candidate) != (table, term, candidate):
+        raise ProtocolError(Reason.MALFORMED, detail="a false vote")
+    return signed
+
+
+class Roll(Struct, frozen=True):
+    host: bytes
+    term: int
+    machines: tuple[bytes, ...]  # those that count, in the order of succession
+    missing: Mapping[bytes, Missing] = {}
+
+    @staticmethod
+    def of(start: Start, host: bytes) -> "Roll":
+        machines = dict.fromkeys([host, *(player.machine for player in start.players)])
+        return Roll(host, start.term, tuple(machines))
+
+    @property
+    def away(self) -> set[bytes]:
+        return {machine for machine, mark in self.missing.items() if not mark.stalling}
+
+    @property
+    def is_outnumbered(self) -> bool:
+        """Whether the host is in touch with no more than half of the machines."""
+        return not is_majority(set(self.machines) - self.away, self.machines)
+
+    def marked(self, mark: Missing) -> "Roll":
+        return replace(self, missing={**self.missing, mark.machine: mark})
+
+    def unmarked(self, machines: Collection[bytes]) -> "Roll":
+        kept = {machine: mark for machine, mark in self.missing.items() if machine not in machines}
+        return replace(self, missing=kept)
+
+    def without(self, machines: Collection[bytes]) -> "Roll":
+        staying = tuple(machine for machine in self.machines if machine not in machines)
+        return replace(self.unmarked(machines), machines=staying)
+
+    def handed_over(self, host: bytes, message: HandOver, table: bytes, log: Position) -> "Roll":
+        """Under a new host. With no majority, the voters go on alone. Raises ProtocolError."""
+        votes: dict[bytes, Vote] = {}
+        for raw in message.votes:
+            signed = read_vote(raw, table, message.term, host)
+            votes[signed.author] = signed.message
+        if len(votes) < len(message.votes) or not votes.keys() <= set(self.machines):
+            raise ProtocolError(Reason.MALFORMED, detail="a vote that does not count")
+        if message.term <= self.term or host not in votes:
+            raise ProtocolError(Reason.MALFORMED, detail="a hand-over to an old term")
+        if any(vote.position.rank > log.rank for vote in votes.values()):
+            raise ProtocolError(Reason.MALFORMED, detail="a log shorter than a voter's")
+        roll = Roll(host, message.term, self.machines)
+        if is_majority(votes, self.machines):
+            return roll
+        if not all(vote.alone for vote in votes.values()):
+            raise ProtocolError(Reason.MALFORMED, detail="a hand-over with too few votes")
+        return roll.without([machine for machine in self.machines if machine not in votes])

@@ -1,0 +1,36 @@
+"""What a machine keeps on disk during a game, to take its seats back after a crash."""
+
+from coup_protocol.wire.lobby import Lobby, Standby, Wish
+from coup_protocol.wire.shapes import Count, Hash, Port, Shape, Tagged
+
+
+class Anchor(Shape, frozen=True):
+    """A log, up to the last entry of another machine that this one has acted on."""
+
+    length: Count = 0
+    head: bytes = b""
+
+
+class Sent(Tagged, frozen=True):
+    """A signed answer, saved before it is sent."""
+
+    message: bytes
+    anchor: Anchor
+
+
+class Place(Tagged, frozen=True):
+    key: Hash  # the secret of the machine's signing key
+    name: str
+    wish: Wish | None
+    address: str  # where it listened
+    port: Port
+    lobby: Lobby
+    addresses: tuple[Standby, ...]
+    promised: Count
+    own_level: str
+    levels: dict[str, str]  # of the added bots that it runs, by name
+    first_entry: bytes
+    played_at: float
+    secret: Hash  # from which its seats' seeds and lots are made
+    solo: bool = False
+    tethered: bool = False

@@ -1,0 +1,192 @@
+"""The role of a machine with no host: it calls all the others, votes, and may stand itself."""
+
+from coup_protocol.core.calls import Calls
+from coup_protocol.core.campaign import Campaign, cast_vote
+from coup_protocol.core.feed import Feed
+from coup_protocol.core.links import Link
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.role import Elected, Ended, Found, Role
+from coup_protocol.core.roll import is_majority
+from coup_protocol.core.scene import Contact
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.problems import Problem, Reason
+
+_MOMENT = 1.0  # to wait for the rest, once a majority is there
+_TURN = 1.5  # that each machine leaves to each one before it in the order of succession
+_REFUSED = (
+    Reason.TABLE_CLOSED,
+    Reason.TABLE_FULL,
+    Reason.TOO_MANY_SPECTATORS,
+    Reason.PASSPHRASE_NEEDED,
+    Reason.PASSPHRASE_WRONG,
+)
+
+
+class Arriving(Role):
+    """The first call to a table. It is not tried again: whoever typed the address is told."""
+
+    def __init__(self, machine: Machine, address: str, port: int) -> None:
+        super().__init__(machine)
+        self._call = self.links.dial(address, port, b"", limits.HANDSHAKE_TIME)
+
+    @property
+    def contact(self) -> Contact:
+        return Contact.SEARCHING
+
+    def read(self, link: Link, frame: f.Frame, arrived: float) -> bool:
+        if link is self._call and isinstance(frame, f.Welcome) and frame.lobby.host == link.key:
+            self.shift = Found(link, frame)
+        else:
+            self.shift = Ended(Problem(Reason.NOT_A_TABLE))
+        return True
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        if link is self._call:
+            self.shift = Ended(problem or Problem(Reason.UNREACHABLE))
+
+    def ask(self, request: f.Request | f.Say) -> None:
+        """There is nobody to ask yet."""
+
+
+class Searching(Role):
+    def __init__(self, machine: Machine) -> None:
+        super().__init__(machine)
+        self._calls = Calls(machine)
+        self._campaign: Campaign | None = None
+        self._feed: Feed | None = None  # to the candidate that it voted for
+        self._backed: Link | None = None
+        self._able_since: float | None = None
+        self._not_before = machine.now
+        self._highest_term = 0
+        self._alone = False
+        self.tick()
+
+    @property
+    def contact(self) -> Contact:
+        return Contact.SEARCHING
+
+    @property
+    def has_waited(self) -> bool:
+        return self.machine.now - self.machine.lost_at >= self.machine.timers.grace
+
+    def read(self, link: Link, frame: f.Frame, arrived: float) -> bool:
+        match frame:
+            case f.Welcome() if link.dialled and self._calls.may_follow(link, frame.lobby):
+                self._calls.hang_up(but=link)
+                self.shift = Found(link, frame)
+            case f.Welcome():
+                self.links.close(link)
+            case f.Canvass() if link.dialled:
+                self._vote(link, frame)
+            case f.Fetch() if link is self._backed:
+                self._feed = Feed(self.machine, link, frame.position, whole=True)
+            case f.Ballot():
+                self._note_term(frame.promised)
+                if self._campaign:
+                    self._campaign.count(link, frame)
+            case f.Entry() if self._campaign:
+                return self._campaign.take(link, frame)
+            case f.GoOn() if self.machine.has_player({link.key}):
+                self._alone = self.has_waited
+        return True
+
+    def work(self) -> bool:
+        self._stand()
+        return bool(self._feed and self._feed.push())
+
+    def tick(self) -> None:
+        machine = self.machine
+        assert machine.lobby
+        self._calls.keep_calling(machine.book.entries)
+        # After the last game, a lost host is only a lost goodbye.
+        if machine.lobby.closes_after and not machine.running_game:
+            played = machine.position.number >= machine.lobby.closes_after
+            if played and machine.now - machine.lost_at > _MOMENT + _TURN:
+                self.shift = Ended(Problem(Reason.TABLE_CLOSED))
+                return
+        if self._is_hopeless():
+            reason = Reason.OUTNUMBERED if machine.running_game else Reason.TABLE_LOST
+            self.shift = Ended(Problem(reason))
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        # A machine that the table has forgotten comes back as a stranger, and may be turned away.
+        may_be_forgotten = self.has_waited or not (
+            self.machine.game and self.machine.game.counts_me
+        )
+        if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
+            self.shift = Ended(problem)
+
+    def ask(self, request: f.Request | f.Say) -> None:
+        if not (isinstance(request, f.GoOn) and self.has_waited):
+            return
+        if self.machine.port or not self._calls.answered:
+            self._alone = True
+        else:  # Nobody can call this machine, so another has to be the host.
+            self.links.send(self._calls.answered[0], request)
+
+    def _is_hopeless(self) -> bool:
+        """With the grace over and no player to ask, there is nothing left to wait for."""
+        machine = self.machine
+        waited = machine.now - machine.lost_at
+        if machine.house is not None or waited < max(machine.timers.grace, 2 * limits.SILENCE):
+            return False
+        near = {machine.key.public, *self.links.callers, *(c.key for c in self._calls.answered)}
+        return not (machine.has_player(near) or is_majority(near, machine.electorate))
+
+    def _vote(self, link: Link, canvass: f.Canvass) -> None:
+        machine = self.machine
+        is_new = canvass.term > max(machine.promised, machine.term)
+        if not (is_new and machine.is_plausible(canvass.term)) or (
+            canvass.alone and not self.has_waited
+        ):
+            self.links.send(link, f.Ballot(max(machine.promised, machine.term)))
+            return
+        self._campaign, self._feed, self._backed = None, None, link
+        self._not_before = machine.now + limits.SILENCE
+        self.links.send(link, f.Ballot(canvass.term, cast_vote(machine, canvass, link.key)))
+
+    def _stand(self) -> None:
+        machine = self.machine
+        if self._campaign is None and (voters := self._voters_if_due()) is not None:
+            for voter in voters:
+                self._note_term(voter.join.promised if voter.join else 0)
+            term = max(self._highest_term, machine.promised, machine.term) + 1
+            self._campaign = Campaign(machine, f.Canvass(term, self._alone), voters)
+        if campaign := self._campaign:
+            campaign.advance()
+            if campaign.won:
+                self._calls.hang_up()
+                self.shift = Elected(campaign.term)
+            elif campaign.won is False:
+                self._campaign, self._able_since = None, None
+                self._not_before = machine.now + _MOMENT
+
+    def _voters_if_due(self) -> list[Link] | None:
+        """Those who would vote, if it is this machine's turn to stand."""
+        machine, me, order = self.machine, self.machine.key.public, self.machine.electorate
+        callers = self.links.callers
+        here = [
+            key for key in order if key == me or (key in callers and not machine.is_shunned(key))
+        ]
+        if me not in here or not (self._alone or is_majority(here, order)):
+            self._able_since = None
+            return None
+        if self._able_since is None:
+            self._able_since = machine.now
+        expected = set(order) - self._known_to_be_away()
+        wait = _TURN * here.index(me) + (0 if expected <= set(here) else _MOMENT)
+        if machine.now < max(self._able_since + wait, self._not_before):
+            return None
+        return [callers[key] for key in here if key != me]
+
+    def _known_to_be_away(self) -> set[bytes]:
+        assert self.machine.lobby
+        game = self.machine.running_game
+        return (
+            {game.referee.roll.host, *game.referee.roll.away} if game else {self.machine.lobby.host}
+        )
+
+    def _note_term(self, term: int) -> None:
+        if self.machine.is_plausible(term):
+            self._highest_term = max(self._highest_term, term)

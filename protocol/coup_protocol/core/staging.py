@@ -1,0 +1,85 @@
+"""The one place where what a machine knows becomes what its screen and its bots may see."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from coup_engine.events import Event
+from coup_engine.view import View
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.replica import Replica
+from coup_protocol.core.role import Ended, Role
+from coup_protocol.core.scene import GameScene, Scene
+from coup_protocol.core.verdicts import fairness_of
+from coup_protocol.wire.lobby import Kind
+
+STAND_IN = "normal"  # plays for somebody who has stepped away
+
+
+class BotQuestion(NamedTuple):
+    game: bytes
+    seat: int
+    number: int
+    name: str
+    level: str
+    view: View
+    events: Sequence[Event]
+
+
+def scene_of(machine: Machine, role: Role, ending: Ended | None) -> Scene:
+    lobby, me = machine.lobby, machine.key.public
+    assert lobby
+    return Scene(
+        lobby=lobby,
+        me=lobby.member_at(me),
+        game=_game_scene(machine.game) if machine.game else None,
+        chat=tuple(machine.chat),
+        chat_count=machine.chat_count,
+        hosting=machine.hosting,
+        contact=role.contact,
+        may_go_on=ending is None and role.has_waited and machine.has_player({me}),
+        ended=ending is not None,
+        problem=ending.problem if ending else None,
+    )
+
+
+def bot_questions(machine: Machine) -> list[BotQuestion]:
+    """What this machine's bots are being asked."""
+    game, questions = machine.running_game, []
+    for seat in game.peer.secrets if game else ():
+        assert game
+        if game.peer.is_asked(seat) and (level := _level(machine, game, seat)):
+            view, name = game.peer.view(seat), game.referee.start.players[seat].name
+            assert view.question
+            events = game.peer.eyes(seat).events
+            questions.append(
+                BotQuestion(game.id, seat, view.question.number, name, level, view, events)
+            )
+    return questions
+
+
+def _level(machine: Machine, game: Replica, seat: int) -> str | None:
+    player, wish = game.referee.start.players[seat], machine.wish
+    if seat != game.peer.own_seat:
+        return machine.levels.get(player.name, STAND_IN)
+    if wish is None or wish.kind is Kind.BOT:
+        return machine.own_level or STAND_IN
+    return STAND_IN if machine.autopilot else None
+
+
+def _game_scene(game: Replica) -> GameScene:
+    referee, peer, play = game.referee, game.peer, game.referee.play
+    return GameScene(
+        id=game.id,
+        players=referee.start.players,
+        timers=referee.start.timers,
+        view=peer.view(peer.own_seat),
+        events=peer.eyes(peer.own_seat).events,
+        fairness=fairness_of(referee),
+        asked=peer.is_asked(peer.own_seat),
+        countdown=game.vigil.countdown(referee),
+        dealing=() if play.state.question else tuple(sorted(play.waiting)),
+        absences=game.vigil.absences(referee),
+        dropped=play.dropped,
+        asked_to_open=peer.is_asked_to_open,
+        report=game.report,
+    )

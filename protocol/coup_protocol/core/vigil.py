@@ -1,0 +1,64 @@
+"""A machine's own watch on the clocks of a game, so that it need not take the host's word."""
+
+from math import inf
+
+from coup_protocol.core.referee import Referee
+from coup_protocol.core.scene import Absence, Countdown
+
+
+class Vigil:
+    def __init__(self, me: bytes, referee: Referee, now: float) -> None:
+        self._me = me
+        self._grace = referee.start.timers.grace
+        self._step = b""
+        self._step_since = -inf
+        self._silent_since: dict[bytes, float] = {}
+        self._marked_at: dict[bytes, float] = {}
+        self.clock_started: float | None = now  # for this step; None while the table is split
+        self.observe(referee, now, -inf, live=False)
+
+    def observe(self, referee: Referee, now: float, since: float, *, live: bool) -> None:
+        """Note what the latest entry changed. It cannot have happened before `since`."""
+        play, missing = referee.play, referee.roll.missing
+        if play.after != self._step:
+            self._step, self._step_since = play.after, since
+            if self.clock_started is not None:
+                self.clock_started = now
+        for machine in self._marked_at.keys() - missing.keys():
+            del self._marked_at[machine], self._silent_since[machine]
+        for machine in missing.keys() - self._marked_at.keys():
+            self._marked_at[machine] = now
+            if missing[machine].stalling:
+                due = self._step_since + (play.time_allowed or 0)
+                self._silent_since[machine] = max(since, due)
+            else:
+                # Whoever hears live that they are out of reach knows better.
+                self._silent_since[machine] = inf if live and machine == self._me else since
+
+    def run_clock(self, running: bool, now: float) -> None:
+        """Nobody's time runs while the table is split, and it starts afresh afterwards."""
+        if not running:
+            self.clock_started = None
+        elif self.clock_started is None:
+            self.clock_started = now
+
+    def countdown(self, referee: Referee) -> Countdown | None:
+        allowed = referee.play.time_allowed
+        if not allowed or self.clock_started is None or referee.is_closed:
+            return None
+        return Countdown(self.clock_started + allowed, allowed)
+
+    def grace_left(self, machine: bytes, now: float) -> float:
+        """How much longer this machine must itself see that one silent, to accept it as gone."""
+        return self._silent_since.get(machine, -inf) + self._grace - now
+
+    def grace_is_over(self, machine: bytes, now: float) -> bool:
+        return now >= self._marked_at.get(machine, inf) + self._grace
+
+    def absences(self, referee: Referee) -> dict[int, Absence]:
+        return {
+            seat: Absence(Countdown(self._marked_at[key] + self._grace, self._grace), mark.stalling)
+            for key, mark in referee.roll.missing.items()
+            for seat in referee.start.seats_of(key)
+            if seat not in referee.play.absent
+        }

@@ -1,0 +1,79 @@
+"""Plays this machine's bot seats: each thinks on a thread, and pauses as a person would."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from random import Random
+
+from coup_engine import questions as q
+from coup_engine.bots import BotError, Policy, UnknownBot, decide, load_policy
+from coup_engine.moves import Move
+from coup_protocol.core.node import Node
+from coup_protocol.core.staging import BotQuestion, bot_questions
+from coup_protocol.wire.problems import Problem, Reason
+
+# In seconds. The pause depends on the question alone, never on the answer or the hand.
+_TURN_PAUSE = (1.4, 2.6)
+_ANSWER_PAUSE = (0.9, 2.2)
+
+_Asked = tuple[bytes, int, int]  # game, seat, question
+
+
+class BotSeats:
+    def __init__(
+        self,
+        node: Node,
+        think: float | None,
+        wake: Callable[[], None],
+        tell: Callable[[Problem], None],
+    ) -> None:
+        self._node, self._think, self._wake, self._tell = node, think, wake, tell
+        self._random = Random(node.machine.entropy(16))
+        self._game = b""
+        self._policies: dict[int, tuple[Policy, threading.Lock]] = {}
+        self._thinking: dict[_Asked, asyncio.Task[None]] = {}
+
+    def look(self) -> None:
+        """Start on each new question, and stop on those that have closed."""
+        questions = [] if self._node.ending else bot_questions(self._node.machine)
+        asked = {(each.game, each.seat, each.number): each for each in questions}
+        for key in [key for key in self._thinking if key not in asked]:
+            self._thinking.pop(key).cancel()
+        for key, question in asked.items():
+            if key not in self._thinking or self._thinking[key].done():
+                question = question._replace(events=tuple(question.events))
+                random = Random(self._random.getrandbits(64))
+                self._thinking[key] = asyncio.create_task(self._answer(question, random))
+
+    async def _answer(self, question: BotQuestion, random: Random) -> None:
+        due = time.monotonic() + self._pause(question, random)
+        try:
+            move = await self._choose(question, random)
+        except (BotError, UnknownBot) as error:
+            self._tell(Problem(Reason.BOT_FAILED, question.name, str(error)).cleaned())
+            move = question.view.default_move()
+        await asyncio.sleep(due - time.monotonic())
+        self._node.decide(question.game, question.seat, question.number, move)
+        self._wake()
+
+    async def _choose(self, question: BotQuestion, random: Random) -> Move:
+        if question.game != self._game:
+            self._game, self._policies = question.game, {}
+        if question.seat not in self._policies:
+            self._policies[question.seat] = load_policy(question.level)(), threading.Lock()
+        policy, busy = self._policies[question.seat]
+
+        def choose() -> Move:
+            with busy:  # It may still be thinking about a question that has closed.
+                return decide(policy, question.view, question.events, random)
+
+        return await asyncio.to_thread(choose)
+
+    def _pause(self, question: BotQuestion, random: Random) -> float:
+        if self._think is not None:
+            return self._think
+        is_turn = isinstance(question.view.question, q.ChooseAction | q.ChooseKeep)
+        timers = self._node.machine.timers
+        allowed = (timers.turn if is_turn else timers.answer) or float("inf")
+        return min(random.uniform(*(_TURN_PAUSE if is_turn else _ANSWER_PAUSE)), allowed / 2)

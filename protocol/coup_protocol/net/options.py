@@ -1,0 +1,36 @@
+"""Who sits down, and at what kind of table."""
+
+from dataclasses import dataclass, field
+
+from coup_engine.ruleset import Rules
+from coup_protocol.net.folder import Folder
+from coup_protocol.wire.lobby import Kind, Timers
+
+
+@dataclass(frozen=True)
+class House:
+    """A server's own tables: they wait for their players for ever, and call nobody."""
+
+    passphrase: str = ""  # asked of those who come over the network, if the table has none
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    folder: Folder
+    kind: Kind = Kind.HUMAN
+    level: str = "normal"  # the policy of a bot
+    think: float | None = None  # the pause of this machine's bots; None: as a person would
+    house: House | None = None
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    title: str = ""
+    rules: Rules = field(default_factory=Rules)
+    timers: Timers = field(default_factory=Timers)
+    bots: tuple[str, ...] = ()  # their levels
+    passphrase: str = ""
+    seated: bool = True
+    start_at: int | None = None  # the first game starts by itself with this many seats
+    closes_after: int | None = None  # this many games

@@ -1,0 +1,78 @@
+"""The file that holds a machine's secrets and signed answers for the length of one game."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from coup_protocol.core.saved import Place, Sent
+from coup_protocol.wire import limits
+from coup_protocol.wire.codec import decode, encode
+from coup_protocol.wire.framing import Framer, framed
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+_OPENING = b"SEAT\x00\x01"  # with the format's version
+
+
+class SeatFile:
+    """Locked while it is open, so that two copies of the app never play one seat."""
+
+    def __init__(self, path: Path) -> None:
+        from filelock import FileLock, Timeout  # Most starts of the app have no seat to look at.
+
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self.path = path
+        self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise ProtocolError(Reason.SEAT_IN_USE) from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def load(self) -> tuple[Place, list[Sent]]:
+        with self.path.open("rb") as file:
+            return parse(file.read(limits.MAX_RECORD))
+
+    def replace(self, place: Place, sent: Iterable[Sent]) -> None:
+        draft = self.path.with_suffix(".new")
+        frames = (framed(encode(note)) for note in (place, *sent))
+        _write(draft, "wb", _OPENING + b"".join(frames), durable=not place.solo)
+        draft.replace(self.path)
+
+    def add(self, sent: Sent, *, durable: bool) -> None:
+        _write(self.path, "ab", framed(encode(sent)), durable=durable)
+
+    def delete(self) -> None:
+        for path in (self.path, self.path.with_suffix(".new")):
+            path.unlink(missing_ok=True)
+        self.close()
+        with suppress(OSError):
+            self.path.with_suffix(".lock").unlink()
+
+    def close(self) -> None:
+        self._lock.release()
+
+
+def parse(data: bytes) -> tuple[Place, list[Sent]]:
+    """An answer that a crash cut short was never sent, so it is left out."""
+    try:
+        frames = list(Framer(limits.MAX_RECORD).feed(data[len(_OPENING) :]))
+        if data.startswith(_OPENING) and frames:
+            return decode(frames[0], Place), [decode(frame, Sent) for frame in frames[1:]]
+    except ProtocolError:
+        pass
+    raise ProtocolError(Reason.SEAT_UNREADABLE)
+
+
+def _write(path: Path, mode: str, data: bytes, *, durable: bool) -> None:
+    with open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())

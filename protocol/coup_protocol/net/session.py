@@ -1,0 +1,220 @@
+"""One machine's stay at a table, as its screen or its command sees it."""
+
+import asyncio
+import socket
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coup_engine.moves import Move
+from coup_engine.ruleset import Rules
+from coup_protocol.core.node import Node
+from coup_protocol.core.scene import History, Scene
+from coup_protocol.core.verdicts import history_of
+from coup_protocol.net.address import Address
+from coup_protocol.net.bot_seats import BotSeats
+from coup_protocol.net.listener import Listener
+from coup_protocol.net.station import Connect, Station
+from coup_protocol.net.store import Store
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.lobby import TableCard, Timers
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+from coup_protocol.wire.text import clean
+
+if TYPE_CHECKING:
+    from coup_protocol.net.discovery import Announcer
+
+_Subscriber = tuple[Callable[[], None], Callable[[Problem], None] | None]
+
+
+class Session:
+    """Made by `solo`, `host`, `join` or `resume`. Times are on `time.monotonic`."""
+
+    def __init__(
+        self,
+        node: Node,
+        store: Store,
+        think: float | None,
+        *,
+        listener: Listener | None = None,
+        connect: Connect | None = None,
+        discovery: bool = False,
+    ) -> None:
+        self._node, self._discovery = node, discovery
+        self._scene = node.scene
+        self._subscribers: list[_Subscriber] = []
+        self._unheard: list[Problem] = []
+        self._changed = asyncio.Event()
+        self._announcer: Announcer | None = None
+        self._chores: set[asyncio.Task[None]] = set()
+        self._closing: asyncio.Task[None] | None = None
+        store.warn = self._tell
+        self._station = Station(node, store, self._refresh, self._tell, listener, connect)
+        self._bots = BotSeats(node, think, self._station.wake, self._tell)
+
+    @property
+    def scene(self) -> Scene:
+        assert self._scene
+        return self._scene
+
+    @property
+    def is_solo(self) -> bool:
+        return self._node.machine.solo
+
+    @property
+    def address(self) -> Address | None:
+        """Where this machine listens if it is the host, or else where it reached the host."""
+        machine, listener = self._node.machine, self._station.listener
+        host = machine.book.entries.get(self.scene.lobby.host)
+        if machine.hosting or host is None:
+            return listener.address if listener else None
+        return None if machine.tethered else Address(host.address, host.port)
+
+    @property
+    def card(self) -> TableCard:
+        return self._node.machine.card
+
+    @property
+    def record_path(self) -> Path | None:
+        """The record of the latest game, unless it could not be saved."""
+        return self._station.store.record_path
+
+    def subscribe(
+        self, on_change: Callable[[], None], on_notice: Callable[[Problem], None] | None = None
+    ) -> Callable[[], None]:
+        """Returns the function that unsubscribes."""
+        subscriber = on_change, on_notice
+        self._subscribers.append(subscriber)
+        while on_notice and self._unheard:
+            asyncio.get_running_loop().call_soon(on_notice, self._unheard.pop(0))
+
+        def unsubscribe() -> None:
+            self._subscribers = [other for other in self._subscribers if other is not subscriber]
+
+        return unsubscribe
+
+    async def until(self, condition: Callable[[Scene], object]) -> Scene:
+        """Wait for the condition, or for the session's end."""
+        while not (condition(self.scene) or self.scene.ended):
+            await self._changed.wait()
+        return self.scene
+
+    def history(self) -> History | None:
+        """The latest game with open hands, once it has a report."""
+        game = self._node.machine.game
+        return history_of(game.referee, game.report, game.label) if game and game.report else None
+
+    def play(self, question_number: int, move: Move) -> None:
+        """Answer the question, unless it has closed since it was shown."""
+        if (game := self.scene.game) and game.view.seat is not None:
+            self._node.decide(game.id, game.view.seat, question_number, move)
+            self._station.wake()
+
+    def open_seed(self, consent: bool) -> None:
+        self._node.open_seeds(consent)
+        self._station.wake()
+
+    def say(self, text: str) -> None:
+        self._node.say(time.monotonic(), text)
+        self._station.wake()
+
+    def step_away(self, away: bool) -> None:
+        self._ask(f.StepAway(away))
+
+    def set_ready(self, ready: bool) -> None:
+        self._ask(f.Ready(ready, self.scene.lobby.rules, self.scene.lobby.timers))
+
+    def sit(self, seated: bool) -> None:
+        self._ask(f.Sit(seated))
+
+    def add_bot(self, level: str) -> None:
+        self._ask(f.AddBot(level))
+
+    def remove(self, member_id: int) -> None:
+        self._ask(f.Remove(member_id))
+
+    def configure(self, rules: Rules, timers: Timers, passphrase: str) -> None:
+        self._ask(f.Configure(rules, timers, clean(passphrase, limits.MAX_PASSPHRASE)))
+
+    def go_on(self) -> None:
+        """Go on without those who are out of reach."""
+        self._ask(f.GoOn())
+
+    def admit(self, line: socket.socket) -> None:
+        """Serve another process of this server, on a socket that is already connected."""
+        self._station.admit(line)
+
+    async def leave(self) -> None:
+        """Give up the seat for good. A host hands the table over."""
+        self._node.leave(time.monotonic())
+        await self._close()
+
+    async def suspend(self) -> None:
+        """Stop, and keep the seat to be resumed."""
+        self._node.suspend()
+        await self._close()
+
+    async def let_in(self, address: Address) -> None:
+        """Wait until the table has let this machine in, or raise ProtocolError with why not."""
+        try:
+            while self._scene is None and not self._node.ending:
+                await self._changed.wait()
+        except asyncio.CancelledError:
+            await self.leave()
+            raise
+        if self._scene is None:
+            await self._close()
+            ending = self._node.ending
+            problem = self._station.dial_failure or (ending.problem if ending else None)
+            problem = problem or Problem(Reason.UNREACHABLE)
+            if problem.reason is Reason.MALFORMED:
+                problem = Problem(Reason.NOT_A_TABLE)
+            names_address = problem.reason in (Reason.UNREACHABLE, Reason.NOT_A_TABLE)
+            detail = str(address) if names_address else problem.detail
+            raise ProtocolError(problem.reason, problem.name, detail)
+
+    def _ask(self, request: f.Request) -> None:
+        self._node.ask(time.monotonic(), request)
+        self._station.wake()
+
+    def _refresh(self) -> None:
+        scene = self._node.scene
+        self._bots.look()
+        if self._node.ending and self._closing is None:
+            self._closing = asyncio.create_task(self._release())
+        elif scene == self._scene:
+            return
+        self._scene = scene
+        self._announce()
+        self._changed.set()
+        self._changed = asyncio.Event()
+        for on_change, _ in list(self._subscribers):
+            on_change()
+
+    def _tell(self, problem: Problem) -> None:
+        listeners = [on_notice for _, on_notice in self._subscribers if on_notice]
+        for on_notice in listeners:
+            on_notice(problem)
+        if not listeners and problem.reason is Reason.CANNOT_SAVE:
+            self._unheard.append(problem)
+
+    def _announce(self) -> None:
+        listener = self._station.listener
+        if self._discovery and listener and self._node.machine.hosting:
+            from coup_protocol.net.discovery import Announcer
+
+            self._announcer = self._announcer or Announcer(listener.address)
+            self._announcer.update(self.card)
+        elif self._announcer:
+            self._chores.add(asyncio.create_task(self._announcer.close()))
+            self._announcer = None
+
+    async def _close(self) -> None:
+        self._refresh()
+        assert self._closing
+        await asyncio.shield(self._closing)
+
+    async def _release(self) -> None:
+        await asyncio.gather(self._station.close(), *self._chores)

@@ -1,0 +1,33 @@
+"""Shapes to msgpack and back. Decoding is strict, and its cost is bounded by the input's size."""
+
+from typing import Any, NoReturn
+
+import msgpack
+import msgspec
+
+from coup_protocol.wire import limits
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+
+def encode(shape: msgspec.Struct) -> bytes:
+    return msgspec.msgpack.encode(shape)
+
+
+def decode(data: bytes, kind: Any, max_items: int = limits.MAX_ITEMS) -> Any:
+    """Read one value of a shape, or of a union of shapes. Raises ProtocolError."""
+    try:
+        plain = msgpack.unpackb(
+            data,
+            use_list=False,
+            max_array_len=max_items,
+            max_map_len=limits.MAX_FIELDS,
+            max_ext_len=0,
+            ext_hook=_refuse_extension,
+        )
+        return msgspec.convert(plain, kind, builtin_types=(bytes,))
+    except (ValueError, OverflowError, msgpack.UnpackException, msgspec.MsgspecError) as error:
+        raise ProtocolError(Reason.MALFORMED, detail=str(error) or "not msgpack") from None
+
+
+def _refuse_extension(code: int, data: bytes) -> NoReturn:
+    raise ValueError("an extension type")

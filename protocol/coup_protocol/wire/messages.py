@@ -1,0 +1,123 @@
+"""What machines sign. A game's log is made of these."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from coup_engine.moves import Move
+from coup_engine.ruleset import MAX_SEATS, MIN_SEATS, Rules
+from coup_protocol.wire import limits
+from coup_protocol.wire.lobby import Player, Timers
+from coup_protocol.wire.shapes import Count, Hash, Id, Key, SeatNumber, Shape, Tagged, clean_field
+
+
+class Start(Tagged, frozen=True):
+    """The first entry, by the host. Each seat's first answer names its hash, and so signs it."""
+
+    game: Id
+    version: Count
+    table: Id
+    number: Count  # of the game at this table, from 1
+    term: Count
+    host: str  # the host's name
+    players: Annotated[tuple[Player, ...], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
+    rules: Rules
+    timers: Timers
+    first: SeatNumber | None = None  # None: lots are drawn
+
+    def __post_init__(self) -> None:
+        clean_field(self, "host", limits.MAX_NAME, "?")
+        if len({player.name for player in self.players}) < len(self.players):
+            raise ValueError("two seats have one name")
+        if self.first is not None and self.first >= len(self.players):
+            raise ValueError("the first player has no seat")
+
+    def seats_of(self, machine: bytes) -> list[int]:
+        """The machine's seats, its own player's first."""
+        seats = [seat for seat, player in enumerate(self.players) if player.machine == machine]
+        return sorted(seats, key=lambda seat: self.players[seat].added)
+
+
+class Answer(Tagged, frozen=True):
+    """A seat's part in one step: a move, a step with the cards, or both. At the end, its seed."""
+
+    game: Id
+    seat: SeatNumber
+    step: Count
+    after: Hash  # of the play, when the step opened
+    move: Move | None = None
+    cards: bytes = b""
+
+
+class Leave(Tagged, frozen=True):
+    """The signer's machine goes for good, with a sealed seed for each of its seats."""
+
+    game: Id
+    seals: tuple[bytes, ...] = ()
+
+
+class Missing(Tagged, frozen=True):
+    """The host starts a machine's grace: it is out of reach or, if `stalling`, late."""
+
+    game: Id
+    machine: Key
+    stalling: bool = False
+
+
+class Back(Tagged, frozen=True):
+    """The host ends a machine's grace: it is in reach again."""
+
+    game: Id
+    machine: Key
+
+
+class Gone(Tagged, frozen=True):
+    """The host says that a machine's grace is over."""
+
+    game: Id
+    machine: Key
+
+
+class HandOver(Tagged, frozen=True):
+    """The signer is the host from here on, by these signed votes."""
+
+    game: Id
+    term: Count
+    votes: tuple[bytes, ...]
+
+
+Message = Start | Answer | Leave | Missing | Back | Gone | HandOver
+
+
+class Position(Shape, frozen=True):
+    """How far a machine's log of the table's latest game goes."""
+
+    number: Count = 0
+    term: Count = 0
+    length: Count = 0
+    game: bytes = b""
+    head: bytes = b""
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        return self.number, self.term, self.length
+
+
+class Vote(Tagged, frozen=True):
+    """For a new host. A vote to go on `alone` is given only after a whole grace without one."""
+
+    table: Id
+    term: Count
+    candidate: Key
+    position: Position
+    alone: bool = False
+
+
+class Chat(Tagged, frozen=True):
+    """Signed, but not part of any log."""
+
+    table: Id
+    text: str
+
+    def __post_init__(self) -> None:
+        clean_field(self, "text", limits.MAX_CHAT)
