@@ -38,7 +38,6 @@ _NEW_FILE = """\
 #   card_names  "duke" or "duchess"
 #   language    "auto", "en" or "fr"
 #   bell, motion, ascii   true or false
-
 """
 
 

@@ -1,6 +1,7 @@
 """The home screen, and each way from it to a table."""
 
 import socket
+import tomllib
 
 import pytest
 from rich.cells import cell_len
@@ -201,7 +202,7 @@ async def test_a_setting_shows_at_once_and_is_saved_alone():
         await see(pilot, "Ouvrir une table")
         assert all(cell_len(line) == 80 for line in lines(pilot))
     saved = settings_file().read_text(encoding="utf-8")
-    assert saved.endswith('\nname = "[b]小明"\nlanguage = "fr"\n')
+    assert tomllib.loads(saved) == {"name": "[b]小明", "language": "fr"}
 
 
 async def test_a_wrong_setting_is_named_on_the_screen():
@@ -226,9 +227,9 @@ async def test_a_home_that_cannot_be_written_gives_one_warning(monkeypatch, tmp_
         assert not pilot.app.settings.bell
 
 
-@pytest.mark.parametrize("key", "trs")
-async def test_the_other_screens_open(key):
+@pytest.mark.parametrize(("key", "title"), [("t", "Tutorial"), ("r", "Replays"), ("s", "Stats")])
+async def test_the_other_screens_open(key, title):
     async with running() as pilot:
         await pilot.press(key)
         await until(pilot, lambda: not isinstance(pilot.app.screen, HomeScreen))
-        assert type(pilot.app.screen).__name__[0].lower() == key
+        await see(pilot, title)
