@@ -1,16 +1,23 @@
 """Starts the app from a command, and turns how it ended into an exit status."""
 
+import gc
 import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
+
+from coup_tui.cli.options import failure, saved_settings
 
 if TYPE_CHECKING:
     from coup_tui.app import CoupApp, Opening
     from coup_tui.venue import Venue
+
+Check = Callable[[], Coroutine[Any, Any, object]]
+
+_STARTING_SECONDS = 0.5
 
 
 def launch(
@@ -19,36 +26,53 @@ def launch(
     venue: "Venue | None" = None,
     name: str | None = None,
     ascii_only: bool = False,
-    check: Callable[[], Awaitable[object]] | None = None,
+    check: Check | None = None,
 ) -> None:
     """Run the app until it ends.
 
     With no terminal it cannot start. `check` then looks for what else is wrong with the command,
     so that a script's log names the address or the port, if that is at fault.
     """
+    if not has_terminal():
+        _refuse(check)
+    gc.disable()  # Until the first screen is up: what starting makes is nearly all kept.
     import asyncio
 
-    from coup_protocol import ProtocolError
     from coup_tui.app import CoupApp
-    from coup_tui.i18n import _, problem_text
+    from coup_tui.i18n import problem_text
 
     overrides: dict[str, str | bool] = {"name": name} if name else {}
     if ascii_only or not _terminal_takes_unicode():
         overrides["ascii"] = True
     app = CoupApp(opening, venue=venue, file=None, **overrides)
-    if not has_terminal():
-        try:
-            if check:
-                asyncio.run(_awaited(check))
-        except ProtocolError as error:
-            raise click.ClickException(problem_text(error.problem)) from None
-        raise click.ClickException(
-            _("Coup needs a terminal: run it with no pipe or redirection, and over ssh with -t.")
-        )
-    asyncio.run(run_until_signal(app))
+    with asyncio.Runner() as runner:
+        runner.get_loop().call_later(_STARTING_SECONDS, _collect_garbage_again)
+        runner.run(run_until_signal(app))
     if app.failure:
         raise click.ClickException(problem_text(app.failure))
     sys.exit(app.return_code)
+
+
+def _refuse(check: Check | None) -> NoReturn:
+    import asyncio
+
+    from coup_protocol import ProtocolError
+    from coup_tui.i18n import _
+
+    try:
+        if check:
+            asyncio.run(check())
+    except ProtocolError as error:
+        raise failure(error.problem) from None
+    saved_settings()
+    raise click.ClickException(
+        _("Coup needs a terminal: run it with no pipe or redirection, and over ssh with -t.")
+    )
+
+
+def _collect_garbage_again() -> None:
+    gc.freeze()  # Later collections skip the modules, and so cannot delay a key for long.
+    gc.enable()
 
 
 async def run_until_signal(app: "CoupApp") -> None:
@@ -65,10 +89,6 @@ async def run_until_signal(app: "CoupApp") -> None:
         for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
     await app.run_async()
-
-
-async def _awaited(check: Callable[[], Awaitable[object]]) -> None:
-    await check()
 
 
 def has_terminal() -> bool:

@@ -87,7 +87,7 @@ class Count(click.ParamType[int]):
     def convert(
         self, value: str | int, param: click.Parameter | None, ctx: click.Context | None
     ) -> int:
-        count = click.INT.convert(value, param, ctx)
+        count: int = click.INT(value, param, ctx)
         if not self._least <= count <= self._most:
             table = f"A table seats {MIN_SEATS} to {MAX_SEATS} players"
             self.fail(f"{table}: choose from {self._least} to {self._most}.", param, ctx)
@@ -189,18 +189,18 @@ def timer_options(defaults: Timers) -> _Decorator:
 
 def player_name(given: str | None) -> str:
     """For a command with no screen: `--name`, or else the name in the settings."""
-    return given or _saved_settings().name
+    return given or saved_settings().name
 
 
 def failure(problem: Problem) -> click.ClickException:
     """One sentence on standard error, in the player's language, and exit status 1."""
     from coup_tui.i18n import problem_text
 
-    _saved_settings()
+    saved_settings()
     return click.ClickException(problem_text(problem))
 
 
-def _saved_settings() -> "Settings":
+def saved_settings() -> "Settings":
     """Loading them sets the language too."""
     from coup_tui.places import settings_file
     from coup_tui.settings_file import SettingsFile

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
@@ -29,7 +30,6 @@ if TYPE_CHECKING:
 class LobbyScreen(MenuScreen[bool]):
     """Dismisses with False when the player leaves. Whoever shows it closes it for a game."""
 
-    VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-short"), (40, "-tall")]
     DEFAULT_CSS = """
     LobbyScreen { align: center middle; }
     LobbyScreen TopBar { dock: top; height: 1; }
@@ -46,6 +46,7 @@ class LobbyScreen(MenuScreen[bool]):
 
     def __init__(self, session: "Session") -> None:
         super().__init__()
+        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (40, "-tall")]
         self.session = session
         self._level = "normal"
         self._chat_count = 0
@@ -159,9 +160,8 @@ class LobbyScreen(MenuScreen[bool]):
         self.fill()
 
     def _configure(self, **changes: Any) -> None:
-        lobby = self.session.scene.lobby
-        now = {"rules": lobby.rules, "timers": lobby.timers, "passphrase": lobby.passphrase}
-        self.session.configure(*(now | changes).values())
+        lobby = replace(self.session.scene.lobby, **changes)
+        self.session.configure(lobby.rules, lobby.timers, lobby.passphrase)
 
     def _ask_passphrase(self) -> None:
         def lock(passphrase: str | None) -> None:
