@@ -20,6 +20,7 @@ class Reason(StrEnum):
     CROWDED = auto()
     TABLE_FULL = auto()
     TOO_MANY_SPECTATORS = auto()
+    TOO_MANY_TABLES = auto()
     PASSPHRASE_NEEDED = auto()
     PASSPHRASE_WRONG = auto()
     TOO_MANY_GUESSES = auto()
@@ -90,6 +91,8 @@ SENTENCES = {
     Reason.CROWDED: "The table has too many connections just now: try again in a moment.",
     Reason.TABLE_FULL: "The table is full: watch it with `coup watch` until a seat is free.",
     Reason.TOO_MANY_SPECTATORS: "The table has all the spectators that it can take: try later.",
+    Reason.TOO_MANY_TABLES: "This server has all the tables that it can take: join one, "
+    "or try later.",
     Reason.PASSPHRASE_NEEDED: "The table has a passphrase: ask its host for it.",
     Reason.PASSPHRASE_WRONG: "That is not the table's passphrase: ask its host, and try again.",
     Reason.TOO_MANY_GUESSES: "Too many wrong passphrases were tried: wait a minute.",
