@@ -29,6 +29,10 @@ class _StandIns(dict[int, str]):
 _TABLE = _StandIns({ord(fancy): to for to, fancies in STAND_INS.items() for fancy in fancies})
 
 
+def to_ascii(text: str) -> str:
+    return text.translate(_TABLE)
+
+
 class AsciiFilter(LineFilter):
     def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
-        return [Segment(text.translate(_TABLE), style) for text, style, _ in segments]
+        return [Segment(to_ascii(text), style) for text, style, _ in segments]

@@ -13,9 +13,9 @@ from coup_tui.narration import Line, card_name, say, toned
 # What a character does, in a few letters, and what it blocks.
 _POWERS = {
     Character.DUKE: (N_("tax: +3"), N_("blocks foreign aid")),
-    Character.ASSASSIN: (N_("kills for 3"), ""),
+    Character.ASSASSIN: (N_("kills for 3"), N_("blocks nothing")),
     Character.CAPTAIN: (N_("steals 2"), N_("blocks stealing")),
-    Character.CONTESSA: (N_("stops a kill"), ""),
+    Character.CONTESSA: (N_("stops a kill"), N_("blocks assassins")),
     Character.AMBASSADOR: (N_("exchanges"), N_("blocks stealing")),
     Character.INQUISITOR: (N_("examines"), N_("blocks stealing")),
 }
@@ -45,9 +45,7 @@ def _face(card: Character, width: int, height: int, dead: bool, look: Look) -> B
     inner, rows = width - 2, height - 2
     tone, wash = ("line", "") if dead else (card.value, f"on {card}-wash")
     power, counter = _POWERS[card]
-    footnote = [say(_(counter) if counter and not dead else "", tone)] * (
-        height >= _ROWS_WITH_COUNTER
-    )
+    footnote = [say("" if dead else _(counter), tone)] * (height >= _ROWS_WITH_COUNTER)
     art = picture(card, inner, rows - len(footnote), dead, look)
     if not art:
         body = placed([label(card, inner, dead)], inner, rows)

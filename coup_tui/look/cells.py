@@ -131,7 +131,7 @@ def framed(
 
 def edge(pieces: str, tone: str, width: int, left: Line = (), right: Line = ()) -> Line:
     """A box's top or bottom. `pieces` are its left corner, its stroke and its right corner."""
-    start, stroke, end = pieces
+    start, stroke, end = tuple(pieces)
     right = right and (*gap(1), *cut(right, width - 5), *gap(1), (stroke, tone))
     left = cut(left, width - 5 - width_of(right))
     left = left and ((stroke, tone), *gap(1), *left, *gap(1))

@@ -27,10 +27,10 @@ _SKINS = {
     Character.INQUISITOR: {"s": "#e3cdb5", "d": "#b0957d"},
 }
 _TERMINAL_PAINTS = {
-    "o": "bright_yellow",
+    "o": "yellow",
     "w": "bright_white",
-    "s": "white",
-    "d": "white",
+    "s": "bright_yellow",
+    "d": "yellow",
     "h": "bright_black",
     "+": "bright_black",
     "k": "black",

@@ -21,8 +21,8 @@ class Hand(Canvas[SeatView | None]):
         room = min(2 * card[0] + 1, width) - 2
         side = say(side_name(view.side), view.side) if view.side else ()
         who = joined([title(view), purse(view)], say("  "))
-        said = claims(view, room - width_of(who) - 2)
-        notes = [[side, view.status, said], [view.status, said], [said or view.status]]
+        said = claims(view, room - width_of(who) - 2, always=False)
+        notes = [[side, view.status, said], [view.status, said], [view.status], []]
         right = first_that_fits(room - width_of(who) - 1, *[joined(n, say("  ")) for n in notes])
         rows = [spread(who, right, room), *spread_cards(view.cards, *card, width)]
         return [*[()] * ((height - len(rows)) // 2), *[centred(row, width) for row in rows]]

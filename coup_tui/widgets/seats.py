@@ -43,12 +43,13 @@ class SeatView(NamedTuple):
 def seat_view(player: Player, state: State, index: int, hand: Cards | None = None) -> SeatView:
     """A seat as the public state has it. Without a `hand`, its cards are face down."""
     seat, turn, over = state.seats[index], state.turn, state.winner is not None
-    hidden = [Card()] * max(seat.held, seat.influence) if not hand else map(Card, hand)
+    held = [Card(character) for character in hand or ()]
+    held += [Card()] * (seat.influence - len(held))
     targeted = turn.target == index != turn.actor and not over
     return SeatView(
         index,
         player.name,
-        (*(hidden if seat.influence else ()), *[Card(dead, True) for dead in seat.dead]),
+        (*(held if seat.influence else ()), *[Card(dead, True) for dead in seat.dead]),
         seat.coins,
         seat.claims,
         seat.side if seat.influence else None,
@@ -75,12 +76,13 @@ def _status(state: State, index: int, targeted: bool) -> Line:
 
 
 def title(view: SeatView) -> Line:
-    """The name, after the marks of a target's key, the turn and the side."""
+    """The name, after the marks of the turn and the side, or the key that picks it."""
     marks = [
-        say(f"[{view.key}]", "bold gold") if view.key else (),
-        say(glyphs.POINTER, "bold gold") if view.active and not view.key else (),
+        say(glyphs.POINTER, "bold gold") if view.active else (),
         say(glyphs.SIDES[view.side], view.side) if view.side else (),
     ]
+    if view.key:
+        marks = [say(f"[{view.key}]", "bold gold")]
     return joined([*marks, say(view.name, name_tone(view))], say(" "))
 
 
@@ -101,15 +103,18 @@ def purse(view: SeatView) -> Line:
     )
 
 
-def claims(view: SeatView, width: int) -> Line:
-    """The characters that the seat has claimed with its present hand."""
+def claims(view: SeatView, width: int, *, always: bool = True) -> Line:
+    """The characters that the seat has claimed with its present hand.
+
+    Unless `always`, there is nothing where there is no room to say that they are claims.
+    """
     if not view.claims:
         return ()
     full = joined([card(claim) for claim in view.claims], say(", ", "muted"))
     short = joined([card(claim, short=True) for claim in view.claims], say(" "))
     initials = joined([say(card(c)[0][0][:2], f"bold {c}") for c in view.claims], say(" "))
     said = [_muted(fill(_("said {cards}"), cards=names)) for names in (full, short)]
-    return first_that_fits(width, *said, short, initials)
+    return first_that_fits(width, *said, *((short, initials) if always else ((),)))
 
 
 def _muted(line: Line) -> Line:

@@ -55,7 +55,8 @@ def tile(view: SeatView, grid: Grid, look: Look) -> Block:
     side = say(side_name(view.side), view.side) if view.side else ()
     labels = (joined([side, tag], say(f" {glyphs.DOT} ", "muted")), tag, ())
     corner = next((text for text in labels if width_of(name + text) <= inner - 6), ())
-    prefix = tag + gap(1) if tag and not corner else ()
+    prefix = tag if not corner else ()
+    prefix += say(f" {glyphs.DOT} ", "muted") if prefix and view.claims else ()
     coins = purse(view)
     body = [
         *(_in_large(view, inner) if grid.grand else ()),
@@ -93,7 +94,7 @@ def row(view: SeatView, width: int, name_width: int, look: Look) -> Line:
     card_width = 6 if width - name_width < 75 else 12
     hand = spread_cards(view.cards, card_width, 1, 2 * card_width + 1)[0]
     columns = (
-        *say(mark, "bold gold"),
+        *say(f"{mark} ", "bold gold"),
         *fit(title(view._replace(key="", active=False)), name_width),
         *fit(say(f" {view.tag}", "muted"), 6),
         *fit(hand, 2 * card_width + 2),

@@ -140,7 +140,7 @@ class GameScreen(TableScreen):
     def _ask_to_leave(self) -> None:
         def answered(leave: bool | None) -> None:
             if leave:
-                self.call_next(self.dismiss, False)
+                self.dismiss(False)
 
         self.app.push_screen(Confirm(*self.leave_question(), _("Leave"), _("Stay")), answered)
 

@@ -179,7 +179,8 @@ class TableScreen(CoupScreen[bool]):
 
     def draw_prompt(self) -> None:
         timer = self.game.countdown
-        clock = timer and Clock(overview.seconds_left(timer, time.monotonic()), timer.length)
+        now = time.monotonic()
+        clock = Clock(overview.seconds_left(timer, now), timer.length) if timer else None
         self.box.show(Asking(self.desk.prompt, self.desk.cursor, clock, self._notice))
 
     def _set_second(self) -> None:

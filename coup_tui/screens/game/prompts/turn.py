@@ -23,6 +23,15 @@ _EFFECTS = {
     Verb.CONVERT: N_("Pay 1 to change sides, or 2 to convert another."),
     Verb.EMBEZZLE: N_("Take the whole Reserve."),
 }
+_GISTS = {
+    Verb.COUP: N_("takes a card"),
+    Verb.ASSASSINATE: N_("takes a card"),
+    Verb.STEAL: N_("from a player"),
+    Verb.EXCHANGE: N_("swaps with the Court"),
+    Verb.EXAMINE: N_("shows you a card"),
+    Verb.CONVERT: N_("new side"),
+    Verb.EMBEZZLE: N_("takes the Reserve"),
+}
 _TARGET_QUESTIONS = {
     Verb.COUP: N_("A coup against whom?"),
     Verb.ASSASSINATE: N_("Assassinate whom?"),
@@ -31,7 +40,7 @@ _TARGET_QUESTIONS = {
     Verb.CONVERT: N_("Who changes sides?"),
 }
 _SPACE = say(" ")
-_TERMS_WIDTH = 21
+_TERMS_WIDTH = 23  # A wide screen has room after these for the gist.
 
 
 def effect(verb: Verb) -> str:
@@ -55,26 +64,22 @@ def _action(asker: Asker, action: Action) -> Choice:
             why = say(_("you must coup"))
         else:
             why = fill(_("needs {coins}"), coins=coins(action.cost))
-        return Choice(key, label, None, _with_effect(verb, (why,)), (say(effect(verb), "muted"),))
+        return Choice(key, label, None, (why,), (say(effect(verb), "muted"),))
     answer = Move(verb) if action.aim is Aim.NOBODY else verb
-    terms = _with_effect(verb, _terms(asker, action))
+    terms = _terms(asker, action)
     return Choice(key, label, answer, terms, _explanation(asker, action))
-
-
-def _with_effect(verb: Verb, terms: Wordings) -> Wordings:
-    """On a wide screen every action says what it does."""
-    return (fit(terms[0], _TERMS_WIDTH) + say(effect(verb)), *terms)
 
 
 def _terms(asker: Asker, action: Action) -> Wordings:
     """The coins, the claim and whether it is a bluff, in a few cells."""
     gain = asker.view.state.reserve if action.verb is Verb.EMBEZZLE else action.takes - action.cost
     money = say(f"{gain:+}" if gain or action.verb is Verb.EMBEZZLE else "  ", "gold")
+    gist = say(_(_GISTS[action.verb])) if action.verb in _GISTS else ()
     if action.aim is Aim.ANYBODY:
-        return (say(f"{gain}/{2 * gain}", "gold"),)
+        money = say(f"{gain}/{2 * gain}", "gold")
     if action.claim is None:
-        risk = _("blockable") if action.blockers else _("safe")
-        return (joined([money, say(risk)], _SPACE),)
+        risk = say(_("blockable") if action.blockers else _("safe"))
+        return joined([money, gist or risk], _SPACE), money
     mark: Line = ()
     if not asker.hidden:
         bluff = asker.view.is_bluff(Move(action.verb))
@@ -82,7 +87,8 @@ def _terms(asker: Asker, action: Action) -> Wordings:
     names = [card(action.claim), card(action.claim, short=True)]
     if action.denies:
         names = [fill(_("no {card}"), card=name) for name in names]
-    return tuple(joined([money, name, mark], _SPACE) for name in names)
+    terms = [joined([money, name, mark], _SPACE) for name in names]
+    return (fit(terms[0], _TERMS_WIDTH) + gist, *terms)
 
 
 def _explanation(asker: Asker, action: Action) -> Wordings:
