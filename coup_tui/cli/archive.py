@@ -1,6 +1,5 @@
 """What `coup stats` and `coup replay` share when they print."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
@@ -20,10 +19,6 @@ from coup_tui.stats.summary import Summary
 _WORTH_MORE_CORES = 8  # records
 
 
-def has_screen() -> bool:
-    return all(os.isatty(stream) for stream in (0, 1, 2))
-
-
 def follow_settings(ascii_only: bool) -> bool:
     """Take up the player's language and card names. Returns whether to keep to ASCII."""
     settings = SettingsFile(settings_file()).load()[0]
@@ -32,11 +27,11 @@ def follow_settings(ascii_only: bool) -> bool:
 
 
 def print_lines(lines: Iterable[str], ascii_only: bool) -> None:
-    from coup_tui.look.glyphs import STAND_INS
+    from coup_tui.look.ascii import to_ascii
 
     text = "\n".join(line.rstrip() for line in lines).replace("\u00a0", " ")
     if ascii_only:
-        text = text.translate({ord(fancy): to for to, some in STAND_INS.items() for fancy in some})
+        text = to_ascii(text)
     click.echo(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
 
 

@@ -7,7 +7,7 @@ import click
 
 from coup_protocol import History, ProtocolError
 from coup_tui.cli import options
-from coup_tui.cli.launch import launch
+from coup_tui.cli.launch import has_terminal, launch
 
 _EXAMPLES = """\b
 Examples:
@@ -32,7 +32,7 @@ def command(file: Path | None, ascii_only: bool) -> None:
         history = open_record(file) if file else None
     except ProtocolError as error:
         raise options.failure(error.problem) from None
-    if not archive.has_screen():
+    if not has_terminal():
         ascii_only = archive.follow_settings(ascii_only)
         archive.print_lines(_story(history) if history else _saved_games(), ascii_only)
         return

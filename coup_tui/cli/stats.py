@@ -8,7 +8,7 @@ import click
 
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.cli import options
-from coup_tui.cli.launch import launch
+from coup_tui.cli.launch import has_terminal, launch
 
 if TYPE_CHECKING:
     from coup_tui.stats.figures import Figures
@@ -39,7 +39,7 @@ def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
     from coup_tui.cli import archive
     from coup_tui.stats.figures import figures_of
 
-    if archive.has_screen() and not as_json:
+    if has_terminal() and not as_json:
         from coup_tui.app import showing
         from coup_tui.screens.stats import StatsScreen
 

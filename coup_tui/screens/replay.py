@@ -155,10 +155,8 @@ class ReplayScreen(MenuScreen[None]):
             return [back]
         bluff = [Hint("b", _("Next bluff"), self._next_bluff)]
         return [
-            Hint("←", "", partial(self.action_step, -1)),
-            Hint("→", _("Step"), partial(self.action_step, 1)),
-            Hint("↑", "", partial(self.action_turn, -1)),
-            Hint("↓", _("Turn"), partial(self.action_turn, 1)),
+            Hint("←→", _("Step"), partial(self.action_step, 1)),
+            Hint("↑↓", _("Turn"), partial(self.action_turn, 1)),
             Hint(_("Space"), _("Pause") if self._playing else _("Play"), self.action_play),
             *bluff * (self._reel.hands_open and bool(self._reel.bluffs)),
             Hint("h", _("Hide hands") if self._reel.hands_open else _("Show hands"), self._flip),

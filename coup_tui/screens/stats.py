@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from coup_tui.i18n import _
-from coup_tui.look.cells import Block, centred, framed, placed, side_by_side, wrap
+from coup_tui.look.cells import Block, framed, placed, side_by_side, wrap
 from coup_tui.look.lettering import large
 from coup_tui.menus import Hint, cycled
 from coup_tui.narration import Line, say
@@ -19,7 +19,7 @@ from coup_tui.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.widgets.canvas import Canvas
 
 _PANEL_WIDTHS = (38, 60)  # the least and the most
-_HEIGHT_FOR_LARGE_LETTERS = 36
+_TALL = 42  # From here on all the panels fit, under a headline in large letters.
 _SCROLL_ROWS = 3
 
 
@@ -42,10 +42,10 @@ class _Sheet(Canvas[Figures | None]):
                 [*wrap(say(sheet.nothing_yet()), width - 4), (), *left_out], width, height
             )
         title = large(say(sheet.headline(figures), "gold"), width)
-        heading = [(), *title, ()] if title and height >= _HEIGHT_FOR_LARGE_LETTERS else []
+        heading = [(), *title, ()] if title and height >= _TALL - 2 else []
         rows = [*heading, *_panels(figures, width), *left_out]
         self._top = max(min(self._top, len(rows) - height), 0)
-        return [centred(row, width) for row in rows[self._top : self._top + height]]
+        return placed(rows[self._top :], width, height)
 
     def on_mouse_scroll_up(self) -> None:
         self.scroll_rows(-_SCROLL_ROWS)
@@ -103,10 +103,13 @@ class StatsScreen(ArchiveScreen):
         ]
         switch = [Hint("←→", _("Another name"), partial(self.action_switch, 1))]
         return [
-            *scrolling * bool(self._players),
+            *scrolling * (bool(self._players) and self.app.size.height < _TALL),
             *switch * (len(self._players) > 1),
             Hint("q", _("Back"), self.escape),
         ]
+
+    def on_resize(self) -> None:
+        self.show_all()
 
     def action_scroll(self, rows: int) -> None:
         self.query_one(_Sheet).scroll_rows(rows)

@@ -13,14 +13,12 @@ from coup_tui.screens.game import GameScreen, keys
 from coup_tui.screens.game.alarm import Alarm
 from coup_tui.tutorial.plot import LESSONS
 from coup_tui.tutorial.session import TutorialSession
-from coup_tui.widgets.bars import KeyBar
 
 SECONDS_TO_READ = 2.2  # what the coach says of the player's move, before the others answer it
 SECONDS_TO_THINK = 0.7
 
 _FIRST_OPPONENTS = ("easy",) * 2
 _KEYS_OF_THE_TABLE = (keys.RULES, keys.CHAT, keys.HIDE, keys.FAIRNESS, keys.LEAVE)
-_KEYS_THAT_PLAY_FOR_YOU = (keys.COACH, keys.STEP_AWAY)
 
 
 class TutorialScreen(CoupScreen[None]):
@@ -52,6 +50,21 @@ class LessonScreen(GameScreen):
 
     def leave_question(self) -> tuple[str, str]:
         return _("Leave the tutorial?"), _("You can take it again whenever you like.")
+
+    def key_hints(self) -> tuple[tuple[str, str], ...]:
+        return tuple(hint for hint in super().key_hints() if hint[0] in _KEYS_OF_THE_TABLE)
+
+    def follow(self) -> None:
+        """Only the lesson's action leads on to its targets, with the cursor on the right one."""
+        wanted, aiming = self._plot.wanted, self.desk.aiming
+        strayed = wanted and aiming not in (None, wanted.verb)
+        if strayed:
+            self.desk.back()
+        super().follow()
+        if strayed:
+            self._nudge()
+        elif wanted and aiming:
+            self.point_at(wanted)
 
     def caught_up(self) -> None:
         plot = self._plot
@@ -87,16 +100,8 @@ class LessonScreen(GameScreen):
     def on_key(self, event: events.Key) -> None:
         """Comes before the game screen's own, which ignores a key that means nothing."""
         key = (event.character or "").lower() if event.is_printable else ""
-        if not key or self.focused or key in _KEYS_OF_THE_TABLE:
-            return
-        if key in _KEYS_THAT_PLAY_FOR_YOU:
-            event.prevent_default()
-        if self.desk.index_of(key) is None:
-            self._nudge()
-
-    def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:
-        if event.key in _KEYS_THAT_PLAY_FOR_YOU:
-            event.prevent_default()
+        typing = self.focused is not None
+        if key and not typing and key not in _KEYS_OF_THE_TABLE and self.desk.index_of(key) is None:
             self._nudge()
 
     def _nudge(self) -> None:

@@ -1,6 +1,7 @@
 """Small charts, drawn in text."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from coup_tui.i18n import _
@@ -59,10 +60,13 @@ def _bar(bar: Bar, length: int) -> Line:
 
 def column_chart(shares: Sequence[float], width: int, height: int) -> list[Line]:
     """A column for each share, from 0 to 1."""
-    thickness = max(width // max(len(shares), 1) - 1, 1)
-    tops = [max(round(value * height * 8), 1) for value in shares]
+    edges = [(width + 1) * column // len(shares) for column in range(len(shares) + 1)]
+    columns = [
+        (max(round(value * height * 8), 1), max(end - start - 1, 1))
+        for value, (start, end) in zip(shares, pairwise(edges), strict=True)
+    ]
     return [
-        say(" ".join(_EIGHTHS[min(max(top - 8 * y, 0), 8)] * thickness for top in tops), "gold")
+        say(" ".join(_EIGHTHS[min(max(top - 8 * y, 0), 8)] * wide for top, wide in columns), "gold")
         for y in reversed(range(height))
     ]
 

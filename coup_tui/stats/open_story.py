@@ -8,7 +8,7 @@ from coup_engine.cards import Cards
 from coup_protocol import History, Moment
 from coup_tui.i18n import _
 from coup_tui.look import glyphs
-from coup_tui.narration import Line, Narrator, card, fill, joined, listed, say
+from coup_tui.narration import Line, Narrator, card, fill, joined, say
 from coup_tui.stats.claims import Fate, Told, claim_in, claims_of, events_of
 
 
@@ -48,9 +48,12 @@ def _true_story(history: History, narrator: Narrator) -> Iterator[Passage]:
 
 def _holding(moment: Moment, seat: int) -> Line:
     hand = moment.hands[seat]
-    unknown = [say("?", "bold")] * moment.state.seats[seat].influence
-    cards = unknown if hand is None else [card(character) for character in hand]
-    return say(f" {glyphs.DOT} ", "muted") + joined(cards, say(", ", "muted"))
+    unknown = say(", ".join("?" * moment.state.seats[seat].influence))
+    return say(f" {glyphs.DOT} ", "muted") + (unknown if hand is None else _named(hand))
+
+
+def _named(hand: Cards) -> Line:
+    return joined([card(character) for character in hand], say(", "))
 
 
 def _mark(told: Told) -> Line:
@@ -73,7 +76,7 @@ def _aside(told: Told) -> Line:
 
 
 def _stamped(stamp: str, colour: str, hand: Cards) -> Line:
-    held = fill(_("with {cards}"), cards=listed([card(character) for character in hand]))
+    held = fill(_("had {cards}"), cards=_named(hand))
     return (*say(f"\u00a0{stamp}\u00a0", f"bold reverse {colour}"), *say(" "), *held)
 
 

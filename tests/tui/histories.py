@@ -4,9 +4,12 @@ import asyncio
 from pathlib import Path
 from random import Random
 
+from msgspec.structs import replace
+
 from coup_engine import Rules
 from coup_engine.script import run_script
 from coup_protocol import Fairness, History, Kind, Moment, Player, Report, Timers, Verdict, net
+from coup_tui.stats.summary import Summary
 
 PATIENCE = 120
 
@@ -71,3 +74,24 @@ async def recorded(home, **options):
     path, history = session.record_path, session.history()
     await session.leave()
     return path, history
+
+
+def shelve(home, histories):
+    """Files that the summary already knows as these games, so that nothing needs checking."""
+    records = Path(home) / "records"
+    records.mkdir(parents=True, exist_ok=True)
+    for number, history in enumerate(histories):
+        (path := records / f"{number}.coup").write_bytes(b"")
+        Summary(records).remember(path, history)
+
+
+def crowded():
+    """Ten seats with awkward names, under all the options. The first player bluffs."""
+    names = ["Ana", "W" * 16, "小明" * 8, "x[/nope]", "Zoë", "[@click=q]hi", "G", "H", "I", "J"]
+    hands = ["captain contessa", "duke assassin", "inquisitor duke", "assassin captain"] * 2
+    hands += ["contessa inquisitor"] * 2
+    seats = [f"seat P{seat} 2 {hand}" for seat, hand in enumerate(hands)]
+    history = written(
+        "\n".join(["with inquisitor reformation", *seats]), "P0 tax; all pass; P1 convert P2"
+    )
+    return replace(history, players=tuple(Player(name, bytes(32)) for name in names))

@@ -92,7 +92,7 @@ def test_the_story_marks_each_bluff_and_shows_the_hand():
     assert story[:3] == [
         "Turn 1: Ana · Captain, Contessa",
         "Ana claims the Duke to collect tax.",
-        "★ BLUFF, got away  with Captain and Contessa",
+        "★ BLUFF, got away  had Captain, Contessa",
     ]
     assert "Bo claims the Duke to collect tax. ✓" in story
     assert "Bo gets the Contessa." in story

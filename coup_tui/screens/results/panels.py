@@ -7,7 +7,7 @@ from coup_engine.cards import Cards
 from coup_protocol import Kind, Lobby, Member
 from coup_tui.i18n import _
 from coup_tui.look import cards, glyphs
-from coup_tui.look.cells import Block, framed, placed, side_by_side, wrap
+from coup_tui.look.cells import Block, framed, placed, side_by_side, width_of, wrap
 from coup_tui.look.lettering import large
 from coup_tui.narration import Line, say, toned
 from coup_tui.stats.awards import Award
@@ -66,16 +66,19 @@ def standings(lobby: Lobby, names: Sequence[str], tallies: Sequence[Tally]) -> l
 
 class Scoreboard(Canvas[Sequence[Standing]]):
     def draw(self, width: int, height: int) -> Block:
-        heads = [say(head, "muted") for head in ("", _("lies"), _("wins"), _("ready"))]
+        heads = [say(head, "muted") for head in ("", _("just lied"), _("wins"), _("ready"))]
         rows = [[say(row.name, "bold"), _lies(row), _wins(row), _ready(row)] for row in self.model]
-        body = table([heads, *rows], width - 4)
-        return framed(body, (width, height), top=(say(_("The evening"), "bold"), ()))
+        rows.insert(0, heads)
+        if sum(2 + max(map(width_of, column)) for column in zip(*rows, strict=True)) > width - 2:
+            rows = [[name, *others] for name, _lied, *others in rows]  # Names come first.
+        title = say(_("The evening"), "bold")
+        return framed(table(rows, width - 4), (width, height), top=(title, ()))
 
 
 def _lies(row: Standing) -> Line:
-    if row.tally is None:
-        return ()
-    return say("?" if row.tally.unknown else str(row.tally.bluffs))
+    if row.tally and row.tally.unknown:
+        return say("?")
+    return say(f"×{row.tally.bluffs}") if row.tally and row.tally.bluffs else ()
 
 
 def _wins(row: Standing) -> Line:
@@ -106,13 +109,20 @@ class Honours(Canvas[Sequence[Award]]):
             wrap((*say(f"{award.title} {glyphs.DOT} ", "bold gold"), *award.deed), inner, 2)
             for award in self.model
         ]
-        body: list[Line] = []
-        for rows in spacious if sum(map(len, spacious[:5])) <= room else tight:
-            if len(body) + len(rows) <= room:
-                body += rows
+        shown = max(_fitting(spacious, room), _fitting(tight, room), key=len)
+        body = [row for rows in shown for row in rows]
         if not self.model:
             body = wrap(say(_("None this time: it was all too quiet."), "muted"), inner)
         return framed(body, (width, height), top=(say(_("Awards"), "bold"), ()))
+
+
+def _fitting(blocks: list[list[Line]], room: int) -> list[list[Line]]:
+    kept = []
+    for block in blocks:
+        if len(block) <= room:
+            kept.append(block)
+            room -= len(block)
+    return kept
 
 
 def _indented(line: Line, width: int) -> list[Line]:

@@ -61,7 +61,7 @@ class ResultsScreen(MenuScreen[bool]):
         self._tallies = tallies_of(history, claims)
         self._awards = awards_of(self._names, claims, self._tallies)
         self._totals = total(self._tallies)
-        self._bluffs_only = False
+        self._bluffs_only = self._totals.bluffs > 0  # They are what the table wants to know.
 
     def compose(self) -> ComposeResult:
         yield TopBar()
@@ -74,7 +74,7 @@ class ResultsScreen(MenuScreen[bool]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._unsubscribe = self._session.subscribe(self.show_all)
+        self._unsubscribe = self._session.subscribe(lambda: self.call_next(self.show_all))
         self.call_after_refresh(self._tell_story)
         if self._record:
             remember = summary_of(self._record.parent).remember

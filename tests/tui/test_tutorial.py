@@ -1,0 +1,104 @@
+"""The tutorial, played on the real game screen."""
+
+import re
+
+import pytest
+
+from coup_engine import events as e
+from coup_engine.moves import CHALLENGE
+from coup_tui.screens import tutorial
+from coup_tui.screens.game import GameScreen, guard
+from coup_tui.screens.tutorial import LessonScreen, TutorialScreen
+from coup_tui.tutorial.plot import LESSONS
+from coup_tui.tutorial.session import TutorialSession
+from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    for delay in ("SETTLE", "QUIET", "REPEAT", "BURST"):
+        monkeypatch.setattr(guard, delay, 0)
+    for pause in ("SECONDS_TO_READ", "SECONDS_TO_THINK"):
+        monkeypatch.setattr(tutorial, pause, 0.01)
+
+
+async def lesson(pilot, number):
+    """Wait for the lesson, and return all that the coach says."""
+    heading = f"{number}/{len(LESSONS)} "
+    await see(pilot, heading)
+    first = next(y for y, row in enumerate(lines(pilot)) if heading in row)
+    return " ".join(row[1:].strip() for row in lines(pilot)[first : first + 3]).strip()
+
+
+async def do_as_told(pilot, number):
+    words = await lesson(pilot, number)
+    key, rest = re.search(r"\[(.)\] (.*\.)$", words).groups()  # So the order is not cut off.
+    await pilot.press(key)
+    if pilot.app.screen.desk.aiming:
+        await pilot.press("1" if "Mara" in rest else "2")
+
+
+@pytest.mark.parametrize(
+    ("settings", "offer"),
+    [({}, "Play a real game"), ({"language": "fr", "card_names": "duchess"}, "Jouer une vraie")],
+)
+async def test_doing_as_told_covers_the_game_and_leads_to_a_real_one(settings, offer):
+    async with running(TutorialScreen, **settings) as pilot:
+        screen = await on_screen(pilot, LessonScreen)
+        for number in range(1, len(LESSONS) + 1):
+            await do_as_told(pilot, number)
+        await click_on(pilot, offer)
+        await until(pilot, lambda: type(pilot.app.screen) is GameScreen)
+        assert len(pilot.app.screen.game.players) == 3
+    events = screen.game.events
+    mine = [event.verb for event in events if isinstance(event, e.Acted) and event.seat == 0]
+    assert mine == ["steal", "tax", "assassinate", "tax", "coup"]
+    assert {e.Blocked, e.Challenged} <= {type(event) for event in events if event.seat == 0}
+    assert [(event.seat, event.cause) for event in events if isinstance(event, e.Lost)] == [
+        (2, "failed claim"),
+        (1, "wrong challenge"),
+        (1, "assassination"),
+        (2, "coup"),
+    ]
+
+
+async def test_wrong_keys_get_a_nudge_and_enter_alone_finishes_it():
+    wrong = {1: "ixwz9s1", 2: "sk", 3: "cpn", 4: "p", 5: "cx", 6: "2", 7: "c", 8: "a", 9: "k"}
+    async with running(TutorialScreen, name="Otto") as pilot:
+        screen = await on_screen(pilot, LessonScreen)
+        for number, keys in wrong.items():
+            await lesson(pilot, number)
+            before = len(screen.game.events)
+            await pilot.press(*keys)
+            await see(pilot, "Another time!")
+            assert len(screen.session.scene.game.events) == before
+            await pilot.press("enter")
+            if screen.desk.aiming:
+                await pilot.press("enter")
+        await click_on(pilot, "Not now")
+        await until(pilot, lambda: not pilot.app.is_running)
+
+
+async def test_the_mouse_plays_it_chat_is_no_move_and_leaving_goes_home():
+    async with running() as pilot:
+        await pilot.press("t")
+        await lesson(pilot, 1)
+        assert "Step away" not in text(pilot)
+        await pilot.press("t", "s", "o", "enter")
+        await see(pilot, "Ana › so")
+        assert "Another time!" not in text(pilot)
+        await click_on(pilot, "Steal  ")
+        await click_on(pilot, "[2] Otto")
+        await lesson(pilot, 2)
+        await pilot.press("q")
+        await see(pilot, "Leave the tutorial?")
+        await pilot.press("y")
+        await see(pilot, "Welcome")
+
+
+def test_the_table_ignores_a_move_that_is_not_in_the_plot():
+    session = TutorialSession("Ana")
+    scene, number = session.scene, session.scene.game.view.question.number
+    session.play(number, CHALLENGE)
+    session.play(number + 1, session.wanted)
+    assert session.scene is scene
