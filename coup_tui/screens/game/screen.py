@@ -15,7 +15,7 @@ from coup_tui.i18n import _
 from coup_tui.look.cells import Block
 from coup_tui.narration import say
 from coup_tui.screens.dialogs import Confirm, TextField
-from coup_tui.screens.game import keys, overview
+from coup_tui.screens.game import keys
 from coup_tui.screens.game.aid import game_aid
 from coup_tui.screens.game.coach import coach_line
 from coup_tui.screens.game.fairness import fairness_page
@@ -80,7 +80,7 @@ class GameScreen(TableScreen):
             return self._back
         if key == "enter":
             return self.finish if self.is_over else None
-        offered = dict(overview.hints(self.scene, self.game, False, self.session.is_solo))
+        offered = dict(self.key_hints())
         commands: dict[str, Callable[[], object]] = {
             keys.RULES: lambda: self._open(_("How to play"), game_aid, key),
             keys.FAIRNESS: lambda: self._open(_("Why this deal is fair"), fairness_page, key),

@@ -73,6 +73,10 @@ class TableScreen(CoupScreen[bool]):
     def caught_up(self) -> None:
         """Called whenever every event so far has been told."""
 
+    def key_hints(self) -> tuple[tuple[str, str], ...]:
+        """The keys of the bottom row, with their labels. Only these work."""
+        return overview.hints(self.scene, self.game, self.desk.hidden, self.session.is_solo)
+
     def show_coach(self, line: Line | None) -> None:
         self._coach.show(line or ())
 
@@ -159,7 +163,7 @@ class TableScreen(CoupScreen[bool]):
         self._draw_seats()
         self.draw_prompt()
         self._top.show(overview.heading(self.scene, self.game, *self.app.size))
-        self._keys.show(overview.hints(self.scene, self.game, hidden, self.session.is_solo))
+        self._keys.show(self.key_hints())
         self.story.show(Frame(overview.unseen(self.game.view, hidden), hidden))
         if isinstance(self.app.screen, Sheet):
             self.app.screen.follow(self.desk.prompt.urgent)
