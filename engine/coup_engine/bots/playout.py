@@ -15,10 +15,12 @@ CAPTAIN, CONTESSA = Character.CAPTAIN, Character.CONTESSA
 
 DICE = 512  # how many different runs of luck a play-out can start on
 _ROLLS_A_TURN = 8
-_HORIZON = 16  # turns; after that the position is judged by cards and coins
+_ROUNDS = 2  # after these the position is judged by cards and coins, unless it is a duel
+_DUEL_TURNS = 18
 _HASTE = 0.995  # a win is worth a little more for each turn sooner
-_DOUBT_IN_A_DUEL = 0.5
+_DOUBT_IN_A_DUEL = 0.68
 _DOUBT = 0.6
+_COIN = 0.12  # of a card
 
 
 class Playout(Model):
@@ -28,6 +30,7 @@ class Playout(Model):
         state = beliefs.state
         super().__init__(state)
         self.turns = 0
+        self._horizon = _ROUNDS * len(state.playing)
         self._me = self.players[beliefs.me]
         self._shown = beliefs.view.sight.shown if isinstance(state.question, Judge) else None
         self._copies = state.rules.copies(len(state.seats))
@@ -42,7 +45,8 @@ class Playout(Model):
                 card: beliefs.suspicion(seat, card) for card in beliefs.unseen
             }
         # Each turn has its own rolls, so that two moves played in one world meet the same luck.
-        self._dice = [random.random() for _ in range(DICE + (_HORIZON + 4) * _ROLLS_A_TURN)]
+        longest = max(self._horizon, _DUEL_TURNS)
+        self._dice = [random.random() for _ in range(DICE + (longest + 4) * _ROLLS_A_TURN)]
         self._next_roll = 0
         self._habits: list[Habits] = []
         self._trust = [1.0] * len(state.seats)
@@ -56,7 +60,9 @@ class Playout(Model):
         self._next_roll = luck
         self.answer(me.seat, move)
         turn = 0
-        while me.hand and len(self.alive) > 1 and turn < _HORIZON:
+        while me.hand and len(self.alive) > 1:
+            if turn >= (_DUEL_TURNS if len(self.alive) == 2 else self._horizon):
+                break
             turn += 1
             self._next_roll = luck + turn * _ROLLS_A_TURN
             self.next_turn()
@@ -215,5 +221,5 @@ def _leader(rivals: list[Player], shield: Character | None, roll: float) -> Play
 
 
 def _strength(player: Player) -> float:
-    power = len(player.hand) + 0.12 * player.coins
+    power = len(player.hand) + _COIN * player.coins
     return power * power

@@ -26,7 +26,7 @@ STYLES = (
 STYLE_PRIOR = (0.3, 0.2, 0.13, 0.2, 0.17)
 
 CHALLENGE_RATES = (0.01, 0.1, 0.25, 0.55, 0.95)
-RATE_PRIOR = (0.36, 0.24, 0.14, 0.14, 0.12)
+RATE_PRIOR = (0.4, 0.25, 0.14, 0.11, 0.1)
 
 RANK = {character: place for place, character in enumerate(Character)}  # 0 is the most prized
 

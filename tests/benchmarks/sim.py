@@ -1,0 +1,65 @@
+"""Decisions a second: `coup sim` with four random bots and one job, beside a peer.
+
+    python -m tests.benchmarks.sim
+
+The peer, `coupml`, is optional: `pip install coupml numpy`. It plays four seats at random as its
+README does, except that moves are picked with `random.choice`, which is faster than NumPy's.
+"""
+
+import argparse
+import json
+from importlib.util import find_spec
+from random import Random
+from statistics import median
+from time import process_time
+
+from click.testing import CliRunner
+
+from coup_tui.cli.sim import command
+
+
+def ours(games, seed):
+    line = f"--bots random,random,random,random --jobs 1 --json --games {games} --seed {seed}"
+    return json.loads(CliRunner().invoke(command, line).stdout)["decisions"]
+
+
+def peers(games, seed):
+    from coupml import Coup
+    from numpy.random import RandomState
+
+    dealing, choose, decisions = RandomState(seed), Random(seed).choice, 0
+    for _ in range(games):
+        game = Coup(4, dealing)
+        game.init_game()
+        while not game.is_game_over():
+            game.play_action(choose(game.get_legal_actions()))
+            decisions += 1
+    return decisions
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    players = {"coup sim": ours}
+    if find_spec("coupml") and find_spec("numpy"):
+        players["coupml"] = peers
+    rates = {name: [] for name in players}
+    for play in players.values():
+        play(5, 0)  # imports are not timed
+    for seed in range(options.rounds):  # they take turns, so that a busy spell slows both alike
+        for name, play in players.items():
+            start = process_time()
+            rates[name].append(play(options.games, seed) / (process_time() - start))
+    for name, rate in rates.items():
+        print(f"{name:9} {median(rate):9,.0f} decisions a CPU second")
+    if "coupml" in rates:
+        ratio = median(rates["coup sim"]) / median(rates["coupml"])
+        print(f"ratio     {ratio:9.2f} (target: at least 1.25)")
+    else:
+        print("coupml is not installed: pip install coupml numpy")
+
+
+if __name__ == "__main__":
+    main()
