@@ -36,7 +36,8 @@ class _Sheet(Canvas[Figures | None]):
         figures = self.model
         if figures is None:
             return []
-        left_out = wrap(say(sheet.not_counted(figures), "muted"), width - 2)
+        note = sheet.not_counted(figures)
+        left_out = wrap(say(note, "muted"), width - 2) if note else []
         if not figures.games:
             return placed(
                 [*wrap(say(sheet.nothing_yet()), width - 4), (), *left_out], width, height

@@ -106,7 +106,7 @@ class LessonScreen(GameScreen):
 
     def _nudge(self) -> None:
         if wanted := self._plot.wanted:
-            self.show_notice(say(_("Another time!") + " ", "bold good") + self._order(wanted))
+            self.show_notice(say(_("Not just yet!") + " ", "bold good") + self._order(wanted))
             self.point_at(wanted)
 
     def _order(self, wanted: Move) -> Line:

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from coup_engine.events import Event, is_visible
-from coup_protocol import History, Moment
+from coup_protocol import History, Moment, ProtocolError, Reason
 from coup_tui.stats.open_story import Passage, story_of
 
 
@@ -12,6 +12,9 @@ class Reel:
     """A still is the game once something worth telling has happened, and the cards are at rest."""
 
     def __init__(self, history: History) -> None:
+        """Raises ProtocolError for a game that never got as far as its deal."""
+        if not history.moments:
+            raise ProtocolError(Reason.RECORD_UNFINISHED)
         self.history = history
         self.hands_open = True
         self._stories = {shown: story_of(history, shown) for shown in (True, False)}

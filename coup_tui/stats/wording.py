@@ -29,7 +29,7 @@ def verdict_line(report: Report, fairness: Fairness | None) -> Line:
 
 def _meaning(report: Report, fairness: Fairness | None) -> Line:
     if report.verdict is Verdict.FAIR:
-        sentence = _("All {count} proofs hold: nobody stacked, swapped or forged a card.")
+        sentence = _("All {count} proofs hold: no card was stacked or swapped.")
         return fill(sentence, count=fairness.proofs if fairness else 0)
     if report.verdict is Verdict.FAIR_UNOPENED:
         sentence = _("Every proof holds. The cards of {names} stay secret, and are marked ?.")

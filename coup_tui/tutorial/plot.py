@@ -38,7 +38,7 @@ LESSONS = (
         ),
         N_("Press {key} to steal, and choose Otto."),
         ("You steal Otto", "Mara pass", "Otto pass", "Otto pass", "Mara income", "Otto income"),
-        N_("Nobody asked to see your card. They just took your word for it…"),
+        N_("They could ask to see your card. Mostly, they just take your word for it…"),
     ),
     Lesson(
         N_("Bluff"),

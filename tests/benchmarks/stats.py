@@ -53,7 +53,7 @@ def piped(arguments, home):
 
 
 def painted(arguments, wanted, home, key=None):
-    """Seconds until `wanted` is painted: from the start or, with a key, from pressing it at home."""
+    """Seconds until `wanted` is painted, from the start or from pressing a key at home."""
     master, slave = os.openpty()
     termios.tcsetwinsize(master, (24, 80))
 

@@ -121,7 +121,7 @@ async def test_stats_show_what_is_known_and_take_keys_while_records_are_read(mon
 
 async def test_stats_fit_in_french_with_awkward_names():
     game = crowded()
-    shelve(home(), [replace(game, report=written().report), written(moves="Ana income")])
+    shelve(home(), [replace(game, report=written().report), written(moves="", game=b"other")])
     async with running(StatsScreen, language="fr") as pilot:
         await see(pilot, "0 victoire en 1 partie", "Rivaux", "Exploits")
         assert "…" not in "".join(lines(pilot)[:14])

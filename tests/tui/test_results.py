@@ -12,6 +12,7 @@ from coup_protocol import Lobby, Member, Problem, Reason, Scene, Timers, Verdict
 from coup_tui.screens.replay import ReplayScreen
 from coup_tui.screens.results import ResultsScreen
 from coup_tui.stats.summary import Summary
+from tests.tui.friends import sees
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
 from tests.tui.histories import crowded, play_out, written
 
@@ -27,6 +28,7 @@ def after(history, *, seated=True, ended=False):
         scene=Scene(lobby, members[0], SimpleNamespace(report=history.report), ended=ended),
         history=lambda: history,
         record_path=None,
+        is_solo=False,
         subscribe=lambda on_change: lambda: None,
     )
 
@@ -50,6 +52,10 @@ async def test_a_real_game_shows_the_score_and_who_is_ready_and_joins_the_summar
         assert "✓" not in row_of(pilot, "Cy")
         cy.set_ready(True)
         await until(pilot, lambda: "✓" in row_of(pilot, "Cy"))
+        cy.say("[/liar]")
+        await see(pilot, "Cy › [/liar]")
+        await pilot.press("t", "q", "r", "enter")
+        await sees(cy, lambda scene: scene.chat[-1].text == "qr")
         await cy.leave()
         await until(pilot, lambda: "gone" in row_of(pilot, "Cy"))
     summary = Summary(bo.record_path.parent)
@@ -96,7 +102,7 @@ async def test_each_verdict_is_told_in_plain_words():
     cases = [
         (written(), ["Bo wins!", "Fair deal", "All 12 proofs hold"]),
         (written(unopened=("Ana",)), ["Bo wins!", "The cards of Ana stay secret", "Ana - ?, ?"]),
-        (written(moves="Ana income"), ["No winner", "Unfinished", "counts for nobody"]),
+        (replace(written(moves=""), moments=()), ["No winner", "Unfinished", "counts for nobody"]),
         (
             judged(Verdict.FOUL, Problem(Reason.HOST_FORGED, "Bo")),
             ["Cheating!", "The host, Bo, forged a message."],

@@ -12,9 +12,12 @@ import pytest
 from click.testing import CliRunner
 
 from coup_engine import Rules
-from coup_protocol import Reason, Verdict
+from coup_protocol import ProtocolError, Reason, Verdict
+from coup_protocol.core.records import read_history
+from coup_protocol.log import record
 from coup_tui.cli import main
 from coup_tui.stats.digest import digest_of, read_digest
+from coup_tui.stats.reel import Reel
 from coup_tui.stats.summary import Summary
 from tests.tui.histories import recorded
 
@@ -116,6 +119,19 @@ def test_a_record_of_a_newer_version_is_tried_again(records):
     (records / "new.coup").write_bytes(b"COUP\x7f\x7f")
     assert caught_up(records)[0]["new"].problem.reason is Reason.RECORD_TOO_NEW
     assert caught_up(records)[1] == ["new"]
+
+
+def test_a_record_that_ends_after_any_entry_can_be_listed_and_replayed(games):
+    data = games[2][0].read_bytes()
+    ends = [data.index(entry) + len(entry) for entry in record.parse(data).entries]
+    for end in ends[:12] + ends[-5:-1]:
+        history = read_history(data[:end])
+        assert digest_of(history).is_finished == (history.report.winner is not None)
+        if history.moments:
+            assert len(Reel(history).moment.hands) == len(history.players)
+        else:
+            with pytest.raises(ProtocolError, match="ends before the game does"):
+                Reel(history)
 
 
 def test_stats_count_each_game_once_past_damaged_records_on_all_cores(records, games):

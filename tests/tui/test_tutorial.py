@@ -70,7 +70,7 @@ async def test_wrong_keys_get_a_nudge_and_enter_alone_finishes_it():
             await lesson(pilot, number)
             before = len(screen.game.events)
             await pilot.press(*keys)
-            await see(pilot, "Another time!")
+            await see(pilot, "Not just yet!")
             assert len(screen.session.scene.game.events) == before
             await pilot.press("enter")
             if screen.desk.aiming:
@@ -86,7 +86,7 @@ async def test_the_mouse_plays_it_chat_is_no_move_and_leaving_goes_home():
         assert "Step away" not in text(pilot)
         await pilot.press("t", "s", "o", "enter")
         await see(pilot, "Ana › so")
-        assert "Another time!" not in text(pilot)
+        assert "Not just yet!" not in text(pilot)
         await click_on(pilot, "Steal  ")
         await click_on(pilot, "[2] Otto")
         await lesson(pilot, 2)

@@ -8,11 +8,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from coup_protocol import Report, Verdict
+from coup_engine.ruleset import HAND_SIZE
+from coup_protocol import Verdict
+from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.i18n import _, ngettext
 from coup_tui.look import glyphs
 from coup_tui.menus import Hint, MenuScreen
 from coup_tui.narration import Line, say
+from coup_tui.screens.dialogs import Ask
 from coup_tui.screens.replay import ReplayScreen
 from coup_tui.screens.results.panels import Banner, Honours, Outcome, Scoreboard, standings
 from coup_tui.stats import wording
@@ -55,7 +58,7 @@ class ResultsScreen(MenuScreen[bool]):
         assert game.report
         assert history
         self._session, self._history, self._report = session, history, game.report
-        self._record = session.record_path
+        self._record, self._chat_count = session.record_path, session.scene.chat_count
         self._names = [player.name for player in history.players]
         claims = claims_of(history)
         self._tallies = tallies_of(history, claims)
@@ -87,10 +90,8 @@ class ResultsScreen(MenuScreen[bool]):
         self.show_all()
 
     def fill(self) -> None:
-        lobby = self._session.scene.lobby
-        facts = say(wording.turns(self._report.turns), "muted")
-        self.query_one(TopBar).show(Heading(say(lobby.title, "bold"), (facts,)))
-        rows = standings(lobby, self._names, self._tallies)
+        self.query_one(TopBar).show(self._heading())
+        rows = standings(self._session.scene.lobby, self._names, self._tallies)
         scoreboard, banner = self.query_one(Scoreboard), self.query_one(Banner)
         scoreboard.show(rows)
         scoreboard.styles.height = len(rows) + 3
@@ -99,6 +100,15 @@ class ResultsScreen(MenuScreen[bool]):
         room = min(height - 2 - (len(rows) + 3) - _ROWS_FOR_AWARDS, height // 3 - 2)
         sizes = (13, 8, verdict + 4, verdict + 3)
         banner.styles.height = next((size for size in sizes if size <= room), verdict + 1)
+
+    def _heading(self) -> Heading:
+        """The table's title, until somebody has something to say about the game."""
+        scene = self._session.scene
+        if scene.chat_count > self._chat_count:
+            chat = scene.chat[-1]
+            return Heading(((f"{chat.name} › ", "bold chat"), (chat.text, "chat")))
+        facts = say(wording.turns(self._report.turns), "muted")
+        return Heading(say(scene.lobby.title, "bold"), (facts,))
 
     def hints(self) -> Sequence[Hint]:
         scene = self._session.scene
@@ -109,6 +119,7 @@ class ResultsScreen(MenuScreen[bool]):
             *[Hint("r", _("Rematch"), partial(self.dismiss, True))] * (staying and seated),
             *[Hint("b", story, self._sift)] * bool(self._totals.bluffs),
             Hint("v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(self._history))),
+            *[Hint("t", _("Chat"), self._chat)] * (staying and not self._session.is_solo),
             *[Hint("l", _("Lobby"), self.dismiss)] * staying,
             Hint("q", _("Leave"), partial(self.dismiss, False)),
         ]
@@ -118,6 +129,10 @@ class ResultsScreen(MenuScreen[bool]):
 
     def action_page(self, direction: int) -> None:
         self.query_one(Story).page(direction)
+
+    def _chat(self) -> None:
+        question = Ask(_("Chat"), _("Anything to say for yourself?"), limit=MAX_CHAT)
+        self.app.push_screen(question, lambda text: self._session.say(text) if text else None)
 
     def _sift(self) -> None:
         self._bluffs_only = not self._bluffs_only
@@ -143,15 +158,12 @@ class ResultsScreen(MenuScreen[bool]):
 
     def _outcome(self) -> Outcome:
         history, report = self._history, self._report
-        last = history.moments[-1]
-        winner = last.state.winner
-        hand = last.hands[winner] if winner is not None and report.is_fair else None
         verdict = wording.verdict_line(report, history.fairness)
-        return Outcome(_headline(report, winner == history.seat), verdict, (hand or ())[:2])
-
-
-def _headline(report: Report, won: bool) -> Line:
-    if report.winner is None or not report.is_fair:
-        foul = report.verdict is Verdict.FOUL
-        return say(_("Cheating!"), "danger") if foul else say(_("No winner"), "muted")
-    return say(_("You win!") if won else _("{name} wins!").format(name=report.winner), "gold")
+        if report.verdict is Verdict.FOUL:
+            return Outcome(say(_("Cheating!"), "danger"), verdict)
+        if report.winner is None or not report.is_fair:
+            return Outcome(say(_("No winner"), "muted"), verdict)
+        winner = self._names.index(report.winner)
+        headline = _("You win!") if winner == history.seat else _("{name} wins!")
+        hand = history.moments[-1].hands[winner] or ()
+        return Outcome(say(headline.format(name=report.winner), "gold"), verdict, hand[:HAND_SIZE])
