@@ -117,6 +117,17 @@ class Terminal:
     def wait_for(self, *wanted, timeout=PATIENCE):
         return self.wait_until(lambda text: all(each in text for each in wanted), timeout)
 
+    def press_until(self, key, condition):
+        """For a screen that may ignore a key: press it until `condition(text)` holds."""
+
+        def press():
+            self.send(key)
+            again_at = time.monotonic() + 2
+            wait_until(lambda: condition(self.text) or time.monotonic() > again_at)
+            return condition(self.text)
+
+        wait_until(press, lambda: f"The screen:\n{self.text}")
+
     def wait_for_exit(self, timeout=PATIENCE):
         """The exit status, once all the output has been read."""
         wait_until(lambda: self.process.poll() is not None, lambda: self.text, timeout)

@@ -1,0 +1,50 @@
+"""`coup doctor`: what on this machine keeps friends from a table."""
+
+import click
+
+from coup_protocol.wire.limits import DEFAULT_PORT
+
+_COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
+_BEYOND = (
+    "If friends still cannot connect, look at the network: everybody must be on the same one, "
+    "and guest Wi-Fi often keeps its clients apart. A phone's hotspot usually works."
+)
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=DEFAULT_PORT,
+    show_default=True,
+    help="The table's port.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON list, and nothing else.")
+def command(port: int, as_json: bool) -> None:
+    """Explain why friends cannot see or reach your table.
+
+    Run it on the host, while the table is open. It looks at this machine only, and sends nothing
+    to the network. The exit status is 1 if it finds a problem.
+
+    \b
+    Example:
+      coup doctor --port 7718
+    """
+    import asyncio
+    import json
+    from dataclasses import asdict
+
+    from coup_tui.checkup import examine
+
+    findings = asyncio.run(examine(port))
+    failed = any(finding.level == "problem" for finding in findings)
+    if as_json:
+        click.echo(json.dumps([asdict(finding) for finding in findings]))
+    else:
+        for finding in findings:
+            level = click.style(f"{finding.level:8}", fg=_COLOURS[finding.level])
+            text = click.wrap_text(finding.text, 99, " " * 19, " " * 19).lstrip()
+            click.echo(f"{level} {finding.topic:9} {text}")
+        if not failed:
+            click.echo(f"\n{click.wrap_text(_BEYOND, 99)}")
+    raise SystemExit(failed)

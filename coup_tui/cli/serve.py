@@ -1,0 +1,157 @@
+"""`coup serve`"""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from coup_protocol.wire.limits import DEFAULT_PORT as TABLE_PORT
+from coup_tui.cli import options
+from coup_tui.ssh import NOT_ON_WINDOWS, ServerError
+from coup_tui.ssh.limits import DEFAULT_PORT, Limits
+
+_EXAMPLES = """\b
+Examples:
+  coup serve
+  coup serve --password
+  coup serve --authorized-keys club.keys --public-name coup.example.org
+"""
+_MEGABYTE = 1_000_000
+
+
+@click.command(epilog=_EXAMPLES, context_settings={"show_default": True})
+@click.option("--bind", metavar="ADDR", help="The address to listen on.  [default: all]")
+@click.option(
+    "--port",
+    type=options.PORT,
+    default=DEFAULT_PORT,
+    metavar="P",
+    help="The port for SSH; 0 for any that is free.",
+)
+@click.option(
+    "--table-port",
+    type=options.PORT,
+    default=TABLE_PORT,
+    metavar="P",
+    help="The first port for `coup join`. Each table takes the next free one; 0 for any.",
+)
+@click.option("--no-discovery", is_flag=True, help="Do not announce the tables on the network.")
+@click.option(
+    "--public-name",
+    type=options.Text(253),
+    metavar="HOST",
+    help="What to call this machine in the commands that guests are shown.",
+)
+@click.option(
+    "--password",
+    "asks_password",
+    is_flag=True,
+    help="Guests need a password. It is taken from COUP_PASSWORD, or else asked for.",
+)
+@click.option(
+    "--password-file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Guests need the password that this file holds.",
+)
+@click.option(
+    "--authorized-keys",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Let in only these public keys, and those who know the password if there is one.",
+)
+@click.option(
+    "--max-guests",
+    type=click.IntRange(1, 1000),
+    default=Limits.guests,
+    metavar="N",
+    help="How many guests may be connected at once.",
+)
+@click.option(
+    "--max-per-address",
+    type=click.IntRange(1, 1000),
+    default=Limits.from_one_address,
+    metavar="N",
+    help="How many of them may come from one address.",
+)
+@click.option(
+    "--idle-time",
+    type=click.IntRange(0),
+    default=Limits.idle_seconds,
+    metavar="SECONDS",
+    help="Disconnect a guest who presses nothing for this long; 0 for never.",
+)
+@click.option(
+    "--guest-disk",
+    type=click.IntRange(1, 100_000),
+    default=Limits.disk_bytes // _MEGABYTE,
+    metavar="MB",
+    help="What each guest may keep. Past it, their oldest games are deleted.",
+)
+@options.think_option
+def command(
+    bind: str | None,
+    port: int,
+    table_port: int,
+    no_discovery: bool,
+    public_name: str | None,
+    asks_password: bool,
+    password_file: Path | None,
+    authorized_keys: Path | None,
+    max_guests: int,
+    max_per_address: int,
+    idle_time: int,
+    guest_disk: int,
+    think: float | None,
+) -> None:
+    """Host games over SSH: guests need nothing but `ssh`.
+
+    It needs no sshd, no root and no accounts, and guests get nothing but the game.
+    Anybody who can reach it may play, unless you give a password or a list of keys.
+    """
+    if sys.platform == "win32":
+        raise click.ClickException(NOT_ON_WINDOWS)
+    import asyncio
+    import logging
+
+    from coup_tui.places import data_path
+    from coup_tui.ssh import club, door
+    from coup_tui.ssh.access import Access
+    from coup_tui.ssh.homes import Homes
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
+    logging.getLogger("coup_tui.ssh").setLevel(logging.INFO)
+    bind = (bind or "").strip().strip("[]")
+    try:
+        server = club.Club(
+            access=Access(_password(asks_password, password_file), authorized_keys),
+            listener=door.listen(bind, port),
+            homes=Homes(data_path() / "ssh"),
+            limits=Limits(max_guests, max_per_address, idle_time, guest_disk * _MEGABYTE),
+            bind=bind,
+            table_port=table_port,
+            discovery=not no_discovery,
+            public_name=public_name or "",
+            think=think,
+        )
+        asyncio.run(server.run(click.echo))
+    except ServerError as error:
+        raise click.ClickException(str(error)) from None
+
+
+def _password(asks: bool, file: Path | None) -> str:
+    """Never from the command line, where every user of the machine could read it."""
+    from coup_tui.ssh.access import checked_password, read_text
+
+    if file:
+        return checked_password(read_text(file))
+    if "COUP_PASSWORD" in os.environ:
+        return checked_password(os.environ["COUP_PASSWORD"])
+    if not asks:
+        return ""
+    if not os.isatty(0):
+        advice = "use --password-file, or set COUP_PASSWORD"
+        raise ServerError(f"There is no terminal on which to ask for the password: {advice}.")
+    typed = click.prompt("Password for guests", hide_input=True, confirmation_prompt=True, err=True)
+    return checked_password(typed)

@@ -1,0 +1,19 @@
+"""Games over SSH. The server holds the tables, and gives each guest the ordinary app on a pty.
+
+    door -> login -> stay -> process  ~ nursery forks ~>  guest/ (the app)
+                       `---> hall  <~~~~~ calls ~~~~~~~~~~~'
+
+This is the only package that needs a POSIX system. The modules that do begin by asserting so,
+which also tells the type checker to pass over them for Windows.
+"""
+
+import warnings
+
+# What asyncssh's own imports deprecate is nothing that a host can act on.
+warnings.filterwarnings("ignore", module=r"asyncssh\.")
+
+NOT_ON_WINDOWS = "Hosting over SSH needs Linux, macOS or WSL: on Windows, use `coup host`."
+
+
+class ServerError(Exception):
+    """The server cannot start. The message is a sentence for whoever runs it."""

@@ -1,0 +1,133 @@
+"""The private channel between the server and one guest's process.
+
+The server writes notices on it. The guest makes a call by handing over one end of a new socket
+pair and writing its request there. After `Enter`, that same socket is the line to the table.
+"""
+
+import asyncio
+import socket
+import sys
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from coup_protocol import Problem, TableCard
+from coup_protocol.net import TableOptions
+
+WELCOMED = "welcomed"  # a file in the folder of a guest who has read the welcome
+_MAX_MESSAGE = 256 * 1024
+
+
+class _Message(Struct, frozen=True, tag=True):
+    pass
+
+
+class Listing(_Message, frozen=True):
+    card: TableCard
+    port: int
+
+
+class Tables(_Message, frozen=True):
+    listings: tuple[Listing, ...]
+
+
+class Ticket(_Message, frozen=True):
+    """The first notice, sent after the fork, so that the parent never learns who the guest is."""
+
+    name: str
+    environment: dict[str, str]
+    folder: str
+    private: str  # the server's own folder, of which the guest's is a part
+    disk_bytes: int
+    host: str  # what guests call this machine
+    port: int
+    way_back: str  # the command with the code of a guest who has no key
+    think: float | None  # the pause of bots in solo games
+    one_table: bool  # a player's own, rather than a server where guests open theirs
+    tables: Tables
+
+
+class Repaint(_Message, frozen=True):
+    pass
+
+
+class Open(_Message, frozen=True):
+    options: TableOptions
+
+
+class Enter(_Message, frozen=True):
+    table: bytes
+
+
+class Ended(_Message, frozen=True):
+    crash: str = ""  # a traceback
+
+
+class Done(_Message, frozen=True):
+    pass
+
+
+class Refused(_Message, frozen=True):
+    problem: Problem
+
+
+Message = Ticket | Tables | Repaint | Open | Enter | Ended | Listing | Done | Refused
+
+
+async def send(line: socket.socket, message: Message) -> None:
+    body = msgspec.msgpack.encode(message)
+    await asyncio.get_running_loop().sock_sendall(line, len(body).to_bytes(4) + body)
+
+
+async def receive(line: socket.socket) -> Message:
+    """Raises OSError at the end. It reads no further than the message: a table may come next."""
+    size = int.from_bytes(await _exactly(line, 4))
+    if size > _MAX_MESSAGE:
+        raise ConnectionError("the message is too long")
+    try:
+        message: Message = msgspec.msgpack.decode(await _exactly(line, size), type=Message)
+    except msgspec.DecodeError as error:
+        raise ConnectionError(str(error)) from None
+    return message
+
+
+async def call(channel: socket.socket, request: Message) -> tuple[Message, socket.socket]:
+    """The server's reply, and the socket that it came on, for the caller to close."""
+    ours, theirs = pair()
+    try:
+        with theirs:
+            hand_over(channel, [theirs.fileno()])
+        await send(ours, request)
+        return await receive(ours), ours
+    except BaseException:
+        ours.close()
+        raise
+
+
+def pair() -> tuple[socket.socket, socket.socket]:
+    ends = socket.socketpair()
+    for end in ends:
+        end.setblocking(False)
+    return ends
+
+
+def adopt(descriptor: int) -> socket.socket:
+    line = socket.socket(fileno=descriptor)
+    line.setblocking(False)
+    line.set_inheritable(False)
+    return line
+
+
+def hand_over(line: socket.socket, descriptors: Sequence[int]) -> None:
+    if sys.platform != "win32":
+        socket.send_fds(line, [b"."], descriptors)
+
+
+async def _exactly(line: socket.socket, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := await asyncio.get_running_loop().sock_recv(line, size - len(data))):
+            raise ConnectionResetError("the other end has closed")
+        data += more
+    return data

@@ -1,0 +1,85 @@
+"""The app as a guest gets it: a welcome first, and none of Textual's ways into the machine."""
+
+import sys
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+assert sys.platform != "win32"
+
+from rich.console import Console, RenderableType
+from rich.traceback import Traceback
+from textual import events
+from textual.driver import Driver
+from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
+
+from coup_tui import entrance
+from coup_tui.app import CoupApp
+from coup_tui.screens.home import HomeScreen
+from coup_tui.ssh.calls import WELCOMED, Ticket
+from coup_tui.ssh.guest.venue import GuestVenue
+from coup_tui.ssh.guest.welcome import Welcome
+
+
+class _Driver(LinuxDriver):
+    def process_message(self, message: Message) -> None:
+        # An escape sequence can claim any size. The true one comes from the pty, within limits.
+        if not isinstance(message, events.Resize):
+            super().process_message(message)
+
+
+class GuestApp(CoupApp):
+    def __init__(self, venue: GuestVenue, ticket: Ticket, **overrides: bool) -> None:
+        super().__init__(lambda app: self._open_at_home(), venue=venue, file=None, **overrides)
+        self.crash = ""
+        # Textual would show the guest a traceback, with the values of its variables.
+        self.error_console = Console(quiet=True)
+        self._guest_venue = venue
+        self._ticket = ticket
+        self._welcomed = Path(ticket.folder, WELCOMED)
+
+    def get_driver_class(self) -> type[Driver]:
+        return _Driver
+
+    def repaint(self) -> None:
+        self.screen.refresh()
+
+    def open_url(self, url: str, *, new_tab: bool = True) -> None:
+        """It would start a browser on the server."""
+
+    def action_screenshot(self, filename: str | None = None, path: str | None = None) -> None:
+        """It would write a file on the server."""
+
+    def action_suspend_process(self) -> None:
+        """There is no shell to come back from."""
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """How a failure to read the keyboard arrives."""
+        stacks = (
+            s for each in renderables if isinstance(each, Traceback) for s in each.trace.stacks
+        )
+        causes = "\n".join(f"{stack.exc_type}: {stack.exc_value}" for stack in stacks)
+        self.crash = self.crash or causes or "The app gave up."
+        super().panic(*renderables)
+
+    def _handle_exception(self, error: Exception) -> None:
+        cause = getattr(error, "error", error)  # A worker's failure wraps what went wrong.
+        self.crash = self.crash or "".join(traceback.format_exception(cause))[-8000:]
+        super()._handle_exception(error)
+
+    async def _open_at_home(self) -> None:
+        await self.push_screen_wait(HomeScreen(self._arrive))
+
+    async def _arrive(self) -> object:
+        venue = self._guest_venue
+        if not self._welcomed.exists():
+            self.change_setting("name", self.settings.name)
+            await self.push_screen_wait(Welcome(self._ticket.way_back))
+            with suppress(OSError):
+                self._welcomed.touch()
+        if seats := [seat for seat in venue.saved_seats() if not seat.solo]:
+            return await entrance.resume(self, seats[0])
+        if self._ticket.one_table and venue.tables:
+            return await entrance.join(self, venue.tables[0].address)
+        return None

@@ -1,0 +1,27 @@
+"""What a guest is told once: who holds their cards, and what brings them back."""
+
+from coup_tui.i18n import _
+from coup_tui.menus import Page, Row
+from coup_tui.narration import say
+from coup_tui.screens.dialogs import Dialog
+
+
+class Welcome(Dialog[None]):
+    DEFAULT_CSS = "Welcome > Menu#dialog { width: 72; }"
+
+    def __init__(self, way_back: str) -> None:
+        super().__init__()
+        self._way_back = way_back
+
+    def page(self) -> Page:
+        trust = _(
+            "Over SSH, this machine holds your cards: whoever runs it could look at them. "
+            "To keep them to yourself, install Coup and use `coup join`."
+        )
+        if self._way_back:
+            code = _("You have no SSH key, so here is a private code. It brings back your seat:")
+            back = [say(code), (), say(self._way_back, "bold gold")]
+        else:
+            back = [say(_("Your SSH key brings back your name, your games and your seat."))]
+        rows = [Row(say(_("Got it")), choose=self.dismiss)]
+        return Page(_("Before you play"), rows, [say(trust), (), *back, ()])

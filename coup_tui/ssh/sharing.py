@@ -1,0 +1,73 @@
+"""`coup host --ssh`: a player's own table, with a door for guests who have only `ssh`."""
+
+import logging
+import socket
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+assert sys.platform != "win32"
+
+from coup_protocol import Problem
+from coup_protocol.net import Session, TableOptions
+from coup_tui import entrance
+from coup_tui.i18n import N_, _
+from coup_tui.ssh.access import Access
+from coup_tui.ssh.hall import Hall
+from coup_tui.ssh.homes import Homes
+from coup_tui.ssh.limits import Limits
+from coup_tui.ssh.server import Server
+from coup_tui.ssh.wording import reachable_at, ssh_command
+from coup_tui.venue import Venue
+
+if TYPE_CHECKING:
+    from coup_tui.app import CoupApp
+
+HOST_LEFT = N_("The host has left, and the table cannot be reached over SSH without them.")
+
+
+@dataclass(kw_only=True)
+class SharedVenue(Venue):
+    """The table's own passphrase is what keeps strangers out, as it does for native players."""
+
+    listener: socket.socket
+    homes: Homes
+
+    def __post_init__(self) -> None:
+        self._hall = Hall()
+
+    async def share(self, app: "CoupApp", options: TableOptions) -> Problem | None:
+        """An opening for the app: host the table, and serve guests for as long as that lasts."""
+        _log_to_file(self.homes)
+        server = Server(self.listener, self.homes, self._hall, Access(), Limits())
+        server.open()
+        sentence = _("Guests' ssh will show this host key: {fingerprint}")
+        fingerprint = self.homes.host_key.get_fingerprint()
+        app.notify(sentence.format(fingerprint=fingerprint), timeout=20, markup=False)
+        try:
+            return await entrance.host(app, options)
+        finally:
+            await server.stop(HOST_LEFT)
+
+    async def host(self, name: str, options: TableOptions) -> Session:
+        session = await super().host(name, options)
+        self._hall.add(session)
+        return session
+
+    def invitations(self, session: Session) -> list[str]:
+        native = super().invitations(session)
+        over_ssh = ssh_command(reachable_at(self.bind), self.listener.getsockname()[1])
+        return [*native[:1], over_ssh, *native[1:]]
+
+
+def _log_to_file(homes: Homes) -> None:
+    """The terminal is the player's. The file holds the latest evening only."""
+    log = logging.getLogger("coup_tui.ssh")
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    log.addHandler(logging.NullHandler())
+    with suppress(OSError):
+        file = logging.FileHandler(homes.root / "host.log", "w", encoding="utf-8")
+        file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.addHandler(file)
