@@ -1,0 +1,53 @@
+"""Turns a simulated process into a cheat."""
+
+from msgspec.structs import replace
+
+from coup_engine import rules
+from coup_engine.operations import MoversOperation
+from tests.protocol.dealer import cheats
+
+CAUGHT_AT_ONCE = (
+    cheats.change_the_lot,
+    cheats.stack_the_court,
+    cheats.double_a_card,
+    cheats.swap_a_card,
+    cheats.swap_a_held_card,
+    cheats.wrong_layer,
+    cheats.strike_another_card,
+    cheats.blank_a_card,
+)
+
+
+def doctor_answers(process, doctor):
+    """Pass each of the process's answers through `doctor(game, answer)` before it is signed."""
+    process.is_honest = False
+
+    def corrupt():
+        game = process.machine.game
+        if game and "compose" not in vars(game.peer):
+            honest = game.peer.compose
+            game.peer.compose = lambda seat: (answer := honest(seat)) and doctor(game, answer)
+
+    process.before_work = corrupt
+
+
+def cheat_with_the_cards(process, cheat):
+    """Use one of the dealer's cheats in every round that it fits."""
+
+    def doctor(game, answer):
+        play = game.referee.play
+        dealer = play.dealer
+        if answer.move:
+            operation = rules.play(play.state, answer.seat, answer.move)[0].operation
+            dealer = dealer.begin(operation) if isinstance(operation, MoversOperation) else dealer
+        if not cheats.fits(cheat, dealer):
+            return answer
+        secrets = game.peer.secrets[answer.seat]
+        return replace(answer, cards=cheat(secrets, dealer, play.after, process.random.randbytes))
+
+    doctor_answers(process, doctor)
+
+
+def stall(process):
+    """Stay connected, and answer nothing."""
+    doctor_answers(process, lambda game, answer: None)

@@ -1,0 +1,123 @@
+"""A network in virtual time: TCP's order, with delays, cuts and partitions from a seed."""
+
+import heapq
+from collections import deque
+from itertools import count
+
+
+class Clock:
+    def __init__(self):
+        self.now = 1000.0
+        self._agenda = []
+        self._order = count()
+
+    def after(self, delay, action, *arguments):
+        heapq.heappush(self._agenda, (self.now + delay, next(self._order), action, arguments))
+
+    def run_until(self, condition, seconds):
+        """Returns whether the condition came true in time."""
+        end = self.now + seconds
+        while not condition():
+            if not self._agenda or self._agenda[0][0] > end:
+                self.now = end
+                return False
+            self.now, _, action, arguments = heapq.heappop(self._agenda)
+            action(*arguments)
+        return True
+
+
+class End:
+    """One end of a connection. It belongs to one run of a process, and dies with it."""
+
+    def __init__(self, process, link):
+        self.process, self.node, self.link = process, process.node, link
+        self.other = None
+        self.closed = False
+        self.on_the_way = deque()  # to this end; None is the other side's closing
+
+    @property
+    def is_alive(self):
+        return not self.closed and self.process.node is self.node
+
+
+class Network:
+    def __init__(self, clock, random):
+        self.clock, self.random = clock, random
+        self.processes = {}  # by address
+        self.longest_delay = 0.02
+        self.side = {}  # processes reach each other if they are on the same side
+        self._ends = []
+
+    def reaches(self, one, other):
+        return self.side.get(one, 0) == self.side.get(other, 0)
+
+    def split(self, processes):
+        """Put these on a side of their own. What is sent across waits, as TCP's does."""
+        side = max(self.side.values(), default=0) + 1
+        self.side.update(dict.fromkeys(processes, side))
+
+    def mend(self, processes=None):
+        for process in list(self.side) if processes is None else processes:
+            self.side.pop(process, None)
+        self._ends = [end for end in self._ends if end.is_alive]
+        for end in self._ends:
+            for _ in end.on_the_way:
+                self.clock.after(self._delay(), self._deliver, end)
+
+    def reset(self, process):
+        """Break the process's connections, losing whatever is on the way."""
+        for end in list(process.ends.values()):
+            for side in (end, end.other) if end.other else ():
+                side.on_the_way.clear()
+                self._post(side, None)
+
+    def dial(self, process, dial):
+        end = process.ends[dial.link] = End(process, dial.link)
+        self.clock.after(self._delay(), self._connect, end, dial)
+
+    def send(self, end, data):
+        if end.other:
+            self._post(end.other, data)
+
+    def close(self, end, losing=False):
+        end.closed = True
+        if end.other:
+            if losing:
+                for _ in range(self.random.randint(0, len(end.other.on_the_way))):
+                    end.other.on_the_way.pop()
+            self._post(end.other, None)
+
+    def _connect(self, end, dial):
+        caller, callee, now = end.process, self.processes.get(dial.address), self.clock.now
+        if not end.is_alive or (callee and not self.reaches(caller, callee)):
+            return
+        if not (callee and callee.is_up):
+            end.node.closed(now, end.link)
+            caller.work()
+            return
+        certificate = callee.name.encode()
+        link = callee.node.accepted(now, caller.address, certificate)
+        far = callee.ends[link] = End(callee, link)
+        end.other, far.other = far, end
+        self._ends += [end, far]
+        end.node.connected(now, end.link, dial.address, certificate)
+        caller.work()
+
+    def _post(self, end, data):
+        if end.is_alive:
+            end.on_the_way.append(data)
+            self.clock.after(self._delay(), self._deliver, end)
+
+    def _deliver(self, end):
+        if not (end.is_alive and end.on_the_way and self.reaches(end.process, end.other.process)):
+            return
+        data = end.on_the_way.popleft()
+        if data is None:
+            end.closed = True
+            end.node.closed(self.clock.now, end.link)
+        elif not end.node.received(self.clock.now, end.link, data):
+            return
+        end.process.work()
+
+    def _delay(self):
+        return self.random.uniform(0.0005, self.longest_delay)

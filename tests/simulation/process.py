@@ -1,0 +1,182 @@
+"""One simulated process: a real node, a disk that outlives it, and a player at its keys."""
+
+from random import Random
+
+from coup_engine.bots import load_policy
+from coup_protocol import Kind
+from coup_protocol.core import effects as fx
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.node import Node
+from coup_protocol.log import record
+from coup_protocol.wire import frames
+from coup_protocol.wire.lobby import Wish
+from coup_protocol.wire.problems import ProtocolError
+
+PORT = 7717
+TICK = 0.25
+
+
+class Process:
+    def __init__(self, world, name, kind=Kind.BOT, seated=True):
+        """With `seated` None, it is a host with no seat."""
+        self.world, self.name, self.kind, self.seated = world, name, kind, seated
+        self.address = f"10.0.0.{len(world.processes) + 1}"
+        self.random = Random(world.random.getrandbits(64))
+        self.node = self.machine = None
+        self.ends = {}
+        self.notices = []
+        self.records, self.saved = {}, None  # the disk
+        self.policy = load_policy("random")()
+        self.longest_thought = 0.2
+        self.is_idle = False  # nobody touches the keys
+        self.goes_on = False  # when offered to go on without the others
+        self.went_on = False
+        self.is_honest = True
+        self.before_work = lambda: None
+        self.dies_after = lambda effect: False
+        self._thinking = set()
+
+    def __repr__(self):
+        return self.name
+
+    @property
+    def is_up(self):
+        return self.node is not None and self.node.ending is None
+
+    @property
+    def game(self):
+        return self.machine.game
+
+    @property
+    def scene(self):
+        return self.node.scene
+
+    @property
+    def ending(self):
+        """Why it left the table, as a Reason."""
+        ending = self.node and self.node.ending
+        return ending.problem.reason if ending and ending.problem else None
+
+    @property
+    def record(self):
+        return bytes(self.records[self.game.tag])
+
+    def new_machine(self):
+        wish = None if self.seated is None else Wish(self.name, self.kind, seated=self.seated)
+        self.machine = Machine(self.name, wish, self.random.randbytes, self.world.now)
+        self.machine.address, self.machine.port = self.address, PORT
+        return self.machine
+
+    def run(self, node):
+        self.node, self.ends, self._thinking = node, {}, set()
+        self.world.clock.after(self.random.uniform(0, TICK), self._tick, node)
+        self.work()
+
+    def crash(self, power_cut=False):
+        """A power cut also loses the end of the record, which is not forced to disk."""
+        if self.node is None:
+            return
+        self.node = None
+        for end in self.ends.values():
+            if power_cut:
+                end.closed = True
+            else:
+                self.world.network.close(end, losing=True)
+        if power_cut and self.saved:
+            data = self.records[self.saved.tag]
+            del data[self.random.randint(len(data) // 2, len(data)) :]
+
+    def restart(self):
+        """Take the saved seat back, if there is one."""
+        if self.is_up or self.saved is None:
+            return
+        try:
+            log = record.parse(bytes(self.records[self.saved.tag])).entries
+        except ProtocolError:
+            log = []
+        self.new_machine().restore(self.saved.place, list(self.saved.sent), log)
+        self.run(Node.resume(self.machine))
+
+    def ask(self, request):
+        self.node.ask(self.world.now, request)
+        self.work()
+
+    def leave(self):
+        if self.is_up:
+            self.node.leave(self.world.now)
+            self.work()
+
+    def work(self):
+        node, busy = self.node, True
+        while busy and node is not None and self.node is node:
+            self.before_work()
+            busy = node.work(self.world.now)
+            for effect in node.effects():
+                if self.node is node:
+                    self._carry_out(effect)
+        if self.is_up and not self.is_idle:
+            self._think()
+
+    def _carry_out(self, effect):
+        network = self.world.network
+        match effect:
+            case fx.Send() if effect.link in self.ends:
+                self.world.watch_sending(self, effect.data)
+                network.send(self.ends[effect.link], effect.data)
+            case fx.HangUp() if effect.link in self.ends:
+                network.close(self.ends.pop(effect.link), losing=effect.dead)
+            case fx.Dial():
+                network.dial(self, effect)
+            case fx.Write():
+                self.records.setdefault(effect.tag, bytearray())[effect.offset :] = effect.data
+            case fx.SavePlace():
+                self.saved = effect
+            case fx.SaveSent():
+                sent = (*self.saved.sent, effect.sent)
+                self.saved = fx.SavePlace(self.saved.tag, self.saved.place, sent)
+            case fx.Forget():
+                self.saved = None
+            case fx.Notice():
+                self.notices.append(effect.problem)
+        if self.dies_after(effect):
+            self.dies_after = lambda effect: False
+            self.crash()
+
+    def _tick(self, node):
+        if self.node is not node or not self.is_up:
+            return
+        self.world.clock.after(TICK, self._tick, node)
+        node.tick(self.world.now)
+        self.work()
+        if self.is_up and self.kind is not Kind.BOT and not self.is_idle and self.machine.lobby:
+            self._answer_the_screen()
+
+    def _think(self):
+        game = self.machine.running_game
+        for seat in game.peer.secrets if game else ():
+            if game.peer.is_asked(seat) and seat not in self._thinking:
+                self._thinking.add(seat)
+                delay = self.random.uniform(0, self.longest_thought)
+                self.world.clock.after(delay, self._move, self.node, seat)
+
+    def _move(self, node, seat):
+        if self.node is not node:
+            return
+        self._thinking.discard(seat)
+        game = self.machine.running_game
+        if self.is_up and game and game.peer.is_asked(seat) and not self.is_idle:
+            view = game.peer.view(seat)
+            move = self.policy.choose(view, game.peer.eyes(seat).events, self.random)
+            node.decide(game.id, seat, view.question.number, move)
+            self.work()
+
+    def _answer_the_screen(self):
+        scene = self.scene
+        if scene.game and scene.game.asked_to_open:
+            self.node.open_seeds(self.random.random() < 0.7)
+            self.work()
+        elif scene.may_go_on and self.goes_on:
+            self.went_on = True
+            self.ask(frames.GoOn())
+        elif self.world.rematches and scene.me and not (scene.lobby.playing or scene.me.ready):
+            self.ask(frames.Ready(True, scene.lobby.rules, scene.lobby.timers))

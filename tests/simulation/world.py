@@ -1,0 +1,91 @@
+"""A table of real nodes in virtual time. Everything that happens follows from the seed."""
+
+from random import Random
+
+from coup_engine import Rules
+from coup_protocol import Kind, Lobby, Timers
+from coup_protocol.core.node import Node
+from tests.simulation.checkers import Wiretap
+from tests.simulation.network import Clock, Network
+from tests.simulation.process import PORT, Process
+
+TIMERS = Timers(turn=6, answer=4, grace=15)
+NAMES = ("Ana", "Bo", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo")
+
+
+class World:
+    def __init__(self, seed=0):
+        self.random = Random(seed)
+        self.clock = Clock()
+        self.network = Network(self.clock, self.random)
+        self.processes = []
+        self.rematches = False
+        self.wiretap = Wiretap()
+
+    @classmethod
+    def seated(cls, seats, seed=0, kind=Kind.BOT, headless=False, bots=0, **lobby):
+        """A table whose first game has just begun. The host is the first process."""
+        world = cls(seed)
+        lobby = {"start_at": seats + bots, "closes_after": 1, **lobby}
+        names = list(NAMES[:seats])
+        host_name, seated = ("Host", None) if headless else (names.pop(0), True)
+        world.open_table(host_name, kind, seated, ("random",) * bots, **lobby)
+        for name in names:
+            world.join(name, kind)
+        assert world.run_until(lambda: world.host.game)
+        return world
+
+    @property
+    def now(self):
+        return self.clock.now
+
+    @property
+    def host(self):
+        """The host of the latest term, or None."""
+        hosts = [process for process in self.up if process.machine.hosting]
+        return max(hosts, key=lambda process: process.machine.term, default=None)
+
+    @property
+    def up(self):
+        return [process for process in self.processes if process.is_up]
+
+    def open_table(self, name, kind=Kind.HUMAN, seated=True, bots=(), **lobby):
+        process = self._add(name, kind, seated)
+        machine = process.new_machine()
+        lobby = {"rules": Rules(), "timers": TIMERS, **lobby}
+        table = Lobby(self.random.randbytes(16), "Table", machine.key.public, **lobby)
+        process.run(Node.host(machine, table, bots))
+        return process
+
+    def join(self, name, kind=Kind.HUMAN, seated=True, passphrase="", at=None):
+        """Returns once it is in, or has been turned away."""
+        address = (at or self.host).address
+        process = self._add(name, kind, seated)
+        process.new_machine().given_passphrase = passphrase
+        process.run(Node.join(process.machine, address, PORT))
+        assert self.run_until(lambda: process.machine.lobby or not process.is_up)
+        return process
+
+    def run_until(self, condition, seconds=600):
+        return self.clock.run_until(condition, seconds)
+
+    def run_for(self, seconds):
+        self.clock.run_until(lambda: False, seconds)
+
+    def run_to_turn(self, number):
+        game = self.host.game
+        assert self.run_until(lambda: game.referee.play.state.turn.number >= number)
+
+    def finish(self, seconds=600):
+        """Run until nobody is in a game. Returns whether that came about."""
+        self.run_for(0.1)
+        return self.run_until(lambda: not any(p.machine.running_game for p in self.up), seconds)
+
+    def watch_sending(self, process, data):
+        self.wiretap.hear(process, data)
+
+    def _add(self, name, kind, seated):
+        process = Process(self, name, kind, seated)
+        self.processes.append(process)
+        self.network.processes[process.address] = process
+        return process
