@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from random import Random
 
 from coup_engine.bots.beliefs import Beliefs, Believer
+from coup_engine.bots.hunches import hunch
 from coup_engine.bots.search import search
 from coup_engine.bots.sense import sensible_moves
 from coup_engine.events import Event
-from coup_engine.moves import PASS, Move
+from coup_engine.moves import PASS, Move, Verb
 from coup_engine.questions import ChallengeWindow
 from coup_engine.view import View
 
@@ -30,4 +31,7 @@ def candidates(beliefs: Beliefs) -> list[Move]:
     onlooker = len(beliefs.others) > 1 and beliefs.me not in (turn.actor, turn.target)
     if onlooker and isinstance(question, ChallengeWindow):
         return moves if beliefs.bluff_chance(question.claim) >= _WORTH_A_THOUGHT else [PASS]
-    return moves
+    # Nobody converts in play-outs, so a change of side would look more lasting than it is.
+    return [
+        move for move in moves if move.verb is not Verb.CONVERT or hunch(beliefs, move) > 0
+    ] or moves

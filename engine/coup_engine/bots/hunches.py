@@ -62,7 +62,8 @@ def _if_believed(beliefs: Beliefs, move: Move, gain: float) -> float:
         return gain + risk * _CARD / (1 + len(beliefs.others))
     mine = beliefs.state.seats[beliefs.me]
     tall = claim.character not in mine.claims and len(mine.claims) >= mine.influence
-    return (1 - risk) * gain - risk * _own_card(beliefs) - _TALL_STORY * tall
+    loss = _LAST_CARD if faces_assassin(beliefs.view) else _own_card(beliefs)
+    return (1 - risk) * gain - risk * loss - _TALL_STORY * tall
 
 
 def _gain(beliefs: Beliefs, action: Action, target: int | None) -> float:

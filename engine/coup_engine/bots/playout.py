@@ -49,14 +49,14 @@ class Playout(Model):
         self._dice = [random.random() for _ in range(DICE + (longest + 4) * _ROLLS_A_TURN)]
         self._next_roll = 0
         self._habits: list[Habits] = []
-        self._trust = [1.0] * len(state.seats)
+        self._wariness = [1.0] * len(state.seats)
 
     def value(self, world: World, move: Move, luck: int) -> float:
         """Our share of the win after the move, from 0 to 1."""
         me = self._me
         self.reset(world.hands, world.court)
         self._habits = world.habits
-        self._trust = [1.0] * len(self.players)
+        self._wariness = [1.0] * len(self.players)
         self._next_roll = luck
         self.answer(me.seat, move)
         turn = 0
@@ -99,7 +99,7 @@ class Playout(Model):
             return self.act(self.actions[Verb.EMBEZZLE], None)
         if taxes:
             return self.act(self._tax, None)
-        if self._fifth in hand and (ASSASSIN not in hand or habits.rate):
+        if self._fifth in hand and (ASSASSIN not in hand or actor is not self._me):
             return self.act(self._exchange, None)
         for target in rivals:
             if DUKE in target.story:
@@ -139,7 +139,8 @@ class Playout(Model):
                 return player
             if player is self._me:
                 if not denies and self._doubts(claimant, card, duel, player is party):
-                    self._trust[claimant.seat] *= 0.7 if card in claimant.hand else 1.5
+                    # The challenge will show whether we were right to be wary.
+                    self._wariness[claimant.seat] *= 0.7 if card in claimant.hand else 1.5
                     return player
                 continue
             habits = self._habits[player.seat]
@@ -155,7 +156,7 @@ class Playout(Model):
         me = self._me
         if duel and self._is_cornered(me, claimant):
             return True
-        suspicion = self._suspicions[claimant.seat][card] * self._trust[claimant.seat]
+        suspicion = self._suspicions[claimant.seat][card] * self._wariness[claimant.seat]
         if involved and card is ASSASSIN:
             return (
                 CONTESSA not in me.hand and not self._habits[me.seat].blocks_as and suspicion > 0.4

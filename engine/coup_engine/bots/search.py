@@ -15,7 +15,7 @@ _BATCH = 16  # worlds between two looks at the standings
 _CONFIDENCE = 1.7  # standard errors by which a move must trail to be dropped
 _MOST_MOVES = 7
 _MOST_TARGETS = 3
-_HUNCH = 0.01  # the share of a win that a coin's worth of hunch counts for
+_HUNCH = 0.016  # the share of a win that a coin's worth of hunch counts for
 _MOST_HUNCH = 4.0
 
 

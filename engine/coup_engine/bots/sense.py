@@ -50,6 +50,10 @@ def _is_pointless(beliefs: Beliefs, move: Move, patience: int) -> bool:
     claim = beliefs.view.claim_of(move)
     if claim and beliefs.is_hopeless(claim):
         return True
+    if move.verb in (Verb.INCOME, Verb.AID) and Character.DUKE in beliefs.view.hand:
+        return True
+    if move.verb is Verb.EXAMINE:
+        return beliefs.view.is_bluff(move)  # a glimpse is not worth a card
     if move.verb is Verb.KEEP:
         hand = move.cards if len(beliefs.view.hand) > 1 else move.cards + beliefs.view.hand
         return len(set(hand)) < len(hand)

@@ -19,9 +19,10 @@ class AtRandom:
     def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
         moves = view.moves
         if isinstance(view.state.question, q.ChooseAction):
-            verb = random.choice(list({move.verb: None for move in moves}))
+            verbs = list({move.verb: None for move in moves})
+            verb = verbs[int(random.random() * len(verbs))]
             moves = [move for move in moves if move.verb is verb]
-        return random.choice(moves)
+        return moves[int(random.random() * len(moves))]  # quicker than random.choice
 
 
 class Honest:

@@ -107,6 +107,12 @@ def test_no_bot_runs_into_the_same_block_for_ever(level):
 
 
 @every_level
+def test_no_bot_takes_less_than_its_own_duke_would_bring(level):
+    script = "seat Me 5 duke contessa; seat Bo 6 captain assassin; seat Cy 6 captain ambassador"
+    assert not choices(level, script, tries=6 if level == "hard" else 100) & {"income", "aid"}
+
+
+@every_level
 def test_a_bot_uses_what_an_examination_showed(level):
     script = "with inquisitor; seat Me 2 inquisitor duke; seat Bo 2 captain -contessa"
     script += "; Me examine Bo; Bo pass; Bo show captain; Me return"
