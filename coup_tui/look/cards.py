@@ -33,6 +33,8 @@ def label(card: Character, width: int, dead: bool = False) -> Line:
     name, short = card_name(card), card_name(card, short=True)
     forms = [f"{mark} {name}", mark + name if dead else name, f"{mark} {short}"]
     forms.append(mark + short if dead else short)
+    if current().ascii and not dead:
+        forms = [name, short]  # A stand-in for the symbol would only look like a slip.
     return first_that_fits(
         width, *[say(form, "muted" if dead else f"bold {card}") for form in forms]
     )
@@ -57,12 +59,16 @@ def _face(card: Character, width: int, height: int, dead: bool, look: Look) -> B
     )
 
 
-@lru_cache(maxsize=64)
 def back(width: int, height: int) -> Block:
+    return _back(width, height, ".   " if current().ascii else "· ◇ ")
+
+
+@lru_cache(maxsize=64)
+def _back(width: int, height: int, motif: str) -> Block:
     if height < 3:
         return placed([(("[ ", "back"), ("?", "bold"), (" ]", "back"))], width, height)
     inner, rows, wash = width - 2, height - 2, "back on back-wash"
-    weave = [(("· ◇ ", "◇ · ")[y % 2] * inner)[:inner] if rows > 1 else "" for y in range(rows)]
+    weave = [(motif * inner)[y % 2 * 2 :][:inner] if rows > 1 else "" for y in range(rows)]
     body = [say(row.ljust(inner), wash) for row in weave]
     if inner >= 3:
         row, start = body[(rows - 1) // 2][0][0], (inner - 3) // 2

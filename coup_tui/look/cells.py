@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
@@ -12,6 +13,7 @@ Block = Sequence[Line]
 _WORDS = re.compile(r"[^ ]+| +")
 
 
+@lru_cache(maxsize=1024)
 def width_of(line: Line) -> int:
     return sum([cell_len(text) for text, _ in line])
 

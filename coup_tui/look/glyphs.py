@@ -11,7 +11,6 @@ GOLD = "◉"
 SILVER = "●"
 RING = "○"
 FULL = "█"
-EMPTY = "░"
 WARNING = "!"
 TICK, TOCK = "■", "□"  # seconds left, and seconds gone
 

@@ -41,6 +41,7 @@ _TERMINAL_PAINTS = {
 _EMBLEM = ("emblem", 3, 8)
 _KINDS = (("large", 9, 20), ("small", 4, 6), _EMBLEM)
 _COLOURLESS_KINDS = (("crest", 5, 14), _EMBLEM)
+_ASCII_KINDS = (("ascii portrait", 5, 14), ("ascii emblem", 3, 8))
 
 
 @cache
@@ -56,14 +57,14 @@ def _sheet() -> dict[str, dict[Character, tuple[str, ...]]]:
 
 def picture(card: Character, width: int, height: int, dead: bool, look: Look) -> list[Line]:
     """The largest picture that the space can hold, or no rows if it can hold none."""
-    colourless = look.ascii or look.palette is NO_COLOUR or (dead and not look.palette.true_colour)
-    kinds = _COLOURLESS_KINDS if colourless else _KINDS
+    colourless = look.palette is NO_COLOUR or (dead and not look.palette.true_colour)
+    kinds = _ASCII_KINDS if look.ascii else _COLOURLESS_KINDS if colourless else _KINDS
     kind = next((k for k, rows, columns in kinds if height >= rows and width >= columns), None)
     if kind is None:
         return []
     tone = card if not dead else "line" if look.palette.true_colour else "muted"
     if look.ascii:
-        return [say(row.replace("~", " "), tone) for row in _sheet()["ascii"][card]]
+        return [say(row.replace("~", " "), tone) for row in _sheet()[kind][card][:height]]
     cells = _cropped(_sheet()[kind][card], width, height, look.card_names)
     if kind in ("crest", "emblem"):
         return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in cells]

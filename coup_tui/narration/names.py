@@ -27,10 +27,6 @@ def set_card_names(naming: str) -> None:
     _duchess = naming == "duchess"
 
 
-def says_duchess() -> bool:
-    return _duchess
-
-
 def _forms(card: Character) -> tuple[str, str, str]:
     return (_DUCHESS_CARDS if _duchess else _CARDS)[card]
 

@@ -117,7 +117,11 @@ DISCARDS = Voices(
 
 DRAWS = Voices(N_("{name} gets {the}."), N_("You get {the}."))
 PUTS_BACK = Voices(N_("{name} puts back {the}."), N_("You put back {the}."))
-SEES = Voices(N_("{name} sees that {other} has {the}."), N_("You see that {other} has {the}."))
+SEES = Voices(
+    N_("{name} sees that {other} has {the}."),
+    N_("You see that {other} has {the}."),
+    N_("{name} sees that you have {the}."),
+)
 
 SIMPLE: dict[type[e.Event], Voices] = {
     e.Picked: Voices(N_("{name} picks a second card."), N_("You pick a second card.")),

@@ -51,6 +51,8 @@ class Board(Canvas[tuple[SeatView, ...]]):
         if not self.model:
             return []
         grid = best_grid(len(self.model), width, height, self._grand)
+        if grid and look.current().ascii:
+            grid = grid._replace(grand=False)  # There are no large letters.
         return self._as_tiles(grid, width, height) if grid else self._as_rows(width)
 
     def _as_rows(self, width: int) -> Block:

@@ -49,26 +49,26 @@ class Canvas(Widget, Generic[Model]):
         self._stale = False
         if self._drawn_for is None:
             return  # The first paint is still to come.
-        width, height = self.outer_size
-        before, self._rows = self._rows, self._drawn(width, height)
+        before, width = self._rows, self.outer_size.width
+        self._draw_rows()
         changed = [y for y, row in enumerate(self._rows) if y >= len(before) or row != before[y]]
         if changed:
             self.refresh(*[Region(0, y, width, 1) for y in changed])
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        width, height = self.outer_size
-        style = look.current()
-        if self._drawn_for != (width, height, style):
-            self._drawn_for = (width, height, style)
-            self._rows = self._drawn(width, height)
+        width, style = self.outer_size.width, look.current()
+        if self._drawn_for != (self.outer_size, style):
+            self._draw_rows()
         rows = self._rows[crop.y : crop.bottom]
         strips = [_strip(row, width, style.palette) for row in rows]
         for line_filter in self.get_line_filters():
             strips = [strip.apply_filter(line_filter, _UNUSED_BACKGROUND) for strip in strips]
         return [strip.crop(crop.x, crop.right) for strip in strips]
 
-    def _drawn(self, width: int, height: int) -> Block:
-        return [*self.draw(width, height), *[()] * height][:height]
+    def _draw_rows(self) -> None:
+        size = self.outer_size
+        self._rows = [*self.draw(*size), *[()] * size.height][: size.height]
+        self._drawn_for = (size, look.current())
 
 
 @lru_cache(maxsize=512)

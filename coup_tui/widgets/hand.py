@@ -5,7 +5,7 @@ from coup_tui.narration import joined, say, side_name
 from coup_tui.widgets.canvas import Canvas
 from coup_tui.widgets.seats import SeatView, claims, purse, spread_cards, title
 
-_CARD_SIZES = ((22, 14), (22, 13), (16, 8), (16, 7), (16, 6), (16, 5), (16, 3), (16, 1))
+_LARGE, _SMALL = (22, 14), (16, 8)
 
 
 class Hand(Canvas[SeatView | None]):
@@ -16,8 +16,8 @@ class Hand(Canvas[SeatView | None]):
         view = self.model
         if view is None:
             return []
-        fitting = (size for size in _CARD_SIZES if size[1] < height and 2 * size[0] < width)
-        card = next(fitting, (width // 2, max(min(height - 1, 3), 1)))
+        card = _LARGE if width > 2 * _LARGE[0] and height >= _LARGE[1] else _SMALL
+        card = (card[0], max(min(card[1], height - 1), 1))
         room = min(2 * card[0] + 1, width) - 2
         side = say(side_name(view.side), view.side) if view.side else ()
         who = joined([title(view), purse(view)], say("  "))

@@ -53,10 +53,11 @@ class Stage(Canvas[Act]):
             return placed([*_words(act, width - 2, height - 8), *face], width, height)
         for size in _CARD_SIZES:
             room = min(width - size[0] - 3, _WIDE_ENOUGH)
+            # The words go between this card and the player's own, so that it is not taken for one.
             if act.card and size[1] <= height and room >= _LEAST_TEXT_WIDTH:
                 face = placed(cards.face(act.card, *size, act.dead), size[0], height)
                 words = placed(_words(act, room, height), room, height)
-                return placed(side_by_side([face, words], 1), width, height)
+                return placed(side_by_side([words, face], 1), width, height)
         return placed(_words(act, width - 2, height), width, height)
 
 

@@ -48,6 +48,10 @@ class Story(Canvas[Frame]):
         self._entries, self._last = [], None
         self.redraw_soon()
 
+    def show_end(self) -> None:
+        self._last = None
+        self.redraw_soon()
+
     def page(self, direction: int) -> None:
         self.scroll_rows(direction * max(self.outer_size.height - 3, 1))
 

@@ -58,10 +58,9 @@ class Desk:
             return None
         if game.asked_to_open:
             return _SEED
-        if scene.may_go_on:
-            return _GO_ON
-        question = game.view.question
-        return question.number if question and game.asked and not away else None
+        if (question := game.view.question) and game.asked and not away:
+            return question.number
+        return _GO_ON if scene.may_go_on else None
 
     def _settle_held(self, scene: Scene, game: GameScene, away: bool) -> None:
         """A challenge would have taken the held answer's number, so then the player is asked."""
@@ -88,12 +87,12 @@ class Desk:
             answer = aims[0]
         if isinstance(answer, Move):
             self._play(answer, scene, game)
-        elif answer is not None:
+        elif self.topic == _SEED:
             self._answered = scene
-            if self.topic == _SEED:
-                self._session.open_seed(answer)
-            else:
-                self._session.go_on()
+            self._session.open_seed(bool(answer))
+        elif answer:
+            self._answered = scene
+            self._session.go_on()
 
     def _play(self, move: Move, scene: Scene, game: GameScene) -> None:
         assert isinstance(self.topic, int)

@@ -8,7 +8,7 @@ from coup_tui.widgets.tiles import best_grid
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
-_WIDE, _TALL = 120, 32  # From here on, the story has a column of its own.
+_WIDE, _TALL = 127, 32  # From here on, the story has a column of its own.
 _HAND_WIDTH, _STAGE_WIDTH, _STORY_WIDTH = 47, 33, 47
 
 # From the best down: the rows of the hand, and of the cards that must then fit in others' tiles.
@@ -45,7 +45,9 @@ def _for_spectator(table: Region, seats: int) -> tuple[Region, Region, Region, R
 def _for_player(table: Region, others: int, height: int) -> tuple[Region, Region, Region, Region]:
     story = NULL_REGION
     if table.width >= _WIDE and height >= _TALL:
-        table, story = table.split_vertical(table.width - min(table.width // 3 + 1, 64))
+        table, story = table.split_vertical(
+            table.width - min(max(table.width // 3, _STORY_WIDTH), 64)
+        )
     hand_rows, board_rows = _share(
         table,
         others,

@@ -98,7 +98,7 @@ def hints(
     scene: Scene, game: GameScene, hidden: bool, coached: bool
 ) -> tuple[tuple[str, str], ...]:
     seat = game.view.seat
-    playing = seat in game.view.state.playing
+    playing = seat in game.view.state.playing and game.view.state.winner is None
     away = bool(scene.me and scene.me.autopilot)
     offered = (
         (keys.RULES, _("Rules"), True),

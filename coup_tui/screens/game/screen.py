@@ -158,6 +158,7 @@ class GameScreen(TableScreen):
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
             self.session.say(event.value)
+            self.story.show_end()
         self._close_chat()
 
     async def _advise(self) -> None:
@@ -170,5 +171,6 @@ class GameScreen(TableScreen):
         advice = await asyncio.to_thread(advise, game.view, list(game.events), Random(topic))
         if self.desk.topic == topic and not self.desk.hidden:
             self.story.add(coach_line(advice, self.narrator), secret=True)
+            self.story.show_end()
             self.point_at(advice.move)
         return None

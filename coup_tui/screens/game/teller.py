@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from coup_engine import events as e
 from coup_protocol import GameScene, Scene
-from coup_tui.i18n import problem_text
+from coup_tui.i18n import _, problem_text
 from coup_tui.narration import Line, Narrator, say, toned
 from coup_tui.widgets.stage import Act, Stage
 from coup_tui.widgets.story import Story
@@ -39,6 +39,8 @@ class Teller:
             self._queue.clear()
             self._story.clear()
             self._stage.show(Act())
+            aim = _("The last with a hidden card wins. Anybody may claim any character.")
+            self._story.add(say(aim, "muted"))
         events = game.events[self._taken :]
         self._taken += len(events)
         self._queue.extend((event, self._narrator.tell(event)) for event in events)

@@ -43,7 +43,10 @@ def assert_complete(pilot, table):
     assert plain(prompt.text) in running_text, shown
     for choice in prompt.choices:
         assert plain(choice.label) in shown
-        assert any(plain(details).strip() in shown for details in choice.details), shown
+        wordings = [plain(details).strip() for details in choice.details]
+        if screen.desk.aiming is None and isinstance(table.game.state.question, q.ChooseAction):
+            wordings = wordings[:-1] or wordings  # An action's shortest is for smaller screens.
+        assert any(wording in shown for wording in wordings), shown
     for seat, player in enumerate(table.scene.game.players):
         assert seat == table.seat or player.name in shown
     for card in table.scene.game.view.hand:

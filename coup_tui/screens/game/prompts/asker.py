@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from coup_engine import Move, View
 from coup_engine import events as e
 from coup_engine.questions import Claim
-from coup_tui.i18n import _, ngettext
+from coup_tui.i18n import _
 from coup_tui.narration import Line, Narrator, fill, listed, say, toned
 from coup_tui.screens.game.keys import key_for
 from coup_tui.widgets.prompt import Choice, Wordings
@@ -52,16 +52,15 @@ class Asker:
         paid = action.price(turn.actor, turn.target)
         return self.narrator.tell(e.Acted(turn.actor, action.verb, turn.target, claim, paid))
 
-    def waiting_for(self, seats: tuple[int, ...]) -> Wordings:
-        if not seats:
-            return ((),)
+    def some_of(self, seats: tuple[int, ...], named: int = 1) -> Line:
+        """Such as "you, Bo and 3 others". One name is never swapped for "1 other"."""
         names = [say(_("you"))] if self.view.seat in seats else []
         names += [say(self.narrator.names[seat]) for seat in seats if seat != self.view.seat]
-        lists = [names]
-        for named in range(len(names) - 2, 0, -1):
-            rest = len(names) - named
-            others = ngettext("{count} other", "{count} others", rest).format(count=rest)
-            lists.append([*names[:named], say(others)])
-        return tuple(
-            toned(fill(_("Waiting for {names}."), names=listed(n)), "muted") for n in lists
-        )
+        if (rest := len(names) - named) > 1:
+            names[named:] = [say(_("{count} others").format(count=rest))]
+        return listed(names)
+
+    def waiting_for(self, seats: tuple[int, ...]) -> Wordings:
+        lists = [self.some_of(seats, named) for named in range(len(seats), 0, -1)]
+        ways = [toned(fill(_("Waiting for {names}."), names=names), "muted") for names in lists]
+        return tuple(ways) or ((),)

@@ -64,7 +64,7 @@ def _action(asker: Asker, action: Action) -> Choice:
             why = say(_("you must coup"))
         else:
             why = fill(_("needs {coins}"), coins=coins(action.cost))
-        return Choice(key, label, None, (why,), (say(effect(verb), "muted"),))
+        return Choice(key, label, None, (why, ()), (say(effect(verb), "muted"),))
     answer = Move(verb) if action.aim is Aim.NOBODY else verb
     terms = _terms(asker, action)
     return Choice(key, label, answer, terms, _explanation(asker, action))
@@ -88,7 +88,7 @@ def _terms(asker: Asker, action: Action) -> Wordings:
     if action.denies:
         names = [fill(_("no {card}"), card=name) for name in names]
     terms = [joined([money, name, mark], _SPACE) for name in names]
-    return (fit(terms[0], _TERMS_WIDTH) + gist, *terms)
+    return (fit(terms[0], _TERMS_WIDTH) + gist, *terms, joined([money, mark], _SPACE))
 
 
 def _explanation(asker: Asker, action: Action) -> Wordings:

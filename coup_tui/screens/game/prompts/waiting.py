@@ -6,7 +6,7 @@ from coup_engine import questions as q
 from coup_protocol import Contact, GameScene, Scene
 from coup_tui.i18n import N_, _
 from coup_tui.look.cells import key_hint
-from coup_tui.narration import Line, card, fill, joined, listed, say, toned
+from coup_tui.narration import Line, card, fill, joined, say, toned
 from coup_tui.screens.game import keys
 from coup_tui.screens.game.prompts.asker import Asker
 from coup_tui.widgets.prompt import Choice, Prompt
@@ -39,18 +39,29 @@ def waiting(asker: Asker, game: GameScene, held: Move | None) -> Prompt:
     if state.turn.number == 0:
         title = say(_("The draft") if question else _("The deal"))
     elif state.turn.actor == game.view.seat:
-        title = say(_("Your turn"))
+        doubted = isinstance(question, q.ChallengeWindow) and not question.claim.blocks
+        title = say(_("Will they believe you?") if doubted else _("Your action"))
     else:
         title = fill(_("{name} is playing"), name=asker.narrator.name(state.turn.actor))
     if question is None:
         text = asker.situation() or say(_("Every machine shuffles the cards, and proves it."))
+        text = joined([text, _absent(asker, game)], say(" "))
         return Prompt(title, text, note=asker.waiting_for(game.dealing))
     seats = tuple(seat for seat in question.seats if seat != game.view.seat)
     doing: Line = ()
     if seats and type(question) in _DOINGS:
         doing = fill(_(_DOINGS[type(question)]), name=asker.narrator.name(seats[0]))
-    text = joined([asker.situation(), doing, _aside(asker, held)], say(" "))
+    text = joined([asker.situation(), doing, _absent(asker, game) or _aside(asker, held)], say(" "))
     return Prompt(title, text, note=asker.waiting_for(seats))
+
+
+def _absent(asker: Asker, game: GameScene) -> Line:
+    if not game.absences:
+        return ()
+    names = asker.some_of(tuple(game.absences))
+    return toned(
+        fill(_("Not answering, and dropped when the grace ends: {names}."), names=names), "danger"
+    )
 
 
 def _aside(asker: Asker, held: Move | None) -> Line:
@@ -86,21 +97,22 @@ def out_of_reach(scene: Scene) -> Prompt:
     go_on = Choice(
         keys.GO_ON, say(_("Go on without them")), True, (say(_("they are dropped for good")),)
     )
-    return Prompt(
-        say(title), say(text), (go_on,), (say(_("Or keep waiting."), "muted"),), urgent=True
-    )
+    wait = Choice(keys.NO, say(_("Keep waiting")), False)
+    return Prompt(say(title), say(text), (go_on, wait), start=1, urgent=True)
 
 
 def seed_question(asker: Asker, game: GameScene) -> Prompt:
-    names = [asker.narrator.name(seat) for seat in game.dropped]
+
     why = _(
         "Dropped from the game: {names}. Your seed shows every card that you saw, and a cheating "
         "host could fake an absence to get it while the others play on."
     )
-    who = listed(names) if len(names) <= 2 else say(str(len(names)), "bold")
+
     choices = (
         Choice(keys.YES, say(_("Open it")), True, (say(_("if you know that the game is over")),)),
         Choice(keys.NO, say(_("Keep it closed")), False, (say(_("the proofs still hold")),)),
     )
     title = say(_("Open your seed for the audit?"))
-    return Prompt(title, fill(why, names=who), choices, start=1, urgent=True)
+    return Prompt(
+        title, fill(why, names=asker.some_of(game.dropped)), choices, start=1, urgent=True
+    )
