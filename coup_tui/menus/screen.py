@@ -37,6 +37,8 @@ class MenuScreen(CoupScreen[Result]):
         return self.query_one(f"#{id}", Menu)
 
     def show_all(self) -> None:
+        if self.is_gone:
+            return
         self.fill()
         if self.focused is None or not self.focused.focusable:
             menus = (menu for menu in self.query(Menu) if menu.focusable)
@@ -53,7 +55,7 @@ class MenuScreen(CoupScreen[Result]):
         self._show_hints()
 
     def _show_hints(self) -> None:
-        for bar in self.query(KeyBar):
+        for bar in () if self.is_gone else self.query(KeyBar):
             bar.show(tuple((hint.key, hint.label) for hint in self.hints()))
 
     def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:

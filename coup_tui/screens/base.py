@@ -23,6 +23,11 @@ class CoupScreen(Screen[Result]):
     def settings(self) -> Settings:
         return self.app.settings
 
+    @property
+    def is_gone(self) -> bool:
+        """A session's news may still reach a screen whose widgets are being removed."""
+        return not self.app.is_running or (self.is_mounted and self not in self.app.screen_stack)
+
     def dismiss(self, result: Result | None = None) -> AwaitComplete:
         """Close this screen, with any dialog that is open over it. A second call does nothing.
 

@@ -1,5 +1,7 @@
 """The lobby and the flow of screens, with real sessions on loopback."""
 
+import shlex
+
 import pytest
 from rich.cells import cell_len
 from textual import events
@@ -11,6 +13,7 @@ from coup_tui import entrance
 from coup_tui.screens.game import GameScreen
 from coup_tui.screens.lobby import LobbyScreen
 from coup_tui.screens.results import ResultsScreen
+from coup_tui.venue import join_command
 from tests.tui.friends import names, sees
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
 from tests.tui.test_home import every_row_fits, type_in
@@ -50,6 +53,13 @@ async def test_a_joiner_sees_the_rules_in_force_and_cannot_change_them(friends):
         await see(pilot, "Ambassador")
 
 
+@pytest.mark.parametrize("address", ["10.0.0.2:7717", "10.0.0.2:7718", "[::1]:7717", "[::1]:9"])
+def test_the_command_for_a_friend_survives_a_shell(address):
+    command = join_command(net.Address.parse(address))
+    assert str(net.Address.parse(shlex.split(command)[2])) == address
+    assert ("[" in command) == ('"[' in command)
+
+
 async def test_a_changed_rule_clears_the_ready_marks(friends):
     async with running(opening=hosting()) as pilot:
         ana = await in_lobby(pilot)
@@ -66,7 +76,7 @@ async def test_a_changed_rule_clears_the_ready_marks(friends):
 async def test_the_owner_adds_bots_and_removes_seats(friends):
     async with running(opening=hosting()) as pilot:
         ana = await in_lobby(pilot)
-        await pilot.press("b", "down", "right", "enter")
+        await pilot.press("r", "b", "down", "right", "enter")
         await see(pilot, "bot normal", "bot hard")
         cy = await friends.join(ana.address, "Cy")
         await click_on(pilot, "○ Cy")
@@ -100,7 +110,8 @@ async def test_typing_in_the_chat_does_nothing_else(friends):
     bo = await friends.host()
     async with running(opening=joining(bo)) as pilot:
         await in_lobby(pilot)
-        await pilot.press("t", "r", "s", "q", "enter")
+        await click_on(pilot, "t Chat")
+        await pilot.press("r", "s", "q", "enter")
         await see(pilot, "Ana: rsq")
         await pilot.press("t")
         pilot.app.post_message(events.Paste("\x1b[2J" + "é" * 5000))
@@ -131,7 +142,9 @@ async def test_ten_seats_with_hostile_names_fit(friends, language):
         assert "\x1b" not in text(pilot)
         for menu in ("rules", "actions"):
             await every_row_fits(pilot, pilot.app.screen.menu(menu))
-        for size in ((30, 8), (140, 45), (80, 24)):
+        await pilot.resize_terminal(60, 16)
+        await see(pilot, "80×24", "[r]")
+        for size in ((10, 3), (140, 45), (80, 24)):
             await pilot.resize_terminal(*size)
         await see(pilot, *shown)
 
@@ -181,6 +194,16 @@ async def test_a_latecomer_watches_the_game(friends):
     async with running(opening=joining(bo)) as pilot:
         await on_screen(pilot, GameScreen)
         assert pilot.app.visit.session.scene.game.view.seat is None
+
+
+async def test_news_for_a_screen_that_has_gone_is_dropped():
+    async with running() as pilot:
+        await pilot.press("h")
+        lobby = await on_screen(pilot, LobbyScreen)
+        await pilot.press("q")
+        await until(pilot, lambda: not lobby.children)
+        lobby.show_all()
+        await see(pilot, "Welcome")
 
 
 async def test_an_ending_says_why(friends):

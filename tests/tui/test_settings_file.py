@@ -152,6 +152,12 @@ def test_a_new_file_explains_every_setting(file):
     assert all(field.name in file.path.read_text() for field in fields(Settings))
 
 
+def test_the_manual_shows_the_defaults(file):
+    manual = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
+    file.path.write_text(manual.partition("```toml")[2].partition("```")[0])
+    assert file.load() == (Settings(name="Ana"), [])
+
+
 def test_coup_home_moves_everything(monkeypatch, tmp_path):
     monkeypatch.setenv("COUP_HOME", str(tmp_path))
     assert (settings_file().parent, data_path()) == (tmp_path, tmp_path)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from textual.geometry import Size
+
 from coup_engine import Rules
 from coup_engine.ruleset import MIN_SEATS
 from coup_protocol import Contact, Kind, Lobby, Member, Scene
@@ -49,7 +51,9 @@ class Invitation(Canvas[Door]):
         return rows
 
 
-def heading(lobby: Lobby) -> Heading:
+def heading(lobby: Lobby, window: Size) -> Heading:
+    if window.width < 80 or window.height < 24:
+        return Heading(say(lobby.title, "bold"), (say(_("Too small: needs 80×24"), "danger"),))
     games = ngettext("{count} game played", "{count} games played", lobby.games)
     played = say(games.format(count=lobby.games), "muted") if lobby.games else ()
     return Heading(say(lobby.title, "bold"), (played,))

@@ -37,6 +37,8 @@ class LobbyScreen(MenuScreen[bool]):
     LobbyScreen #panels {
         layout: grid; grid-size: 2; grid-rows: 13 1fr; height: 20; max-width: 116;
     }
+    LobbyScreen.-cramped Invitation { height: 2; }
+    LobbyScreen.-cramped #panels { height: 1fr; grid-rows: 1fr 6; }
     LobbyScreen.-tall #panels { height: 24; }
     LobbyScreen #panels > * { width: 100%; height: 100%; }
     LobbyScreen TextField { dock: bottom; display: none; }
@@ -46,14 +48,10 @@ class LobbyScreen(MenuScreen[bool]):
 
     def __init__(self, session: "Session") -> None:
         super().__init__()
-        self.VERTICAL_BREAKPOINTS = [(0, "-short"), (40, "-tall")]
+        self.VERTICAL_BREAKPOINTS = [(0, "-cramped"), (24, "-usual"), (40, "-tall")]
         self.session = session
         self._level = "normal"
         self._chat_count = 0
-        self._invitations: tuple[object, list[str]] = (
-            (),
-            [],
-        )  # With the address that they are for.
 
     def compose(self) -> ComposeResult:
         yield TopBar()
@@ -73,16 +71,18 @@ class LobbyScreen(MenuScreen[bool]):
         self.fill()
         self.set_focus(self.menu("actions"))
 
+    def on_resize(self) -> None:
+        self.show_all()
+
     def on_unmount(self) -> None:
         self._unsubscribe()
 
     def fill(self) -> None:
         lobby = self.session.scene.lobby
-        if self._invitations[0] != self.session.address:
-            self._invitations = (self.session.address, self.app.venue.invitations(self.session))
-        self.query_one(TopBar).show(pages.heading(lobby))
+        commands = self.app.venue.invitations(self.session)
+        self.query_one(TopBar).show(pages.heading(lobby, self.app.size))
         self.query_one(pages.Invitation).show(
-            pages.Door(self._invitations[1], bool(lobby.passphrase), lobby.rules)
+            pages.Door(commands, bool(lobby.passphrase), lobby.rules)
         )
         self.menu("seats").show(self._seats())
         self.menu("rules").show(self._rules())
@@ -146,14 +146,19 @@ class LobbyScreen(MenuScreen[bool]):
             rows.append(Row(say(label, "" if me.ready else "bold"), key="r", choose=toggle))
         if scene.owns_lobby and len(seated) < MAX_SEATS:
             level = say(level_name(self._level), "bold")
-            add = partial(session.add_bot, self._level)
-            rows.append(Row(say(_("Add a bot")), level, "b", add, self._step_level))
+            rows.append(Row(say(_("Add a bot")), level, "b", self._add_bot, self._step_level))
         if scene.may_go_on:
             rows.append(Row(say(_("Go on without them")), key="g", choose=session.go_on))
         elif me and not session.is_solo:
             label = _("Stand up and watch") if me.seated else _("Sit down and play")
             rows.append(Row(say(label), key="s", choose=partial(session.sit, not me.seated)))
         return Page(_("Next game"), rows, note=pages.status(scene))
+
+    def _add_bot(self) -> None:
+        """An owner who was ready and alone would else start the game with the first bot."""
+        if len(self.session.scene.lobby.seated) < MIN_SEATS:
+            self.session.set_ready(False)
+        self.session.add_bot(self._level)
 
     def _step_level(self, by: int) -> None:
         self._level = cycled(LEVELS, self._level, by)
