@@ -50,10 +50,10 @@ def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
     if as_json:
         click.echo(json.dumps(_as_json(figures)))
     else:
-        archive.print_lines(_as_text(figures), ascii_only)
+        archive.print_lines(_as_text(figures, name), ascii_only)
 
 
-def _as_text(figures: "Figures") -> Iterator[str]:
+def _as_text(figures: "Figures", name: str | None) -> Iterator[str]:
     from coup_tui.narration import plain
     from coup_tui.stats import sheet
 
@@ -62,7 +62,7 @@ def _as_text(figures: "Figures") -> Iterator[str]:
         for title, rows in sheet.sections(figures, _WIDTH):
             yield from ("", title, *(f"  {plain(row)}" for row in rows))
     else:
-        yield sheet.nothing_yet()
+        yield sheet.nothing_yet(name)
     if left_out := sheet.not_counted(figures):
         yield from ("", left_out)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -23,7 +23,12 @@ _TALL = 42  # From here on all the panels fit, under a headline in large letters
 _SCROLL_ROWS = 3
 
 
-class _Sheet(Canvas[Figures | None]):
+class _Page(NamedTuple):
+    figures: Figures
+    player: str | None
+
+
+class _Sheet(Canvas[_Page | None]):
     def __init__(self) -> None:
         super().__init__(None)
         self._top = 0
@@ -33,18 +38,17 @@ class _Sheet(Canvas[Figures | None]):
         self.redraw()
 
     def draw(self, width: int, height: int) -> Block:
-        figures = self.model
-        if figures is None:
+        if self.model is None:
             return []
-        note = sheet.not_counted(figures)
-        left_out = wrap(say(note, "muted"), width - 2) if note else []
-        if not figures.games:
-            return placed(
-                [*wrap(say(sheet.nothing_yet()), width - 4), (), *left_out], width, height
-            )
-        title = large(say(sheet.headline(figures), "gold"), width)
-        heading = [(), *title, ()] if title and height >= _TALL - 2 else []
-        rows = [*heading, *_panels(figures, width), *left_out]
+        figures, player = self.model
+        if figures.games:
+            title = large(say(sheet.headline(figures), "gold"), width)
+            heading = [(), *title, ()] if title and height >= _TALL - 2 else []
+            rows = [*heading, *_panels(figures, width)]
+        else:
+            rows = [*wrap(say(sheet.nothing_yet(player)), width - 4), ()]
+        if left_out := sheet.not_counted(figures):
+            rows += wrap(say(left_out, "muted"), width - 2)
         self._top = max(min(self._top, len(rows) - height), 0)
         return placed(rows[self._top :], width, height)
 
@@ -82,6 +86,7 @@ class StatsScreen(ArchiveScreen):
         super().__init__()
         self._player = player
         self._players: list[str] = []
+        self._games = 0
 
     def compose(self) -> ComposeResult:
         yield TopBar()
@@ -91,11 +96,12 @@ class StatsScreen(ArchiveScreen):
     def fill(self) -> None:
         digests = [entry.digest for entry in self.entries]
         figures = figures_of(digests, self._player)
-        self._players = names_in(digests)
+        self._players, self._games = names_in(digests), figures.games
         title = say(_("Stats"), "bold") + say(f"  {self._player or ', '.join(figures.names)}")
         headline = say(sheet.headline(figures), "bold gold") if figures.games else ()
         self.query_one(TopBar).show(Heading(title, (self.progress() or headline,)))
-        self.query_one(_Sheet).show(figures if figures.games or self.is_complete else None)
+        is_known = figures.games or self.is_complete
+        self.query_one(_Sheet).show(_Page(figures, self._player) if is_known else None)
 
     def hints(self) -> Sequence[Hint]:
         scrolling = [
@@ -104,7 +110,7 @@ class StatsScreen(ArchiveScreen):
         ]
         switch = [Hint("←→", _("Another name"), partial(self.action_switch, 1))]
         return [
-            *scrolling * (bool(self._players) and self.app.size.height < _TALL),
+            *scrolling * (self._games >= sheet.GAMES_FOR_TRENDS and self.app.size.height < _TALL),
             *switch * (len(self._players) > 1),
             Hint("q", _("Back"), self.escape),
         ]

@@ -16,11 +16,12 @@ Section = tuple[str, list[Line]]
 
 _RIVALS_SHOWN = 5
 _FORM_COLUMNS = 12
+GAMES_FOR_TRENDS = 3
 
 
 def sections(figures: Figures, width: int) -> list[Section]:
     parts: list[Callable[[Figures, int], Section]] = [_wins, _bluffs, _challenges, _lies, _rivals]
-    parts += [_feats, _table_sizes, _form]
+    parts += [_feats, _table_sizes, _form] if figures.games >= GAMES_FOR_TRENDS else [_feats]
     return [part(figures, width) for part in parts]
 
 
@@ -42,7 +43,9 @@ def not_counted(figures: Figures) -> str:
     return listing and _("Not counted: {listing}.").format(listing=listing)
 
 
-def nothing_yet() -> str:
+def nothing_yet(name: str | None) -> str:
+    if name:
+        return _("No finished game was played here under the name {name}.").format(name=name)
     return _("No finished game yet: play one, and your figures will appear here.")
 
 

@@ -103,18 +103,18 @@ async def test_the_list_turns_its_pages():
 
 
 async def test_stats_show_what_is_known_and_take_keys_while_records_are_read(monkeypatch):
-    shelve(home(), [written(seat=1, game=b"a"), written(seat=0, game=b"b")])
+    shelve(home(), [written(seat=1, game=b"a"), *(written(game=game) for game in (b"b", b"c"))])
     await recorded(home(), name="Cy")
     may_read = threading.Event()
     monkeypatch.setattr(
         summary, "read_digest", lambda path: may_read.wait(60) and read_digest(path)
     )
     async with running(StatsScreen) as pilot:
-        await see(pilot, "Reading games", "2/3", "Bluffs made")
+        await see(pilot, "Reading games", "3/4", "Bluffs made")
         await pilot.press("end")
         await see(pilot, "Wins by table size")
         may_read.set()
-        await see(pilot, "in 3 games")
+        await see(pilot, "in 4 games")
         await click_on(pilot, "Another name")
         await see(pilot, "in 1 game")
 

@@ -150,6 +150,7 @@ def test_stats_count_each_game_once_past_damaged_records_on_all_cores(records, g
 
 def test_stats_in_a_pipe_are_text_in_the_players_language(records):
     assert " in 3 games (Ana)" in coup("stats").stdout
+    assert "under the name Bo." in coup("stats", "--name", "Bo").stdout
     assert coup("stats", "--ascii").stdout.isascii()
     (records.parent / "settings.toml").write_text('language = "fr"')
     assert "Mises en doute" in coup("stats").stdout
