@@ -1,12 +1,11 @@
 """`coup sim`: bots play each other, and the wins are counted."""
 
 import json
-import os
-import signal
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import redirect_stdout
 from functools import partial
 from math import sqrt
@@ -17,10 +16,10 @@ from coup_engine import Rules
 from coup_engine.bots import LEVELS, YARDSTICKS, BotError, UnknownBot, load_policy
 from coup_engine.bots.arena import MAX_TURNS, Result, play_game
 from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_tui.cli.cores import cores, on_all_cores
 from coup_tui.cli.options import LEVEL, rules_options
 
 _MOST_GAMES = 1_000_000
-_MOST_JOBS = 61  # Windows cannot wait for more processes
 _BATCH = 20  # games handed to a process at a time
 _Z_95 = 1.96
 
@@ -71,7 +70,7 @@ def command(
     decisions = 0
     try:
         with click.progressbar(
-            _results(rules, bots, seed, games, jobs or _cores()),
+            _results(rules, bots, seed, games, jobs or cores()),
             length=games,
             label="Playing",
             file=sys.stderr,
@@ -82,13 +81,16 @@ def command(
                 decisions += result.decisions
     except (BotError, UnknownBot) as error:
         raise click.ClickException(str(error)) from None
+    except BrokenExecutor:
+        problem = "A process died in the middle of a game. Try --jobs 1 to see why."
+        raise click.ClickException(problem) from None
     seconds = time.perf_counter() - began
     wins = [winners[place] for place in range(len(bots))]
     intervals = [interval(count, games) for count in wins]
     if as_json:
         report = {"games": games, "wins": wins, "decisions": decisions, "seconds": seconds}
-        report_more = {"bots": bots, "intervals": intervals, "abandoned": winners[None]}
-        click.echo(json.dumps(report | report_more))
+        details = {"bots": bots, "intervals": intervals, "abandoned": winners[None]}
+        click.echo(json.dumps(report | details))
         return
     width = max(map(len, bots))
     click.echo(f"{'bot':{width}}  {'wins':>7}   share  95% interval")
@@ -110,46 +112,11 @@ def interval(wins: int, games: int) -> tuple[float, float]:
 def _results(rules: Rules, bots: list[str], seed: int, games: int, jobs: int) -> Iterator[Result]:
     size = max(1, min(_BATCH, games // (10 * jobs)))
     batches = [range(games)[start : start + size] for start in range(0, games, size)]
-    play = partial(_play_batch, rules, bots, seed)
-    jobs = min(jobs, games, _MOST_JOBS)
-    if jobs == 1:
-        for batch in batches:
-            yield from play(batch)
-        return
-
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
-    try:
-        for results in pool.map(play, batches):
-            yield from results
-    except BrokenProcessPool:
-        raise BotError("A process died in the middle of a game. Try --jobs 1 to see why.") from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    """A worker ends without a traceback at Ctrl-C, and never outlives the command."""
-    from multiprocessing import parent_process
-    from threading import Thread
-
-    def follow_parent() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    Thread(target=follow_parent, daemon=True).start()
+    for results in on_all_cores(partial(_play_batch, rules, bots, seed), batches, jobs):
+        yield from results
 
 
 def _play_batch(rules: Rules, bots: list[str], seed: int, numbers: range) -> list[Result]:
     with redirect_stdout(sys.stderr):  # what a plug-in prints must not spoil the result
         makers = [load_policy(name) for name in bots]
         return [play_game(rules, makers, seed, number) for number in numbers]
-
-
-def _cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

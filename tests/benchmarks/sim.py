@@ -2,12 +2,13 @@
 
     python -m tests.benchmarks.sim
 
-The peer, `coupml`, is optional: `pip install coupml numpy`. It plays four seats at random as its
-README does, except that moves are picked with `random.choice`, which is faster than NumPy's.
+The peer, `coupml`, is optional: `pip install coupml numpy`. It plays four seats at random twice:
+as its README does, picking moves with NumPy, and with the much quicker `random.choice`.
 """
 
 import argparse
 import json
+from functools import partial
 from importlib.util import find_spec
 from random import Random
 from statistics import median
@@ -23,11 +24,12 @@ def ours(games, seed):
     return json.loads(CliRunner().invoke(command, line).stdout)["decisions"]
 
 
-def peers(games, seed):
+def peers(games, seed, numpy_picks):
     from coupml import Coup
     from numpy.random import RandomState
 
-    dealing, choose, decisions = RandomState(seed), Random(seed).choice, 0
+    dealing, decisions = RandomState(seed), 0
+    choose = dealing.choice if numpy_picks else Random(seed).choice
     for _ in range(games):
         game = Coup(4, dealing)
         game.init_game()
@@ -44,7 +46,10 @@ def main():
     options = parser.parse_args()
     players = {"coup sim": ours}
     if find_spec("coupml") and find_spec("numpy"):
-        players["coupml"] = peers
+        players["coupml, as in its README"] = partial(peers, numpy_picks=True)
+        players["coupml, random.choice"] = partial(peers, numpy_picks=False)
+    else:
+        print("coupml is not installed: pip install coupml numpy")
     rates = {name: [] for name in players}
     for play in players.values():
         play(5, 0)  # imports are not timed
@@ -52,13 +57,10 @@ def main():
         for name, play in players.items():
             start = process_time()
             rates[name].append(play(options.games, seed) / (process_time() - start))
+    print(f"{'':25} decisions a CPU second   coup sim's ratio to it (target: 1.25)")
     for name, rate in rates.items():
-        print(f"{name:9} {median(rate):9,.0f} decisions a CPU second")
-    if "coupml" in rates:
-        ratio = median(rates["coup sim"]) / median(rates["coupml"])
-        print(f"ratio     {ratio:9.2f} (target: at least 1.25)")
-    else:
-        print("coupml is not installed: pip install coupml numpy")
+        ratio = median(a / b for a, b in zip(rates["coup sim"], rate, strict=True))
+        print(f"{name:25} {median(rate):22,.0f}   {ratio:.2f}")
 
 
 if __name__ == "__main__":
