@@ -38,6 +38,13 @@ def row_of(pilot, name):
     return next(row for row in lines(pilot) if row.startswith(f"│ {name}  ")).split("│")[1]
 
 
+def is_summarised(record):
+    """Whether a new process would know the record without reading it."""
+    summary = Summary(record.parent)
+    next(summary.catch_up())
+    return [summary.path_of(entry) for entry in summary.entries] == [record]
+
+
 async def test_a_real_game_shows_the_score_and_who_is_ready_and_joins_the_summary(friends):
     bo = await friends.host(rules=Rules(reformation=True), timers=Timers(0, 0))
     cy = await friends.join(bo.address)
@@ -58,9 +65,7 @@ async def test_a_real_game_shows_the_score_and_who_is_ready_and_joins_the_summar
         await sees(cy, lambda scene: scene.chat[-1].text == "qr")
         await cy.leave()
         await until(pilot, lambda: "gone" in row_of(pilot, "Cy"))
-    summary = Summary(bo.record_path.parent)
-    next(summary.catch_up())
-    assert (len(summary.entries), summary.unread) == (1, 0)
+        await until(pilot, lambda: is_summarised(bo.record_path))
 
 
 async def test_it_opens_on_the_bluffs_and_each_key_does_what_it_says():

@@ -7,7 +7,7 @@ import pytest
 from coup_engine import events as e
 from coup_engine.moves import CHALLENGE
 from coup_tui.screens import tutorial
-from coup_tui.screens.game import GameScreen, guard
+from coup_tui.screens.game import GameScreen, guard, table
 from coup_tui.screens.tutorial import LessonScreen, TutorialScreen
 from coup_tui.tutorial.plot import LESSONS
 from coup_tui.tutorial.session import TutorialSession
@@ -20,6 +20,7 @@ def no_pauses(monkeypatch):
         monkeypatch.setattr(guard, delay, 0)
     for pause in ("SECONDS_TO_READ", "SECONDS_TO_THINK"):
         monkeypatch.setattr(tutorial, pause, 0.01)
+    monkeypatch.setattr(table, "_NOTICE_SECONDS", 600)  # A nudge must outlast a slow machine.
 
 
 async def lesson(pilot, number):
