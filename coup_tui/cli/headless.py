@@ -1,13 +1,16 @@
 """Sessions with no screen: a headless host, and a bot. They say what happens, a line at a time."""
 
 import asyncio
+import os
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import click
 
-from coup_protocol import Contact, Problem, ProtocolError, Reason, Scene, net
+from coup_protocol import Contact, Problem, ProtocolError, Reason, net
+from coup_tui.cli.options import failure
 
 
 def run(
@@ -17,9 +20,7 @@ def run(
 
     async def open_table() -> net.Session:
         session = await net.host(profile, options, bind, port, discovery)
-        assert session.address
-        host, bound = session.address
-        click.echo(f"listening on {net.Address(host or '0.0.0.0', bound)}")
+        _say(_where(session))
         return session
 
     attend(open_table)
@@ -32,7 +33,7 @@ def attend(enter: Callable[[], Awaitable[net.Session]]) -> None:
     except ProtocolError as error:
         problem = error.problem
     if problem and problem.reason is not Reason.TABLE_CLOSED:
-        raise click.ClickException(str(problem))
+        raise failure(problem)
 
 
 async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
@@ -45,42 +46,60 @@ async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
         session = await enter()
     except asyncio.CancelledError:
         return None
-    crier = _Crier()
-    session.subscribe(lambda: crier.tell(session.scene), _warn)
-    crier.tell(session.scene)
+    crier = _Crier(session)
+    session.subscribe(crier.tell, _warn)
+    crier.tell()
     with suppress(asyncio.CancelledError):
         await session.until(lambda scene: scene.ended)
-    await session.leave()
+    with suppress(asyncio.CancelledError):  # A second signal does not wait for the goodbyes.
+        await session.leave()
     return session.scene.problem
 
 
 def _warn(problem: Problem) -> None:
     if problem.reason not in (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST):
-        click.echo(str(problem), err=True)
+        _say(str(problem), err=True)
+
+
+def _say(line: str, *, err: bool = False) -> None:
+    try:
+        click.echo(line, err=err)
+    except UnicodeEncodeError:
+        _say(line.encode("ascii", "replace").decode(), err=err)
+    except OSError:  # Whoever read the output has gone; the table has not.
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())
 
 
 class _Crier:
     """Prints each line of a scene that the scene before did not have."""
 
-    def __init__(self) -> None:
+    def __init__(self, session: net.Session) -> None:
+        self._session = session
         self._told: list[str] = []
 
-    def tell(self, scene: Scene) -> None:
-        lines = [] if scene.ended and not scene.game else _lines(scene)
-        with suppress(OSError):  # Whoever read the output has gone; the table has not.
-            for line in lines:
-                if line not in self._told:
-                    click.echo(line)
+    def tell(self) -> None:
+        lines = _lines(self._session)
+        for line in lines:
+            if line not in self._told:
+                _say(line)
         self._told = lines
 
 
-def _lines(scene: Scene) -> list[str]:
+def _where(session: net.Session) -> str:
+    if session.address is None:
+        return "not listening"
+    return f"listening on {session.address._replace(host=session.address.host or '0.0.0.0')}"
+
+
+def _lines(session: net.Session) -> list[str]:
+    scene = session.scene
     lines = [f"{member.name} is seated" for member in scene.lobby.seated]
     if scene.contact is not Contact.TOGETHER and not scene.ended:
         lost = scene.contact is Contact.SEARCHING
         lines.append("looking for the host" if lost else "waiting for most of the table")
     elif scene.hosting and scene.lobby.term:
-        lines.append("this machine is the host now")
+        lines.append(f"this machine is the host now, {_where(session)}")
     if game := scene.game:
         names, title = [player.name for player in game.players], f"game {game.id[:4].hex()}"
         lines.append(f"{title} starts: {', '.join(names)}")

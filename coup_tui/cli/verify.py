@@ -3,12 +3,15 @@
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from glob import escape, glob
+from io import TextIOWrapper
 from pathlib import Path
 
 import click
 
 from coup_protocol import ProtocolError, Report, Verdict, clean
+from coup_tui.cli.cores import cores, on_all_cores
 
 _RECORDS_A_JOB = 4  # Fewer are checked sooner than a process is started.
 _ALL_HOLDS = "Every signature and proof holds, and so does the audit of the deal."
@@ -21,33 +24,32 @@ _ALL_HOLDS = "Every signature and proof holds, and so does the audit of the deal
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each record.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes to use.  [default: all cores]")
 def command(files: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
-    """Prove games fair from their records.
+    """Prove games fair from their records. A folder stands for the records in it.
 
     The verdict is fair, fair-unopened (a seed is missing, but every proof holds), unfinished,
     foul or damaged. The exit status is 0 only if every record has one of the first two.
     """
-    jobs = min(jobs or os.cpu_count() or 1, len(files) // _RECORDS_A_JOB)
-    quiet = len(files) < _RECORDS_A_JOB or not sys.stderr.isatty()
-    with click.progressbar(
-        _reports(files, jobs), len(files), "Verifying", hidden=quiet, file=sys.stderr
-    ) as progress:
-        reports = list(progress)
-    for file, report in zip(files, reports, strict=True):
+    records = [record for file in files for record in _records_in(file)]
+    jobs = min(jobs or cores(), len(records) // _RECORDS_A_JOB) or 1
+    quiet = len(records) < _RECORDS_A_JOB or not sys.stderr.isatty()
+    judged = on_all_cores(_judge, records, jobs)
+    try:
+        with click.progressbar(
+            judged, len(records), "Verifying", hidden=quiet, file=sys.stderr
+        ) as progress:
+            reports = list(progress)
+    except BrokenExecutor:
+        raise click.ClickException("A process was killed: try again with --jobs 1.") from None
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Names are not always in the terminal's alphabet.
+    for file, report in zip(records, reports, strict=True):
         click.echo(_as_json(file, report) if as_json else _in_words(file, report))
     sys.exit(0 if all(report.is_fair for report in reports) else 1)
 
 
-def _reports(files: Sequence[str], jobs: int) -> Iterator[Report]:
-    if jobs < 2:
-        yield from map(_judge, files)
-        return
-    from concurrent.futures import ProcessPoolExecutor
-
-    pool = ProcessPoolExecutor(jobs)
-    try:
-        yield from pool.map(_judge, files)
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _records_in(file: str) -> list[str]:
+    inside = glob(os.path.join(escape(file), "*.coup")) if os.path.isdir(file) else []
+    return sorted(inside) or [file]
 
 
 def _judge(file: str) -> Report:

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from coup_protocol.log.signed import Signed
+from coup_protocol.log.signed import KEY_SIZE, SIGNATURE_SIZE, Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
@@ -14,6 +14,7 @@ FORMAT_VERSION = 1
 _MAGIC = b"COUP"
 _OPENING = _MAGIC + FORMAT_VERSION.to_bytes(2, "big")
 _NOTE, _ENTRY = b"N", b"E"
+_SHORTEST = KEY_SIZE + SIGNATURE_SIZE  # so that a file of tiny frames is refused at its first
 
 
 class Label(Tagged, frozen=True):
@@ -64,7 +65,7 @@ def parse(data: bytes) -> Record:
         for frame in framer.feed(data[len(_OPENING) :]):
             if label is None:
                 label = _read_note(frame, Label)
-            elif objection:
+            elif objection or len(frame) < _SHORTEST:
                 raise ProtocolError(Reason.RECORD_ALTERED)
             elif frame.startswith(_ENTRY):
                 entries.append(frame[1:])

@@ -4,11 +4,15 @@ import re
 from contextlib import suppress
 from ipaddress import IPv6Address, ip_address
 from typing import NamedTuple
+from unicodedata import normalize
 
 from coup_protocol.wire.limits import DEFAULT_PORT
 from coup_protocol.wire.problems import ProtocolError, Reason
+from coup_protocol.wire.text import clean
 
-_FORM = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<host>[\w.-]+))(?::(?P<port>[0-9]{1,5}))?")
+_V6 = r"[0-9A-Fa-f:.]+(?:%[\w.-]+)?"
+_FORM = re.compile(rf"(?:\[(?P<v6>{_V6})\]|(?P<host>[\w.-]+))(?::(?P<port>[0-9]{{1,5}}))?")
+_COMMAND = re.compile(r"^coup (?:join|watch|bot) ")  # People paste the lobby's whole line.
 _LONGEST = 300
 
 
@@ -19,9 +23,10 @@ class Address(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Address":
         """Read `host`, `host:port`, `::1` or `[::1]:port`. Raises ProtocolError."""
-        bare = re.sub(r"\s*([:\[\]])\s*", r"\1", text[:_LONGEST].strip())
-        with suppress(ValueError):
-            return cls(str(IPv6Address(bare)))
+        typed = _COMMAND.sub("", clean(normalize("NFKC", text[:_LONGEST]), _LONGEST))
+        bare = re.sub(r" ?([:\[\]]) ?", r"\1", typed.strip("\"'"))
+        if bare.count(":") > 1 and "[" not in bare:
+            bare = f"[{bare}]"
         with suppress(ValueError):
             if len(text) < _LONGEST and (parts := _FORM.fullmatch(bare)):
                 host = parts["host"] or str(IPv6Address(parts["v6"]))

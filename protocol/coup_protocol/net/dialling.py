@@ -47,7 +47,10 @@ async def greet(address: Address, seconds: float) -> Greeting:
             finally:
                 writer.transport.abort()
     check_banner(frames[0] if frames else b"", str(address))
-    greeting = decode(frames[1], Greeting | Farewell) if frames[1:] else None
+    try:
+        greeting = decode(frames[1], Greeting | Farewell) if frames[1:] else None
+    except ProtocolError:
+        raise ProtocolError(Reason.NOT_A_TABLE, detail=str(address)) from None
     if not isinstance(greeting, Greeting):
         raise ProtocolError(Reason.NOT_HOSTING)
     return greeting

@@ -12,15 +12,15 @@ from coup_protocol.core.node import Node
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.net import tls
 from coup_protocol.net.address import Address
-from coup_protocol.net.dialling import greet
 from coup_protocol.net.folder import SavedSeat
 from coup_protocol.net.listener import Listener
 from coup_protocol.net.options import Profile, TableOptions
+from coup_protocol.net.returning import find_seat
 from coup_protocol.net.session import Session
 from coup_protocol.net.station import Connect
 from coup_protocol.net.store import Store
 from coup_protocol.wire import limits
-from coup_protocol.wire.lobby import Kind, Lobby, Wish
+from coup_protocol.wire.lobby import Kind, Lobby, Standby, Wish
 from coup_protocol.wire.problems import ProtocolError, Reason
 from coup_protocol.wire.text import clean
 
@@ -64,10 +64,10 @@ async def join(
     entropy: Entropy = os.urandom,
 ) -> Session:
     """Take a seat, or take back the one saved under this name. Raises ProtocolError."""
-    if not watch and (saved := await _seat_at(profile, address)):
-        seat, key = saved
+    if not watch and (way_back := await find_seat(profile, address)):
+        seat, lead = way_back
         with suppress(ProtocolError):  # Another copy of the app was quicker.
-            return _resume(profile, seat, discovery, None, entropy, (key, address))
+            return _resume(profile, seat, discovery, None, entropy, lead)
     machine = _machine(profile, entropy, watch, passphrase)
     node = Node.join(machine, *address)
     session = Session(node, Store(profile.folder), profile.think, discovery=discovery)
@@ -108,7 +108,7 @@ def _resume(
     discovery: bool,
     connect: Connect | None,
     entropy: Entropy,
-    hint: tuple[bytes, Address] | None = None,
+    lead: Standby | None = None,
 ) -> Session:
     machine, store = _machine(profile, entropy), Store(profile.folder)
     place, sent, log = store.reopen(saved.path)
@@ -117,8 +117,8 @@ def _resume(
     except ProtocolError:
         store.close()
         raise ProtocolError(Reason.SEAT_UNREADABLE) from None
-    if hint and hint[0]:
-        machine.book.note(hint[0], *hint[1])
+    if lead:
+        machine.book.note(lead.machine, lead.address, lead.port)
     listener = None
     for port in (place.port, 0) if place.port else ():
         with suppress(ProtocolError):
@@ -127,22 +127,6 @@ def _resume(
     return Session(
         node, store, profile.think, listener=listener, connect=connect, discovery=discovery
     )
-
-
-async def _seat_at(profile: Profile, address: Address) -> tuple[SavedSeat, bytes] | None:
-    """The seat saved for the table at this address, and the key of the machine that answers."""
-    name = Wish(profile.name).name.casefold()
-    seats = [s for s in profile.folder.saved_seats() if s.name.casefold() == name and not s.solo]
-    if not seats:
-        return None
-    try:
-        greeting = await greet(address, limits.SILENCE)
-    except ProtocolError as error:
-        if error.problem.reason is not Reason.UNREACHABLE:
-            return None
-        # That host may have gone, and the table on without it.
-        return next(((seat, b"") for seat in seats if address.port in seat.ports), None)
-    return next(((seat, greeting.key) for seat in seats if seat.table == greeting.table), None)
 
 
 def _machine(

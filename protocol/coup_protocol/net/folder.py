@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from coup_protocol.net.address import Address
 from coup_protocol.net.seat_file import SeatFile
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import ProtocolError, Reason
@@ -17,7 +18,7 @@ class SavedSeat(NamedTuple):
     name: str  # empty for a host with no seat
     saved_at: float
     solo: bool
-    ports: frozenset[int]  # on which the table's machines listen
+    addresses: tuple[Address, ...]  # where the table's other machines listen
 
 
 @dataclass(frozen=True, init=False)
@@ -38,24 +39,28 @@ class Folder:
         found = []
         with suppress(OSError):
             for path in self.seats.glob("*.seat"):
-                with suppress(OSError, ProtocolError), SeatFile(path) as file:
-                    place, _ = file.load()
-                    found.append(
-                        SavedSeat(
-                            path=path,
-                            table=place.lobby.table,
-                            title=place.lobby.title,
-                            name=place.wish.name if place.wish else "",
-                            saved_at=path.stat().st_mtime,
-                            solo=place.solo,
-                            ports=frozenset({place.port, *(a.port for a in place.addresses)}),
-                        )
-                    )
+                with suppress(OSError, ProtocolError):
+                    found.append(_describe(path))
         return sorted(found, key=lambda seat: -seat.saved_at)
 
     def forget(self, seat: SavedSeat) -> None:
         with suppress(OSError, ProtocolError), SeatFile(seat.path) as file:
             file.delete()
+
+
+def _describe(path: Path) -> SavedSeat:
+    file = SeatFile(path)
+    file.close()  # at once, so that a look at the seat keeps nobody from playing it
+    place, _ = file.load()
+    return SavedSeat(
+        path=path,
+        table=place.lobby.table,
+        title=place.lobby.title,
+        name=place.wish.name if place.wish else "",
+        saved_at=path.stat().st_mtime,
+        solo=place.solo,
+        addresses=tuple(Address(known.address, known.port) for known in place.addresses),
+    )
 
 
 def read_record(path: Path) -> bytes:

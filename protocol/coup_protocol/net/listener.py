@@ -47,12 +47,22 @@ class Listener:
     def start(self, serve: Serve) -> None:
         self._accepting = asyncio.create_task(self._accept(serve))
 
-    async def close(self) -> None:
-        tasks = [*self._callers, *filter(None, [self._accepting])]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    async def stop(self) -> None:
+        """Take no more callers. Those that are being served stay."""
+        if accepting := self._accepting:
+            self._accepting = None
+            # A caller who comes just as `sock_accept` is cancelled makes asyncio log an error.
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().remove_reader(self._socket)
+            accepting.cancel()
+            await asyncio.wait([accepting])
         self._socket.close()
+
+    async def close(self) -> None:
+        await self.stop()
+        for task in self._callers:
+            task.cancel()
+        await asyncio.gather(*self._callers, return_exceptions=True)
 
     async def _accept(self, serve: Serve) -> None:
         loop = asyncio.get_running_loop()

@@ -13,6 +13,7 @@ from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 _OPENING = b"SEAT\x00\x01"  # with the format's version
+_GLANCE = 0.03  # seconds: another copy that only lists the seats holds a lock for less
 
 
 class SeatFile:
@@ -25,7 +26,7 @@ class SeatFile:
         self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
         try:
-            self._lock.acquire(blocking=False)
+            self._lock.acquire(timeout=_GLANCE, poll_interval=_GLANCE / 10)
         except Timeout:
             raise ProtocolError(Reason.SEAT_IN_USE) from None
 

@@ -195,8 +195,8 @@ class Session:
 
     def _tell(self, problem: Problem) -> None:
         listeners = [on_notice for _, on_notice in self._subscribers if on_notice]
-        for on_notice in listeners:
-            on_notice(problem)
+        for on_notice in listeners:  # Later: one that fails must not cost the core an effect.
+            asyncio.get_running_loop().call_soon(on_notice, problem)
         if not listeners and problem.reason is Reason.CANNOT_SAVE:
             self._unheard.append(problem)
 

@@ -63,6 +63,8 @@ class Station:
         self._ticker.cancel()
         self._carry_out()
         self.store.close()
+        if self.listener:
+            await self.listener.stop()
         if closing := [connection.closed for connection in self._connections.values()]:
             await asyncio.wait(closing, timeout=limits.HEARTBEAT)
         for connection in list(self._connections.values()):

@@ -1,5 +1,6 @@
 """Carries out the core's saving. If the disk fails, it says so once and the game goes on."""
 
+import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -70,12 +71,19 @@ class Store:
                 path = self._folder.records / f"{when}-{write.tag}.coup"
             path.parent.mkdir(parents=True, exist_ok=True)
             draft = path.with_suffix(".new")
-            draft.write_bytes(write.data)
-            self.record_path = draft.replace(path)
+            try:
+                draft.write_bytes(write.data)
+                self.record_path = draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
         elif path:
-            with path.open("r+b") as file:
-                file.seek(write.offset)
-                file.write(write.data)
+            try:
+                with path.open("r+b") as file:
+                    file.seek(write.offset)
+                    file.write(write.data)
+            except OSError:
+                os.truncate(path, write.offset)  # Half an entry would damage all the others.
+                raise
 
     def _save(self, save: SavePlace) -> None:
         path = self._folder.seats / f"{save.tag}.seat"

@@ -1,9 +1,13 @@
 """TLS 1.3 with a throwaway certificate. The handshake ties it to the machine's signing key."""
 
 import hashlib
+import os
 import secrets
 import ssl
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -53,9 +57,19 @@ def listener_identity() -> Identity:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0
-    with tempfile.TemporaryDirectory() as folder:  # `ssl` reads keys from a path only.
-        path = Path(folder, "identity.pem")
+    with _scratch_file() as path:  # `ssl` reads keys from a path only.
         private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
         path.write_bytes(private + certificate.public_bytes(pem))
         context.load_cert_chain(path, password=password)
     return Identity(context, fingerprint(certificate.public_bytes(serialization.Encoding.DER)))
+
+
+@contextmanager
+def _scratch_file() -> Iterator[Path]:
+    """In memory where the system allows it, so that a full disk does not stop a table."""
+    if sys.platform == "linux" and hasattr(os, "memfd_create") and os.path.isdir("/proc/self/fd"):
+        with open(os.memfd_create("identity")) as file:
+            yield Path("/proc/self/fd", str(file.fileno()))
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder, "identity.pem")

@@ -1,5 +1,6 @@
 """Shapes to msgpack and back. Decoding is strict, and its cost is bounded by the input's size."""
 
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 import msgpack
@@ -13,20 +14,30 @@ def encode(shape: msgspec.Struct) -> bytes:
     return msgspec.msgpack.encode(shape)
 
 
-def decode(data: bytes, kind: Any, max_items: int = limits.MAX_ITEMS) -> Any:
+def decode(data: bytes, kind: Any) -> Any:
     """Read one value of a shape, or of a union of shapes. Raises ProtocolError."""
     try:
         plain = msgpack.unpackb(
             data,
             use_list=False,
-            max_array_len=max_items,
+            max_array_len=limits.MAX_ITEMS,
             max_map_len=limits.MAX_FIELDS,
             max_ext_len=0,
             ext_hook=_refuse_extension,
+            object_pairs_hook=_fields,
         )
         return msgspec.convert(plain, kind, builtin_types=(bytes,))
     except (ValueError, OverflowError, msgpack.UnpackException, msgspec.MsgspecError) as error:
         raise ProtocolError(Reason.MALFORMED, detail=str(error) or "not msgpack") from None
+
+
+def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Two readers must never take one signed message in two ways."""
+    pairs = list(pairs)
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise ValueError("a field is given twice")
+    return fields
 
 
 def _refuse_extension(code: int, data: bytes) -> NoReturn:

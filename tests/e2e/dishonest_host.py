@@ -1,0 +1,57 @@
+"""`coup`, with a host that cheats: python -m tests.e2e.dishonest_host CHEAT host --headless ..."""
+
+import sys
+
+from coup_protocol.core.feed import Feed
+from coup_protocol.core.sequencer import Sequencer
+from coup_protocol.log.chain import Chain, message_of
+from coup_protocol.wire.frames import Entry
+from coup_protocol.wire.messages import Gone, Missing
+from coup_tui.cli import main
+
+
+def show_two_logs():
+    """The first seat is shown a log in which the first two answers came in the other order."""
+    honest_push, shown = Feed.push, Chain()
+
+    def push(feed):
+        machine, game = feed._machine, feed._machine.game
+        if not game or feed.link.key != game.referee.start.players[0].machine:
+            return honest_push(feed)
+        log = game.referee.chain.entries
+        log = [log[0], log[2], log[1], *log[3:]] if len(log) > 2 else log[:1]
+        for entry in log[len(shown) :]:
+            shown.append(shown.seal(machine.key, message_of(entry)))
+            machine.links.send(feed.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
+        return False
+
+    Feed.push = push
+
+
+def drop_a_live_seat(*, waits):
+    """Once the cards are dealt, the first seat is called missing, and then gone."""
+
+    def call_the_roll(sequencer, present):
+        game, referee = sequencer.game, sequencer.game.referee
+        victim = referee.start.players[0].machine
+        if referee.play.state.turn.number <= len(referee.start.players) or referee.is_closed:
+            return
+        if victim not in referee.roll.machines:
+            return
+        if victim not in referee.roll.missing:
+            sequencer.say(Missing(game.id, victim))
+        if not waits or game.vigil.grace_is_over(victim, sequencer._machine.now):
+            sequencer.say(Gone(game.id, victim))
+
+    Sequencer.call_the_roll = call_the_roll
+
+
+CHEATS = {
+    "two-logs": show_two_logs,
+    "hasty-drop": lambda: drop_a_live_seat(waits=False),
+    "patient-drop": lambda: drop_a_live_seat(waits=True),
+}
+
+if __name__ == "__main__":
+    CHEATS[sys.argv.pop(1)]()
+    main()
