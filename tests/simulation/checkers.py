@@ -13,7 +13,13 @@ from coup_protocol.wire import frames, limits, messages
 from coup_protocol.wire.codec import decode
 from coup_protocol.wire.framing import BANNER, Framer
 
-HARMLESS_ENDINGS = (None, Reason.TABLE_CLOSED, Reason.TABLE_LOST, Reason.OUTNUMBERED, Reason.REWOUND)
+HARMLESS_ENDINGS = (
+    None,
+    Reason.TABLE_CLOSED,
+    Reason.TABLE_LOST,
+    Reason.OUTNUMBERED,
+    Reason.REWOUND,
+)
 
 
 class Violation(AssertionError):
@@ -37,30 +43,32 @@ class Wiretap:
         self._relied_on = defaultdict(set)
 
     def hear(self, process, data):
-        if len(data) == 4 or data[4:] == BANNER:
+        if game := process.machine.game:
+            self.secrets.setdefault(game.id, {}).update(game.peer.secrets)
+        if not process.is_honest or len(data) == 4 or data[4:] == BANNER:
             return
         for signed in _signed_in(data):
-            if process.is_honest and signed.author == process.machine.key.public:
+            if signed.author == process.machine.key.public:
                 if isinstance(signed.message, messages.Answer):
                     self._answer(process, signed)
                 elif isinstance(signed.message, messages.Vote):
                     vote = signed.message
                     first = self._votes.setdefault((signed.author, vote.term), vote.candidate)
                     require(first == vote.candidate, "one vote a term", process)
-        if game := process.machine.game:
-            self.secrets.setdefault(game.id, {}).update(game.peer.secrets)
 
     def _answer(self, process, signed):
         answer, game = signed.message, process.machine.game
         step = answer.game, answer.seat, answer.after
         if step in self._answers:
-            require(self._answers[step] == signed.raw, "one answer to a step", (process, answer.step))
+            require(
+                self._answers[step] == signed.raw, "one answer to a step", (process, answer.step)
+            )
             return
         self._answers[step] = signed.raw
         log = [_read(message_of(entry)) for entry in game.referee.chain.entries]
-        if game.id != answer.game or any(each.raw == signed.raw for each in log):
-            if not process.machine.hosting or game.id != answer.game:
-                return  # It passes on an old entry, which it did not get to send when it was new.
+        is_old = not process.machine.hosting and any(each.raw == signed.raw for each in log)
+        if is_old or game.id != answer.game:
+            return  # It passes on an entry that it did not get to send when that was new.
         others = {
             each.raw
             for each in log
@@ -82,7 +90,9 @@ def check_agreement(world):
         ):
             if one.node and other.node:
                 require(game.report == copy.report, "agreement", (one, other))
-                require(game.referee.play.trail == copy.referee.play.trail, "agreement", (one, other))
+                require(
+                    game.referee.play.trail == copy.referee.play.trail, "agreement", (one, other)
+                )
         elif one.name in copy.report.dropped and other.name in game.report.dropped:
             same = game.referee.play.trail == copy.referee.play.trail
             require(same or split_by_choice, "agreement", f"{one} and {other} dropped each other")

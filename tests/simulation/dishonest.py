@@ -31,13 +31,14 @@ def doctor_answers(process, doctor):
     process.before_work = corrupt
 
 
-def cheat_with_the_cards(process, cheat):
-    """Use one of the dealer's cheats in every round that it fits."""
+def cheat_with_the_cards(process, cheat, lie=None):
+    """Use one of the dealer's cheats in every round that it fits, with `lie` as the move."""
 
     def doctor(game, answer):
         play = game.referee.play
         dealer = play.dealer
         if answer.move:
+            answer = replace(answer, move=lie or answer.move)
             operation = rules.play(play.state, answer.seat, answer.move)[0].operation
             dealer = dealer.begin(operation) if isinstance(operation, MoversOperation) else dealer
         if not cheats.fits(cheat, dealer):

@@ -87,9 +87,12 @@ class Network:
                     end.other.on_the_way.pop()
             self._post(end.other, None)
 
-    def _connect(self, end, dial):
+    def _connect(self, end, dial, retry=1.0):
         caller, callee, now = end.process, self.processes.get(dial.address), self.clock.now
-        if not end.is_alive or (callee and not self.reaches(caller, callee)):
+        if not end.is_alive:
+            return
+        if callee and not self.reaches(caller, callee):
+            self.clock.after(retry, self._connect, end, dial, 2 * retry)
             return
         if not (callee and callee.is_up):
             end.node.closed(now, end.link)

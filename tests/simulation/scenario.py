@@ -5,6 +5,7 @@ from random import Random
 from coup_engine import Rules
 from coup_protocol import Kind, Reason
 from coup_protocol.core import effects as fx
+from coup_protocol.wire import limits
 from tests.simulation import dishonest
 from tests.simulation.checkers import check_all, require
 from tests.simulation.world import TIMERS, World
@@ -133,15 +134,18 @@ def _calm(world, random, gentle):
         if random.random() < 0.5:
             process.restart()
     honest = [process for process in world.processes if process.is_honest]
-    could_finish = _has_a_majority(world)
+    world.run_for(limits.SILENCE)  # for calls to get through
+    could_finish, all_honest = _has_a_majority(world), honest == world.processes
 
     def is_over():
-        return not any(process.is_up and process.machine.running_game for process in honest)
+        """A cheat that is left alone at a table may keep its spectators waiting."""
+        games = (process.machine.running_game for process in honest if process.is_up)
+        return not any(game and (all_honest or game.counts_me) for game in games)
 
     for _ in range(3):  # A late restart, or the next game, may follow.
         require(world.run_until(is_over, 900), "the game ends", [p for p in honest if p.is_up])
         world.run_for(2 * TIMERS.grace if world.up else 0)
-    if could_finish and len(honest) == len(world.processes):
+    if could_finish and all_honest:
         gave_up = [p for p in could_finish if p.ending is Reason.OUTNUMBERED]
         rewound = any(process.ending is Reason.REWOUND for process in honest)
         went_on = any(process.went_on for process in honest)

@@ -1,6 +1,7 @@
 """The role of a guest: catch up with the host's log, then check each entry and answer."""
 
 from contextlib import suppress
+from math import inf
 
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
@@ -52,11 +53,15 @@ class Following(Role):
         return bool(message)
 
     def tick(self) -> None:
+        game, now = self.machine.game, self.machine.now
+        if self._host.inbox:
+            return
         if not self._caught_up:
-            if self.machine.now - self._progress_at > 2 * limits.SILENCE and not self._host.inbox:
+            if now - self._progress_at > 2 * limits.SILENCE:
                 self._distrust(limits.SILENCE)
-        elif self._host_is_stalling():
-            self._distrust(max(self.machine.timers.grace, limits.STALL_SLACK))
+        elif game and game.counts_me and game.vigil.host_is_stalling(game.referee, now):
+            # Nobody can declare the host gone, so a host whose own seat stalls is replaced.
+            self._distrust(inf)
 
     def ask(self, request: f.Request | f.Say) -> None:
         self.links.send(self._host, request)
@@ -124,16 +129,6 @@ class Following(Role):
             self.machine.lobby = lobby
             if not self.machine.tethered:
                 self.machine.book.learn(lobby)
-
-    def _host_is_stalling(self) -> bool:
-        """Nobody can declare the host gone, so a host whose own seat stalls is replaced."""
-        game = self.machine.running_game
-        if not (game and game.counts_me and game.referee.standing.awaits(self._host.key)):
-            return False
-        started, allowed = game.vigil.clock_started, game.referee.play.time_allowed
-        if started is None or allowed is None:
-            return False
-        return self.machine.now > started + allowed + limits.STALL_SLACK + self.machine.timers.grace
 
     def _distrust(self, seconds: float) -> None:
         self.machine.shunned[self._host.key] = self.machine.now + seconds

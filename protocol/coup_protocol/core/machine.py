@@ -145,6 +145,7 @@ class Machine:
         if game.id in self.played:
             raise ProtocolError(Reason.REWOUND)
         self.played.add(game.id)
+        self.shunned.clear()
         self.previous, self.game, self.autopilot = self.game, game, False
         game.write_record()
         self.save()

@@ -52,6 +52,7 @@ class Referee:
             Play.begin(self.start, signed.raw), Roll.of(self.start, signed.author)
         )
         self.chain.append(first)
+        self.is_closed = False
         self.beats: list[Beat] = []
         self.offences: list[Offence] = []
         self.answered_at: dict[tuple[int, bytes], int] = {}  # by seat and step
@@ -75,10 +76,6 @@ class Referee:
     @property
     def roll(self) -> Roll:
         return self.standing.roll
-
-    @property
-    def is_closed(self) -> bool:
-        return not self.play.waiting
 
     @property
     def position(self) -> m.Position:
@@ -109,7 +106,7 @@ class Referee:
         except ProtocolError as error:
             raise self._charge(host, error.problem) from None
         self._note(index, signed, standing)
-        self.standing = standing
+        self.standing, self.is_closed = standing, not standing.play.waiting
         self.chain.append(entry)
         self._hosts.append(host)
         return signed

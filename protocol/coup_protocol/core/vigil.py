@@ -4,6 +4,7 @@ from math import inf
 
 from coup_protocol.core.referee import Referee
 from coup_protocol.core.scene import Absence, Countdown
+from coup_protocol.wire import limits
 
 
 class Vigil:
@@ -12,6 +13,8 @@ class Vigil:
         self._grace = referee.start.timers.grace
         self._step = b""
         self._step_since = -inf
+        self._situation: tuple[bytes, int, bool] | None = None
+        self._host_owes_since: float | None = now  # None while it is excused
         self._silent_since: dict[bytes, float] = {}
         self._marked_at: dict[bytes, float] = {}
         self.clock_started: float | None = now  # for this step; None while the table is split
@@ -24,6 +27,7 @@ class Vigil:
             self._step, self._step_since = play.after, since
             if self.clock_started is not None:
                 self.clock_started = now
+        self._time_the_host(referee, now, live)
         for machine in self._marked_at.keys() - missing.keys():
             del self._marked_at[machine], self._silent_since[machine]
         for machine in missing.keys() - self._marked_at.keys():
@@ -55,6 +59,10 @@ class Vigil:
     def grace_is_over(self, machine: bytes, now: float) -> bool:
         return now >= self._marked_at.get(machine, inf) + self._grace
 
+    def host_is_stalling(self, referee: Referee, now: float) -> bool:
+        """Judged from the log alone, so that all guests come to think so at the same moment."""
+        return self._host_is_late(referee, now - self._grace)
+
     def absences(self, referee: Referee) -> dict[int, Absence]:
         return {
             seat: Absence(Countdown(self._marked_at[key] + self._grace, self._grace), mark.stalling)
@@ -62,3 +70,18 @@ class Vigil:
             for seat in referee.start.seats_of(key)
             if seat not in referee.play.absent
         }
+
+    def _time_the_host(self, referee: Referee, now: float, live: bool) -> None:
+        """An outnumbered host has to wait, but that is no excuse if it was late already."""
+        before = self._situation
+        self._situation = referee.play.after, referee.roll.term, referee.roll.is_outnumbered
+        same_step = before is not None and before[:2] == self._situation[:2]
+        was_late = same_step and live and self._host_is_late(referee, now)
+        if self._situation != before and not was_late:
+            self._host_owes_since = None if referee.roll.is_outnumbered else now
+
+    def _host_is_late(self, referee: Referee, now: float) -> bool:
+        since, allowed = self._host_owes_since, referee.play.time_allowed
+        if since is None or allowed is None or not referee.standing.awaits(referee.roll.host):
+            return False
+        return now > since + allowed + limits.STALL_SLACK

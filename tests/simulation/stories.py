@@ -1,0 +1,60 @@
+"""Situations that more than one test needs."""
+
+from coup_engine import Move, Verb
+from coup_engine.moves import CHALLENGE
+from coup_protocol import Kind, Timers
+from tests.simulation.world import World
+
+UNTIMED = Timers(0, 0, grace=15)
+
+
+def still_table(seats, **options):
+    """A dealt table of people who do nothing until the test moves them."""
+    world = World.seated(seats, kind=Kind.HUMAN, **{"timers": UNTIMED, **options})
+    for process in world.processes:
+        process.is_idle = True
+    assert world.run_until(lambda: world.host.game.referee.play.state.question)
+    world.run_for(0.5)
+    return world
+
+
+def seat_of(process):
+    return process.game.peer.own_seat
+
+
+def on_turn(world):
+    actor = world.host.game.referee.play.state.turn.actor
+    return next(process for process in world.up if seat_of(process) == actor)
+
+
+def make_move(process, move, settle=0.3):
+    game = process.scene.game
+    process.node.decide(game.id, game.view.seat, game.view.question.number, move)
+    process.work()
+    process.world.run_for(settle)
+
+
+def pass_the_turn_to(world, process):
+    while (actor := on_turn(world)) is not process:
+        make_move(actor, Move(Verb.INCOME))
+
+
+def wake(world):
+    for process in world.processes:
+        process.is_idle = False
+
+
+def minority_plays_on():
+    """Cut off with one guest, the host has that guest show a card. The rest never hear of it."""
+    world = still_table(5)
+    host, guest = world.processes[:2]
+    pass_the_turn_to(world, guest)
+    make_move(guest, Move(Verb.TAX))
+    world.network.split([host, guest])
+    make_move(host, CHALLENGE)
+    make_move(guest, guest.scene.game.view.moves[0])
+    assert world.run_until(lambda: world.host is not host)
+    make_move(world.host, CHALLENGE)
+    world.network.mend()
+    wake(world)
+    return world

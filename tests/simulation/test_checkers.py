@@ -1,0 +1,93 @@
+"""Safety rules are broken on purpose, to see that the checkers notice."""
+
+import pytest
+
+from coup_protocol import Kind
+from coup_protocol.core import effects as fx
+from coup_protocol.core import roll
+from coup_protocol.core.peer import Peer
+from coup_protocol.core.replica import Replica
+from coup_protocol.core.vigil import Vigil
+from coup_protocol.dealer import Dealer, plans
+from tests.simulation import stories
+from tests.simulation.checkers import Violation, check_all
+from tests.simulation.world import TIMERS, World
+
+
+def crash_with_an_answer_on_its_way():
+    world = World.seated(3)
+    victim = world.processes[1]
+    victim.dies_after = lambda effect: isinstance(effect, fx.Send) and len(effect.data) > 2000
+    world.network.longest_delay = 0.0005
+    world.run_until(lambda: victim.node is None)
+    world.network.reset(world.host)
+    victim.restart()
+    return world
+
+
+def split_in_two():
+    world = World.seated(5, kind=Kind.HUMAN)
+    world.run_to_turn(2)
+    world.network.split(world.processes[:2])
+    world.run_for(4 * TIMERS.grace)
+    world.network.mend()
+    return world
+
+
+def lose_a_seat():
+    world = World.seated(4)
+    world.run_to_turn(2)
+    world.processes[2].crash()
+    return world
+
+
+def forget_what_was_sent(patch):
+    patch.setattr(Peer, "remember", lambda self, saved: None)
+
+
+def drop_seats_without_a_majority(patch):
+    patch.setattr(roll.Roll, "is_outnumbered", False)
+
+
+def accept_any_hand_over(patch):
+    patch.setattr(Peer, "can_go_on_from", lambda self, referee: True)
+
+
+def rebuild_with_a_card_too_many(patch):
+    rebuild = plans._rebuild
+    patch.setattr(plans, "_rebuild", lambda table, pile: rebuild(table, (pile[0], *pile)))
+
+
+def drop_a_seat_at_once(patch):
+    patch.setattr(Vigil, "grace_is_over", lambda self, machine, now: True)
+
+
+def keep_the_secrets(patch):
+    patch.setattr(Replica, "counts_me", True)
+
+
+CASES = [
+    (forget_what_was_sent, crash_with_an_answer_on_its_way, "one answer to a step"),
+    (drop_seats_without_a_majority, split_in_two, "agreement"),
+    (accept_any_hand_over, stories.minority_plays_on, "nobody is rewound"),
+    (rebuild_with_a_card_too_many, lose_a_seat, "cards are conserved"),
+    (drop_a_seat_at_once, lose_a_seat, "blame"),
+    (keep_the_secrets, lose_a_seat, "secrets are deleted"),
+]
+
+
+def judge(story):
+    world = story()
+    world.finish()
+    check_all(world)
+
+
+@pytest.mark.parametrize(("breakage", "story", "rule"), CASES)
+def test_a_broken_rule_is_noticed(breakage, story, rule, monkeypatch):
+    judge(story)
+    breakage(monkeypatch)
+    Dealer.clear_cache()
+    with pytest.raises(Violation) as caught:
+        judge(story)
+    Dealer.clear_cache()
+    assert caught.value.rule == rule

@@ -1,0 +1,27 @@
+"""Faults that the simulator has found."""
+
+from coup_protocol import Contact, Reason
+from tests.simulation import dishonest
+from tests.simulation.checkers import check_all
+from tests.simulation.world import TIMERS, World
+
+
+def test_guests_replace_a_stalling_host_together_even_if_one_has_reconnected():
+    world = World.seated(4)
+    staller, *guests = world.processes
+    dishonest.stall(staller)
+    world.run_for(5)
+    world.network.reset(guests[0])  # It must not come to suspect the host later than the others.
+    assert world.run_until(lambda: world.host is not staller, 15 + TIMERS.grace)
+    assert world.run_until(lambda: all(guest.game.report for guest in guests))
+    check_all(world)
+    assert {guest.game.report.dropped for guest in guests} == {("Ana",)}
+
+
+def test_a_lone_guest_does_not_go_back_to_a_host_that_stalls():
+    world = World.seated(2)
+    staller, guest = world.processes
+    dishonest.stall(staller)
+    assert world.run_until(lambda: guest.scene.contact is Contact.SEARCHING)
+    assert world.run_until(lambda: guest.ending, 2 * TIMERS.grace)
+    assert guest.ending is Reason.OUTNUMBERED
