@@ -1,6 +1,8 @@
 """`coup host`"""
 
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,11 +12,19 @@ from coup_protocol import Timers
 from coup_protocol.wire.limits import DEFAULT_PORT, MAX_TITLE
 from coup_tui.cli import options
 from coup_tui.cli.launch import launch
+from coup_tui.ssh import NOT_ON_WINDOWS, ServerError
+from coup_tui.ssh.limits import DEFAULT_PORT as SSH_PORT
+
+if TYPE_CHECKING:
+    from coup_protocol.net import TableOptions
+    from coup_tui.app import Opening
+    from coup_tui.venue import Venue
 
 _EXAMPLES = """\b
 Examples:
   coup host
   coup host --bots 2 --inquisitor --passphrase "red herring"
+  coup host --ssh
   coup host --headless --start-at 4 --games 1 --record-dir records
 """
 
@@ -33,6 +43,13 @@ Examples:
     help="The port to listen on; 0 for any that is free.",
 )
 @click.option("--no-discovery", is_flag=True, help="Do not announce the table on the network.")
+@click.option("--ssh", is_flag=True, help="Let in friends who have nothing but ssh, too.")
+@click.option(
+    "--ssh-port",
+    type=options.PORT,
+    metavar="P",
+    help=f"The port for them; implies --ssh.  [default: {SSH_PORT}]",
+)
 @options.passphrase_option
 @options.bots_option(least=0, default=0, most=MAX_SEATS)
 @options.level_option
@@ -61,6 +78,8 @@ def command(
     bind: str,
     port: int,
     no_discovery: bool,
+    ssh: bool,
+    ssh_port: int | None,
     passphrase: str,
     bots: int,
     level: str,
@@ -85,6 +104,10 @@ def command(
     if bots == MAX_SEATS and not headless:
         problem = f"With you, a table of {MAX_SEATS} has room for 0 to {MAX_SEATS - 1} bots."
         raise click.BadParameter(problem, param_hint="'--bots'")
+    if ssh and ssh_port is None:
+        ssh_port = SSH_PORT
+    if headless and ssh_port is not None:
+        raise click.UsageError("For SSH guests with no screen of your own, use `coup serve`.")
     folder = Folder(data_path(), record_dir)
     bind = bind.strip().strip("[]")
     venue = Venue(folder, think=think, bind=bind, port=port, discovery=not no_discovery)
@@ -103,12 +126,23 @@ def command(
 
         run(venue.profile(options.player_name(name)), table, bind, port, venue.discovery)
     else:
-        from coup_tui import entrance
+        venue, opening = _with_a_screen(venue, table, ssh_port)
+        launch(opening, venue=venue, name=name, ascii_only=ascii_only, check=venue.try_listening)
 
-        launch(
-            lambda app: entrance.host(app, table),
-            venue=venue,
-            name=name,
-            ascii_only=ascii_only,
-            check=venue.try_listening,
-        )
+
+def _with_a_screen(
+    venue: "Venue", table: "TableOptions", ssh_port: int | None
+) -> "tuple[Venue, Opening]":
+    from coup_tui import entrance
+
+    if ssh_port is None:
+        return venue, lambda app: entrance.host(app, table)
+    if sys.platform == "win32":
+        raise click.ClickException(NOT_ON_WINDOWS)
+    from coup_tui.ssh import sharing
+
+    try:
+        shared = sharing.SharedVenue(venue, ssh_port)
+    except ServerError as error:
+        raise click.ClickException(str(error)) from None
+    return shared, lambda app: shared.share(app, table)

@@ -101,7 +101,7 @@ def _main() -> None:
     gc.disable()  # A collection would leave holes, and filling them later copies shared pages.
     from coup_tui.ssh.guest import life
 
-    life.rehearse()
+    life.load_everything()
     gc.freeze()
     line = socket.socket(fileno=0)
     line.setblocking(True)

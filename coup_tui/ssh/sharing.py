@@ -1,10 +1,8 @@
 """`coup host --ssh`: a player's own table, with a door for guests who have only `ssh`."""
 
 import logging
-import socket
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 assert sys.platform != "win32"
@@ -13,6 +11,7 @@ from coup_protocol import Problem
 from coup_protocol.net import Session, TableOptions
 from coup_tui import entrance
 from coup_tui.i18n import N_, _
+from coup_tui.ssh import door
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.hall import Hall
 from coup_tui.ssh.homes import Homes
@@ -27,23 +26,23 @@ if TYPE_CHECKING:
 HOST_LEFT = N_("The host has left, and the table cannot be reached over SSH without them.")
 
 
-@dataclass(kw_only=True)
 class SharedVenue(Venue):
     """The table's own passphrase is what keeps strangers out, as it does for native players."""
 
-    listener: socket.socket
-    homes: Homes
-
-    def __post_init__(self) -> None:
+    def __init__(self, own: Venue, ssh_port: int) -> None:
+        """Raises ServerError."""
+        super().__init__(**vars(own))
+        self._listener = door.listen(self.bind, ssh_port, "--ssh-port")
+        self._homes = Homes(self.folder.path / "ssh")
         self._hall = Hall()
 
     async def share(self, app: "CoupApp", options: TableOptions) -> Problem | None:
         """An opening for the app: host the table, and serve guests for as long as that lasts."""
-        _log_to_file(self.homes)
-        server = Server(self.listener, self.homes, self._hall, Access(), Limits())
+        _log_to_file(self._homes)
+        server = Server(self._listener, self._homes, self._hall, Access(), Limits())
         server.open()
         sentence = _("Guests' ssh will show this host key: {fingerprint}")
-        fingerprint = self.homes.host_key.get_fingerprint()
+        fingerprint = self._homes.host_key.get_fingerprint()
         app.notify(sentence.format(fingerprint=fingerprint), timeout=20, markup=False)
         try:
             return await entrance.host(app, options)
@@ -57,7 +56,7 @@ class SharedVenue(Venue):
 
     def invitations(self, session: Session) -> list[str]:
         native = super().invitations(session)
-        over_ssh = ssh_command(reachable_at(self.bind), self.listener.getsockname()[1])
+        over_ssh = ssh_command(reachable_at(self.bind), self._listener.getsockname()[1])
         return [*native[:1], over_ssh, *native[1:]]
 
 

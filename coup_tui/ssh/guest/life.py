@@ -7,49 +7,28 @@ import pkgutil
 import signal
 import socket
 import sys
-import tempfile
 import traceback
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 
 assert sys.platform != "win32"
 
 import resource
 
-from coup_protocol import net
-from coup_tui.app import CoupApp
-from coup_tui.settings_file import SettingsFile
 from coup_tui.ssh import calls
 from coup_tui.ssh.guest import fence
 from coup_tui.ssh.guest.app import GuestApp
 from coup_tui.ssh.guest.venue import GuestVenue
-from coup_tui.venue import Venue
 
 _NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.checkup", "coup_tui.__main__")
 
 
-def rehearse() -> None:
+def load_everything() -> None:
     """In the parent: load what every guest needs, so that they share it and start at once."""
     for name in ("coup_engine", "coup_protocol", "coup_tui"):
         for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
             if not module.name.startswith(_NOT_FOR_GUESTS):
                 import_module(module.name)
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(_play_a_little(Path(folder)))
-
-
-async def _play_a_little(folder: Path) -> None:
-    """Fills the caches of styles and drawings, and lets Python finish rewriting its hot code."""
-    venue = Venue(net.Folder(folder), think=0, discovery=False)
-    app = CoupApp(venue=venue, file=SettingsFile(folder / "settings.toml"), name="Guest")
-    async with app.run_test() as pilot, asyncio.timeout(60):
-        await pilot.pause()
-        await pilot.press("p")
-        while app.visit is None:
-            await pilot.pause(0.01)
-        await app.visit.session.until(lambda scene: scene.game and scene.game.asked)
-        await pilot.pause(0.05)
 
 
 def live(terminal: int, channel: int) -> None:

@@ -1,0 +1,12 @@
+import pytest
+
+from tests.e2e.ssh.club import Club
+
+
+@pytest.fixture(scope="module")
+def club(tmp_path_factory):
+    """An open server for the tests of one file. Nothing that they do may upset it."""
+    with Club(tmp_path_factory.mktemp("club"), "--max-per-address", "50") as club:
+        yield club
+        assert club.process.poll() is None
+        assert "Traceback" not in club.log

@@ -1,0 +1,188 @@
+"""Whole games between OpenSSH clients and native players."""
+
+import asyncio
+import json
+import re
+import subprocess
+
+import pytest
+
+from coup_protocol import ProtocolError, Reason, net
+from coup_tui.ssh import limits
+from coup_tui.ssh.hall import OwnTables
+from tests.e2e.lan import Lan
+from tests.e2e.ssh.club import (
+    HOME_SCREEN,
+    WELCOME,
+    Club,
+    Guests,
+    children_of,
+    is_alive,
+    is_restored,
+    last_words,
+)
+from tests.e2e.terminal import ENTER, PATIENCE, Terminal, program, wait_until
+
+LOBBY = "Rules in force"
+
+
+def hand(player):
+    """The two cards on the left of the story, once they have been dealt."""
+
+    def cards():
+        rows = (re.findall(r"╭─* . (\w+) ─*╮", row[:33]) for row in player.lines[7:])
+        return next((row for row in rows if len(row) == 2), None)
+
+    return wait_until(cards, lambda: player.text)
+
+
+def start(*players, bots=0):
+    for player in players:
+        player.wait_for(LOBBY, f"{len(players) + bots}/10")
+    for player in players:
+        player.send("r")
+    return [hand(player) for player in players]
+
+
+def play_out(*players):
+    for player in players:
+        player.press_until("z", lambda text: "z Step away" not in text)
+    for player in players:
+        player.wait_for("Rematch", timeout=600)
+
+
+def verdicts(*folders):
+    records = [path for folder in folders for path in folder.rglob("*.coup")]
+    lines = subprocess.check_output(program(["coup", "verify", "--json", *records]), text=True)
+    return [json.loads(line) | {"file": None} for line in lines.splitlines()]
+
+
+def test_two_guests_and_a_native_player_finish_a_game_though_one_ssh_is_killed(tmp_path):
+    with Club(tmp_path) as club:
+        ana = club.at_home("ana", key="ana")
+        ana.send("h")
+        address = re.search(r"coup join (\S+)", ana.wait_for("coup join 127"))[1]
+        bo = club.at_home("bo", key="bo")
+        bo.wait_for("Ana's table")
+        bo.send("1")
+        with Terminal(["coup", "join", address, "--name", "Nat"]) as nat:
+            assert nat.wait_for(LOBBY, "Ana", "Bo").count("ssh") == 2
+            _, before, _ = start(ana, bo, nat)
+            bo.kill()
+            ana.wait_for("away")
+            bo = club.ssh("someone", key="bo")
+            assert hand(bo) == before
+            play_out(ana, bo, nat)
+        first, *others = verdicts(club.home, tmp_path / "home")
+        assert others == [first] * 3
+        assert (first["verdict"], first["dropped"]) == ("fair", [])
+        assert sorted(first["seats"]) == ["Ana", "Bo", "Nat"]
+
+        ana.send("\x03")
+        assert ana.wait_for_exit() == 0
+        for key, games in (("ana", True), ("impostor", False)):
+            guest = club.ssh("ana", key=key) if games else club.at_home("ana", key=key)
+            guest.wait_for(HOME_SCREEN)
+            guest.send("r")
+            guest.wait_for("Nat" if games else "No game")
+
+
+def test_a_game_outlasts_its_server_being_stopped_and_being_killed(tmp_path):
+    with Club(tmp_path) as club:
+        ana, bo = club.at_home("ana", key="ana"), club.at_home("bo")
+        way_back = re.search(rb"(bo\+\S+)@", bo.output)[1].decode()
+        ana.send("h")
+        bo.wait_for("Ana's table")
+        bo.send("1")
+        ana.wait_for("2/10")
+        ana.send("b")
+        hands = start(ana, bo, bots=1)
+        fingerprint = re.search(r"SHA256:\S+", club.log)[0]
+
+        for stop in ("terminate", "kill"):
+            getattr(club.process, stop)()
+            club.process.wait()
+            if stop == "terminate":
+                assert club.process.returncode == 0
+                for guest in (ana, bo):
+                    assert "The server is stopping" in last_words(guest)
+                    assert is_restored(guest)
+            club.start()
+            ana, bo = club.ssh("ana", key="ana"), club.ssh(way_back)
+            assert [hand(ana), hand(bo)] == hands
+        play_out(ana, bo)
+        assert {each["verdict"] for each in verdicts(club.home)} == {"fair"}
+        assert club.log.count(fingerprint) == 3
+        assert "Traceback" not in club.log
+
+
+def test_a_player_lets_ssh_guests_into_their_own_table(tmp_path):
+    options = "--ssh --ssh-port 0 --bind 127.0.0.1 --port 0 --name Ana --passphrase otter"
+    with (
+        Guests(tmp_path) as guests,
+        Terminal(["coup", "host", "--no-draft", *options.split()]) as ana,
+    ):
+        guests.port = re.search(r"ssh -p (\d+) NAME", ana.wait_for("NAME@127.0.0.1"))[1]
+        bo = guests.ssh("bo")
+        bo.wait_for(WELCOME)
+        assert "Host a table" not in bo.text
+        bo.send(ENTER)
+        bo.wait_for("has a passphrase")
+        bo.send("otter\r")
+        start(ana, bo)
+        assert "ssh" in ana.wait_for("Bo")
+        (parent,) = children_of(ana.process.pid)
+        family = {parent, *children_of(parent)}
+        ana.process.terminate()
+        assert "The host has left" in last_words(bo)
+        assert is_restored(bo)
+        wait_until(lambda: not any(map(is_alive, family)))
+        assert "Traceback" not in last_words(ana)
+
+
+def test_a_servers_tables_are_announced_and_take_native_players(tmp_path):
+    with Lan(2) as lan, Guests(tmp_path, 2222) as guests:
+        server = lan.start(1, "coup", "serve", stderr=subprocess.DEVNULL)
+        assert "listening" in server.stdout.readline()
+        assert "ssh -p 2222 NAME@10.77.0.1" in server.stdout.readline()
+        with Terminal(lan.on(2, "ssh", *guests.options(), "ana@10.77.0.1")) as ana:
+            ana.wait_for(WELCOME)
+            ana.send(ENTER)
+            ana.press_until("h", lambda text: "coup join 10.77.0.1 " in text)
+            listed = wait_until(lambda: json.loads(lan.run(2, "coup", "tables", "--json").stdout))
+            assert [(table["name"], table["port"]) for table in listed] == [("Ana's table", 7717)]
+            lan.start(2, "coup", "bot", "10.77.0.1")
+            ana.wait_for("2/10")
+
+
+async def test_tables_are_limited_and_close_when_deserted(tmp_path, monkeypatch):
+    profile = net.Profile("", net.Folder(tmp_path), house=net.House())
+    hall = OwnTables(profile, "127.0.0.1", 0, False, most=2)
+
+    async def open_table(title):
+        listing = await hall.open(net.TableOptions(title, bots=("easy", "os:system")), "ana")
+        assert listing.card.seats == 1
+        return net.Address("127.0.0.1", listing.port)
+
+    def titles():
+        return [listing.card.title for listing in hall.tables.listings]
+
+    async def sit_at(address):
+        return await net.join(net.Profile("Nat", net.Folder(tmp_path)), address)
+
+    await open_table("Deserted")
+    first = await sit_at(await open_table("First"))
+    second = await sit_at(await open_table("Second"))
+    assert titles() == ["First", "Second"]
+    with pytest.raises(ProtocolError) as refusal:
+        await open_table("Third")
+    assert refusal.value.problem.reason is Reason.CROWDED
+
+    monkeypatch.setattr(limits, "DESERTED_LOBBY", 0)
+    await first.leave()
+    async with asyncio.timeout(PATIENCE):
+        while titles() != ["Second"]:
+            await hall.sweep()
+            await asyncio.sleep(0.05)
+    await hall.suspend()
+    await second.suspend()

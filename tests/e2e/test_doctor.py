@@ -1,0 +1,93 @@
+import json
+import os
+import sys
+
+import pytest
+
+from coup_tui import checkup
+from tests.e2e.lan import Lan
+from tests.e2e.terminal import program
+
+_SQUAT = """
+import socket, time
+tcp = socket.create_server(("", 7717))
+udp = socket.socket(type=socket.SOCK_DGRAM)
+udp.bind(("", 5353))
+print(flush=True)
+while True:
+    tcp.accept()[0].close()
+"""
+
+
+@pytest.fixture
+def lan():
+    with Lan(1) as lan:
+        yield lan
+
+
+def findings(lan, *options, env=None):
+    """The worst that is said on each topic."""
+    done = lan.run(1, "env", *(env or ()), *program(["coup", "doctor", "--json", *options]))
+    found = sorted(json.loads(done.stdout), key=lambda each: each["level"] == "problem")
+    assert done.returncode == (found[-1]["level"] == "problem")
+    return {each["topic"]: f"{each['level']}: {each['text']}" for each in found}
+
+
+def host(lan, *options):
+    table = lan.start(1, "coup", "host", "--headless", "--title", "Attic", *options)
+    assert "listening" in table.stdout.readline()
+
+
+def test_a_table_in_good_health_and_not_a_packet_sent(lan):
+    host(lan, "--no-discovery")
+    sent = ("cat", "/sys/class/net/eth0/statistics/tx_packets")
+    before = lan.run(1, *sent).stdout
+    done = lan.run(1, "coup", "doctor")
+    assert lan.run(1, *sent).stdout == before
+    assert done.returncode == 0
+    assert "eth0 has 10.77.0.1, on 10.77.0.0/24" in done.stdout
+    assert "“Attic” is open. Friends type: coup join 10.77.0.1:7717" in done.stdout
+    assert "announced on eth0" in done.stdout
+
+
+def test_a_table_on_loopback_and_an_interface_with_no_multicast(lan):
+    host(lan, "--bind", "127.0.0.1", "--port", "7800")
+    lan.run(1, "ip", "link", "set", "eth0", "multicast", "off")
+    found = findings(lan, "--port", "7800")
+    assert found["table"].startswith("problem: “Attic” listens on 127.0.0.1:7800, which only")
+    assert found["discovery"].startswith("problem: No interface carries multicast")
+
+
+def test_other_programs_on_the_ports(lan):
+    lan.start(1, "python", "-c", _SQUAT).stdout.readline()
+    found = findings(lan)
+    assert found["table"].startswith("problem: Another program has port 7717")
+    assert found["discovery"].startswith("problem: Another program keeps UDP port 5353")
+
+
+def test_no_network_no_table_and_discovery_turned_off(lan):
+    lan.run(1, "ip", "link", "set", "eth0", "down")
+    found = findings(lan, env=["COUP_NO_DISCOVERY=1"])
+    assert found["network"].startswith("problem: This machine is on no network")
+    assert found["table"].startswith("note: No table is open on port 7717")
+    assert "COUP_NO_DISCOVERY" in found["discovery"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="these are Linux's firewalls")
+@pytest.mark.parametrize(
+    ("tool", "output", "advice"),
+    [
+        ("cat", "# ufw\nENABLED=yes", "sudo ufw allow 7718/tcp"),
+        ("cat", "ENABLED=no", "None was found"),
+        ("systemctl", "active", "--add-port=7718/tcp"),
+        ("systemctl", "inactive", "None was found"),
+        ("nft", "type filter hook input priority filter; policy drop;", "nftables is on"),
+        ("iptables", "-P INPUT DROP", "allow TCP port 7718"),
+        ("iptables", "-P INPUT ACCEPT", "None was found"),
+    ],
+)
+def test_a_likely_firewall(tmp_path, monkeypatch, tool, output, advice):
+    (tmp_path / tool).write_text(f"#!/bin/sh\necho '{output}'\n")
+    os.chmod(tmp_path / tool, 0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert advice in checkup.firewall(7718).text
