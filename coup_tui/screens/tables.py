@@ -41,7 +41,7 @@ class TablesScreen(MenuScreen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self._browse)
+        self.set_timer(0.1, self._browse)  # Its imports must not compete with the first paint.
 
     def _browse(self) -> None:
         if not self._is_out:

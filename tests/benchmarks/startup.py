@@ -30,6 +30,7 @@ FIRST_SCREEN = b"Welcome"
 SETTLING = 1.0  # seconds, for what the app loads once its first screen is up
 ROWS = (
     ("time to the first screen", "ms", 1.4),
+    ("CPU time to the first screen", "ms", 1.4),
     ("memory at the first screen", "MB", 1.6),
     ("memory a second later", "MB", 1.6),
 )
@@ -47,10 +48,12 @@ def start_once(command, environment):
         while FIRST_SCREEN not in output:
             output += os.read(master, 65536)
         painted, memory = time.perf_counter(), resident_megabytes(process.pid)
+        threads = Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+        cpu = sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
         while (left := painted + SETTLING - time.perf_counter()) > 0:
             if select.select([master], [], [], left)[0]:
                 os.read(master, 65536)
-        return 1000 * (painted - began), memory, resident_megabytes(process.pid)
+        return 1000 * (painted - began), cpu, memory, resident_megabytes(process.pid)
     finally:
         process.kill()
         process.wait()
@@ -83,11 +86,15 @@ def main(arguments=()):
         } | ({} if options.discovery else {"COUP_NO_DISCOVERY": "1"})
         # In turns, so that a busy moment costs both alike. The first pair only warms the caches.
         pairs = [[start_once(c, environment) for c in commands] for _ in range(options.runs + 1)]
-    print(f"{f'median of {options.runs}':28}{'coup':>10}{'minimal':>10}{'ratio':>8}{'target':>8}")
+    print(
+        f"{f'median of {options.runs}':30}{'coup':>10}{'minimal':>10}{'ratio':>8}{'of bests':>10}{'target':>8}"
+    )
     for index, (label, unit, target) in enumerate(ROWS):
-        ours, minimal = (median(pair[app][index] for pair in pairs[1:]) for app in (0, 1))
+        samples = [[pair[app][index] for pair in pairs[1:]] for app in (0, 1)]
+        ours, minimal = map(median, samples)
+        bests = min(samples[0]) / min(samples[1])  # The least disturbed, on a busy machine.
         figures = f"{ours:7.0f} {unit}{minimal:7.0f} {unit}"
-        print(f"{label:28}{figures}{ours / minimal:7.2f}x{target:7.1f}x")
+        print(f"{label:30}{figures}{ours / minimal:7.2f}x{bests:9.2f}x{target:7.1f}x")
 
 
 if __name__ == "__main__":
