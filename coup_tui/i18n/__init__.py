@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from coup_tui.i18n.catalogue import CONTEXT_END, read_catalogue
 
 if TYPE_CHECKING:
-    from coup_protocol import Problem
+    from coup_protocol.wire.problems import Problem
 
 __all__ = ["N_", "_", "language", "ngettext", "pgettext", "problem_text", "set_language"]
 

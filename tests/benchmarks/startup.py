@@ -86,9 +86,8 @@ def main(arguments=()):
         } | ({} if options.discovery else {"COUP_NO_DISCOVERY": "1"})
         # In turns, so that a busy moment costs both alike. The first pair only warms the caches.
         pairs = [[start_once(c, environment) for c in commands] for _ in range(options.runs + 1)]
-    print(
-        f"{f'median of {options.runs}':30}{'coup':>10}{'minimal':>10}{'ratio':>8}{'of bests':>10}{'target':>8}"
-    )
+    heads = f"{'coup':>10}{'minimal':>10}{'ratio':>8}{'of bests':>10}{'target':>8}"
+    print(f"median of {options.runs}".ljust(30) + heads)
     for index, (label, unit, target) in enumerate(ROWS):
         samples = [[pair[app][index] for pair in pairs[1:]] for app in (0, 1)]
         ours, minimal = map(median, samples)
