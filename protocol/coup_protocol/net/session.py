@@ -53,6 +53,7 @@ class Session:
         store.warn = self._tell
         self._station = Station(node, store, self._refresh, self._tell, listener, connect)
         self._bots = BotSeats(node, think, self._station.wake, self._tell)
+        self._announce()
 
     @property
     def scene(self) -> Scene:
