@@ -1,23 +1,61 @@
-PYTHON ?= python3
+# Each target sets up what it needs in .venv. To choose the Python: make test PYTHON=python3.13
+
 BIN := .venv/bin
-READY := .venv/.ready
+LOCK := tests/requirements.lock
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint $(LOCK)
 
-.PHONY: play test lint
+IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+CANDIDATES := python3 python3.15 python3.14 python3.13 python3.12 python3.11
+PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 
-play: $(READY)
-	$(BIN)/coup
+.PHONY: play test lint bench screenshots lock clean
 
-test: $(READY)
+play: .venv/.game
+	@$(BIN)/coup
+
+test: .venv/.dev
 	$(BIN)/pytest -q -n auto
 
-lint: $(READY)
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32
 	$(BIN)/lint-imports
 
-$(READY): pyproject.toml
+# All the benchmarks, or some: make bench ONLY="latency sim"
+bench: .venv/.dev
+	@$(INSTALL) --editable '.[bench]' || echo "The peers could not be installed: going on without."
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+screenshots: .venv/.dev
+	$(BIN)/python -m tests.screenshots
+
+# One lock for every system and Python. To move to the newest releases: make lock UPGRADE=1
+lock: .venv/.created
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --quiet \
+		--custom-compile-command 'make lock' --output-file $(LOCK) $(if $(UPGRADE),--upgrade)
+
+clean:
+	rm -rf .venv
+
+.venv/.created:
+	@$(PYTHON) $(IS_RECENT) || { \
+		echo "Coup needs Python 3.11 or later, which $(PYTHON) is not." \
+			"Install one, or name it: make $(MAKECMDGOALS) PYTHON=/path/to/python" >&2; exit 1; }
+	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null || { \
+		echo "$(PYTHON) cannot make a virtual environment." \
+			"On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
-	touch $@
+	@touch $@
+
+.venv/.game: .venv/.created pyproject.toml $(LOCK)
+	@echo "Installing the game into .venv..."
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.dev: .venv/.created pyproject.toml $(LOCK)
+	@echo "Installing the game and its development tools into .venv..."
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/.game
