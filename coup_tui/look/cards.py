@@ -47,7 +47,8 @@ def _face(card: Character, width: int, height: int, dead: bool, look: Look) -> B
     inner, rows = width - 2, height - 2
     tone, wash = ("line", "") if dead else (card.value, f"on {card}-wash")
     power, counter = _POWERS[card]
-    footnote = [say("" if dead else _(counter), tone)] * (height >= _ROWS_WITH_COUNTER)
+    blocks = () if dead else first_that_fits(inner, say(_(counter), tone), ())
+    footnote = [blocks] if height >= _ROWS_WITH_COUNTER else []
     art = picture(card, inner, rows - len(footnote), dead, look)
     if not art:
         body = placed([label(card, inner, dead)], inner, rows)

@@ -39,7 +39,7 @@ _TERMINAL_PAINTS = {
 
 # The least rows and columns that each kind of picture can be cropped to.
 _EMBLEM = ("emblem", 3, 8)
-_KINDS = (("large", 9, 20), ("small", 4, 6), _EMBLEM)
+_KINDS = (("large", 9, 8), ("small", 4, 6), _EMBLEM)
 _COLOURLESS_KINDS = (("crest", 5, 14), _EMBLEM)
 _ASCII_KINDS = (("ascii portrait", 5, 14), ("ascii emblem", 3, 8))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from textual.app import App
 from textual.content import Content
@@ -13,13 +13,23 @@ from coup_tui.look.ascii import AsciiFilter
 from coup_tui.look.palettes import DARK, LIGHT, NO_COLOUR, TERMINAL, Palette
 from coup_tui.narration import Line, set_card_names
 
-if TYPE_CHECKING:
-    from coup_tui.settings import Settings
-
 STYLESHEET = Path(__file__).with_name("coup.tcss")
 
 _NO_COLOUR_FILTER = NoColor()
 _ASCII_FILTER = AsciiFilter()
+
+
+class Taste(Protocol):
+    """The player's settings, as far as the look goes."""
+
+    @property
+    def theme(self) -> str: ...
+
+    @property
+    def ascii(self) -> bool: ...
+
+    @property
+    def card_names(self) -> str: ...
 
 
 class Look(NamedTuple):
@@ -38,7 +48,7 @@ def current() -> Look:
     return _look._replace(language=language())
 
 
-def apply(app: App[Any], settings: "Settings") -> None:
+def apply(app: App[Any], settings: Taste) -> None:
     """Dress the app. Call it before the first screen, and whenever the settings change."""
     global _look
     if app.no_color:

@@ -9,13 +9,13 @@ from textual.message import Message
 
 from coup_engine.cards import Cards
 from coup_engine.state import State
-from coup_protocol import Player
+from coup_protocol.wire.lobby import Player
 from coup_tui import look
 from coup_tui.look.cells import Block, gap, side_by_side
 from coup_tui.narration import Line
 from coup_tui.widgets.canvas import Canvas
 from coup_tui.widgets.seats import SeatView, seat_view
-from coup_tui.widgets.tiles import Grid, best_grid, row, tile
+from coup_tui.widgets.tiles import Grid, best_grid, row, tile, with_large_names
 
 _WIDTH_BESIDE_NAMES = 61
 
@@ -51,9 +51,10 @@ class Board(Canvas[tuple[SeatView, ...]]):
         if not self.model:
             return []
         grid = best_grid(len(self.model), width, height, self._grand)
-        if grid and look.current().ascii:
-            grid = grid._replace(grand=False)  # There are no large letters.
-        return self._as_tiles(grid, width, height) if grid else self._as_rows(width)
+        if grid is None:
+            return self._as_rows(width)
+        names = tuple(view.name for view in self.model)
+        return self._as_tiles(with_large_names(grid, names, height, look.current()), width, height)
 
     def _as_rows(self, width: int) -> Block:
         longest = max(cell_len(view.name) for view in self.model)

@@ -7,7 +7,7 @@ from coup_engine.actions import actions_for
 from coup_engine.cards import Cards
 from coup_engine.moves import Verb
 from coup_engine.state import State
-from coup_protocol import Kind, Player
+from coup_protocol.wire.lobby import Kind, Player
 from coup_tui.i18n import _
 from coup_tui.look import cards, glyphs
 from coup_tui.look.cells import Block, first_that_fits, side_by_side

@@ -57,12 +57,12 @@ class Story(Canvas[Frame]):
 
     def scroll_rows(self, count: int) -> None:
         """Back for a negative count, as far as the story goes."""
-        sight = self.outer_size.height - 2
+        sight = max(self.outer_size.height - 2, 1)
         if count < 0:
             above = [place for place, _row in islice(self._upwards(), sight - count)]
             if len(above) > sight:
                 self._last = above[len(above) - sight]
-        elif self._last:
+        elif count and self._last:
             below = list(islice(self._downwards(self._last), count + 1))
             self._last = below[count - 1] if len(below) > count else None
         self.redraw()

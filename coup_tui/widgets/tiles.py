@@ -7,21 +7,23 @@ from coup_tui.look import glyphs
 from coup_tui.look.cells import Block, centred, cut, fit, framed, gap, spread, width_of
 from coup_tui.look.lettering import large
 from coup_tui.look.theme import Look
-from coup_tui.narration import Line, joined, say, side_name
+from coup_tui.narration import Line, joined, plain, say, side_name
 from coup_tui.widgets.seats import SeatView, claims, name_tone, purse, spread_cards, title
 
 _LEAST_WIDTH = 26  # holds the longest name with its marks
+_LARGE_COINS_WIDTH = 7
 _CARD_SIZES = ((22, 13), (16, 8), (14, 8), (14, 7), (10, 5), (10, 3), (10, 1))
 
 
 class Grid(NamedTuple):
-    """How tiles fill an area. `grand` ones have the name and coins in large letters."""
+    """How tiles fill an area. `grand` ones have the name, and maybe the coins, in large letters."""
 
     columns: int
     rows: int
     width: int
     card: tuple[int, int]
     grand: bool = False
+    large_coins: bool = True
 
     @property
     def tile_height(self) -> int:
@@ -43,9 +45,23 @@ def best_grid(count: int, width: int, height: int, grand: bool = False) -> Grid 
         columns = -(-count // rows)
         grid = Grid(columns, rows, min(width // columns, least + 14), card, grand)
         if grid.height <= height:
-            grander = grid._replace(grand=True)
-            return grander if grander.height <= height and card[1] > 5 else grid
+            return grid
     return best_grid(count, width, height) if grand else None
+
+
+@lru_cache(maxsize=8)
+def with_large_names(grid: Grid, names: tuple[str, ...], height: int, look: Look) -> Grid:
+    """Spare rows go to large names if all of them fit. A grand grid would rather cut them."""
+    if look.ascii:
+        return grid._replace(grand=False)
+    grander = grid._replace(grand=True)
+    if grid.grand or grander.height > height or grid.card[1] <= 5:
+        return grid
+    if all(large(say(name), grid.width - 4 - _LARGE_COINS_WIDTH) for name in names):
+        return grander
+    if all(large(say(name), grid.width - 1) for name in names):
+        return grander._replace(large_coins=False)
+    return grid
 
 
 @lru_cache(maxsize=64)
@@ -59,7 +75,7 @@ def tile(view: SeatView, grid: Grid, look: Look) -> Block:
     prefix += say(f" {glyphs.DOT} ", "muted") if prefix and view.claims else ()
     coins = purse(view)
     body = [
-        *(_in_large(view, inner) if grid.grand else ()),
+        *(_in_large(view, inner, grid.large_coins) if grid.grand else ()),
         *spread_cards(view.cards, *grid.card, inner),
         prefix + claims(view, inner - width_of(prefix)),
     ]
@@ -74,11 +90,15 @@ def tile(view: SeatView, grid: Grid, look: Look) -> Block:
     )
 
 
-def _in_large(view: SeatView, width: int) -> Block:
+def _in_large(view: SeatView, width: int, with_coins: bool) -> Block:
+    if not with_coins:  # Large letters end in a blank column, which may be left off.
+        rows = large(say(view.name, name_tone(view)), width + 1) or ()
+        return [say(plain(row)[:-1], name_tone(view)) for row in rows]
     blank: Block = [(), (), ()]
     coins = large(say("" if view.out else str(view.coins), "gold"), width) or blank
     room, tone = width - 5 - width_of(coins[0]), name_tone(view)
-    starts = (large(say(view.name[:length], tone), room) for length in range(len(view.name), 0, -1))
+    forms = [view.name, *[f"{view.name[:length].strip()}." for length in range(8, 1, -1)]]
+    starts = (large(say(form, tone), room) for form in forms)
     name = next(filter(None, starts), [(), say(view.name, tone), ()])
     coin = ((), say(f"{glyphs.GOLD} " * bool(width_of(coins[0])), "gold"), ())
     return [

@@ -44,7 +44,7 @@ class Desk:
         elif isinstance(topic, int):
             prompt = prompt_for(asker, self.aiming)
         elif scene.contact is not Contact.TOGETHER or topic == _GO_ON:
-            prompt = waiting.out_of_reach(scene)
+            prompt = waiting.out_of_reach(asker, scene, game)
         elif away and game.view.state.winner is None:
             prompt = waiting.stepped_away(asker, game)
         else:

@@ -42,7 +42,8 @@ def _status(game: GameScene, seat: SeatView, now: float) -> Line:
     state, question = game.view.state, game.view.state.question
     if absence := game.absences.get(seat.seat):
         text = _("silent {seconds} s") if absence.stalling else _("away {seconds} s")
-        return say(text.format(seconds=seconds_left(absence.grace, now)), "bold danger")
+        left = seconds_left(absence.grace, now)
+        return say(text.format(seconds=left) if left else _("no answer"), "bold danger")
     if seat.seat in game.dropped:
         return say(_("dropped"), "muted")
     if question and seat.seat in question.seats:
@@ -74,7 +75,7 @@ def _warning(scene: Scene, width: int, height: int) -> tuple[Line, ...]:
     if scene.contact is Contact.SEARCHING:
         return (say(_("Lost the host: searching for the table…")),)
     if scene.contact is Contact.OUTNUMBERED:
-        return (say(_("Most of the table is out of reach: waiting for them…")),)
+        return (say(_("Half the table or more is out of reach: waiting for them…")),)
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         long = _("This window is {width}×{height}: enlarge it to 80×24 to see everything.")
         return say(long.format(width=width, height=height)), say(_("Too small: needs 80×24"))

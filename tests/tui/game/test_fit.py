@@ -100,7 +100,7 @@ async def test_resizing_in_mid_game(seat):
     async with seated(table) as pilot:
         for size in [(140, 45), (100, 30), (120, 32), (1, 1), (250, 70), (20, 5), (80, 24)]:
             await pilot.resize_terminal(*size)
-            await pilot.pause()
+            await pilot.press("pageup", "pagedown", "left", "right", "?", "escape")
             if size[0] >= 80:
                 assert_complete(pilot, table)
 

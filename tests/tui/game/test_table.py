@@ -152,7 +152,7 @@ async def test_who_is_away_and_going_on_without_them():
         table.change(contact=Contact.SEARCHING)
         await see(pilot, "searching for the table")
         table.change(contact=Contact.OUTNUMBERED)
-        await see(pilot, "Most of the table is out of reach")
+        await see(pilot, "Half the table or more", "Out of reach: Bo and Cy.")
         await pilot.press("g", "enter")
         assert table.calls == []
         table.change(may_go_on=True)

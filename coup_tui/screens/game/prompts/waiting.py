@@ -31,9 +31,12 @@ _TURNS_WITH_TIPS = 12
 def waiting(asker: Asker, game: GameScene, held: Move | None) -> Prompt:
     state, question = game.view.state, game.view.state.question
     if state.winner is not None:
-        done = say(_("The deal is being audited…") if game.report is None else "", "muted")
         title = asker.narrator.tell(e.Won(state.winner))
-        return Prompt(title, done, note=(key_hint(_("Enter"), _("Go on")) if game.report else (),))
+        if game.report:
+            done = say(_("Next: every hand, and every bluff."))
+            return Prompt(title, done, note=(key_hint(_("Enter"), _("Go on")),))
+        audit = say(_("The deal is being audited…"))
+        return Prompt(title, audit, note=asker.waiting_for(game.dealing))
     if game.report:
         return Prompt(say(_("The game has been stopped")))
     if state.turn.number == 0:
@@ -85,20 +88,22 @@ def stepped_away(asker: Asker, game: GameScene) -> Prompt:
     return usual._replace(title=say(_("A bot is playing your seat")), text=text)
 
 
-def out_of_reach(scene: Scene) -> Prompt:
+def out_of_reach(asker: Asker, scene: Scene, game: GameScene) -> Prompt:
     if scene.contact is Contact.SEARCHING:
         title = _("The host is out of reach")
         text = _("Trying it again, and calling the other players. Your seat is safe.")
     else:
-        title = _("Most of the table is out of reach")
-        text = _("The game waits, since they may be playing on without you.")
+        title = _("The game is on hold")
+        text = _("The others may be playing on without you, so only a player can drop them.")
+    gone = asker.some_of(tuple(game.absences))
+    told = joined([gone and fill(_("Out of reach: {names}."), names=gone), say(text)], say(" "))
     if not scene.may_go_on:
-        return Prompt(say(title), say(text))
+        return Prompt(say(title), told)
     go_on = Choice(
         keys.GO_ON, say(_("Go on without them")), True, (say(_("they are dropped for good")),)
     )
     wait = Choice(keys.NO, say(_("Keep waiting")), False)
-    return Prompt(say(title), say(text), (go_on, wait), start=1, urgent=True)
+    return Prompt(say(title), told, (go_on, wait), start=1, urgent=True)
 
 
 def seed_question(asker: Asker, game: GameScene) -> Prompt:
