@@ -22,7 +22,7 @@ from tests.tui.open_table import OpenTable
 NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay"]
 SIZES = [(80, 24), (140, 45)]
 TURNS, CHAT_LINES = 200, 1000
-SAMPLES, ROUNDS, IDLE_SECONDS = 40, 3, 10
+SAMPLES, ROUNDS, IDLE_SECONDS = 20, 3, 5
 
 
 class Glass(HeadlessDriver):
@@ -57,7 +57,7 @@ async def at_table(size, turns, chat_lines, measure):
             make_a_move(table)
             if table.scene.chat_count < chat_lines:
                 chat(table)
-        await pilot.pause(0.5)
+        await pilot.pause(0.3)
         return await measure(app, table)
 
 
@@ -78,7 +78,7 @@ async def responses(app, table):
             change()
             await painted.wait()
             waits.append(time.perf_counter() - start)
-            await asyncio.sleep(0.04)
+            await asyncio.sleep(0.025)
         results[name] = (1000 * median(waits), 1000 * (time.process_time() - cpu) / SAMPLES)
     return results
 

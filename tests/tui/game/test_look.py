@@ -72,7 +72,7 @@ def test_text_has_the_contrast_that_wcag_asks_for(palette):
 def test_every_event_is_told_to_every_reader(language):
     set_language(language)
     names, told = ["Ana", "Bo", "Cy", "Dee"], set()
-    for seed in range(12):
+    for seed in range(60):
         random = Random(seed)
         game = OpenGame.deal(Rules(inquisitor=True, reformation=True), 4 - seed % 3, random)
         while question := game.state.question:

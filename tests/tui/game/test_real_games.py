@@ -46,7 +46,7 @@ async def test_a_whole_solo_game_by_keys(against_bots, unguarded, bots, rules):
 
 
 async def test_a_table_where_nobody_presses_a_key_plays_itself_to_the_end(against_bots):
-    session, results = await against_bots(2, Timers(0.05, 0.05), Rules(reformation=True)), []
+    session, results = await against_bots(2, Timers(0.02, 0.02), Rules(reformation=True)), []
     async with playing(session, results) as pilot:
         await until(pilot, lambda: results)
     assert results == [True]
