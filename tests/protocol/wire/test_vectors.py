@@ -1,0 +1,87 @@
+"""What version 1 sends, every later version 1 must send and read. docs/protocol.md must tell it."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import get_args
+
+import msgpack
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec import inspect
+
+from coup_protocol.core.saved import Place, Sent
+from coup_protocol.log.signed import Signed
+from coup_protocol.wire import limits
+from coup_protocol.wire.codec import decode
+from coup_protocol.wire.frames import Frame
+from coup_protocol.wire.messages import Message
+from coup_protocol.wire.problems import Reason
+from tests.fixtures.kept import WIRE_VECTORS
+from tests.protocol.wire import examples
+
+VECTORS = json.loads(WIRE_VECTORS.read_text())
+
+
+@pytest.fixture(scope="module")
+def manual():
+    return (Path(__file__).parents[3] / "docs" / "protocol.md").read_text(encoding="utf-8")
+
+
+def test_this_version_writes_the_vectors():
+    assert examples.vectors() == VECTORS
+
+
+def test_this_version_reads_the_vectors():
+    frames = [decode(bytes.fromhex(vector["framed"])[4:], Frame) for vector in VECTORS["frames"]]
+    assert frames == examples.FRAMES
+    assert set(map(type, frames)) == set(get_args(Frame))
+    messages = examples.MESSAGES + examples.OTHER_SIGNED
+    for message, vector in zip(messages, VECTORS["messages"], strict=True):
+        signed = Signed.read(bytes.fromhex(vector["signed"]), type(message))
+        assert (signed.message, signed.is_genuine) == (message, True)
+    assert set(map(type, examples.MESSAGES)) == set(get_args(Message))
+
+
+def test_the_log_can_be_checked_from_the_manual_alone():
+    def digest(label, *parts):
+        fields = (b"coup/1/" + label, *parts)
+        return hashlib.sha256(b"".join(len(f).to_bytes(4) + f for f in fields)).digest()
+
+    host, head = bytes.fromhex(VECTORS["keys"][0]["public"]), b""
+    for vector in VECTORS["messages"][: len(examples.MESSAGES)]:
+        entry = bytes.fromhex(vector["entry"])
+        seal, author, signature, body = entry[:64], entry[64:96], entry[96:160], entry[160:]
+        head = digest(b"entry", head, entry[64:])
+        Ed25519PublicKey.from_public_bytes(host).verify(seal, digest(b"entry", head))
+        Ed25519PublicKey.from_public_bytes(author).verify(signature, digest(b"message", body))
+        assert (head.hex(), msgpack.unpackb(body)["is"]) == (vector["head"], vector["value"]["is"])
+
+
+def test_the_manual_gives_every_limit(manual):
+    for name, value in vars(limits).items():
+        if name.isupper():
+            (row,) = re.findall(rf"^\| `{name}` \|([^|]*)\|", manual, re.MULTILINE)
+            stated = [float(number.replace(",", "")) for number in re.findall(r"\d[\d,.]*", row)]
+            assert stated == list(value if isinstance(value, tuple) else [value]), name
+
+
+def test_the_manual_gives_every_field_of_every_shape(manual):
+    def check(info):
+        if isinstance(info, inspect.StructType):
+            name = re.escape(info.tag or info.cls.__name__)
+            (row,) = re.findall(rf"^\| `?{name}`? \|([^|]*)\|", manual, re.MULTILINE)
+            assert re.findall(r"`(\w+)`:", row) == [field.name for field in info.fields], name
+            parts = [field.type for field in info.fields]
+        else:
+            parts = getattr(info, "types", None) or [getattr(info, "item_type", None)]
+        for part in filter(None, parts):
+            check(part)
+
+    for kind in Frame, Message, Place, Sent, *map(type, examples.OTHER_SIGNED):
+        check(inspect.type_info(kind))
+
+
+def test_the_manual_gives_every_reason(manual):
+    assert [reason for reason in Reason if f"`{reason}`" not in manual] == []
