@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     default=2.0,
     show_default=True,
     metavar="SECONDS",
-    help="How long to listen.",
+    help="How long to listen. A table may take over a second to answer.",
 )
 def command(as_json: bool, wait: float) -> None:
     """List the tables on the local network.

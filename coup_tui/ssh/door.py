@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import socket
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -100,6 +101,8 @@ class Door:
             self._loop.call_later(1, self._open)
             return
         client.setblocking(False)
+        if sys.platform == "linux":  # asyncssh would pile up answers for a client that never reads.
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.DEAF_TIME * 1000)
         address = ip_of(peer)
         spare = limits.SPARE_CONNECTIONS_FROM_ONE_ADDRESS
         if self._from[address] >= self._most.from_one_address + spare:

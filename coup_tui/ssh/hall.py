@@ -21,7 +21,7 @@ class _Table:
     opener: str
     opened: float = field(default_factory=time.monotonic)
     deserted: float | None = None  # since when
-    games_logged: bytes = b""
+    logged_game: bytes = b""
 
     @property
     def has_people(self) -> bool:
@@ -70,8 +70,8 @@ class Hall:
             table.deserted = None
         elif table.deserted is None:
             table.deserted = time.monotonic()
-        if (game := scene.game) and game.report and game.id != table.games_logged:
-            table.games_logged = game.id
+        if (game := scene.game) and game.report and game.id != table.logged_game:
+            table.logged_game = game.id
             log.info("A game at %r has ended: %s.", scene.lobby.title, game.report.verdict.value)
         tables = calls.Tables(tuple(_listing(each.session) for each in self._tables.values()))
         if tables != self.tables:
@@ -159,7 +159,8 @@ def _closing_time(table: _Table) -> float:
     assert table.deserted is not None
     if table.session.card.playing:
         return table.deserted + max(limits.DESERTED_GAME, table.session.scene.lobby.timers.grace)
-    return max(table.deserted, table.opened + limits.DESERTED_LOBBY)
+    may_return = any(member.kind is not Kind.BOT for member in table.session.scene.lobby.members)
+    return (table.deserted if may_return else table.opened) + limits.DESERTED_LOBBY
 
 
 def _listing(session: Session) -> calls.Listing:

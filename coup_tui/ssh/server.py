@@ -141,7 +141,8 @@ class Server:
                 self._untidy.update(self._latest)
             if everything or self._untidy:
                 untidy, self._untidy = self._untidy, set()
-                await asyncio.to_thread(self._tidy, untidy, everything)
+                with suppress(OSError):
+                    await asyncio.to_thread(self._tidy, untidy, everything)
             await asyncio.sleep(1)
 
     def _tidy(self, identities: set[homes.Identity], everything: bool) -> None:

@@ -112,7 +112,7 @@ def test_a_table_that_is_handed_over_is_listed_once_at_its_new_host(tmp_path):
             env = {"COUP_HOME": str(tmp_path / str(seats))}
             lan.start(number, "coup", "bot", lan.address(1), *options, env=env)
             watcher.sees([["Attic", lan.address(1), seats]])
-        wait_until(lambda: "playing" in lan.run(4, "coup", "tables", "--wait", "1").stdout)
+        wait_until(lambda: "playing" in lan.run(4, "coup", "tables").stdout)
         table.kill()
         watcher.sees([["Attic", lan.address(2), 3]])
         assert max(map(len, watcher.lists)) == 1

@@ -3,11 +3,15 @@
 import asyncio
 import json
 import re
+import select
+import socket
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
 from coup_protocol import ProtocolError, Reason, net
+from coup_protocol.wire.limits import HEARTBEAT
 from coup_tui.ssh import limits
 from coup_tui.ssh.hall import OwnTables
 from tests.e2e.lan import Lan
@@ -84,7 +88,7 @@ def test_two_guests_and_a_native_player_finish_a_game_though_one_ssh_is_killed(t
             guest = club.ssh("ana", key=key) if games else club.at_home("ana", key=key)
             guest.wait_for(HOME_SCREEN)
             guest.send("r")
-            guest.wait_for("Nat" if games else "No game")
+            guest.wait_for("Nat" if games else "No saved game")
 
 
 def test_a_game_outlasts_its_server_being_stopped_and_being_killed(tmp_path):
@@ -114,6 +118,56 @@ def test_a_game_outlasts_its_server_being_stopped_and_being_killed(tmp_path):
         assert {each["verdict"] for each in verdicts(club.home)} == {"fair"}
         assert club.log.count(fingerprint) == 3
         assert "Traceback" not in club.log
+
+
+def test_a_guest_watches_learns_and_comes_back_to_a_game_against_bots(club):
+    ana = club.at_home("ana", key="ana")
+    ana.send("h")
+    bo = club.at_home("bo", key="bo")
+    bo.wait_for("Ana's table")
+    bo.send("w")
+    ana.wait_for("1 watching")
+    ana.kill()
+    bo.send("\x03")
+    assert bo.wait_for_exit() == 0
+
+    for key, sign in (("t", "Tutorial"), ("s", "Stats"), ("p", "Step away")):
+        bo = club.ssh("bo", key="bo")
+        bo.wait_for(HOME_SCREEN)
+        bo.send(key)
+        bo.wait_until(lambda text, sign=sign: sign in text and HOME_SCREEN not in text)
+    bo.kill()
+    bo = club.ssh("bo", key="bo")
+    bo.wait_for("Resume")
+    bo.send("c")
+    bo.wait_for("deal checked")
+
+
+async def test_nobody_on_the_server_calls_a_native_player_who_could_take_over(tmp_path):
+    with Club(tmp_path) as club:
+        ana = club.at_home("ana", key="ana")
+        ana.send("h")
+        address = net.Address.parse(re.search(r"join (\S+)", ana.wait_for("coup join 127"))[1])
+        natives = [
+            await net.join(net.Profile(name, net.Folder(tmp_path / name)), address)
+            for name in ("Nat", "Ned")
+        ]
+        for native in natives:
+            native.set_ready(True)
+        ana.send("r")
+        await asyncio.to_thread(hand, ana)
+        standbys = natives[0].scene.lobby.standbys
+        ports = [each.port for each in standbys if each.port not in (0, address.port)]
+        assert len(ports) == 2
+        await asyncio.gather(*(native.suspend() for native in natives))
+        club.process.terminate()
+        club.process.wait()
+
+        with ExitStack() as stack:
+            baits = [stack.enter_context(socket.create_server(("127.0.0.1", p))) for p in ports]
+            club.start()
+            hand(club.ssh("ana", key="ana"))
+            assert not select.select(baits, [], [], 3 * HEARTBEAT)[0]
 
 
 def test_a_player_lets_ssh_guests_into_their_own_table(tmp_path):
