@@ -51,7 +51,7 @@ def records(data):
 def seat_files(data):
     machine = Machine("", None, bytes, now=0.0)
     try:
-        machine.restore(*seat_file.parse(data), log=[])
+        machine.restore(*seat_file.parse(data), log=[], age=0)
     except ProtocolError:
         return
     node = Node.resume(machine)

@@ -37,14 +37,14 @@ class Wiretap:
     """Hears all that honest machines send of their own signing."""
 
     def __init__(self):
-        self.secrets = {}  # of every seat of every game
+        self.secrets = defaultdict(dict)  # of every seat of every game
         self._answers = {}
         self._votes = {}
         self._relied_on = defaultdict(set)
 
     def hear(self, process, data):
         if game := process.machine.game:
-            self.secrets.setdefault(game.id, {}).update(game.peer.secrets)
+            self.secrets[game.id].update(game.peer.secrets)
         if not process.is_honest or len(data) == 4 or data[4:] == BANNER:
             return
         for signed in _signed_in(data):

@@ -4,6 +4,9 @@ from msgspec.structs import replace
 
 from coup_engine import rules
 from coup_engine.operations import MoversOperation
+from coup_protocol.core.referee import Referee
+from coup_protocol.log.signed import sign
+from coup_protocol.wire import frames
 from tests.protocol.dealer import cheats
 
 CAUGHT_AT_ONCE = (
@@ -52,3 +55,22 @@ def cheat_with_the_cards(process, cheat, lie=None):
 def stall(process):
     """Stay connected, and answer nothing."""
     doctor_answers(process, lambda game, answer: None)
+
+
+class Forger:
+    """Sends one guest a log of the host's own making, which starts as the true one."""
+
+    def __init__(self, world, guest):
+        self.world, self.host, self.guest = world, world.host, guest
+        self.key, self.game = self.host.machine.key, self.host.game.id
+        self.chain = Referee.after(self.host.game.referee.chain.entries).chain
+        self.host.is_honest = False
+
+    def show(self, message, settle=0.2):
+        raw = message if isinstance(message, bytes) else sign(self.key, message)
+        entry, links = self.chain.seal(self.key, raw), self.host.machine.links
+        link = links.callers[self.guest.machine.key.public]
+        links.send(link, frames.Entry(self.game, len(self.chain), entry))
+        self.chain.append(entry)
+        self.host.work()
+        self.world.run_for(settle)

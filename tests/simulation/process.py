@@ -1,5 +1,6 @@
 """One simulated process: a real node, a disk that outlives it, and a player at its keys."""
 
+from math import inf
 from random import Random
 
 from coup_engine.bots import load_policy
@@ -35,6 +36,7 @@ class Process:
         self.before_work = lambda: None
         self.dies_after = lambda effect: False
         self._thinking = set()
+        self._written_at = -inf
 
     def __repr__(self):
         return self.name
@@ -84,6 +86,7 @@ class Process:
                 self.world.network.close(end, losing=True)
         if power_cut and self.saved:
             data = self.records[self.saved.tag]
+            self._written_at = -inf
             del data[self.random.randint(len(data) // 2, len(data)) :]
 
     def restart(self):
@@ -94,7 +97,8 @@ class Process:
             log = record.parse(bytes(self.records[self.saved.tag])).entries
         except ProtocolError:
             log = []
-        self.new_machine().restore(self.saved.place, list(self.saved.sent), log)
+        age = self.world.now - self._written_at
+        self.new_machine().restore(self.saved.place, list(self.saved.sent), log, age)
         self.run(Node.resume(self.machine))
 
     def ask(self, request):
@@ -129,6 +133,7 @@ class Process:
                 network.dial(self, effect)
             case fx.Write():
                 self.records.setdefault(effect.tag, bytearray())[effect.offset :] = effect.data
+                self._written_at = self.world.now
             case fx.SavePlace():
                 self.saved = effect
             case fx.SaveSent():

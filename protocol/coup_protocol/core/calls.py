@@ -47,4 +47,5 @@ class Calls:
         assert machine.lobby
         game = machine.running_game
         least = max(machine.term, machine.promised if game and game.counts_me else 0)
-        return (lobby.table, lobby.host) == (machine.lobby.table, link.key) and lobby.term >= least
+        is_this_table = (lobby.table, lobby.host) == (machine.lobby.table, link.key)
+        return is_this_table and lobby.term >= least and machine.may_rely_on(link.key)

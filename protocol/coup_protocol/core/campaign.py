@@ -15,6 +15,7 @@ from coup_protocol.wire.messages import HandOver, Vote
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 _VOTING_TIME = 2.0
+_LAST_CALL = 0.5
 
 
 def cast_vote(machine: Machine, canvass: f.Canvass, candidate: bytes) -> bytes:
@@ -52,6 +53,8 @@ class Campaign:
             if signed.author == link.key and signed.message.alone == self._canvass.alone:
                 self._votes[link] = signed
         self._undecided.discard(link)
+        if self._has_enough_votes():  # Somebody who never answers must not hold it up.
+            self._deadline = min(self._deadline, machine.now + _LAST_CALL)
 
     def take(self, link: Link, frame: f.Entry) -> bool:
         machine = self._machine
@@ -107,5 +110,5 @@ class Campaign:
 
     def _give_up_on(self, voter: Link) -> None:
         """A voter that does not deliver the log that it claims is left out of the next try."""
-        self._machine.shunned[voter.key] = self._machine.now + 2 * limits.SILENCE
+        self._machine.shunned.strike(voter.key, self._machine.now)
         self.won = False

@@ -1,12 +1,12 @@
 """The role of a guest: catch up with the host's log, then check each entry and answer."""
 
 from contextlib import suppress
-from math import inf
 
 from coup_protocol.core.links import Link
+from coup_protocol.core.lobby import is_sound
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.referee import HostFoul, Unsealed
-from coup_protocol.core.replica import Arrival
+from coup_protocol.core.replica import Arrival, Replica
 from coup_protocol.core.role import Ended, Lost, Role
 from coup_protocol.core.scene import Contact
 from coup_protocol.wire import frames as f
@@ -15,6 +15,7 @@ from coup_protocol.wire.lobby import Lobby
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 _FINAL = (Reason.TABLE_CLOSED, Reason.REMOVED, Reason.OUTNUMBERED, Reason.RECORD_FULL)
+_TIME_AN_ENTRY = 0.1
 
 
 class Following(Role):
@@ -24,7 +25,9 @@ class Following(Role):
         self._lobby = welcome.lobby  # believed only once the log bears its host out
         self._goal = welcome.position
         self._caught_up = False
-        self._progress_at = machine.now
+        self._deadline = machine.now + 2 * limits.SILENCE  # for catching up
+        self._last_entry = b"", -1
+        self._unchained: tuple[bytes, float] | None = None  # an answer's step, and when it went
 
     @property
     def contact(self) -> Contact:
@@ -48,27 +51,27 @@ class Following(Role):
     def work(self) -> bool:
         game = self.machine.running_game
         message = game.peer.next_message() if game and self._caught_up else None
-        if message:
+        if game and message:
             self.links.send(self._host, f.Submit(message))
+            self._unchained = game.referee.play.after, self.machine.now
         return bool(message)
 
     def tick(self) -> None:
         game, now = self.machine.game, self.machine.now
-        if self._host.inbox:
-            return
         if not self._caught_up:
-            if now - self._progress_at > 2 * limits.SILENCE:
-                self._distrust(limits.SILENCE)
-        elif game and game.counts_me and game.vigil.host_is_stalling(game.referee, now):
-            # Nobody can declare the host gone, so a host whose own seat stalls is replaced.
-            self._distrust(inf)
+            if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
+                self._distrust()
+        elif game and game.counts_me and not self._host.inbox:
+            self._mind_my_answer(game)
+            if game.vigil.host_is_stalling(game.referee, now):
+                self._distrust(for_good=True)  # Nobody can declare a host gone, only replace it.
 
     def ask(self, request: f.Request | f.Say) -> None:
         self.links.send(self._host, request)
 
-    def leave(self) -> None:
+    def leave(self, *, trusting: bool = True) -> None:
         if (game := self.machine.game) and game.counts_me:
-            self.links.send(self._host, f.Submit(game.peer.parting()))
+            self.links.send(self._host, f.Submit(game.peer.parting(trusting=trusting)))
         self.links.send(self._host, f.Quit())
 
     def lost(self, link: Link, problem: Problem | None) -> None:
@@ -89,15 +92,19 @@ class Following(Role):
 
     def _take(self, frame: f.Entry, arrived: float) -> bool:
         machine = self.machine
-        self._progress_at = machine.now
+        is_progress = frame.game != self._last_entry[0] or frame.index > self._last_entry[1]
+        if is_progress:
+            self._deadline = max(self._deadline + _TIME_AN_ENTRY, machine.now + limits.HEARTBEAT)
         try:
             taken = machine.take(frame, self._arrival(arrived))
         except Unsealed:
             if self._caught_up and (game := machine.running_game):
                 name = game.referee.standing.name_of(self._host.key)
                 raise HostFoul(Reason.HOST_FORKED, name) from None
-            self._distrust(limits.SILENCE)
+            self._distrust()
             return True
+        if taken and is_progress:
+            self._last_entry = frame.game, frame.index
         if not self._caught_up:
             self.check_progress()
         return taken
@@ -105,32 +112,46 @@ class Following(Role):
     def check_progress(self) -> None:
         """Once the log is where the host said, see that it bears the host out."""
         machine, goal, game = self.machine, self._goal, self.machine.game
-        if goal.length:
-            if not (game and game.referee.chain.starts_with(goal.length, goal.head)):
-                return None
-        elif machine.running_game:
-            if not machine.may_give_up_game(self._arrival(machine.now)):
-                return self._distrust(limits.SILENCE)
+        if goal.length and not (game and game.referee.chain.starts_with(goal.length, goal.head)):
+            return
+        gives_up = not goal.length and machine.running_game
+        if gives_up and machine.may_give_up_game(self._arrival(machine.now)):
             machine.game = None
         if game := machine.running_game:
             roll = game.referee.roll
-            if roll.host != self._host.key or (game.counts_me and roll.term < machine.promised):
-                return self._distrust(limits.SILENCE)
+            is_outvoted = game.counts_me and roll.term < machine.promised
+            if gives_up or is_outvoted or roll.host != self._host.key:
+                self._distrust()
+                return
             if not game.peer.can_go_on_from(game.referee):
                 raise ProtocolError(Reason.REWOUND)
             game.peer.resend()
         self._caught_up = True
         machine.book.note(self._host.key, self._host.address, self._host.port)
-        return self._adopt(self._lobby)
+        self._adopt(self._lobby)
 
     def _adopt(self, lobby: Lobby) -> None:
         self._lobby = lobby
-        if self._caught_up:
+        if not is_sound(lobby):  # This machine may have to carry on from it, as the next host.
+            self._distrust()
+        elif self._caught_up:
             self.machine.lobby = lobby
             if not self.machine.tethered:
                 self.machine.book.learn(lobby)
 
-    def _distrust(self, seconds: float) -> None:
-        self.machine.shunned[self._host.key] = self.machine.now + seconds
+    def _mind_my_answer(self, game: Replica) -> None:
+        """The host can hold an answer back, but not without its sender being told."""
+        if self._unchained is None:
+            return
+        (after, sent_at), play = self._unchained, game.referee.play
+        is_out = play.after == after and (game.peer.own_seat, after) in game.peer.sent
+        if not is_out or game.peer.own_seat not in play.waiting or game.referee.roll.is_outnumbered:
+            self._unchained = None
+        elif self.machine.now > sent_at + limits.STALL_SLACK:
+            self._unchained = None
+            self.machine.tell(Problem(Reason.ANSWER_HELD_BACK))
+
+    def _distrust(self, *, for_good: bool = False) -> None:
+        self.machine.shunned.strike(self._host.key, self.machine.now, for_good=for_good)
         self.links.close(self._host)
         self.lost(self._host, None)

@@ -27,7 +27,7 @@ class Hosting(Role):
         self._away_since: dict[bytes, float] = {}
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(machine, machine.game) if machine.game else None
-        machine.hosting = True
+        machine.hosting, machine.in_touch_until = True, machine.now
         self._lobby = replace(self._lobby, host=machine.key.public, term=term)
         if machine.game:
             machine.game.peer.resend()
@@ -86,6 +86,7 @@ class Hosting(Role):
         self._settle()
         machine, present = self.machine, self._guests.present
         if self.shift or is_majority(present, machine.electorate):
+            machine.in_touch_until = machine.now
             self._calls.hang_up()
         elif self.has_waited and not machine.has_player(present) and machine.house is None:
             self._close(Reason.OUTNUMBERED)
@@ -95,10 +96,10 @@ class Hosting(Role):
     def ask(self, request: f.Request | f.Say) -> None:
         self._serve(self.machine.key.public, request)
 
-    def leave(self) -> None:
+    def leave(self, *, trusting: bool = True) -> None:
         machine, me = self.machine, self.machine.key.public
         if self._sequencer and self._sequencer.game.counts_me and not machine.solo:
-            self._sequencer.submit(self._sequencer.game.peer.parting(), me)
+            self._sequencer.submit(self._sequencer.game.peer.parting(trusting=trusting), me)
         heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
         self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
         self._guests.broadcast(f.News(self._lobby))
@@ -111,7 +112,11 @@ class Hosting(Role):
         is_ahead = join.promised > self._lobby.term and machine.is_plausible(join.promised)
         if is_ahead and link.key in machine.electorate:
             # It has voted in a later term, and can only be served again after a new election.
-            self._step_down(Lost())
+            if machine.unseaters.is_waiting(link.key, machine.now):
+                self.links.close(link)
+            else:
+                machine.unseaters.strike(link.key, machine.now)
+                self._step_down(Lost())
             return
         try:
             if join.wish:
@@ -222,8 +227,6 @@ class Hosting(Role):
         self._calls.hang_up(but=shift.link if isinstance(shift, Found) else None)
         self._guests.dismiss(None)
         machine.hosting, machine.lost_at, self.shift = False, machine.now, shift
-        # Cut off from the others, it has not seen what they have: it is in no position to object.
-        machine.in_touch_until = float("-inf")
 
     def _close(self, reason: Reason) -> None:
         self._guests.dismiss(Problem(reason))

@@ -71,6 +71,18 @@ def configure(lobby: Lobby, request: f.Configure) -> Lobby:
     return replace(lobby, rules=request.rules, timers=request.timers, passphrase=request.passphrase)
 
 
+def is_sound(lobby: Lobby) -> bool:
+    """Whether an honest host could have made it."""
+    members = lobby.members
+    counts = (lobby.term, lobby.admitted, lobby.games, *(member.wins for member in members))
+    return (
+        len({member.name for member in members}) == len(members)
+        and len(lobby.seated) <= MAX_SEATS
+        and len(members) <= MAX_SEATS + limits.MAX_SPECTATORS
+        and max(counts) < 2**62  # so that there is room to count on
+    )
+
+
 def may_start(lobby: Lobby) -> bool:
     seated = lobby.seated
     if lobby.playing or is_spent(lobby) or len(seated) < MIN_SEATS or any(m.away for m in seated):

@@ -3,20 +3,23 @@
 from collections import deque
 from math import inf
 
+from coup_engine.ruleset import Rules
 from coup_protocol.core.addresses import AddressBook
 from coup_protocol.core.effects import Effect, Forget, Notice, SavePlace
 from coup_protocol.core.links import Links
 from coup_protocol.core.passphrase import Guesses
-from coup_protocol.core.referee import Unsealed
+from coup_protocol.core.rates import Backoff
+from coup_protocol.core.referee import HostFoul, Referee, Unsealed
 from coup_protocol.core.replica import Arrival, Replica
 from coup_protocol.core.saved import Place, Sent
 from coup_protocol.core.scene import ChatLine
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import Signed
+from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.lobby import Kind, Lobby, TableCard, Timers, Wish
-from coup_protocol.wire.messages import Chat, Position
+from coup_protocol.wire.messages import Chat, Position, Start
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 _CHAT_KEPT = 200
@@ -51,7 +54,9 @@ class Machine:
         self.promised = 0  # the highest term that it has voted in
         self.in_touch_until = -inf  # when it last had a host, or was one
         self.lost_at = now
-        self.shunned: dict[bytes, float] = {}  # machines not to be relied on, and until when
+        self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
+        self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
+        self.agreed: tuple[Rules, Timers] | None = None  # what its player was last ready for
         self.played: set[bytes] = set()
         self._saved: object = None
 
@@ -114,7 +119,13 @@ class Machine:
         return not people.isdisjoint(machines.intersection(self.electorate))
 
     def is_shunned(self, key: bytes) -> bool:
-        return self.now < self.shunned.get(key, -inf)
+        return self.shunned.is_waiting(key, self.now)
+
+    def may_rely_on(self, key: bytes) -> bool:
+        """In a game, only its own machines can be or choose its host, until the grace is over."""
+        game = self.running_game
+        has_waited = self.now - self.in_touch_until >= self.timers.grace
+        return key in self.electorate or has_waited or not (game and game.counts_me)
 
     def is_plausible(self, term: int) -> bool:
         """Terms are finite, so nobody may use them all up at once."""
@@ -126,8 +137,23 @@ class Machine:
             return self.game.take(frame.index, frame.entry, arrival)
         if frame.index or not self.may_give_up_game(arrival):
             raise Unsealed(frame.index)
+        self._check_terms(Referee(frame.entry).start, arrival)
         self.begin(frame.entry)
         return True
+
+    def _check_terms(self, start: Start, arrival: Arrival) -> None:
+        """A seat's first answer signs the game's terms, so they must be the ones agreed to."""
+        seats = [seat for seat in start.seats_of(self.key.public) if not start.players[seat].added]
+        if not (seats and self.lobby):
+            return
+        is_bot = self.wish is not None and self.wish.kind is Kind.BOT
+        starts_unasked = start.number == 1 and self.lobby.start_at is not None
+        was_ready = self.agreed == (start.rules, start.timers) or not (self.agreed or arrival.live)
+        last = self.game.report if self.game and self.position.number == start.number - 1 else None
+        first = None if start.first is None else start.players[start.first].name
+        may_be_first = first is None or (start.number > 1 and (not last or last.winner == first))
+        if not (may_be_first and (is_bot or starts_unasked or was_ready)):
+            raise HostFoul(Reason.HOST_CHANGED_TERMS, start.host)
 
     def may_give_up_game(self, arrival: Arrival) -> bool:
         """A game is given up for another if nothing was dealt, or it went on long without us."""
@@ -140,10 +166,8 @@ class Machine:
     def begin(self, first: bytes) -> None:
         played_at, secret = self.epoch + self.now, self.entropy(32)
         game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
-        if self.lobby and game.referee.start.table != self.lobby.table:
+        if game.id in self.played or (self.lobby and game.referee.start.table != self.lobby.table):
             raise Unsealed(0)
-        if game.id in self.played:
-            raise ProtocolError(Reason.REWOUND)
         self.played.add(game.id)
         self.shunned.clear()
         self.previous, self.game, self.autopilot = self.game, game, False
@@ -200,8 +224,9 @@ class Machine:
             self._saved = None
             self.out.append(Forget())
 
-    def restore(self, place: Place, sent: list[Sent], log: list[bytes]) -> None:
-        """Become the machine that saved this place, with as much of its log as is left."""
+    def restore(self, place: Place, sent: list[Sent], log: list[bytes], age: float) -> None:
+        """Become the machine that saved this place. `log` was last added to `age` seconds ago."""
+        self.in_touch_until = self.now - age
         self.key, self.name, self.wish = SigningKey(place.key), place.name, place.wish
         self.lobby, self.book = place.lobby, AddressBook(place.addresses)
         self.promised, self.levels = place.promised, dict(place.levels)

@@ -152,6 +152,8 @@ class Node:
         self._links.now = now
         if isinstance(request, f.StepAway):
             self.machine.autopilot = request.away
+        elif isinstance(request, f.Ready) and request.ready:
+            self.machine.agreed = request.rules, request.timers
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
@@ -221,10 +223,11 @@ class Node:
     def _run_timer(self) -> None:
         """A seat's own program plays its default move: the host never moves for anybody."""
         machine, game = self.machine, self.machine.running_game
-        if game and (countdown := game.vigil.countdown(game.referee)):
-            mark = game.referee.roll.missing.get(machine.key.public)
-            if machine.now >= countdown.ends or (mark and mark.stalling):
-                game.peer.run_out_of_time()
+        countdown = game.vigil.countdown(game.referee) if game else None
+        if not (game and countdown):
+            return
+        if machine.now >= countdown.ends or game.vigil.am_i_late(game.referee, machine.now):
+            game.peer.run_out_of_time()
 
     @contextmanager
     def _handling(self) -> Iterator[None]:
@@ -240,7 +243,7 @@ class Node:
             self.machine.tell(error.problem)
             return
         if error.problem.reason is Reason.REWOUND:
-            self._role.leave()  # so that the others need not wait out the grace
+            self._role.leave(trusting=False)  # so that the others need not wait out the grace
         if self.machine.game:
             self.machine.game.stop(error.problem)
         self._role.shift = Ended(error.problem)

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from coup_engine import rules
-from coup_engine.moves import Move
+from coup_engine.moves import Move, Verb
 from coup_engine.operations import MoversOperation
+from coup_engine.questions import Question
+from coup_engine.state import State
 from coup_engine.view import View
-from coup_protocol.core.effects import Effect, SaveSent
+from coup_protocol.core.effects import Effect, Notice, SaveSent
 from coup_protocol.core.play import Play
 from coup_protocol.core.referee import Referee
 from coup_protocol.core.saved import Anchor, Sent
@@ -17,7 +21,7 @@ from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.dealer import Secrets
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire.messages import Answer, Leave
-from coup_protocol.wire.problems import ProtocolError, Reason
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
 class Peer:
@@ -30,6 +34,10 @@ class Peer:
         self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
         self.consent: bool | None = None  # to open the seeds after a seat was dropped
         self._key, self._entropy, self._out = key, entropy, out
+        # A question is decided once. If it came back in a new step and were answered another way,
+        # a host that kept the first answer to itself would have seen two cards for one.
+        self._decisions: dict[tuple[int, bytes], Move] = {}  # by seat and topic
+        self._exposed: tuple[int, bytes] | None = None  # the question and step of a card on its way
         start = referee.start
         self.secrets = {
             seat: Secrets(start.game, seat, self._derive("seed", seat), self._derive("lot", seat))
@@ -45,7 +53,6 @@ class Peer:
         self._eyes: dict[int | None, Eyes] = {s: Eyes(self.secrets[s]) for s in self.secrets}
         self._eyes.setdefault(self.own_seat, Eyes())
         self._seen = 0
-        self._decisions: dict[int, tuple[int, Move]] = {}
         self._handed: set[tuple[int, bytes]] = set()
         self._recognised: set[int] = set()
         self.look()
@@ -61,11 +68,14 @@ class Peer:
             for eyes in self._eyes.values():
                 eyes.watch(beat)
         self._seen = len(self._referee.beats)
+        self._mind_exposed_card()
 
     def remember(self, saved: Iterable[Sent]) -> None:
         for sent in saved:
             answer: Answer = Signed.read(sent.message, Answer).message
             self.sent[answer.seat, answer.after] = sent
+            if sent.choice:
+                self._decisions[answer.seat, sent.topic] = sent.choice
 
     def can_go_on_from(self, referee: Referee) -> bool:
         """Nobody is rewound after showing something: the log must hold all that was answered."""
@@ -93,8 +103,9 @@ class Peer:
     def decide(self, seat: int, number: int, move: Move) -> None:
         """The choice stands for as long as the question does, across a rebuilt Court too."""
         question = self._play.state.question
-        if question and question.number == number and self.is_asked(seat):
-            self._decisions[seat] = number, move
+        is_open = question and question.number == number and self.is_asked(seat)
+        if is_open and move in self.view(seat).moves:
+            self._decisions[seat, _topic(self._play.state)] = move
 
     def run_out_of_time(self) -> None:
         if self._play.asks_to_open and self.consent is None:
@@ -116,12 +127,9 @@ class Peer:
             if step in self._handed:
                 continue
             if step not in self.sent:
-                answer = self.compose(seat)
-                if answer is None:
+                if (answer := self.compose(seat)) is None:
                     continue
-                anchor = Anchor(*self._referee.last_cause(self._key.public))
-                self.sent[step] = Sent(sign(self._key, answer), anchor)
-                self._out.append(SaveSent(self.sent[step]))
+                self._sign(answer)
             self._handed.add(step)
             return self.sent[step].message
         return None
@@ -146,12 +154,15 @@ class Peer:
             cards = secrets.seed
         return Answer(play.start.game, seat, play.step, play.after, move, cards)
 
-    def parting(self) -> bytes:
-        """The message with which this machine leaves the game."""
+    def parting(self, *, trusting: bool) -> bytes:
+        """The message with which this machine leaves the game.
+
+        A seal gives a seed to those who stay, so there is none if an absence may have been faked.
+        """
         play = self._play
         seals = tuple(
             secrets.seal(play.dealer, self._entropy) if rules.is_needed(play.state, seat) else b""
-            for seat, secrets in self.secrets.items()
+            for seat, secrets in (self.secrets.items() if trusting and not play.dropped else ())
         )
         return sign(self._key, Leave(play.start.game, seals))
 
@@ -163,10 +174,36 @@ class Peer:
         return seat in self._play.waiting and (seat, self._play.after) not in self.sent
 
     def _decision(self, seat: int) -> Move | None:
-        number, move = self._decisions.get(seat, (None, None))
-        view = self.view(seat)
-        stands = view.question and view.question.number == number and move in view.moves
-        return move if stands else None
+        move = self._decisions.get((seat, _topic(self._play.state)))
+        return move if move and move in self.view(seat).moves else None
+
+    def _sign(self, answer: Answer) -> None:
+        state, anchor = self._play.state, Anchor(*self._referee.last_cause(self._key.public))
+        sent = Sent(sign(self._key, answer), anchor, _topic(state), self._decision(answer.seat))
+        self.sent[answer.seat, answer.after] = sent
+        self._out.append(SaveSent(sent))
+        shows = answer.move and answer.move.verb in (Verb.REVEAL, Verb.PROVE)
+        if shows and state.question and answer.seat == self.own_seat:
+            self._exposed = state.question.number, answer.after
+
+    def _mind_exposed_card(self) -> None:
+        """A challenge falls if the challenger leaves, even with the card already on its way."""
+        if self._exposed is None:
+            return
+        (number, after), state = self._exposed, self._play.state
+        if (self.own_seat, after) in self._referee.answered_at or state.winner is not None:
+            self._exposed = None
+        elif not any(isinstance(s, Question) and s.number == number for s in state.steps):
+            self._exposed = None
+            self._out.append(Notice(Problem(Reason.CARD_MAY_BE_SEEN)))
 
     def _derive(self, purpose: str, seat: int) -> bytes:
         return digest(f"seat {purpose}", self.secret, bytes([seat]))
+
+
+def _topic(state: State) -> bytes:
+    """What the open question is about. Its number alone could mean another after a hand-over."""
+    if state.question is None:
+        return b""
+    question, turn = replace(state.question, seats=()), state.turn
+    return digest("topic", repr((question, turn.number, turn.target)).encode())

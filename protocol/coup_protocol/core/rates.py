@@ -1,4 +1,6 @@
-"""Rate limits, as token buckets."""
+"""Ways to slow another machine down."""
+
+from math import inf
 
 
 class Bucket:
@@ -18,3 +20,21 @@ class Bucket:
 
     def give_back(self) -> None:
         self._tokens = min(self._size, self._tokens + 1)
+
+
+class Backoff:
+    """Keeps a machine waiting after each strike against it, twice as long each time."""
+
+    def __init__(self, seconds: float) -> None:
+        self._first = seconds
+        self._waits: dict[bytes, tuple[float, float]] = {}  # until when, and how long that was
+
+    def strike(self, key: bytes, now: float, *, for_good: bool = False) -> None:
+        seconds = 2 * self._waits[key][1] if key in self._waits else self._first
+        self._waits[key] = inf if for_good else now + seconds, seconds
+
+    def is_waiting(self, key: bytes, now: float) -> bool:
+        return key in self._waits and now < self._waits[key][0]
+
+    def clear(self) -> None:
+        self._waits.clear()

@@ -96,14 +96,14 @@ class Referee:
         index, signed = len(self.chain), message_in(entry)
         takes_over = signed and isinstance(signed.message, m.HandOver)
         host = signed.author if signed and takes_over else self.roll.host
-        if takes_over and host not in self.roll.machines:
-            raise Unsealed(index)
         if not self.chain.is_sealed(host, entry, index):
             raise Unsealed(index)
         try:
             signed = signed or Signed.read(message_of(entry), m.Message)
             standing = self.check(signed)
         except ProtocolError as error:
+            if takes_over:  # Its signer never was the host, and cannot stop the game.
+                raise Unsealed(index) from None
             raise self._charge(host, error.problem) from None
         self._note(index, signed, standing)
         self.standing, self.is_closed = standing, not standing.play.waiting

@@ -7,19 +7,21 @@ from coup_protocol.core.effects import Effect, Write
 from coup_protocol.core.peer import Peer
 from coup_protocol.core.referee import HostFoul, Offence, Referee, Unsealed, message_in
 from coup_protocol.core.report import Report
+from coup_protocol.core.roll import Roll, is_majority
 from coup_protocol.core.verdicts import report_of
 from coup_protocol.core.vigil import Vigil
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log import record
 from coup_protocol.log.chain import message_of
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import KEY_SIZE, Signed, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire.messages import Gone, HandOver
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 # An honest host's warning can reach a guest late, but not by more than this.
 _LARGEST_DELAY = 3 * limits.SILENCE
+_LONGEST_RIVAL = 1000  # entries
 _ROOM_FOR_NOTES = 2 * limits.MAX_FRAME
 
 
@@ -82,8 +84,7 @@ class Replica:
         """Take an entry from another machine. False if it has to wait for the grace to run out."""
         chain, rival, self._rival = self.referee.chain, self._rival, None
         if rival and index == len(rival.chain):
-            rival.append(entry)
-            self._consider(rival, arrival)
+            self._extend(rival, entry, arrival)
         elif index < len(chain):
             if message_of(entry) != message_of(chain.entries[index]):
                 self._diverge(index, entry, arrival)
@@ -121,10 +122,8 @@ class Replica:
     def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
         """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
         referee, roll, signed = self.referee, self.referee.roll, message_in(entry)
-        if signed and isinstance(signed.message, HandOver) and self.counts_me:
-            has_waited = arrival.now - arrival.since >= referee.start.timers.grace
-            if not has_waited and 2 * len(set(signed.message.votes)) <= len(roll.machines):
-                raise Unsealed(len(referee.chain))
+        if signed and _goes_on_alone(signed, roll) and not self._has_waited(arrival):
+            raise Unsealed(len(referee.chain))
         if not (signed and isinstance(signed.message, Gone)):
             return False
         left = self.vigil.grace_left(signed.message.machine, arrival.now)
@@ -139,11 +138,22 @@ class Replica:
             raise fork
         if index == 0:
             raise Unsealed(0)
-        self._consider(Referee.after([*self.referee.chain.entries[:index], entry]), arrival)
+        self._extend(Referee.after(self.referee.chain.entries[:index]), entry, arrival)
 
-    def _consider(self, rival: Referee, arrival: Arrival) -> None:
-        """Another log replaces this one only once it has shown a later hand-over, or an end."""
-        if rival.roll.term <= self.referee.roll.term and not rival.is_closed:
+    def _has_waited(self, arrival: Arrival) -> bool:
+        """Whether this machine has been without a host for so long that it may have been left."""
+        grace = self.referee.start.timers.grace
+        return not self.counts_me or arrival.now - arrival.since >= grace
+
+    def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
+        """Another log replaces this one only once it has shown a later hand-over."""
+        signed = message_in(entry)
+        drops = signed and (isinstance(signed.message, Gone) or _goes_on_alone(signed, rival.roll))
+        is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
+        if is_endless or (drops and not self._has_waited(arrival)):
+            raise Unsealed(len(rival.chain))
+        rival.append(entry)
+        if rival.roll.term <= self.referee.roll.term:
             self._rival = rival
             return
         if not self.peer.can_go_on_from(rival):
@@ -156,3 +166,10 @@ class Replica:
     def _write(self, data: bytes) -> None:
         self._out.append(Write(self.tag, self.label.played_at, self._size, data))
         self._size += len(data)
+
+
+def _goes_on_alone(signed: Signed, roll: Roll) -> bool:
+    """Whether it is a hand-over with no majority. The referee sees that the votes are genuine."""
+    if not isinstance(signed.message, HandOver):
+        return False
+    return not is_majority((vote[:KEY_SIZE] for vote in signed.message.votes), roll.machines)

@@ -1,6 +1,6 @@
 """A machine is the host, follows one, or is looking for one. This is what the three share."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
@@ -9,20 +9,20 @@ from coup_protocol.wire.frames import Frame, Request, Say, Welcome
 from coup_protocol.wire.problems import Problem
 
 
-class Lost(NamedTuple):
+class Lost(Struct, frozen=True):
     """The host is out of reach, or this machine has stopped being it."""
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True):
     link: Link
     welcome: Welcome
 
 
-class Elected(NamedTuple):
+class Elected(Struct, frozen=True):
     term: int
 
 
-class Ended(NamedTuple):
+class Ended(Struct, frozen=True):
     problem: Problem | None
 
 
@@ -72,5 +72,5 @@ class Role:
         """This machine's own player wants something."""
         raise NotImplementedError
 
-    def leave(self) -> None:
+    def leave(self, *, trusting: bool = True) -> None:
         """Say what has to be said before leaving for good."""

@@ -29,7 +29,12 @@ class Standing(Struct, frozen=True):
     def name_of(self, machine: bytes) -> str:
         start = self.play.start
         seats = [seat for seat in start.seats_of(machine) if not start.players[seat].added]
-        return start.players[seats[0]].name if seats else start.host
+        if seats:
+            return start.players[seats[0]].name
+        name = start.host
+        while any(name.casefold() == player.name.casefold() for player in start.players):
+            name += " (host)"  # A host with no seat must not pass for a player.
+        return name
 
     def awaits(self, machine: bytes) -> bool:
         return not self.play.waiting.isdisjoint(self.play.start.seats_of(machine))

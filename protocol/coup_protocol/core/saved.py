@@ -1,5 +1,6 @@
 """What a machine keeps on disk during a game, to take its seats back after a crash."""
 
+from coup_engine.moves import Move
 from coup_protocol.wire.lobby import Lobby, Standby, Wish
 from coup_protocol.wire.shapes import Count, Hash, Port, Shape, Tagged
 
@@ -16,6 +17,8 @@ class Sent(Tagged, frozen=True):
 
     message: bytes
     anchor: Anchor
+    topic: bytes = b""  # the question, if it answers one
+    choice: Move | None = None  # with the cards that the message keeps secret
 
 
 class Place(Tagged, frozen=True):

@@ -5,6 +5,7 @@ from coup_protocol.core.campaign import Campaign, cast_vote
 from coup_protocol.core.feed import Feed
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
+from coup_protocol.core.rates import Backoff
 from coup_protocol.core.role import Elected, Ended, Found, Role
 from coup_protocol.core.roll import is_majority
 from coup_protocol.core.scene import Contact
@@ -60,6 +61,7 @@ class Searching(Role):
         self._not_before = machine.now
         self._highest_term = 0
         self._alone = False
+        self._tried = Backoff(1.5 * limits.SILENCE)
         self.tick()
 
     @property
@@ -135,15 +137,17 @@ class Searching(Role):
         return not (machine.has_player(near) or is_majority(near, machine.electorate))
 
     def _vote(self, link: Link, canvass: f.Canvass) -> None:
-        machine = self.machine
+        machine, now = self.machine, self.machine.now
         is_new = canvass.term > max(machine.promised, machine.term)
-        if not (is_new and machine.is_plausible(canvass.term)) or (
-            canvass.alone and not self.has_waited
-        ):
+        # A candidate that had this vote and did not become the host lets the others try first.
+        may_stand = link.key in machine.electorate and not self._tried.is_waiting(link.key, now)
+        is_hasty = canvass.alone and not self.has_waited
+        if is_hasty or not (is_new and may_stand and machine.is_plausible(canvass.term)):
             self.links.send(link, f.Ballot(max(machine.promised, machine.term)))
             return
         self._campaign, self._feed, self._backed = None, None, link
-        self._not_before = machine.now + limits.SILENCE
+        self._not_before = now + limits.SILENCE
+        self._tried.strike(link.key, now)
         self.links.send(link, f.Ballot(canvass.term, cast_vote(machine, canvass, link.key)))
 
     def _stand(self) -> None:

@@ -25,7 +25,7 @@ def report_of(
     report = Report(Verdict.UNFINISHED, winner, names, play.state.turn.number, dropped)
     if offence := host_foul or next(iter(referee.offences), None):
         return _foul(report, offence.problem, offence.entry)
-    if winner is None:
+    if not referee.is_closed:
         return replace(report, problem=stopped or Problem(Reason.RECORD_UNFINISHED))
     if foul := referee.audit.foul:
         if foul.seat is None:

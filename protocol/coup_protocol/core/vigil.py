@@ -13,6 +13,7 @@ class Vigil:
         self._grace = referee.start.timers.grace
         self._step = b""
         self._step_since = -inf
+        self._step_seen_at = self._last_entry_at = now
         self._situation: tuple[bytes, int, bool] | None = None
         self._host_owes_since: float | None = now  # None while it is excused
         self._silent_since: dict[bytes, float] = {}
@@ -24,9 +25,10 @@ class Vigil:
         """Note what the latest entry changed. It cannot have happened before `since`."""
         play, missing = referee.play, referee.roll.missing
         if play.after != self._step:
-            self._step, self._step_since = play.after, since
+            self._step, self._step_since, self._step_seen_at = play.after, since, now
             if self.clock_started is not None:
                 self.clock_started = now
+        self._last_entry_at = now
         self._time_the_host(referee, now, live)
         for machine in self._marked_at.keys() - missing.keys():
             del self._marked_at[machine], self._silent_since[machine]
@@ -61,7 +63,18 @@ class Vigil:
 
     def host_is_stalling(self, referee: Referee, now: float) -> bool:
         """Judged from the log alone, so that all guests come to think so at the same moment."""
-        return self._host_is_late(referee, now - self._grace)
+        roll, allowed = referee.roll, referee.play.time_allowed
+        if self._host_is_late(referee, now - self._grace):
+            return True
+        if roll.is_outnumbered or (allowed is None and not roll.missing):
+            return False
+        # By now an honest host has chained an answer, started a grace, or ended one.
+        return now > self._last_entry_at + (allowed or 0) + 2 * limits.STALL_SLACK + self._grace
+
+    def am_i_late(self, referee: Referee, now: float) -> bool:
+        """The host's word that a seat is late counts only once the seat has had its full time."""
+        mark, allowed = referee.roll.missing.get(self._me), referee.play.time_allowed or 0
+        return bool(mark and mark.stalling) and now >= self._step_seen_at + allowed
 
     def absences(self, referee: Referee) -> dict[int, Absence]:
         return {

@@ -111,9 +111,9 @@ def _resume(
     lead: Standby | None = None,
 ) -> Session:
     machine, store = _machine(profile, entropy), Store(profile.folder)
-    place, sent, log = store.reopen(saved.path)
+    place, sent, log, age = store.reopen(saved.path)
     try:
-        machine.restore(place, sent, log)
+        machine.restore(place, sent, log, age)
     except ProtocolError:
         store.close()
         raise ProtocolError(Reason.SEAT_UNREADABLE) from None

@@ -45,6 +45,8 @@ class SeatFile:
         frames = (framed(encode(note)) for note in (place, *sent))
         _write(draft, "wb", _OPENING + b"".join(frames), durable=not place.solo)
         draft.replace(self.path)
+        if not place.solo:
+            _force_to_disk(self.path.parent)
 
     def add(self, sent: Sent, *, durable: bool) -> None:
         _write(self.path, "ab", framed(encode(sent)), durable=durable)
@@ -77,3 +79,13 @@ def _write(path: Path, mode: str, data: bytes, *, durable: bool) -> None:
         if durable:
             file.flush()
             os.fsync(file.fileno())
+
+
+def _force_to_disk(folder: Path) -> None:
+    """So that a renamed file survives a power cut. Windows cannot open a folder, nor needs to."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from coup_protocol.core.effects import Forget, SavePlace, SaveSent, Write
@@ -22,8 +23,8 @@ class Store:
         self._seat: SeatFile | None = None
         self._durable = True
 
-    def reopen(self, path: Path) -> tuple[Place, list[Sent], list[bytes]]:
-        """A saved place, with as much of its log as is left. Raises ProtocolError."""
+    def reopen(self, path: Path) -> tuple[Place, list[Sent], list[bytes], float]:
+        """A saved place, what is left of its log, and the age of that. Raises ProtocolError."""
         try:
             self._seat = SeatFile(path)
             place, sent = self._seat.load()
@@ -31,11 +32,13 @@ class Store:
             self.close()
             reason = Reason.SEAT_UNREADABLE if isinstance(error, OSError) else error.problem.reason
             raise ProtocolError(reason) from None
-        log: list[bytes] = []
         with suppress(OSError, ProtocolError):
             self.record_path = next(self._folder.records.glob(f"*-{path.stem}.coup"), None)
-            log = record.parse(read_record(self.record_path)).entries if self.record_path else []
-        return place, sent, log
+            if self.record_path:
+                kept = record.parse(read_record(self.record_path))
+                age = time.time() - self.record_path.stat().st_mtime
+                return place, sent, kept.entries, inf if kept.damage else max(age, 0)
+        return place, sent, [], inf
 
     def carry_out(self, effect: Write | SavePlace | SaveSent | Forget) -> None:
         try:

@@ -49,6 +49,7 @@ class Reason(StrEnum):
     HOST_FORKED = auto()
     HOST_LET_IN = auto()
     HOST_DROPPED_LIVE_SEAT = auto()
+    HOST_CHANGED_TERMS = auto()
     AUDIT_FAILED = auto()
     # Endings
     TABLE_CLOSED = auto()
@@ -60,6 +61,8 @@ class Reason(StrEnum):
     # This machine
     CANNOT_SAVE = auto()
     BOT_FAILED = auto()
+    ANSWER_HELD_BACK = auto()
+    CARD_MAY_BE_SEEN = auto()
     # Records
     RECORD_UNREADABLE = auto()
     RECORD_EMPTY = auto()
@@ -121,6 +124,8 @@ SENTENCES = {
     Reason.HOST_LET_IN: "The host, {name}, let in a message that breaks the rules. {detail}",
     Reason.HOST_DROPPED_LIVE_SEAT: "The host, {name}, declared {detail} gone without waiting "
     "for them.",
+    Reason.HOST_CHANGED_TERMS: "The host, {name}, started a game that is not the one you agreed "
+    "to, so you have left it.",
     Reason.AUDIT_FAILED: "The audit of the deal failed. {detail}",
     Reason.TABLE_CLOSED: "The table has closed.",
     Reason.REMOVED: "The table's owner removed you from the table.",
@@ -133,6 +138,9 @@ SENTENCES = {
     Reason.CANNOT_SAVE: "Nothing can be saved in {detail}: the game goes on, "
     "but it cannot be resumed or replayed.",
     Reason.BOT_FAILED: "{name} played the default move. {detail}",
+    Reason.ANSWER_HELD_BACK: "The host has had your answer for a while, and has not passed it on.",
+    Reason.CARD_MAY_BE_SEEN: "The card that you turned over stays in your hand, because a player "
+    "left first. The host may have seen it.",
     Reason.RECORD_UNREADABLE: "The file cannot be read ({detail}): check its name.",
     Reason.RECORD_EMPTY: f"The file is empty: {_ANOTHER_COPY}",
     Reason.NOT_A_RECORD: "This is not a record of a game: choose a file that ends in .coup.",

@@ -5,30 +5,11 @@ import pytest
 from coup_engine import Move, Verb
 from coup_protocol import Reason, Verdict
 from coup_protocol.core.records import verify
-from coup_protocol.core.referee import Referee
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import Answer, Gone, HandOver, Missing, Vote
+from tests.simulation.dishonest import Forger
 from tests.simulation.stories import UNTIMED, make_move, pass_the_turn_to, seat_of, still_table
-
-
-class Forger:
-    """Sends one guest a log of the host's own making, which starts as the true one."""
-
-    def __init__(self, world, guest):
-        self.world, self.host, self.guest = world, world.host, guest
-        self.key, self.game = self.host.machine.key, self.host.game.id
-        self.chain = Referee.after(self.host.game.referee.chain.entries).chain
-        self.host.is_honest = False
-
-    def show(self, message, settle=0.2):
-        raw = message if isinstance(message, bytes) else sign(self.key, message)
-        entry, links = self.chain.seal(self.key, raw), self.host.machine.links
-        link = links.callers[self.guest.machine.key.public]
-        links.send(link, frames.Entry(self.game, len(self.chain), entry))
-        self.chain.append(entry)
-        self.host.work()
-        self.world.run_for(settle)
 
 
 def answer(process, move=None, cards=b""):
@@ -165,12 +146,12 @@ def test_a_faked_absence_collects_no_seed_without_the_players_word():
     assert "Cy" in host.scene.game.report.unopened
 
 
-def test_a_seat_cannot_make_itself_the_host(world):
+def test_a_hand_over_without_votes_is_not_taken(world):
     usurper, witness = world.processes[1:3]
     key, game = usurper.machine.key, usurper.game
     vote = sign(key, Vote(game.referee.start.table, 1, key.public, usurper.machine.position))
     forger = Forger(world, witness)
     forger.key = key
     forger.show(HandOver(game.id, 1, (vote,)))
-    assert witness.ending is Reason.HOST_FORKED
+    assert witness.ending is Reason.HOST_FORKED  # It was the host who passed it on.
     assert witness.game.referee.roll.term == 0
