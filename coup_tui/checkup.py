@@ -16,6 +16,7 @@ from coup_protocol import ProtocolError, TableCard
 from coup_protocol.net import Address, ask_table
 from coup_protocol.net.interfaces import Interface, interfaces
 from coup_protocol.net.mdns import is_turned_off
+from coup_tui.venue import join_command
 
 _MDNS_PORT = 5353
 _MULTICAST_FLAG = 0x1000
@@ -81,7 +82,7 @@ async def _table(links: list[Interface], port: int) -> Finding:
     if best.host != shared[0]:
         text = f"“{card.title}” listens on {best}, but not on {shared[0]}"
         return Finding("table", "note", f"{text}: host it without --bind to listen on both.")
-    return Finding("table", "ok", f"“{card.title}” is open. Friends type: coup join {best}")
+    return Finding("table", "ok", f"“{card.title}” is open. Friends type: {join_command(best)}")
 
 
 def _is_taken(host: str, port: int) -> bool:

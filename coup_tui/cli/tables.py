@@ -75,11 +75,13 @@ def _as_json(table: "FoundTable") -> dict[str, object]:
 def _print(tables: "list[FoundTable]") -> None:
     from rich.cells import cell_len
 
+    from coup_tui.venue import join_command
+
     rows = [("TABLE", "SEATS", "STATE", "TO JOIN")]
     for table in tables:
         card = table.card
         state = ("playing" if card.playing else "open") + (", passphrase" if card.locked else "")
-        rows.append((card.title, str(card.seats), state, f"coup join {table.address}"))
+        rows.append((card.title, str(card.seats), state, join_command(table.address)))
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (text + " " * (w - cell_len(text)) for text, w in zip(row, widths, strict=True))

@@ -23,6 +23,7 @@ FULL = N_("This Coup server is full: try again later.")
 CROWDED = N_("Too many guests are connected from your address: close one, and try again.")
 
 _DISCONNECT, _TOO_MANY_CONNECTIONS = 1, 12  # RFC 4253, 11.1
+_AT_ONCE = 32  # callers taken between two turns of the games
 _MAX_LINGERING = 256
 
 
@@ -91,19 +92,22 @@ class Door:
             self._loop.add_reader(self._listener, self._accept)
 
     def _accept(self) -> None:
-        try:
-            client, peer = self._listener.accept()
-        except (BlockingIOError, ConnectionError):
-            return
-        except OSError as error:  # Out of descriptors: trying again at once would spin.
-            log.warning("No connection can be taken for now: %s.", error.strerror)
-            self._loop.remove_reader(self._listener)
-            self._loop.call_later(1, self._open)
-            return
+        for _ in range(_AT_ONCE):
+            try:
+                client, peer = self._listener.accept()
+            except (BlockingIOError, ConnectionError):
+                return
+            except OSError as error:  # Out of descriptors: trying again at once would spin.
+                log.warning("No connection can be taken for now: %s.", error.strerror)
+                self._loop.remove_reader(self._listener)
+                self._loop.call_later(1, self._open)
+                return
+            self._receive(client, ip_of(peer))
+
+    def _receive(self, client: socket.socket, address: str) -> None:
         client.setblocking(False)
         if sys.platform == "linux":  # asyncssh would pile up answers for a client that never reads.
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.DEAF_TIME * 1000)
-        address = ip_of(peer)
         spare = limits.SPARE_CONNECTIONS_FROM_ONE_ADDRESS
         if self._from[address] >= self._most.from_one_address + spare:
             self._turn_away(client, address, CROWDED)

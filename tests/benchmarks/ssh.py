@@ -16,12 +16,13 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
-from statistics import mean, median, quantiles
+from statistics import mean, median
 
 import asyncssh
 
+from tests.benchmarks.measuring import first_screen, spread
 from tests.e2e.ssh.club import HOME_SCREEN, WELCOME, Club, Guests, private_memory
-from tests.e2e.terminal import PATIENCE, Terminal
+from tests.e2e.terminal import PATIENCE
 
 SEATS = 5
 SETTLE = 0.5  # A new screen ignores keys for a moment.
@@ -99,7 +100,8 @@ async def seat_table(club, number, people):
     return guests
 
 
-async def start(guests):
+async def start(guests, delay=0):
+    await asyncio.sleep(delay)
     for guest in guests:
         await guest.press("r")
     await asyncio.gather(*(guest.play() for guest in guests))
@@ -141,20 +143,6 @@ def knock(folder, port, count):
     return asyncio.run(crowd())
 
 
-def cold_start(home):
-    started = time.perf_counter()
-    with Terminal(["coup"], env={"COUP_HOME": str(home)}) as app:
-        while HOME_SCREEN.encode() not in app.output:
-            assert app.process.poll() is None, app.text
-            time.sleep(0.002)
-        return time.perf_counter() - started
-
-
-def spread(times):
-    slowest = quantiles(times, n=100, method="inclusive")[98]
-    return f"median {median(times) * 1e3:.1f} ms, 99th {slowest * 1e3:.1f} ms (n={len(times)})"
-
-
 async def measure(club, count, seconds, cold):
     def timer():
         return asyncio.ensure_future(asyncio.sleep(seconds))
@@ -165,8 +153,7 @@ async def measure(club, count, seconds, cold):
     lone.connection.close()
 
     tables = [await seat_table(club, n + 1, SEATS) for n in range(count // SEATS)]
-    for table in tables:
-        await start(table)
+    await asyncio.gather(*(start(table, delay=n / 2) for n, table in enumerate(tables)))
     guests = [guest for table in tables for guest in table]
     first = [guest.first_screen for guest in guests]
     crowded = await sample(guests, timer())
@@ -200,7 +187,7 @@ def main():
     count = max(SEATS, given.guests // SEATS * SEATS)
     os.environ.update(COUP_NO_DISCOVERY="1", LC_ALL="C.UTF-8")
     with tempfile.TemporaryDirectory() as scratch:
-        cold = median(cold_start(Path(scratch, "cold")) for _ in range(5))
+        cold = median(first_screen(["coup"], HOME_SCREEN, Path(scratch, "cold")) for _ in range(5))
         limits = ("--max-guests", count, "--max-per-address", 1000)
         with Club(Path(scratch), *limits, think=None) as club:
             asyncio.run(measure(club, count, given.seconds, cold))

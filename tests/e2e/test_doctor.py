@@ -46,7 +46,7 @@ def test_a_table_in_good_health_and_not_a_packet_sent(lan):
     assert lan.run(1, *sent).stdout == before
     assert done.returncode == 0
     assert "eth0 has 10.77.0.1, on 10.77.0.0/24" in done.stdout
-    assert "“Attic” is open. Friends type: coup join 10.77.0.1:7717" in done.stdout
+    assert "“Attic” is open. Friends type: coup join 10.77.0.1\n" in done.stdout
     assert "announced on eth0" in done.stdout
 
 

@@ -7,8 +7,6 @@ from coup_tui.screens.dialogs import Dialog
 
 
 class Welcome(Dialog[None]):
-    DEFAULT_CSS = "Welcome > Menu#dialog { width: 72; }"
-
     def __init__(self, way_back: str) -> None:
         super().__init__()
         self._way_back = way_back

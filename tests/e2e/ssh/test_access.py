@@ -151,8 +151,20 @@ def test_what_keeps_it_from_starting_is_one_sentence(tmp_path, monkeypatch, opti
     assert (tmp_path / "home/ssh/host_key").read_text() == "?"
 
 
-def test_on_windows_it_says_what_it_needs(monkeypatch):
-    monkeypatch.setattr("coup_tui.cli.serve.sys", type("sys", (), {"platform": "win32"}))
-    done = CliRunner().invoke(main, ["serve", "--bind", "127.0.0.1", "--port", "0"])
+def test_what_keeps_a_player_from_sharing_their_table():
+    host = ["host", "--bind", "127.0.0.1", "--port", "0"]
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = CliRunner().invoke(main, [*host, "--ssh-port", str(taken.getsockname()[1])])
+    assert done.exit_code == 1
+    assert "choose another with --ssh-port" in done.stderr
+    done = CliRunner().invoke(main, [*host, "--ssh", "--headless"])
+    assert done.exit_code == 2
+    assert "coup serve" in done.stderr
+
+
+@pytest.mark.parametrize("command", [["serve"], ["host", "--ssh-port", "0"]])
+def test_on_windows_it_says_what_it_needs(monkeypatch, command):
+    monkeypatch.setattr(f"coup_tui.cli.{command[0]}.sys", type("sys", (), {"platform": "win32"}))
+    done = CliRunner().invoke(main, [*command, "--bind", "127.0.0.1", "--port", "0"])
     assert done.exit_code == 1
     assert "needs Linux, macOS or WSL" in done.stderr
