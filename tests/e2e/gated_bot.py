@@ -19,10 +19,13 @@ class Gated:
             print(*view.hand, file=hands)
         while limit := _read(gate):
             if turn < int(limit):
-                return view.default_move()
+                return self.harmless_move(view)
             gate.with_name(f"reached-{limit}").touch()
             time.sleep(0.02)
         return self._free.choose(view, events, random)
+
+    def harmless_move(self, view):
+        return view.default_move()
 
 
 def _read(gate):

@@ -7,7 +7,7 @@ from msgspec import inspect
 
 from coup_protocol.wire import frames, messages
 
-_JUNK = (None, True, -1, 2**31, 2**64 - 1, math.nan, "", b"", [], {}, [[]], {"is": "quit"})
+_JUNK = (None, True, -1, 2**63, 2**64 - 1, math.nan, "", b"", [], {}, [[]], {"is": "quit"})
 _TEXT = ("Ana", "Bo", "", " ", "easy", "os:system", "{0}{x}", "\x1b[2J\0", "é" * 300, "::1%\0")
 _SIGNED = {
     "message": messages.Message,
@@ -87,7 +87,7 @@ class Wild:
             play = game.referee.play
             truth |= {"step": play.step, "seat": min(play.waiting, default=0), "version": 1}
         near = truth.get(name, 1)
-        return self._tape.pick((*[near] * 8, near + 1, near + 1, abs(near - 1), 0, 9, 2**31 - 1))
+        return self._tape.pick((*[near] * 8, near + 1, near + 1, abs(near - 1), 0, 9, 2**63 - 1))
 
     def _bytes(self, name, size):
         tape, machine, game = self._tape, self._machine, self._machine.game

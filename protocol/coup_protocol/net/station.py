@@ -5,6 +5,7 @@ import socket
 import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from traceback import clear_frames
 from typing import Any
 
 from coup_protocol.core import effects as fx
@@ -157,7 +158,10 @@ class Station:
                 ssl=identity.context if identity else None,
                 ssl_handshake_timeout=limits.HANDSHAKE_TIME if identity else None,
             )
-        except OSError:
+        except OSError as error:
+            # Its frames hold the TLS buffers in a cycle, which junk could pile up between sweeps.
+            clear_frames(error.__traceback__)
+            error.__traceback__ = None
             line.close()
             return
         try:

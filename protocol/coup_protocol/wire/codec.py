@@ -1,6 +1,7 @@
 """Shapes to msgpack and back. Decoding is strict, and its cost is bounded by the input's size."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NoReturn
 
 import msgpack
@@ -26,9 +27,16 @@ def decode(data: bytes, kind: Any) -> Any:
             ext_hook=_refuse_extension,
             object_pairs_hook=_fields,
         )
-        return msgspec.convert(plain, kind, builtin_types=(bytes,))
+        return msgspec.convert((plain,), _holder(kind), builtin_types=(bytes,)).value
     except (ValueError, OverflowError, msgpack.UnpackException, msgspec.MsgspecError) as error:
-        raise ProtocolError(Reason.MALFORMED, detail=str(error) or "not msgpack") from None
+        detail = str(error).replace(" - at `$[0]`", "").replace("$[0].", "") or "not msgpack"
+        raise ProtocolError(Reason.MALFORMED, detail=detail) from None
+
+
+@cache
+def _holder(kind: Any) -> Any:
+    """msgspec remembers what it has worked out about a struct's field, but not about a union."""
+    return msgspec.defstruct("Holder", [("value", kind)], array_like=True)
 
 
 def _fields(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -58,9 +58,7 @@ def test_a_cut_inside_an_entry():
 
 
 def test_a_cut_between_entries_is_what_a_crash_leaves():
-    verdicts = [verify(FAIR[:end]).verdict for end in ENDS[2:-1]]
-    assert set(verdicts) == {Verdict.UNFINISHED, Verdict.FAIR_UNOPENED}
-    assert verdicts.count(Verdict.FAIR_UNOPENED) <= 2, "only the seeds may be missing"
+    assert {verify(FAIR[:end]).verdict for end in ENDS[2:-1]} == {Verdict.UNFINISHED}
 
 
 def test_entries_that_are_left_out_repeated_or_swapped():

@@ -41,7 +41,7 @@ def test_the_frame_that_the_next_test_spoils_is_good():
         ENTRY | {"entry": "AAAA"},
         ENTRY | {"entry": msgpack.ExtType(1, b"")},
         ENTRY | {"entry": msgpack.Timestamp(1)},
-        *(ENTRY | {"index": index} for index in (-1, 2**31, 1.0, True, "1", None)),
+        *(ENTRY | {"index": index} for index in (-1, 2**63, 1.0, True, "1", None)),
     ],
     ids=lambda plain: "",
 )

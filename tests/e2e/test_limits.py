@@ -1,0 +1,29 @@
+import asyncio
+import sys
+
+import pytest
+
+from tests.e2e.evening import Evening
+from tests.e2e.junk import Nuisance, resident_megabytes
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+async def test_a_game_finishes_under_junk_and_the_hosts_memory_stays_flat(tmp_path):
+    with Evening(tmp_path) as evening:
+        host, bots = evening.game_in_progress("Ana", "Bo", "Cy", games=1000)
+        nuisance = Nuisance(host.address)
+        await nuisance.pester(100)
+        settled = resident_megabytes(host.process)
+
+        await nuisance.pester(300)  # Their buffers alone would come to 75 MB.
+        assert resident_megabytes(host.process) < settled + 15
+
+        evening.play_on()
+        while not all(" ends: " in bot.output for bot in bots):
+            await asyncio.wait_for(nuisance.pester(6), 90)
+        nuisance.stop()
+
+        for process in host, *bots:
+            assert "wins (fair)" in process.output
+            assert "away" not in process.output
+            assert "Traceback" not in process.output

@@ -1,0 +1,53 @@
+"""What version 1 saved, every later version must open. If this fails, people lose their games."""
+
+import shutil
+
+import pytest
+
+from coup_protocol import Reason, Verdict
+from coup_protocol.core.records import read_history, verify
+from coup_protocol.net import read_record
+from coup_tui.i18n import set_language
+from coup_tui.settings import Settings
+from coup_tui.settings_file import SettingsFile
+from tests.fixtures.kept import HOME, RECORDS
+from tests.protocol.net.club import Club, play_out, sees
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict", "reason", "winner", "dropped", "culprit"),
+    [
+        ("fair", Verdict.FAIR, None, "Bo", (), None),
+        ("hand-over", Verdict.FAIR_UNOPENED, Reason.SEEDS_MISSING, "Dee", ("Ana",), None),
+        ("foul", Verdict.FOUL, Reason.FALSE_STEP, "Cy", ("Bo",), "Bo"),
+        ("two-logs", Verdict.FOUL, Reason.HOST_FORKED, None, (), "Ana"),
+    ],
+)
+def test_records(name, verdict, reason, winner, dropped, culprit):
+    history = read_history(RECORDS[name].read_bytes())
+    report = history.report
+    assert (report.verdict, report.problem and report.problem.reason) == (verdict, reason)
+    assert (report.winner, report.dropped, report.culprit) == (winner, dropped, culprit)
+    assert history.moments[-1].state.turn.number == report.turns > 0
+
+
+def test_settings():
+    loaded = SettingsFile(HOME / "settings.toml").load()
+    set_language("auto")
+    chosen = {"name": "Zoé", "language": "fr", "theme": "light", "card_names": "duchess"}
+    assert loaded == (Settings(**chosen, bell=False, motion=False, ascii=True), [])
+
+
+async def test_a_solo_game_is_resumed_and_played_to_its_end(tmp_path):
+    shutil.copytree(HOME, tmp_path / "Ana")
+    async with Club(tmp_path) as club:
+        session = await club.resume("Ana")
+        view = (await sees(session, lambda scene: scene.game.asked)).game.view
+        assert view.state.turn.number > 3
+        assert view.hand == ("assassin", "captain")
+
+        outcome = await play_out(session)
+
+    assert outcome.verdict is Verdict.FAIR
+    assert verify(read_record(session.record_path)) == outcome
+    assert len(list(tmp_path.glob("Ana/*/*"))) == 1, "one record, and no seat"
