@@ -8,13 +8,8 @@ copy an identity of its own, so that none is dropped as a duplicate. POSIX only.
 
 import argparse
 import asyncio
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
-import termios
-import time
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -23,11 +18,11 @@ from msgspec.structs import replace
 
 from coup_tui.stats.digest import digest_of
 from coup_tui.stats.summary import Summary
+from tests.benchmarks.measuring import Apps, environment, first_screen, seconds_to_run
 from tests.tui.histories import recorded
 
 FEW, MANY, TARGET = 20, 2000, 2.0
-COUP = [sys.executable, "-m", "coup_tui"]
-HOME_SCREEN, STATS, LIST = b"Welcome", b"Bluffs made", b"Won by"
+HOME_SCREEN, STATS, LIST = "Welcome", "Bluffs made", "Won by"
 
 
 def stock(home, games, count):
@@ -41,53 +36,23 @@ def stock(home, games, count):
     return home
 
 
-def environment(home):
-    terminal = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "LANGUAGE": "en"}
-    return os.environ | terminal | {"COUP_HOME": str(home), "COUP_NO_DISCOVERY": "1"}
+def from_home(key, wanted, home):
+    with Apps() as apps:
+        app = apps.start(["coup"], environment(home))
+        apps.wait_for(HOME_SCREEN, app)
+        apps.rest(0.5)
+        return apps.press(app, key, wanted)
 
 
-def piped(arguments, home):
-    began = time.perf_counter()
-    subprocess.run(COUP + arguments, env=environment(home), check=True, capture_output=True)
-    return time.perf_counter() - began
-
-
-def painted(arguments, wanted, home, key=None):
-    """Seconds until `wanted` is painted, from the start or from pressing a key at home."""
-    master, slave = os.openpty()
-    termios.tcsetwinsize(master, (24, 80))
-
-    def wait_for(text):
-        output = b""
-        while text not in output:
-            output += os.read(master, 65536)
-
-    began = time.perf_counter()
-    streams = {"stdin": slave, "stdout": slave, "stderr": slave}
-    process = subprocess.Popen(COUP + arguments, env=environment(home), **streams)
-    os.close(slave)
-    try:
-        if key:
-            wait_for(HOME_SCREEN)
-            time.sleep(0.5)
-            began = time.perf_counter()
-            os.write(master, key)
-        wait_for(wanted)
-        return time.perf_counter() - began
-    finally:
-        process.kill()
-        process.wait()
-        os.close(master)
-
-
+as_json = partial(seconds_to_run, ["coup", "stats", "--json"])
 ROWS = {
-    "coup stats --json": partial(piped, ["stats", "--json"]),
-    "coup stats, piped": partial(piped, ["stats"]),
-    "coup stats, to its figures": partial(painted, ["stats"], STATS),
-    "coup replay, to its list": partial(painted, ["replay"], LIST),
-    "coup, to the home screen": partial(painted, [], HOME_SCREEN),
-    "home, key to the figures": partial(painted, [], STATS, key=b"s"),
-    "home, key to the list": partial(painted, [], LIST, key=b"r"),
+    "coup stats --json": as_json,
+    "coup stats, piped": partial(seconds_to_run, ["coup", "stats"]),
+    "coup stats, to its figures": partial(first_screen, ["coup", "stats"], STATS),
+    "coup replay, to its list": partial(first_screen, ["coup", "replay"], LIST),
+    "coup, to the home screen": partial(first_screen, ["coup"], HOME_SCREEN),
+    "home, key to the figures": partial(from_home, "s", STATS),
+    "home, key to the list": partial(from_home, "r", LIST),
 }
 
 
@@ -104,7 +69,7 @@ def main():
             pairs = [[measure(home) for home in homes] for _ in range(runs)]
             few, many = (1000 * median(times) for times in zip(*pairs, strict=True))
             print(f"{name:28}{few:8.0f}{many:8.0f}   {many / few:.2f}x")
-        seconds = piped(["stats", "--json"], folder / "played")
+        seconds = as_json(folder / "played")
         print(f"\nRebuilding a lost summary of {FEW} records: {seconds:.2f} s")
 
 
