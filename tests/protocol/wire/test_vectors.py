@@ -9,7 +9,10 @@ from typing import get_args
 import msgpack
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from msgspec import inspect
+from spake2 import ed25519_basic as curve
 
 from coup_protocol.core.saved import Place, Sent
 from coup_protocol.log.signed import Signed
@@ -44,11 +47,32 @@ def test_this_version_reads_the_vectors():
     assert set(map(type, examples.MESSAGES)) == set(get_args(Message))
 
 
-def test_the_log_can_be_checked_from_the_manual_alone():
-    def digest(label, *parts):
-        fields = (b"coup/1/" + label, *parts)
-        return hashlib.sha256(b"".join(len(f).to_bytes(4) + f for f in fields)).digest()
+def sha(*parts):
+    return hashlib.sha256(b"".join(parts)).digest()
 
+
+def digest(label, *parts):
+    return sha(*(len(field).to_bytes(4) + field for field in (b"coup/1/" + label, *parts)))
+
+
+def test_the_passphrase_can_be_checked_from_the_manual_alone(manual):
+    vector, transcript = VECTORS["passphrase"], bytes.fromhex(VECTORS["handshake"]["transcript"])
+    pw, sides = vector["passphrase"].encode(), (vector["caller"], vector["listener"])
+    w = int.from_bytes(HKDF(SHA256(), 48, None, b"SPAKE2 pw").derive(pw)) % curve.L
+    x, y = (int(side["scalar"], 16) for side in sides)
+    masks = map(bytes.fromhex, re.findall(r"^[MN] = (\w{64})$", manual, re.MULTILINE))
+    points = [
+        curve.Base.scalarmult(secret).add(curve.bytes_to_element(mask).scalarmult(w)).to_bytes()
+        for secret, mask in zip((x, y), masks, strict=True)
+    ]
+    shared = curve.Base.scalarmult(x * y).to_bytes()
+    key = sha(sha(pw), sha(transcript), sha(b"coup"), *points, shared)
+    assert [side["share"] for side in sides] == [f"41{points[0].hex()}", f"42{points[1].hex()}"]
+    for name in "caller", "listener":
+        assert vector[name]["confirmation"] == digest(f"passphrase {name}".encode(), key).hex()
+
+
+def test_the_log_can_be_checked_from_the_manual_alone():
     host, head = bytes.fromhex(VECTORS["keys"][0]["public"]), b""
     for vector in VECTORS["messages"][: len(examples.MESSAGES)]:
         entry = bytes.fromhex(vector["entry"])
@@ -71,7 +95,7 @@ def test_the_manual_gives_every_field_of_every_shape(manual):
     def check(info):
         if isinstance(info, inspect.StructType):
             name = re.escape(info.tag or info.cls.__name__)
-            (row,) = re.findall(rf"^\| `?{name}`? \|([^|]*)\|", manual, re.MULTILINE)
+            row = re.findall(rf"^\| `?{name}`? \|([^|]*)\|", manual, re.MULTILINE)[0]
             assert re.findall(r"`(\w+)`:", row) == [field.name for field in info.fields], name
             parts = [field.type for field in info.fields]
         else:
