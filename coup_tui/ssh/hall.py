@@ -134,7 +134,7 @@ class OwnTables(Hall):
         if len(tables) >= most:
             deserted = [table for table in tables if table.deserted is not None]
             if not deserted:
-                raise ProtocolError(Reason.CROWDED)
+                raise ProtocolError(Reason.TOO_MANY_TABLES)
             await self._close(min(deserted, key=_closing_time))
 
     async def _close(self, table: _Table) -> None:
@@ -152,7 +152,7 @@ class OwnTables(Hall):
             except ProtocolError as error:
                 if error.problem.reason is not Reason.PORT_IN_USE:
                     raise
-        raise ProtocolError(Reason.CROWDED)
+        raise ProtocolError(Reason.TOO_MANY_TABLES)
 
 
 def _closing_time(table: _Table) -> float:

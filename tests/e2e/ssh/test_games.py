@@ -230,7 +230,7 @@ async def test_tables_are_limited_and_close_when_deserted(tmp_path, monkeypatch)
     assert titles() == ["First", "Second"]
     with pytest.raises(ProtocolError) as refusal:
         await open_table("Third")
-    assert refusal.value.problem.reason is Reason.CROWDED
+    assert refusal.value.problem.reason is Reason.TOO_MANY_TABLES
 
     monkeypatch.setattr(limits, "DESERTED_LOBBY", 0)
     await first.leave()
