@@ -31,6 +31,7 @@ from coup_tui.widgets.story import Frame, Story
 _NOTICES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
 _NOTICE_SECONDS = 3.0
 _LAST_LOOK_SECONDS = 2.5
+_DEALING_SECONDS = 0.25
 _TIMER_SLACK = 0.01  # Wake just after a second has turned, not just before.
 
 
@@ -65,6 +66,7 @@ class TableScreen(CoupScreen[bool]):
         self._frame = Alarm(self, self._animate_seats)
         self._notice_end = Alarm(self, lambda: self.show_notice(()))
         self._last_look = Alarm(self, self.finish)
+        self._dealing = Alarm(self, self.follow)
 
     def permits(self, move: Move) -> bool:
         """Asked before a chosen move is played. The tutorial refuses some."""
@@ -109,7 +111,8 @@ class TableScreen(CoupScreen[bool]):
     def on_mount(self) -> None:
         self._arrange(*self.app.size)
         self._unsubscribe = self.session.subscribe(
-            lambda: self.call_next(self.follow), lambda problem: self.call_next(self._note, problem)
+            lambda: self.call_next(self._changed),
+            lambda problem: self.call_next(self._note, problem),
         )
         self.follow()
 
@@ -140,8 +143,17 @@ class TableScreen(CoupScreen[bool]):
             widget.styles.offset = region.offset
             widget.styles.width, widget.styles.height = region.size
 
+    def _changed(self) -> None:
+        """The dealer's steps come in a rush, and to paint each would hold up the next."""
+        latest = self.session.scene.game
+        if not (self.game.dealing and latest and latest.dealing):
+            self.follow()
+        elif not self._dealing.is_set:
+            self._dealing.set(_DEALING_SECONDS)
+
     def follow(self) -> None:
         """Bring everything up to the session's latest scene."""
+        self._dealing.set(None)
         scene = self.session.scene
         if scene.game and scene.game.id == self.game.id:
             self.scene, self.game = scene, scene.game

@@ -237,3 +237,20 @@ async def test_the_screen_ends_with_the_report_even_under_a_dialog(motion):
         table.report()
         await until(pilot, lambda: results)
     assert results == [True]
+
+
+async def test_a_rush_of_dealing_is_painted_now_and_then_and_its_end_at_once(monkeypatch):
+    table = OpenTable.of(BO_TO_PLAY)
+
+    async def is_painted(*dealing):
+        table.change_game(dealing=dealing)
+        await pilot.pause()
+        return pilot.app.screen.game.dealing == dealing
+
+    async with seated(table) as pilot:
+        monkeypatch.setattr("coup_tui.screens.game.table._DEALING_SECONDS", 3600)
+        assert [await is_painted(1), await is_painted(2), await is_painted()] == [True, False, True]
+        monkeypatch.setattr("coup_tui.screens.game.table._DEALING_SECONDS", 0.01)
+        await is_painted(1)
+        await is_painted(2)
+        await until(pilot, lambda: pilot.app.screen.game.dealing == (2,))
