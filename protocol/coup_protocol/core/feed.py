@@ -35,6 +35,10 @@ class Feed:
             game.referee.chain if game else ()
         )
 
+    @property
+    def is_far_behind(self) -> bool:
+        return bool(self._game and len(self._game.referee.chain) - self._cursor >= _BATCH)
+
     def push(self) -> bool:
         """Send a few entries. Returns whether there were any to send."""
         if self.is_done or self.link.jammed_since is not None or not self.link.open:

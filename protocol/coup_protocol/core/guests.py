@@ -33,10 +33,12 @@ class Guests:
         feed = self._feeds[link.key] = Feed(self._machine, link, link.join.position, whole=False)
         return feed
 
-    def push(self) -> bool:
-        """Send new entries: to players before spectators, who can wait."""
+    def push(self, *, to_all: bool = True) -> bool:
+        """Send new entries. Spectators get theirs in batches, so that a crowd delays no player."""
         players = self._machine.electorate
-        feeds = sorted(self._feeds.values(), key=lambda feed: feed.link.key not in players)
+        feeds = [feed for key, feed in self._feeds.items() if key in players]
+        crowd = (feed for key, feed in self._feeds.items() if key not in players)
+        feeds += (feed for feed in crowd if to_all or feed.is_far_behind)
         return any([feed.push() for feed in feeds])  # noqa: C419 (every feed has to be pushed)
 
     def broadcast(self, frame: Tagged) -> None:

@@ -75,7 +75,7 @@ class Hosting(Role):
         return True
 
     def work(self) -> bool:
-        if self._guests.push():
+        if self._guests.push(to_all=False):
             return True
         if self._sequencer and self._sequencer.work():
             self._after_entry()
@@ -83,6 +83,7 @@ class Hosting(Role):
         return False
 
     def tick(self) -> None:
+        self._guests.push()
         self._settle()
         machine, present = self.machine, self._guests.present
         if self.shift or is_majority(present, machine.electorate):
@@ -147,7 +148,7 @@ class Hosting(Role):
     def _after_entry(self) -> None:
         if not self.machine.running_game:
             self._settle()
-        self._guests.push()
+        self._guests.push(to_all=False)
 
     def _settle(self) -> None:
         """Bring the roll and the lobby up to date, and tell everybody."""
