@@ -17,8 +17,9 @@ from statistics import median
 
 import pytest
 
+from tests.benchmarks.measuring import resident_megabytes
 from tests.e2e.evening import Evening
-from tests.e2e.junk import Nuisance, resident_megabytes
+from tests.e2e.junk import Nuisance
 from tests.e2e.lan import Lan
 
 NAMES = ("Ana", "Bo", "Cy", "Di")
@@ -64,7 +65,7 @@ async def memory_under_junk():
         nuisance = Nuisance(host.address)
         for calls in (0, 250, 250, 500, 1000):
             await nuisance.pester(calls)
-            megabytes = resident_megabytes(host.process)
+            megabytes = resident_megabytes(host.process.pid)
             print(f"the host after {nuisance.calls} junk connections: {megabytes:.1f} MB")
         nuisance.stop()
 

@@ -19,13 +19,10 @@ class Gated:
             print(*view.hand, file=hands)
         while limit := _read(gate):
             if turn < int(limit):
-                return self.harmless_move(view)
+                return view.default_move()
             gate.with_name(f"reached-{limit}").touch()
             time.sleep(0.02)
         return self._free.choose(view, events, random)
-
-    def harmless_move(self, view):
-        return view.default_move()
 
 
 def _read(gate):

@@ -1,10 +1,8 @@
 """A nuisance at a table that the test itself has started, calling from a loopback address apart."""
 
 import asyncio
-import re
 from collections import deque
 from contextlib import suppress
-from pathlib import Path
 from random import Random
 
 from coup_protocol.net import Address
@@ -12,11 +10,6 @@ from coup_protocol.wire import limits
 from tests.protocol.net.visitor import Visitor
 
 _SOURCE = "127.0.0.2"
-
-
-def resident_megabytes(process):
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
 
 
 class Nuisance:

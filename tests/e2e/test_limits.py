@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
+from tests.benchmarks.measuring import resident_megabytes
 from tests.e2e.evening import Evening
-from tests.e2e.junk import Nuisance, resident_megabytes
+from tests.e2e.junk import Nuisance
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
@@ -13,10 +14,10 @@ async def test_a_game_finishes_under_junk_and_the_hosts_memory_stays_flat(tmp_pa
         host, bots = evening.game_in_progress("Ana", "Bo", "Cy", games=1000)
         nuisance = Nuisance(host.address)
         await nuisance.pester(100)
-        settled = resident_megabytes(host.process)
+        settled = resident_megabytes(host.process.pid)
 
         await nuisance.pester(300)  # Their buffers alone would come to 75 MB.
-        assert resident_megabytes(host.process) < settled + 15
+        assert resident_megabytes(host.process.pid) < settled + 15
 
         evening.play_on()
         while not all(" ends: " in bot.output for bot in bots):
