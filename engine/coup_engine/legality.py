@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import combinations
 
 from coup_engine import questions as q
 from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.cards import Cards
 from coup_engine.moves import CHALLENGE, PASS, IllegalMove, Move, Verb
-from coup_engine.ruleset import FORCED_COUP_COINS
+from coup_engine.ruleset import FORCED_COUP_COINS, Rules
 from coup_engine.state import State
 
 _WINDOW = (PASS, CHALLENGE)
@@ -37,30 +38,28 @@ def legal_moves(state: State, seat: int, hand: Cards | None) -> Sequence[Move]:
     question = state.question
     if question is None or seat not in question.seats:
         return ()
-    match question:
-        case q.ChallengeWindow():
-            return _WINDOW
-        case q.ChooseAction():
-            return [
-                move
-                for action in actions_for(state.rules).values()
-                for move in _ways_to_act(state, seat, action)
-            ]
-        case q.BlockWindow():
-            return [PASS, *_naming_one(Verb.BLOCK, question.characters)]
-        case q.Judge():
-            return _VERDICTS
-        case q.AnswerChallenge() | q.LoseCard():
-            reveals = _naming_one(Verb.REVEAL, state.rules.characters if hand is None else hand)
-            return [*reveals, *_ways_to_prove(state, seat, question, hand)]
+    if type(question) is q.ChallengeWindow:
+        return _WINDOW
+    if type(question) is q.ChooseAction:
+        coins = min(state.seats[seat].coins, FORCED_COUP_COINS)
+        playing = state.playing if state.rules.reformation else ()
+        return _actions(state.rules, seat, coins, state.opponents(seat), playing)
+    if type(question) is q.BlockWindow:
+        return (PASS, *_naming(Verb.BLOCK, question.characters))
+    if type(question) is q.AnswerChallenge or type(question) is q.LoseCard:
+        reveals = _naming(Verb.REVEAL, state.rules.characters if hand is None else hand)
+        if type(question) is q.AnswerChallenge and question.claim.denies:
+            return (*reveals, *_ways_to_prove(state, question.claim, hand))
+        return reveals
+    if type(question) is q.Judge:
+        return _VERDICTS
     if hand is None:
-        return [Move(Verb.SHOW if isinstance(question, q.ChooseShow) else Verb.KEEP)]
-    match question:
-        case q.ChooseKeep():
-            return _naming(Verb.KEEP, hand, question.count)
-        case q.DraftPick():
-            return _naming_one(Verb.KEEP, state.rules.characters)
-    return _naming_one(Verb.SHOW, hand)
+        return (Move(Verb.SHOW if type(question) is q.ChooseShow else Verb.KEEP),)
+    if type(question) is q.ChooseKeep:
+        return _naming(Verb.KEEP, tuple(sorted(hand)), question.count)
+    if type(question) is q.DraftPick:
+        return _naming(Verb.KEEP, state.rules.characters)
+    return _naming(Verb.SHOW, hand)
 
 
 def check(state: State, seat: int, move: Move, hand: Cards | None) -> Move:
@@ -68,44 +67,36 @@ def check(state: State, seat: int, move: Move, hand: Cards | None) -> Move:
 
     Use the result: a move spelled with plain strings equals the listed one, but is not it.
     """
-    question = state.question
-    if isinstance(question, q.ChooseAction) and seat in question.seats:
-        # The same list, cut short to the one row that could hold the move.
-        action = actions_for(state.rules).get(move.verb)
-        legal = _ways_to_act(state, seat, action) if action else ()
-    else:
-        legal = legal_moves(state, seat, hand)
+    legal = legal_moves(state, seat, hand)
     try:
         return legal[legal.index(move)]
     except ValueError:
         raise IllegalMove(_why_not(state, seat, move, hand)) from None
 
 
-def _ways_to_act(state: State, seat: int, action: Action) -> Sequence[Move]:
-    coins = state.seats[seat].coins
-    if obstacle(action, coins):
-        return ()
-    if action.aim is Aim.NOBODY:
-        return (Move(action.verb),)
-    if action.aim is Aim.OPPONENT:
-        return [Move(action.verb, target) for target in state.opponents(seat)]
-    return [Move(action.verb, i) for i in state.playing if action.price(seat, i) <= coins]
+@lru_cache(maxsize=2048)
+def _actions(
+    rules: Rules, seat: int, coins: int, opponents: tuple[int, ...], playing: tuple[int, ...]
+) -> tuple[Move, ...]:
+    targets = {Aim.NOBODY: (None,), Aim.OPPONENT: opponents, Aim.ANYBODY: playing}
+    return tuple(
+        Move(action.verb, target)
+        for action in actions_for(rules).values()
+        if not obstacle(action, coins)
+        for target in targets[action.aim]
+        if action.price(seat, target) <= coins
+    )
 
 
-def _ways_to_prove(state: State, seat: int, question: q.Question, hand: Cards | None) -> list[Move]:
-    if not (isinstance(question, q.AnswerChallenge) and question.claim.denies):
-        return []
-    count = state.seats[seat].influence
-    hands = _naming(Verb.PROVE, state.rules.characters * count if hand is None else hand, count)
-    return [move for move in hands if question.claim.is_true(move.cards)]
+def _ways_to_prove(state: State, claim: q.Claim, hand: Cards | None) -> list[Move]:
+    count = state.seats[claim.seat].influence
+    cards = tuple(sorted(state.rules.characters * count if hand is None else hand))
+    return [move for move in _naming(Verb.PROVE, cards, count) if claim.is_true(move.cards)]
 
 
-def _naming_one(verb: Verb, cards: Cards) -> list[Move]:
-    return [Move(verb, None, (card,)) for card in dict.fromkeys(cards)]
-
-
-def _naming(verb: Verb, cards: Cards, count: int) -> list[Move]:
-    return [Move(verb, None, some) for some in dict.fromkeys(combinations(sorted(cards), count))]
+@lru_cache(maxsize=1024)
+def _naming(verb: Verb, cards: Cards, count: int = 1) -> tuple[Move, ...]:
+    return tuple(Move(verb, None, some) for some in dict.fromkeys(combinations(cards, count)))
 
 
 def _why_not(state: State, seat: int, move: Move, hand: Cards | None) -> str:

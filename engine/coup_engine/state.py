@@ -1,6 +1,6 @@
 """The public state of a game: all that a spectator could know, and nothing else."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from msgspec import Struct
 
@@ -29,7 +29,7 @@ class Turn(Struct, frozen=True):
     block: Claim | None = None
 
 
-class Chore(Enum):
+class Chore(IntEnum):
     """A step that the engine takes by itself."""
 
     FIRST_TURN = auto()
@@ -66,7 +66,7 @@ class State(Struct, frozen=True):
 
     @property
     def playing(self) -> tuple[int, ...]:
-        return tuple(index for index, seat in enumerate(self.seats) if seat.influence)
+        return tuple([index for index, seat in enumerate(self.seats) if seat.influence])
 
     @property
     def dead(self) -> Cards:

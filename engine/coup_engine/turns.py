@@ -12,7 +12,7 @@ def settle(game: Transition) -> Outcome:
     """Take steps until the game waits for a player or the dealer, or is over."""
     while game.steps:
         step = game.steps[-1]
-        if isinstance(step, Chore):
+        if type(step) is Chore:
             game.steps.pop()
             _CHORES[step](game)
         elif isinstance(step, q.Question) and not step.seats:
