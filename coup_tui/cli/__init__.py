@@ -49,6 +49,8 @@ class _LazyGroup(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] == "help":  # `coup help host` means `coup host --help`.
+            args = [*args[1:2], "--help"]
         try:
             return super().resolve_command(ctx, args)
         except click.NoSuchCommand as error:  # click suggests only commands that are loaded.

@@ -39,6 +39,12 @@ def test_each_help_has_an_example(name):
     assert f"coup {name}".strip() in result.output.partition("Example")[2]
 
 
+@pytest.mark.parametrize("name", [(), ("host",)])
+def test_help_is_understood_as_a_command(name):
+    result = coup("help", *name)
+    assert (result.exit_code, result.output) == (0, coup(*name, "--help").output)
+
+
 @pytest.mark.parametrize("name", OURS)
 def test_the_examples_are_understood(name):
     command = main.get_command(None, name)
