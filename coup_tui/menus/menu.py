@@ -5,6 +5,7 @@ from typing import ClassVar
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
+from textual.message import Message
 
 from coup_tui.look.cells import Block, framed, gap, width_of, wrap
 from coup_tui.menus.rows import Page, Row
@@ -20,6 +21,13 @@ class Menu(Canvas[Page], can_focus=True):
         Binding("right", "step(1)"),
         Binding("enter,space", "pick"),
     ]
+
+    class Overscrolled(Message):
+        """The mouse wheel was turned past the first row (-1) or the last (1)."""
+
+        def __init__(self, step: int) -> None:
+            super().__init__()
+            self.step = step
 
     def __init__(self, id: str | None = None, *, foot: int = 0) -> None:
         """`foot` is how many rows are kept for the page's note, or for a row's help."""
@@ -127,10 +135,16 @@ class Menu(Canvas[Page], can_focus=True):
             row.pick()
 
     def on_mouse_scroll_up(self) -> None:
-        self.point_at(max(self.cursor - 1, 0))
+        self._wheel(-1)
 
     def on_mouse_scroll_down(self) -> None:
-        self.point_at(max(min(self.cursor + 1, len(self.model.rows) - 1), 0))
+        self._wheel(1)
+
+    def _wheel(self, step: int) -> None:
+        if 0 <= self.cursor + step < len(self.model.rows):
+            self.point_at(self.cursor + step)
+        else:
+            self.post_message(self.Overscrolled(step))
 
 
 def _paragraph(line: Line, width: int) -> list[Line]:

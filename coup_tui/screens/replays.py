@@ -88,6 +88,9 @@ class ReplaysScreen(ArchiveScreen):
             self.show_all()
             self.menu("games").point_at(row)
 
+    def on_menu_overscrolled(self, event: Menu.Overscrolled) -> None:
+        self.action_move(event.step)
+
     def on_resize(self, event: events.Resize) -> None:
         self.action_move(0)
 

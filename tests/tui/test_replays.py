@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from rich.cells import cell_len
+from textual import events
 
 from coup_tui.screens import replay
 from coup_tui.screens.replay import ReplayScreen
@@ -100,6 +101,13 @@ async def test_the_list_turns_its_pages():
         await see(pilot, "35–40 / 40")
         await pilot.press("home")
         await see(pilot, "1–17 / 40")
+
+        games = pilot.app.screen.menu("games")
+        await pilot.press("right")
+        for wheel, page in ((events.MouseScrollUp, "1–17"), (events.MouseScrollDown, "18–34")):
+            games.post_message(wheel(games, 1, 1, 0, 0, 0, False, False, False))
+            await see(pilot, page)
+        assert games.cursor == 0
 
 
 async def test_stats_show_what_is_known_and_take_keys_while_records_are_read(monkeypatch):
