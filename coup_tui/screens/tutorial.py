@@ -18,7 +18,7 @@ SECONDS_TO_READ = 2.2  # what the coach says of the player's move, before the ot
 SECONDS_TO_THINK = 0.7
 
 _FIRST_OPPONENTS = ("easy",) * 2
-_KEYS_OF_THE_TABLE = (keys.RULES, keys.CHAT, keys.HIDE, keys.FAIRNESS, keys.LEAVE)
+_KEYS_OF_THE_TABLE = (keys.RULES, keys.CHAT, keys.HIDE, keys.LEAVE)  # Its deal is fixed, not fair.
 
 
 class TutorialScreen(CoupScreen[None]):
@@ -64,6 +64,7 @@ class LessonScreen(GameScreen):
         if strayed:
             self._nudge()
         elif wanted and aiming:
+            self.show_notice(())
             self.point_at(wanted)
 
     def caught_up(self) -> None:

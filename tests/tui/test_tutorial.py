@@ -85,6 +85,7 @@ async def test_the_mouse_plays_it_chat_is_no_move_and_leaving_goes_home():
         await pilot.press("t")
         await lesson(pilot, 1)
         assert "Step away" not in text(pilot)
+        assert "Fairness" not in text(pilot)  # It would call a fixed deal fair.
         await pilot.press("t", "s", "o", "enter")
         await see(pilot, "Ana › so")
         assert "Not just yet!" not in text(pilot)
@@ -95,6 +96,16 @@ async def test_the_mouse_plays_it_chat_is_no_move_and_leaving_goes_home():
         await see(pilot, "Leave the tutorial?")
         await pilot.press("y")
         await see(pilot, "Welcome")
+
+
+async def test_a_nudge_ends_with_the_right_key():
+    async with running(TutorialScreen) as pilot:
+        await lesson(pilot, 1)
+        await pilot.press("x")
+        await see(pilot, "Not just yet!")
+        await pilot.press("s")
+        await see(pilot, "Steal from whom?")
+        assert "Not just yet!" not in text(pilot)
 
 
 def test_the_table_ignores_a_move_that_is_not_in_the_plot():
