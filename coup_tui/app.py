@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 Opening = Callable[["CoupApp"], Awaitable[object]]
 """What the app does in place of showing its home screen. The app ends when that returns."""
 
-_WARNING_SECONDS = 12
 _SHOWN_IN_THE_PROMPT = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
 
 
@@ -30,6 +29,7 @@ class CoupApp(App[None]):
     TITLE = "Coup"
     CSS_PATH = look.STYLESHEET
     ENABLE_COMMAND_PALETTE = False
+    NOTIFICATION_TIMEOUT = 12  # Seconds to read two sentences, for somebody who is busy playing.
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
     ]
@@ -117,7 +117,7 @@ class CoupApp(App[None]):
     def warn_once(self, sentence: str, topic: str = "") -> None:
         if (topic or sentence) not in self._warned:
             self._warned.add(topic or sentence)
-            self.notify(sentence, severity="warning", timeout=_WARNING_SECONDS, markup=False)
+            self.notify(sentence, severity="warning", markup=False)
 
 
 def showing(make_screen: Callable[[], Any]) -> Opening:

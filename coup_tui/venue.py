@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import errno
 import os
+import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from ipaddress import ip_address
 from typing import TYPE_CHECKING
 
 from coup_protocol import Kind, ProtocolError, Reason
@@ -98,8 +101,29 @@ class Venue:
         from coup_protocol.net.interfaces import own_addresses
 
         host, port = session.address.host, session.address.port
-        hosts = own_addresses() if host in _ALL_INTERFACES else [host]
+        hosts = [host]
+        if host in _ALL_INTERFACES:
+            hosts = own_addresses()
+        elif is_loopback(host) and not session.scene.hosting:
+            hosts = [each for each in own_addresses() if _is_taken(each, port)] or hosts
         return [join_command(network.Address(each, port)) for each in hosts]
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _is_taken(own_address: str, port: int) -> bool:
+    """Whether the table that was reached through loopback listens here too. It sends nothing."""
+    try:
+        with socket.socket(socket.AF_INET6 if ":" in own_address else socket.AF_INET) as probe:
+            probe.bind((own_address, port))
+    except OSError as error:
+        return error.errno == errno.EADDRINUSE
+    return False
 
 
 def join_command(address: Address) -> str:

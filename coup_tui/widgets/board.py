@@ -15,7 +15,7 @@ from coup_tui.look.cells import Block, gap, side_by_side
 from coup_tui.narration import Line
 from coup_tui.widgets.canvas import Canvas
 from coup_tui.widgets.seats import SeatView, seat_view
-from coup_tui.widgets.tiles import Grid, best_grid, row, tile, with_large_names
+from coup_tui.widgets.tiles import Grid, best_grid, has_room_for_side, row, tile, with_large_names
 
 _WIDTH_BESIDE_NAMES = 61
 
@@ -53,6 +53,8 @@ class Board(Canvas[tuple[SeatView, ...]]):
         grid = best_grid(len(self.model), width, height, self._grand)
         if grid is None:
             return self._as_rows(width)
+        sided = [view for view in self.model if view.side]
+        grid = grid._replace(side_names=all(has_room_for_side(view, grid) for view in sided))
         names = tuple(view.name for view in self.model)
         return self._as_tiles(with_large_names(grid, names, height, look.current()), width, height)
 

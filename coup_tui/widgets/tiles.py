@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from coup_engine import Side
 from coup_tui.look import glyphs
 from coup_tui.look.cells import Block, centred, cut, fit, framed, gap, spread, width_of
 from coup_tui.look.lettering import large
@@ -12,6 +13,7 @@ from coup_tui.widgets.seats import SeatView, claims, name_tone, purse, spread_ca
 
 _LEAST_WIDTH = 26  # holds the longest name with its marks
 _LARGE_COINS_WIDTH = 7
+_EDGE_MARKS = 8  # the cells of a top edge that its two labels cannot have
 _CARD_SIZES = ((22, 13), (16, 8), (14, 8), (14, 7), (10, 5), (10, 3), (10, 1))
 
 
@@ -24,6 +26,7 @@ class Grid(NamedTuple):
     card: tuple[int, int]
     grand: bool = False
     large_coins: bool = True
+    side_names: bool = True
 
     @property
     def tile_height(self) -> int:
@@ -64,13 +67,25 @@ def with_large_names(grid: Grid, names: tuple[str, ...], height: int, look: Look
     return grid
 
 
+def has_room_for_side(view: SeatView, grid: Grid) -> bool:
+    """For either side's name, on the seat's own turn too, so that it never comes and goes."""
+    name = title(view._replace(active=True, key=""))
+    return all(
+        width_of(name + _side_and_tag(side, view.tag)) <= grid.width - _EDGE_MARKS for side in Side
+    )
+
+
+def _side_and_tag(side: Side | None, tag: str) -> Line:
+    words = [say(side_name(side), side) if side else (), say(tag, "muted") if tag else ()]
+    return joined(words, say(f" {glyphs.DOT} ", "muted"))
+
+
 @lru_cache(maxsize=64)
 def tile(view: SeatView, grid: Grid, look: Look) -> Block:
     inner = grid.width - 2
-    name, tag = title(view), say(view.tag, "muted") if view.tag else ()
-    side = say(side_name(view.side), view.side) if view.side else ()
-    labels = (joined([side, tag], say(f" {glyphs.DOT} ", "muted")), tag, ())
-    corner = next((text for text in labels if width_of(name + text) <= inner - 6), ())
+    name, tag = title(view), _side_and_tag(None, view.tag)
+    labels = (_side_and_tag(view.side if grid.side_names else None, view.tag), tag)
+    corner = next((t for t in labels if width_of(name + t) <= grid.width - _EDGE_MARKS), ())
     prefix = tag if not corner else ()
     prefix += say(f" {glyphs.DOT} ", "muted") if prefix and view.claims else ()
     coins = purse(view)

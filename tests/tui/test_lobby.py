@@ -1,6 +1,9 @@
 """The lobby and the flow of screens, with real sessions on loopback."""
 
 import shlex
+import socket
+import sys
+from types import SimpleNamespace
 
 import pytest
 from rich.cells import cell_len
@@ -8,12 +11,13 @@ from textual import events
 
 from coup_engine import Rules
 from coup_protocol import ProtocolError, Reason, Timers, net
+from coup_protocol.net import interfaces
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui import entrance
 from coup_tui.screens.game import GameScreen
 from coup_tui.screens.lobby import LobbyScreen
 from coup_tui.screens.results import ResultsScreen
-from coup_tui.venue import join_command
+from coup_tui.venue import Venue, join_command
 from tests.tui.friends import names, sees
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
 from tests.tui.test_home import every_row_fits, type_in
@@ -58,6 +62,40 @@ def test_the_command_for_a_friend_survives_a_shell(address):
     command = join_command(net.Address.parse(address))
     assert str(net.Address.parse(shlex.split(command)[2])) == address
     assert ("[" in command) == ('"[' in command)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="127.0.0.2 stands for the network's address")
+@pytest.mark.parametrize("listens_there", [True, False])
+def test_a_guest_on_the_host_s_machine_invites_to_where_the_table_listens(
+    listens_there, monkeypatch
+):
+    monkeypatch.setattr(interfaces, "own_addresses", lambda: ["127.0.0.2"])
+    where = "127.0.0.2" if listens_there else "127.0.0.1"
+    with socket.create_server((where, 0)) as table:
+        port = table.getsockname()[1]
+        guest = SimpleNamespace(
+            address=net.Address("127.0.0.1", port), scene=SimpleNamespace(hosting=False)
+        )
+        assert Venue().invitations(guest) == [f"coup join {where}:{port}"]
+
+
+async def test_an_invitation_to_loopback_says_that_it_reaches_no_further(monkeypatch):
+    commands = {
+        "coup join 127.0.0.1:9": True,
+        "coup join 10.127.0.1": False,
+        'coup join "[::1]:9"': True,
+        'coup join "[fd00::1]:9"': False,
+        "coup join ::1": True,
+        "coup join fd00::1": False,
+        "ssh -p 2222 NAME@localhost": True,
+    }
+    async with running(opening=hosting()) as pilot:
+        lobby = await on_screen(pilot, LobbyScreen)
+        for command, is_local in commands.items():
+            monkeypatch.setattr(pilot.app.venue, "invitations", lambda session, c=command: [c])
+            lobby.show_all()
+            await see(pilot, command)
+            assert ("this machine only" in text(pilot)) == is_local, command
 
 
 async def test_a_changed_rule_clears_the_ready_marks(friends):
@@ -194,6 +232,7 @@ async def test_a_latecomer_watches_the_game(friends):
     async with running(opening=joining(bo)) as pilot:
         await on_screen(pilot, GameScreen)
         assert pilot.app.visit.session.scene.game.view.seat is None
+        await see(pilot, "You play in the next game.")
 
 
 async def test_news_for_a_screen_that_has_gone_is_dropped():

@@ -82,11 +82,38 @@ async def test_it_opens_on_the_bluffs_and_each_key_does_what_it_says():
         await pilot.press("q")
         await on_screen(pilot, ResultsScreen)
 
-        for key, expected in {"r": True, "l": None, "escape": None, "q": False}.items():
+        for keys, expected in {"r": True, "l": None, "escape": None, "q y": False}.items():
             choices = []
             await pilot.app.push_screen(ResultsScreen(after(written())), choices.append)
-            await pilot.press(key)
+            await pilot.press(*keys.split())
             assert await until(pilot, choices.copy) == [expected]
+
+
+async def test_one_q_too_many_after_the_replay_does_not_cost_the_seat():
+    async with running(lambda: ResultsScreen(after(written()))) as pilot:
+        await pilot.press("v")
+        await on_screen(pilot, ReplayScreen)
+        await pilot.press("q", "q")
+        await see(pilot, "Leave the table?")
+        await pilot.press("enter")
+        await on_screen(pilot, ResultsScreen)
+
+
+async def test_ten_seats_leave_room_for_the_headline_and_all_awards_are_a_key_away():
+    session = after(written())
+    lobby = session.scene.lobby
+    late = (Member(f"Guest {n}", b"", id=n) for n in range(len(lobby.members), 10))
+    session.scene = replace(session.scene, lobby=replace(lobby, members=(*lobby.members, *late)))
+    async with running(lambda: ResultsScreen(session)) as pilot:
+        titles = [award.title for award in pilot.app.screen._awards]
+        await see(pilot, "█", "The evening")
+        assert not all(title in text(pilot) for title in titles)
+        await click_on(pilot, f"See all {len(titles)}")
+        await see(pilot, *titles, "a Back")
+        await pilot.press("escape")
+        await see(pilot, "The evening", "What really happened")
+        await pilot.press("a")
+        await see(pilot, *titles)
 
 
 @pytest.mark.parametrize("session", [{"seated": False}, {"ended": True}])

@@ -46,9 +46,9 @@ class Desk:
         elif scene.contact is not Contact.TOGETHER or topic == _GO_ON:
             prompt = waiting.out_of_reach(asker, scene, game)
         elif away and game.view.state.winner is None:
-            prompt = waiting.stepped_away(asker, game)
+            prompt = waiting.stepped_away(asker, scene, game)
         else:
-            prompt = waiting.waiting(asker, game, self._held[1] if self._held else None)
+            prompt = waiting.waiting(asker, scene, game, self._held[1] if self._held else None)
         if [c.answer for c in prompt.choices] != [c.answer for c in self.prompt.choices]:
             self.cursor = prompt.start
         self.prompt = prompt

@@ -29,6 +29,7 @@ from coup_tui.widgets.stage import Stage
 from coup_tui.widgets.story import Frame, Story
 
 _NOTICES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
+_KEPT_IN_THE_STORY = (Reason.ANSWER_HELD_BACK, Reason.CARD_MAY_BE_SEEN)
 _NOTICE_SECONDS = 3.0
 _LAST_LOOK_SECONDS = 2.5
 _DEALING_SECONDS = 0.25
@@ -39,7 +40,6 @@ class TableScreen(CoupScreen[bool]):
     DEFAULT_CSS = """
     TableScreen { overflow: hidden hidden; }
     TableScreen > Canvas { position: absolute; }
-    TableScreen > ToastRack { dock: top; align: right top; margin: 1 0 0 0; }
     """
     AUTO_FOCUS = ""
     COACH_ROWS: ClassVar[int] = 0  # kept free above the prompt, for `show_coach`
@@ -227,3 +227,5 @@ class TableScreen(CoupScreen[bool]):
     def _note(self, problem: Problem) -> None:
         if problem.reason in _NOTICES:
             self.show_notice(say(problem_text(problem), "bold gold"))
+        elif problem.reason in _KEPT_IN_THE_STORY:
+            self.story.add(say(problem_text(problem), "bold danger"))

@@ -25,7 +25,7 @@ class Teller:
         self._story, self._stage, self._narrator = story, stage, narrator
         self._events: Sequence[e.Event] | None = None
         self._taken = self._fouls = 0
-        self._chat_count = scene.chat_count
+        self._chat_count, self._host = scene.chat_count, scene.lobby.host
         self._queue: deque[tuple[e.Event, Line]] = deque()
 
     @property
@@ -48,6 +48,7 @@ class Teller:
             self._tell(len(self._queue))
             events = ()
         self._take_talk(scene, game)
+        self._take_host(scene)
         return events
 
     def tell_next(self, hurried: bool) -> float:
@@ -79,3 +80,12 @@ class Teller:
         for foul in game.fairness.fouls[self._fouls :]:
             self._story.add(say(problem_text(foul), "bold danger"))
         self._fouls = len(game.fairness.fouls)
+
+    def _take_host(self, scene: Scene) -> None:
+        before, self._host = self._host, scene.lobby.host
+        if self._host == before:
+            return
+        if scene.hosting:
+            self._story.add(say(_("Your machine hosts the table now."), "gold"))
+        elif host := scene.lobby.member_at(self._host):
+            self._story.add(say(_("{name} hosts the table now.").format(name=host.name), "gold"))

@@ -1,5 +1,6 @@
 """What the lobby says about the people at the table."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from coup_tui.look.cells import Block, first_that_fits, gap, placed
 from coup_tui.narration import Line, fill, joined, listed, say
 from coup_tui.screens.court import court
 from coup_tui.screens.wording import level_name
+from coup_tui.venue import is_loopback
 from coup_tui.widgets.bars import Heading
 from coup_tui.widgets.canvas import Canvas
 
 _SEPARATOR = say(f" {glyphs.DOT} ", "muted")
 _NAMES_LISTED = 2
+_WORDS = re.compile(r"[\d.]{7,}|[\w.:]+")  # of a command, with an address apart from its port
 
 
 class Door(NamedTuple):
@@ -46,9 +49,17 @@ class Invitation(Canvas[Door]):
             lists = (joined(others[:count], _SEPARATOR) for count in counts)
             ways = [fill(_("or  {command}"), command=some) for some in lists]
             rows.append(first_that_fits(width, *ways, others[0]))
-        elif self.model.locked:
-            rows.append(say(_("They will be asked for the passphrase."), "muted"))
+        elif remarks := self._remarks():
+            rows.append(say(" ".join(remarks), "muted"))
         return rows
+
+    def _remarks(self) -> list[str]:
+        remarks = []
+        if any(map(is_loopback, _WORDS.findall(self.model.commands[0]))):
+            remarks.append(_("That works on this machine only."))
+        if self.model.locked:
+            remarks.append(_("They will be asked for the passphrase."))
+        return remarks
 
 
 def heading(lobby: Lobby, window: Size) -> Heading:

@@ -11,12 +11,13 @@ from textual.widgets import Input
 
 from coup_engine.bots import LEVELS
 from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
-from coup_protocol import Kind, Member
+from coup_protocol import Member
 from coup_protocol.wire.limits import MAX_CHAT, MAX_PASSPHRASE
 from coup_tui.i18n import _
 from coup_tui.menus import Hint, Menu, MenuScreen, Page, Row, cycled
 from coup_tui.narration import say
 from coup_tui.screens.dialogs import Ask, Confirm, TextField
+from coup_tui.screens.leaving import leave_hint
 from coup_tui.screens.lobby import pages
 from coup_tui.screens.rule_rows import rule_rows, timer_rows
 from coup_tui.screens.wording import level_name
@@ -94,7 +95,7 @@ class LobbyScreen(MenuScreen[bool]):
         if self.session.scene.owns_lobby:
             hints += [Hint("o", _("Set the rules"), self.menu("rules").focus)]
             hints += [Hint("x", _("Remove"), self._remove_pointed)]
-        return [*hints, Hint("t", _("Chat"), self._type), Hint("q", _("Leave"), self._ask_to_leave)]
+        return [*hints, Hint("t", _("Chat"), self._type), leave_hint(self, self.session)]
 
     def escape(self) -> None:
         self.menu("actions").focus()
@@ -196,19 +197,6 @@ class LobbyScreen(MenuScreen[bool]):
         text = _("{name} will have to leave the table.").format(name=member.name)
         question = Confirm(_("Remove this player?"), text, _("Remove"), _("Keep"))
         self.app.push_screen(question, lambda yes: self.session.remove(member.id) if yes else None)
-
-    def _ask_to_leave(self) -> None:
-        scene = self.session.scene
-        if all(m == scene.me or m.kind is Kind.BOT for m in scene.lobby.members):
-            self.dismiss(False)
-            return
-        text = _("The table stays open for the others.")
-        question = Confirm(_("Leave the table?"), text, _("Leave"), _("Stay"))
-        self.app.push_screen(question, self._leave)
-
-    def _leave(self, confirmed: bool | None) -> None:
-        if confirmed:
-            self.dismiss(False)
 
     def _show_chat(self) -> None:
         scene = self.session.scene

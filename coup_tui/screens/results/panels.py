@@ -7,13 +7,15 @@ from coup_engine.cards import Cards
 from coup_protocol import Kind, Lobby, Member
 from coup_tui.i18n import _
 from coup_tui.look import cards, glyphs
-from coup_tui.look.cells import Block, framed, placed, side_by_side, width_of, wrap
+from coup_tui.look.cells import Block, framed, key_hint, placed, side_by_side, width_of, wrap
 from coup_tui.look.lettering import large
 from coup_tui.narration import Line, say, toned
 from coup_tui.stats.awards import Award
 from coup_tui.stats.charts import table
 from coup_tui.stats.tally import Tally
 from coup_tui.widgets.canvas import Canvas
+
+AWARDS_KEY = "a"
 
 _CARD_SIZES = ((22, 13), (16, 8))
 _LEAST_TEXT_WIDTH = 60
@@ -66,7 +68,7 @@ def standings(lobby: Lobby, names: Sequence[str], tallies: Sequence[Tally]) -> l
 
 class Scoreboard(Canvas[Sequence[Standing]]):
     def draw(self, width: int, height: int) -> Block:
-        heads = [say(head, "muted") for head in ("", _("just lied"), _("wins"), _("ready"))]
+        heads = [say(head, "muted") for head in ("", _("bluffs"), _("wins"), _("ready"))]
         rows = [[say(row.name, "bold"), _lies(row), _wins(row), _ready(row)] for row in self.model]
         rows.insert(0, heads)
         if sum(2 + max(map(width_of, column)) for column in zip(*rows, strict=True)) > width - 2:
@@ -97,7 +99,12 @@ def _ready(row: Standing) -> Line:
 
 
 class Honours(Canvas[Sequence[Award]]):
-    """As many awards as fit."""
+    """As many awards as fit, and the key that spreads them over the screen."""
+
+    is_spread = False
+
+    async def on_click(self) -> None:
+        await self.run_action("screen.toggle_awards")
 
     def draw(self, width: int, height: int) -> Block:
         inner, room = width - 4, height - 2
@@ -113,7 +120,12 @@ class Honours(Canvas[Sequence[Award]]):
         body = [row for rows in shown for row in rows]
         if not self.model:
             body = wrap(say(_("None this time: it was all too quiet."), "muted"), inner)
-        return framed(body, (width, height), top=(say(_("Awards"), "bold"), ()))
+        more: Line = ()
+        if self.is_spread:
+            more = key_hint(AWARDS_KEY, _("Back"))
+        elif len(shown) < len(self.model):
+            more = key_hint(AWARDS_KEY, _("See all {count}").format(count=len(self.model)))
+        return framed(body, (width, height), top=(say(_("Awards"), "bold"), ()), bottom=((), more))
 
 
 def _fitting(blocks: list[list[Line]], room: int) -> list[list[Line]]:

@@ -16,8 +16,16 @@ from coup_tui.look import glyphs
 from coup_tui.menus import Hint, MenuScreen
 from coup_tui.narration import Line, say
 from coup_tui.screens.dialogs import Ask
+from coup_tui.screens.leaving import leave_hint
 from coup_tui.screens.replay import ReplayScreen
-from coup_tui.screens.results.panels import Banner, Honours, Outcome, Scoreboard, standings
+from coup_tui.screens.results.panels import (
+    AWARDS_KEY,
+    Banner,
+    Honours,
+    Outcome,
+    Scoreboard,
+    standings,
+)
 from coup_tui.stats import wording
 from coup_tui.stats.awards import awards_of
 from coup_tui.stats.claims import claims_of
@@ -30,7 +38,7 @@ from coup_tui.widgets.story import Frame, Story
 if TYPE_CHECKING:
     from coup_protocol.net import Session
 
-_ROWS_FOR_AWARDS = 6
+_ROWS_FOR_AWARDS = 5
 _WHOLE_STORY = 1_000_000  # rows
 
 
@@ -41,8 +49,11 @@ class ResultsScreen(MenuScreen[bool]):
     ResultsScreen Vertical { width: 45%; max-width: 58; }
     ResultsScreen Honours { height: 1fr; }
     ResultsScreen Story { width: 1fr; height: 100%; }
+    ResultsScreen.awards Vertical { width: 100%; max-width: 100%; }
+    ResultsScreen.awards Scoreboard, ResultsScreen.awards Story { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(AWARDS_KEY, "toggle_awards"),
         Binding("up", "scroll(-1)"),
         Binding("down", "scroll(1)"),
         Binding("pageup", "page(-1)"),
@@ -121,8 +132,19 @@ class ResultsScreen(MenuScreen[bool]):
             Hint("v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(self._history))),
             *[Hint("t", _("Chat"), self._chat)] * (staying and not self._session.is_solo),
             *[Hint("l", _("Lobby"), self.dismiss)] * staying,
-            Hint("q", _("Leave"), partial(self.dismiss, False)),
+            leave_hint(self, self._session),
         ]
+
+    def escape(self) -> None:
+        if self.has_class("awards"):
+            self.action_toggle_awards()
+        else:
+            self.dismiss()
+
+    def action_toggle_awards(self) -> None:
+        """They take the place of the score and the story, so that all of them fit."""
+        self.toggle_class("awards")
+        self.query_one(Honours).is_spread = self.has_class("awards")
 
     def action_scroll(self, rows: int) -> None:
         self.query_one(Story).scroll_rows(rows)
@@ -135,6 +157,8 @@ class ResultsScreen(MenuScreen[bool]):
         self.app.push_screen(question, lambda text: self._session.say(text) if text else None)
 
     def _sift(self) -> None:
+        if self.has_class("awards"):
+            self.action_toggle_awards()
         self._bluffs_only = not self._bluffs_only
         self._tell_story()
         self.show_all()

@@ -28,7 +28,7 @@ _TIPS = (
 _TURNS_WITH_TIPS = 12
 
 
-def waiting(asker: Asker, game: GameScene, held: Move | None) -> Prompt:
+def waiting(asker: Asker, scene: Scene, game: GameScene, held: Move | None = None) -> Prompt:
     state, question = game.view.state, game.view.state.question
     if state.winner is not None:
         title = asker.narrator.tell(e.Won(state.winner))
@@ -54,7 +54,8 @@ def waiting(asker: Asker, game: GameScene, held: Move | None) -> Prompt:
     doing: Line = ()
     if seats and type(question) in _DOINGS:
         doing = fill(_(_DOINGS[type(question)]), name=asker.narrator.name(seats[0]))
-    text = joined([asker.situation(), doing, _absent(asker, game) or _aside(asker, held)], say(" "))
+    aside = _absent(asker, game) or _aside(asker, scene, held)
+    text = joined([asker.situation(), doing, aside], say(" "))
     return Prompt(title, text, note=asker.waiting_for(seats))
 
 
@@ -67,13 +68,14 @@ def _absent(asker: Asker, game: GameScene) -> Line:
     )
 
 
-def _aside(asker: Asker, held: Move | None) -> Line:
+def _aside(asker: Asker, scene: Scene, held: Move | None) -> Line:
     state = asker.view.state
     if held and held.verb is Verb.BLOCK:
         block = _("Unless somebody challenges, you then block as {card}. Esc takes that back.")
         return fill(block, card=card(held.cards[0]))
     if asker.view.seat is None:
-        return ()
+        is_latecomer = scene.me and scene.me.seated
+        return say(_("You play in the next game."), "good") if is_latecomer else ()
     if not state.seats[asker.me].influence:
         return say(_("You are out, and may stay to watch."), "muted")
     if isinstance(state.question, q.ChooseAction) and state.turn.number <= _TURNS_WITH_TIPS:
@@ -81,8 +83,8 @@ def _aside(asker: Asker, held: Move | None) -> Line:
     return ()
 
 
-def stepped_away(asker: Asker, game: GameScene) -> Prompt:
-    usual = waiting(asker, game, None)
+def stepped_away(asker: Asker, scene: Scene, game: GameScene) -> Prompt:
+    usual = waiting(asker, scene, game)
     back = fill(_("Press {key} to take it back."), key=say(keys.STEP_AWAY, "bold gold"))
     text = joined([back, toned(asker.situation(), "muted")], say(" "))
     return usual._replace(title=say(_("A bot is playing your seat")), text=text)
