@@ -26,7 +26,7 @@ class Beliefs:
         self.view, self.state, self.me = view, view.state, view.seat
         self.others = [seat for seat in self.state.playing if seat != self.me]
         self.unseen = {card: max(0, view.unseen(card)) for card in self.state.rules.characters}
-        self.rebuffs = memory.rebuffs.copy()
+        self.rebuffs, self.lull = memory.rebuffs.copy(), memory.lull.copy()
         self.witnesses = memory.witnesses.intersection(self.others)
         # Those who are out still tell us something about the table's ways.
         everybody = [seat for seat in range(len(self.state.seats)) if seat != self.me]

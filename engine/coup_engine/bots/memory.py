@@ -23,6 +23,7 @@ class Memory:
         self.rules, self.me = view.state.rules, view.seat
         self.evidence = [Evidence(self.rules) for _ in range(size)]
         self.rebuffs: Counter[tuple[int, Verb]] = Counter()  # blocks of ours that stood, by seat
+        self.lull: Counter[Verb] = Counter()  # our actions since anybody last lost a card
         self.witnesses: set[int] = set()  # who has examined a card that we may still hold
         self._events: list[e.Event] = []
         self._held = [HAND_SIZE] * size
@@ -103,6 +104,7 @@ class Memory:
                 self._coins[seat] -= 1
             case e.Acted():
                 self._acted = event
+                self.lull[event.verb] += seat == self.me
                 self._coins[seat] -= event.paid
                 self._claimed(event.claim)
             case e.Blocked():
@@ -119,6 +121,7 @@ class Memory:
                 self._retract(seat, (event.claim.character,))
             case e.Lost():
                 self._held[seat] -= 1
+                self.lull.clear()
                 self._unseen[event.card] -= seat != self.me
                 self._retract(seat, (event.card,))
             case e.Left():

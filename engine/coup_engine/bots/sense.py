@@ -8,6 +8,16 @@ from coup_engine.view import View
 
 _CERTAIN = 1 - 1e-9
 
+# How often to try an action while no card is lost. Lying low can pay, but a game must end.
+_TRIES_IN_A_LULL = {
+    Verb.EXCHANGE: 2,
+    Verb.EXAMINE: 2,
+    Verb.CONVERT: 2,
+    Verb.ASSASSINATE: 4,
+    Verb.AID: 8,
+    Verb.STEAL: 8,
+}
+
 
 def faces_assassin(view: View) -> bool:
     turn = view.state.turn
@@ -49,6 +59,8 @@ def _is_pointless(beliefs: Beliefs, move: Move, patience: int) -> bool:
     state = beliefs.state
     claim = beliefs.view.claim_of(move)
     if claim and beliefs.is_hopeless(claim):
+        return True
+    if move.verb in _TRIES_IN_A_LULL and beliefs.lull[move.verb] >= _TRIES_IN_A_LULL[move.verb]:
         return True
     if move.verb in (Verb.INCOME, Verb.AID) and Character.DUKE in beliefs.view.hand:
         return True

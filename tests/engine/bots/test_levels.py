@@ -113,6 +113,13 @@ def test_no_bot_takes_less_than_its_own_duke_would_bring(level):
 
 
 @every_level
+def test_no_bot_lies_low_for_ever(level):
+    idling = "; Me exchange; all pass; Me keep ambassador contessa; Bo income; Cy income"
+    table = "seat Me 2 ambassador contessa; seat Bo 0 duke captain; seat Cy 0 duke captain"
+    assert "exchange" not in choices(level, table + idling * 2, tries=6)
+
+
+@every_level
 def test_a_bot_uses_what_an_examination_showed(level):
     script = "with inquisitor; seat Me 2 inquisitor duke; seat Bo 2 captain -contessa"
     script += "; Me examine Bo; Bo pass; Bo show captain; Me return"
