@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from coup_engine import rules
 from coup_engine.moves import Move, Verb
 from coup_engine.operations import MoversOperation
@@ -205,5 +203,6 @@ def _topic(state: State) -> bytes:
     """What the open question is about. Its number alone could mean another after a hand-over."""
     if state.question is None:
         return b""
-    question, turn = replace(state.question, seats=()), state.turn
-    return digest("topic", repr((question, turn.number, turn.target)).encode())
+    turn, verb = state.turn, state.turn.action.verb if state.turn.action else None
+    facts = state.question.number, turn.number, verb, turn.target, turn.block and turn.block.seat
+    return " ".join(map(str, facts)).encode()

@@ -13,7 +13,7 @@ class Vigil:
         self._grace = referee.start.timers.grace
         self._step = b""
         self._step_since = -inf
-        self._step_seen_at = self._last_entry_at = now
+        self._step_seen_at = self._last_entry_at = self._situation_at = now
         self._situation: tuple[bytes, int, bool] | None = None
         self._host_owes_since: float | None = now  # None while it is excused
         self._silent_since: dict[bytes, float] = {}
@@ -52,7 +52,9 @@ class Vigil:
         allowed = referee.play.time_allowed
         if not allowed or self.clock_started is None or referee.is_closed:
             return None
-        return Countdown(self.clock_started + allowed, allowed)
+        # Coming back gives a machine its own time afresh, but the others' clocks never stopped.
+        is_mine = referee.standing.awaits(self._me)
+        return Countdown((self.clock_started if is_mine else self._situation_at) + allowed, allowed)
 
     def grace_left(self, machine: bytes, now: float) -> float:
         """How much longer this machine must itself see that one silent, to accept it as gone."""
@@ -90,8 +92,10 @@ class Vigil:
         self._situation = referee.play.after, referee.roll.term, referee.roll.is_outnumbered
         same_step = before is not None and before[:2] == self._situation[:2]
         was_late = same_step and live and self._host_is_late(referee, now)
-        if self._situation != before and not was_late:
-            self._host_owes_since = None if referee.roll.is_outnumbered else now
+        if self._situation != before:
+            self._situation_at = now
+            if not was_late:
+                self._host_owes_since = None if referee.roll.is_outnumbered else now
 
     def _host_is_late(self, referee: Referee, now: float) -> bool:
         since, allowed = self._host_owes_since, referee.play.time_allowed

@@ -3,7 +3,7 @@
 import pytest
 
 from coup_engine import Move, Verb, events
-from coup_protocol import Contact, Kind, Reason, Verdict
+from coup_protocol import Contact, Kind, Reason, Timers, Verdict
 from coup_protocol.core import effects as fx
 from coup_protocol.core.records import verify
 from coup_protocol.wire import frames
@@ -179,6 +179,18 @@ def test_each_question_gets_a_fresh_timer():
     for process in world.up:
         countdown = process.scene.game.countdown
         assert countdown.ends - world.now == pytest.approx(TIMERS.answer, abs=0.2)
+
+
+def test_coming_back_does_not_restart_somebody_elses_countdown():
+    world = still_table(3, timers=Timers(60, 20, 60))
+    stories.pass_the_turn_to(world, world.host)
+    returner = world.processes[2]
+    world.network.split([returner])
+    world.run_for(14)
+    world.network.mend()
+    world.run_for(5)
+    ends = world.host.scene.game.countdown.ends
+    assert returner.scene.game.countdown.ends == pytest.approx(ends, abs=0.2)
 
 
 def test_a_table_where_nobody_presses_a_key_plays_itself_to_the_end():
