@@ -18,6 +18,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+QUIET = "-Wignore:DSA is deprecated"  # asyncssh's own imports
 
 
 def benchmarks():
@@ -54,7 +55,7 @@ def main():
     for name in names:
         print(f"\n== {name} ==\n{known[name]}\n", flush=True)
         started = time.monotonic()
-        command = [sys.executable, "-m", f"{__package__}.{name}"]
+        command = [sys.executable, QUIET, "-m", f"{__package__}.{name}"]
         if subprocess.run(command, cwd=FOLDER.parents[1]).returncode:
             failed.append(name)
         print(f"({time.monotonic() - started:.0f} s)")
