@@ -148,7 +148,7 @@ async def test_who_is_away_and_going_on_without_them():
     async with seated(table) as pilot:
         grace = Countdown(time.monotonic() + 900, 900)
         table.change_game(absences={1: Absence(grace), 2: Absence(grace, stalling=True)})
-        await see(pilot, "away 8", "silent 8", "dropped when the grace ends", "ssh", "bot")
+        await see(pilot, "away 8", "silent 8", "dropped unless back in time", "ssh", "bot")
         table.change(contact=Contact.SEARCHING)
         await see(pilot, "searching for the table")
         table.change(contact=Contact.OUTNUMBERED)

@@ -64,7 +64,7 @@ def _absent(asker: Asker, game: GameScene) -> Line:
         return ()
     names = asker.some_of(tuple(game.absences))
     return toned(
-        fill(_("Not answering, and dropped when the grace ends: {names}."), names=names), "danger"
+        fill(_("Not answering, and dropped unless back in time: {names}."), names=names), "danger"
     )
 
 
