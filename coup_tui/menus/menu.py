@@ -126,10 +126,10 @@ class Menu(Canvas[Page], can_focus=True):
             return
         self.point_at(self._rows_at[event.y])
         row = self.model.rows[self.cursor]
-        from_right = self.outer_size.width - event.x
-        if row.step and from_right <= 4:
+        before_value = self.outer_size.width - event.x - width_of(row.value) - 4
+        if row.step and before_value <= 0:  # On the value, or on the arrow after it.
             row.step(1)
-        elif row.step and 4 < from_right - width_of(row.value) <= 7:
+        elif row.step and before_value <= 3:
             row.step(-1)
         else:
             row.pick()

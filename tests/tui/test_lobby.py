@@ -126,6 +126,19 @@ async def test_the_owner_adds_bots_and_removes_seats(friends):
         assert len(names(ana.scene)) == 2
 
 
+async def test_the_owner_changes_a_bot_s_level_in_its_seat():
+    async with running(opening=hosting(bots=("easy", "normal"))) as pilot:
+        ana = await in_lobby(pilot)
+        before = names(ana.scene)
+        await pilot.press("x", "right")
+        await see(pilot, "bot easy", "bot hard")
+        await click_on(pilot, "◄ bot hard")
+        await see(pilot, "bot easy", "bot normal")
+        await click_on(pilot, "normal ►")
+        await see(pilot, "bot easy", "bot hard")
+        assert names(ana.scene) == before
+
+
 async def test_the_owner_sets_a_passphrase(friends):
     async with running(opening=hosting()) as pilot:
         ana = await in_lobby(pilot)

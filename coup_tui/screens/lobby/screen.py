@@ -108,6 +108,7 @@ class LobbyScreen(MenuScreen[bool]):
                 pages.member_label(member, scene),
                 pages.member_marks(member, scene),
                 choose=partial(self._remove, member) if self._may_remove(member) else None,
+                step=partial(self._step_bot, member) if self._may_step(member) else None,
                 id=member.id,
             )
             for member in members
@@ -164,6 +165,13 @@ class LobbyScreen(MenuScreen[bool]):
     def _step_level(self, by: int) -> None:
         self._level = cycled(LEVELS, self._level, by)
         self.fill()
+
+    def _may_step(self, member: Member) -> bool:
+        """Not a plug-in, to which no step would lead back."""
+        return self.session.scene.owns_lobby and member.added and member.level in LEVELS
+
+    def _step_bot(self, bot: Member, by: int) -> None:
+        self.session.set_level(bot.id, cycled(LEVELS, bot.level, by))
 
     def _configure(self, **changes: Any) -> None:
         lobby = replace(self.session.scene.lobby, **changes)

@@ -32,9 +32,10 @@ def serve(machine: Machine, asker: bytes, request: f.Request) -> Lobby:
         case f.Remove():
             target = next((m for m in lobby.members if m.id == request.member), None)
             return _remove(machine, lobby, target) if target and target != member else lobby
-        # A plug-in is code, so only this machine's own player may name one.
-        case f.AddBot() if asker == machine.key.public or request.level in (*LEVELS, *YARDSTICKS):
+        case f.AddBot() if _may_name(machine, asker, request.level):
             return with_bot(machine, lobby, request.level)
+        case f.SetLevel() if _may_name(machine, asker, request.level):
+            return _set_level(machine, lobby, request)
     raise ProtocolError(Reason.MALFORMED, detail="no such request")
 
 
@@ -44,6 +45,20 @@ def with_bot(machine: Machine, lobby: Lobby, level: str) -> Lobby:
     name = Random(machine.entropy(8)).choice([n for n in NAMES if n not in taken] or NAMES)
     lobby = lobbies.add_bot(lobby, machine.key.public, name, level)
     machine.levels[lobby.members[-1].name] = level
+    return lobby
+
+
+def _may_name(machine: Machine, asker: bytes, level: str) -> bool:
+    """A plug-in is code, so only this machine's own player may name one."""
+    return asker == machine.key.public or level in (*LEVELS, *YARDSTICKS)
+
+
+def _set_level(machine: Machine, lobby: Lobby, request: f.SetLevel) -> Lobby:
+    """Any other seat is played elsewhere, and stays as it is."""
+    for bot in lobby.members:
+        if bot.id == request.member and bot.added and bot.machine == machine.key.public:
+            machine.levels[bot.name] = request.level
+            return lobbies.with_level(lobby, bot, request.level)
     return lobby
 
 

@@ -34,6 +34,10 @@ def add_bot(lobby: Lobby, machine: bytes, name: str, level: str) -> Lobby:
     return _add(lobby, Member(name, machine, Kind.BOT, added=True, id=0, level=level))
 
 
+def with_level(lobby: Lobby, bot: Member, level: str) -> Lobby:
+    return _each(lobby, lambda member: replace(member, level=level) if member is bot else member)
+
+
 def without(lobby: Lobby, member_id: int) -> Lobby:
     return replace(lobby, members=tuple(m for m in lobby.members if m.id != member_id))
 

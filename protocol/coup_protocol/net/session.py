@@ -133,6 +133,10 @@ class Session:
     def add_bot(self, level: str) -> None:
         self._ask(f.AddBot(level))
 
+    def set_level(self, member_id: int, level: str) -> None:
+        """Of a bot that the owner added. It keeps its name, its seat and its score."""
+        self._ask(f.SetLevel(member_id, level))
+
     def remove(self, member_id: int) -> None:
         self._ask(f.Remove(member_id))
 

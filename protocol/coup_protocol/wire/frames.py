@@ -94,6 +94,11 @@ class AddBot(Request, frozen=True):
     level: str
 
 
+class SetLevel(Request, frozen=True):
+    member: Count
+    level: str
+
+
 class Remove(Request, frozen=True):
     member: Count
 
@@ -158,6 +163,7 @@ Frame = (
     | Sit
     | StepAway
     | AddBot
+    | SetLevel
     | Remove
     | Configure
     | GoOn

@@ -54,7 +54,13 @@ def test_a_joiner_sees_the_rules_and_a_change_clears_the_ready_marks(world):
 
 
 @pytest.mark.parametrize(
-    "request_", [frames.AddBot("easy"), frames.Remove(0), frames.Configure(Rules(), TIMERS, "x")]
+    "request_",
+    [
+        frames.AddBot("easy"),
+        frames.SetLevel(0, "easy"),
+        frames.Remove(0),
+        frames.Configure(Rules(), TIMERS, "x"),
+    ],
 )
 def test_only_the_owner_runs_the_lobby(world, request_):
     ana, bo = world.processes
@@ -74,6 +80,14 @@ def test_the_first_person_owns_a_headless_table_but_cannot_name_a_plug_in():
     assert owner.notices.pop().reason is Reason.MALFORMED
     ask(owner, frames.AddBot("hard"))
     assert list(world.host.machine.levels.values()) == ["hard"]
+
+    outsider, _owner, added = owner.scene.lobby.members
+    ask(owner, frames.SetLevel(added.id, "os:abort"))
+    assert owner.notices.pop().reason is Reason.MALFORMED
+    for bot in (outsider, added):
+        ask(owner, frames.SetLevel(bot.id, "easy"))
+    assert world.host.machine.levels == {added.name: "easy"}
+    assert [m.level for m in owner.scene.lobby.members] == [outsider.level, "", "easy"]
 
 
 def test_a_removed_seat_is_told(world):

@@ -92,6 +92,7 @@ FRAMES = [
     f.Sit(False),
     f.StepAway(True),
     f.AddBot("hard"),
+    f.SetLevel(3, "easy"),
     f.Remove(2),
     f.Configure(Rules(), Timers(), ""),
     f.GoOn(),
