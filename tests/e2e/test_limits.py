@@ -25,6 +25,6 @@ async def test_a_game_finishes_under_junk_and_the_hosts_memory_stays_flat(tmp_pa
         nuisance.stop()
 
         for process in host, *bots:
-            assert "wins (fair)" in process.output
+            process.wait_for("wins (fair)")
             assert "away" not in process.output
             assert "Traceback" not in process.output

@@ -29,6 +29,8 @@ class Wild:
 
     def entry_frame(self):
         game = self._machine.game
+        if game is None:
+            return self.frame()
         chain = game.referee.chain
         entry = chain.seal(self._machine.key, self.signed(messages.Message))
         return msgpack.packb({"is": "entry", "game": game.id, "index": len(chain), "entry": entry})
