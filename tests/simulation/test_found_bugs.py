@@ -1,8 +1,10 @@
 """Faults that the simulator has found."""
 
 from coup_protocol import Contact, Reason
+from coup_protocol.wire import frames
 from tests.simulation import dishonest
 from tests.simulation.checkers import check_all
+from tests.simulation.stories import still_table, wake
 from tests.simulation.world import TIMERS, World
 
 
@@ -25,3 +27,20 @@ def test_a_lone_guest_does_not_go_back_to_a_host_that_stalls():
     assert world.run_until(lambda: guest.scene.contact is Contact.SEARCHING)
     assert world.run_until(lambda: guest.ending, 2 * TIMERS.grace)
     assert guest.ending is Reason.OUTNUMBERED
+
+
+def test_a_ready_mark_does_not_outlive_a_crash_and_get_the_host_blamed():
+    world = still_table(3, closes_after=None)
+    host, forgetful, other = world.processes
+    ready = frames.Ready(True, host.scene.lobby.rules, host.scene.lobby.timers)
+    forgetful.ask(ready)
+    world.run_for(0.2)
+    forgetful.crash()
+    forgetful.restart()
+    wake(world)
+    assert world.finish()
+    for process in (host, other):
+        process.ask(ready)
+    world.run_for(2)
+    assert forgetful.ending is None
+    assert host.scene.lobby.games == 1

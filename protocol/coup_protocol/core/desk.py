@@ -19,7 +19,7 @@ def serve(machine: Machine, asker: bytes, request: f.Request) -> Lobby:
         raise ProtocolError(Reason.NOT_OWNER)
     if isinstance(request, f.Ready | f.StepAway | f.Sit):
         game = machine.running_game
-        if isinstance(request, f.Sit) and game and game.referee.start.seats_of(asker):
+        if game and game.referee.start.seats_of(asker) and not isinstance(request, f.StepAway):
             raise ProtocolError(Reason.NOT_NOW)
         return lobbies.grant(lobby, member, request)
     if member != lobby.owner:

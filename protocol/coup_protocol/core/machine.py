@@ -56,7 +56,7 @@ class Machine:
         self.lost_at = now
         self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
         self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
-        self.agreed: tuple[Rules, Timers] | None = None  # what its player was last ready for
+        self.agreed: set[tuple[Rules, Timers]] = set()  # what its player has been ready for
         self.played: set[bytes] = set()
         self._saved: object = None
 
@@ -148,7 +148,7 @@ class Machine:
             return
         is_bot = self.wish is not None and self.wish.kind is Kind.BOT
         starts_unasked = start.number == 1 and self.lobby.start_at is not None
-        was_ready = self.agreed == (start.rules, start.timers) or not (self.agreed or arrival.live)
+        was_ready = (start.rules, start.timers) in self.agreed or not (self.agreed or arrival.live)
         last = self.game.report if self.game and self.position.number == start.number - 1 else None
         first = None if start.first is None else start.players[start.first].name
         may_be_first = first is None or (start.number > 1 and (not last or last.winner == first))

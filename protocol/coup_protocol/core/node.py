@@ -153,7 +153,7 @@ class Node:
         if isinstance(request, f.StepAway):
             self.machine.autopilot = request.away
         elif isinstance(request, f.Ready) and request.ready:
-            self.machine.agreed = request.rules, request.timers
+            self.machine.agreed.add((request.rules, request.timers))
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
