@@ -237,4 +237,5 @@ class Machine:
         self.game.restore(log, self.now)
         self.game.write_record()
         self.played.add(self.game.id)
+        self.agreed.add((self.game.referee.start.rules, self.game.referee.start.timers))
         self._saved = ()
