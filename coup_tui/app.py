@@ -1,5 +1,6 @@
 """The app: the settings, the venue and the warnings that its screens share."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -60,6 +61,11 @@ class CoupApp(App[None]):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return look.line_filters(super().get_line_filters())
+
+    def on_load(self) -> None:
+        # From Python 3.12, Textual has new tasks start at once, inside whoever makes them.
+        # The sessions and the SSH server share its loop, and are written for ordinary tasks.
+        asyncio.get_running_loop().set_task_factory(None)
 
     def on_mount(self) -> None:
         if self._opening is None:
