@@ -1,6 +1,7 @@
 """Starts the app from a command, and turns how it ended into an exit status."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Callable, Coroutine
@@ -12,6 +13,8 @@ import click
 from coup_tui.cli.options import failure, saved_settings
 
 if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
     from coup_tui.app import CoupApp, Opening
     from coup_tui.venue import Venue
 
@@ -86,6 +89,7 @@ async def run_until_signal(app: "CoupApp") -> None:
         app.exit(return_code=128 + number)
 
     if sys.platform != "win32":
+        _outlast_a_hang_up()
         for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
     await app.run_async()
@@ -97,6 +101,24 @@ def has_terminal() -> bool:
 
 def _terminal_takes_unicode() -> bool:
     return "utf" in (getattr(sys.__stderr__, "encoding", None) or "utf").lower()
+
+
+class _ForgivingFile(io.FileIO):
+    def write(self, data: "ReadableBuffer", /) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return memoryview(data).nbytes
+
+
+def _outlast_a_hang_up() -> None:
+    """A failed write ends Textual's writing thread, and the app then waits on it for ever.
+
+    Such a write can come before the signal does. Textual draws on `sys.__stderr__`.
+    """
+    if usual := sys.__stderr__:
+        terminal = io.BufferedWriter(_ForgivingFile(usual.fileno(), "w", closefd=False))
+        sys.__stderr__ = io.TextIOWrapper(terminal, usual.encoding, usual.errors)  # type: ignore[misc]
 
 
 def _discard_output() -> None:

@@ -137,6 +137,31 @@ def test_a_closed_window_keeps_the_seat():
     assert len(data_folder().saved_seats()) == 1
 
 
+_PAINTS_BEFORE_IT_HEARS_OF_THE_HANG_UP = """
+import asyncio, os, time
+from coup_tui.cli.launch import launch
+
+async def opening(app):
+    os.write(2, b"ready")
+    while os.isatty(2):
+        time.sleep(0.01)
+    for _ in range(200):
+        app.bell()
+        time.sleep(0.001)
+    await asyncio.Event().wait()
+
+launch(opening)
+"""
+
+
+def test_a_window_that_closes_in_mid_paint_leaves_no_process_behind():
+    with Terminal(["python", "-c", _PAINTS_BEFORE_IT_HEARS_OF_THE_HANG_UP]) as terminal:
+        wait_until(lambda: b"ready" in terminal.output)
+        terminal.hang_up()
+        wait_until(lambda: terminal.process.poll() is not None)
+        assert terminal.process.returncode == 128 + signal.SIGHUP
+
+
 def test_the_first_screen_loads_nothing_heavy():
     heavy = ("cryptography", "zeroconf", "asyncssh", "tomlkit", "coup_tui.screens.game")
     command = ["python", "-X", "importtime", "-m", "coup_tui"]
