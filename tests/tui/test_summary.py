@@ -126,7 +126,8 @@ def test_a_record_that_ends_after_any_entry_can_be_listed_and_replayed(games):
     ends = [data.index(entry) + len(entry) for entry in record.parse(data).entries]
     for end in ends[:12] + ends[-5:-1]:
         history = read_history(data[:end])
-        assert digest_of(history).is_finished == (history.report.winner is not None)
+        digest = digest_of(history)  # Cut among the seeds, it has a winner but counts for nobody.
+        assert digest.is_finished == (digest.winner is not None) == history.report.is_fair
         if history.moments:
             assert len(Reel(history).moment.hands) == len(history.players)
         else:
