@@ -93,4 +93,6 @@ class Narrator:
 
 
 def _the_cards(cards: Cards) -> Line:
+    if len(cards) == 2 and cards[0] is cards[1]:
+        return fill(_("{card} twice"), card=the_card(cards[0]))
     return listed([the_card(character) for character in cards])

@@ -44,6 +44,7 @@ class Stay(SSHServerSession[bytes]):
         self.over = asyncio.Event()  # The guest's process is gone.
         self._server = server
         self._variables: dict[str, str] = {}
+        self._knows_way_back = False
         self._notes: dict[str, None] = {}  # what was refused on the way in
         self._keyboard = terminal.Keyboard()
         self._active_at = time.monotonic()
@@ -124,7 +125,9 @@ class Stay(SSHServerSession[bytes]):
         if self._channel.is_closing():
             return
         folder = self.identity.folder if self.identity else None
-        for sentence in filter(None, (*sentences, self._way_back and WAY_BACK)):
+        if self._way_back and not self._knows_way_back:  # It stays on the screen under the app.
+            sentences, self._knows_way_back = (*sentences, WAY_BACK), True
+        for sentence in filter(None, sentences):
             text = say(sentence, self._variables, folder).format(command=self._way_back)
             if self._channel.get_terminal_type() is None:
                 self._channel.write_stderr(f"{text}\n".encode())

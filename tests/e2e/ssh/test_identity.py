@@ -50,7 +50,8 @@ def test_a_guest_with_no_key_comes_back_with_a_code_that_is_kept_nowhere(club):
     guest.send("\r")
     guest.wait_until(lambda text: WELCOME not in text)
     guest.send("q")
-    assert f"ssh -p {club.port} cy+{code}@127.0.0.1" in last_words(guest)
+    left_on_terminal = last_words(guest) + guest.output.partition(b"\x1b[?1049h")[0].decode()
+    assert left_on_terminal.count(f"ssh -p {club.port} cy+{code}@127.0.0.1") == 1
 
     club.ssh(f"other+{code.upper().replace('-', '')}").wait_for(HOME_SCREEN, "Cy")
     assert code not in club.ssh("cy").wait_for(WELCOME)

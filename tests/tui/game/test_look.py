@@ -106,3 +106,8 @@ def test_french_articles_follow_the_cards_naming():
 def test_narration_needs_no_screen():
     code = "import sys, coup_tui.narration; sys.exit('textual' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_pair_is_named_once():
+    drew = e.Drew(0, (Character.CAPTAIN, Character.CAPTAIN))
+    assert plain(Narrator(["Ana", "Bo"], me=0).tell(drew)) == "You get the Captain twice."
