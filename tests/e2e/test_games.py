@@ -63,6 +63,14 @@ def test_a_table_outlives_whoever_read_its_output(evening):
             host.kill()
 
 
+def test_a_plug_in_that_never_answers_is_played_by_its_timer_and_lets_the_program_end(evening):
+    evening.hold_at(0)
+    host = evening.host("--start-at", 2, "--games", 1, "--turn-time", 0.01, "--answer-time", 0.01)
+    stuck = evening.bot("Ana", host.address, "--level", "tests.e2e.gated_bot:Gated")
+    other = evening.bot("Bo", host.address, "--level", "honest")
+    assert evening.outcome(host, stuck, other)["verdict"] == "fair"
+
+
 def test_a_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

@@ -4,6 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from random import Random
 
 from coup_engine import questions as q
@@ -63,12 +64,19 @@ class BotSeats:
         if question.seat not in self._policies:
             self._policies[question.seat] = load_policy(question.level)(), threading.Lock()
         policy, busy = self._policies[question.seat]
+        move: Future[Move] = Future()
 
-        def choose() -> Move:
+        def choose() -> None:
             with busy:  # It may still be thinking about a question that has closed.
-                return decide(policy, question.view, question.events, random)
+                if move.set_running_or_notify_cancel():
+                    try:
+                        move.set_result(decide(policy, question.view, question.events, random))
+                    except BotError as error:
+                        move.set_exception(error)
 
-        return await asyncio.to_thread(choose)
+        # A plug-in that never returns must not keep the program from ending, as a pool's would.
+        threading.Thread(target=choose, daemon=True).start()
+        return await asyncio.wrap_future(move)
 
     def _pause(self, question: BotQuestion, random: Random) -> float:
         if self._think is not None:
