@@ -1,6 +1,7 @@
 """Faults that the simulator has found."""
 
 from coup_protocol import Contact, Reason
+from coup_protocol.core.campaign import Campaign
 from coup_protocol.wire import frames
 from tests.simulation import dishonest
 from tests.simulation.checkers import check_all
@@ -27,6 +28,16 @@ def test_a_lone_guest_does_not_go_back_to_a_host_that_stalls():
     assert world.run_until(lambda: guest.scene.contact is Contact.SEARCHING)
     assert world.run_until(lambda: guest.ending, 2 * TIMERS.grace)
     assert guest.ending is Reason.OUTNUMBERED
+
+
+def test_an_election_that_needs_every_vote_recovers_from_failed_tries(monkeypatch):
+    """Voters used to refuse a failed candidate for ever longer, and each at different times."""
+    world = still_table(4)
+    world.host.crash()
+    with monkeypatch.context() as patch:
+        patch.setattr(Campaign, "count", lambda self, link, ballot: None)  # The votes are lost.
+        assert not world.run_until(lambda: world.host, 120)
+    assert world.run_until(lambda: world.host, 20)
 
 
 def test_a_ready_mark_does_not_outlive_a_crash_and_get_the_host_blamed():

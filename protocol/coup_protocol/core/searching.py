@@ -1,11 +1,12 @@
 """The role of a machine with no host: it calls all the others, votes, and may stand itself."""
 
+from math import inf
+
 from coup_protocol.core.calls import Calls
 from coup_protocol.core.campaign import Campaign, cast_vote
 from coup_protocol.core.feed import Feed
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
-from coup_protocol.core.rates import Backoff
 from coup_protocol.core.role import Elected, Ended, Found, Role
 from coup_protocol.core.roll import is_majority
 from coup_protocol.core.scene import Contact
@@ -15,6 +16,7 @@ from coup_protocol.wire.problems import Problem, Reason
 
 _MOMENT = 1.0  # to wait for the rest, once a majority is there
 _TURN = 1.5  # that each machine leaves to each one before it in the order of succession
+_REST = 6.0  # between two tries of one candidate
 _REFUSED = (
     Reason.TABLE_CLOSED,
     Reason.TABLE_FULL,
@@ -61,7 +63,7 @@ class Searching(Role):
         self._not_before = machine.now
         self._highest_term = 0
         self._alone = False
-        self._tried = Backoff(1.5 * limits.SILENCE)
+        self._voted_at: dict[bytes, float] = {}  # by candidate
         self.tick()
 
     @property
@@ -140,14 +142,15 @@ class Searching(Role):
         machine, now = self.machine, self.machine.now
         is_new = canvass.term > max(machine.promised, machine.term)
         # A candidate that had this vote and did not become the host lets the others try first.
-        may_stand = link.key in machine.electorate and not self._tried.is_waiting(link.key, now)
+        has_rested = now >= self._voted_at.get(link.key, -inf) + _REST
+        may_stand = has_rested and link.key in machine.electorate
         is_hasty = canvass.alone and not self.has_waited
         if is_hasty or not (is_new and may_stand and machine.is_plausible(canvass.term)):
             self.links.send(link, f.Ballot(max(machine.promised, machine.term)))
             return
         self._campaign, self._feed, self._backed = None, None, link
-        self._not_before = now + limits.SILENCE
-        self._tried.strike(link.key, now)
+        self._not_before = max(self._not_before, now + _TURN)
+        self._voted_at[link.key] = now
         self.links.send(link, f.Ballot(canvass.term, cast_vote(machine, canvass, link.key)))
 
     def _stand(self) -> None:
@@ -157,14 +160,14 @@ class Searching(Role):
                 self._note_term(voter.join.promised if voter.join else 0)
             term = max(self._highest_term, machine.promised, machine.term) + 1
             self._campaign = Campaign(machine, f.Canvass(term, self._alone), voters)
+            self._not_before = machine.now + _REST + _MOMENT
         if campaign := self._campaign:
             campaign.advance()
             if campaign.won:
                 self._calls.hang_up()
                 self.shift = Elected(campaign.term)
             elif campaign.won is False:
-                self._campaign, self._able_since = None, None
-                self._not_before = machine.now + _MOMENT
+                self._campaign = None
 
     def _voters_if_due(self) -> list[Link] | None:
         """Those who would vote, if it is this machine's turn to stand."""
@@ -180,7 +183,7 @@ class Searching(Role):
             self._able_since = machine.now
         expected = set(order) - self._known_to_be_away()
         wait = _TURN * here.index(me) + (0 if expected <= set(here) else _MOMENT)
-        if machine.now < max(self._able_since + wait, self._not_before):
+        if machine.now < max(self._able_since, self._not_before) + wait:
             return None
         return [callers[key] for key in here if key != me]
 
