@@ -135,6 +135,9 @@ class Following(Role):
         if not is_sound(lobby):  # This machine may have to carry on from it, as the next host.
             self._distrust()
         elif self._caught_up:
+            if self.machine.lobby is None and lobby.start_at is not None and not lobby.games:
+                # To sit down at a table that starts by itself is to be ready for it.
+                self.machine.agreed.add((lobby.rules, lobby.timers))
             self.machine.lobby = lobby
             if not self.machine.tethered:
                 self.machine.book.learn(lobby)

@@ -116,7 +116,7 @@ class Hosting(Role):
             if machine.unseaters.is_waiting(link.key, machine.now):
                 self.links.close(link)
             else:
-                machine.unseaters.strike(link.key, machine.now)
+                machine.unseaters.strike(link.key, machine.now, most=machine.timers.grace / 2)
                 self._step_down(Lost())
             return
         try:

@@ -69,9 +69,9 @@ def grant(lobby: Lobby, member: Member, request: f.Ready | f.Sit | f.StepAway) -
 
 
 def configure(lobby: Lobby, request: f.Configure) -> Lobby:
-    """Nobody stays ready for rules that they have not seen."""
+    """Nobody stays ready for rules that they have not seen, nor does a game start by itself."""
     if (request.rules, request.timers) != (lobby.rules, lobby.timers):
-        lobby = _unready(lobby)
+        lobby = replace(_unready(lobby), start_at=lobby.start_at if lobby.games else None)
     return replace(lobby, rules=request.rules, timers=request.timers, passphrase=request.passphrase)
 
 

@@ -137,22 +137,20 @@ class Machine:
             return self.game.take(frame.index, frame.entry, arrival)
         if frame.index or not self.may_give_up_game(arrival):
             raise Unsealed(frame.index)
-        self._check_terms(Referee(frame.entry).start, arrival)
+        self._check_terms(Referee(frame.entry).start)
         self.begin(frame.entry)
         return True
 
-    def _check_terms(self, start: Start, arrival: Arrival) -> None:
+    def _check_terms(self, start: Start) -> None:
         """A seat's first answer signs the game's terms, so they must be the ones agreed to."""
-        seats = [seat for seat in start.seats_of(self.key.public) if not start.players[seat].added]
-        if not (seats and self.lobby):
-            return
+        mine = [start.players[seat] for seat in start.seats_of(self.key.public)]
+        own = [player for player in mine if not (player.added and player.name in self.levels)]
         is_bot = self.wish is not None and self.wish.kind is Kind.BOT
-        starts_unasked = start.number == 1 and self.lobby.start_at is not None
-        was_ready = (start.rules, start.timers) in self.agreed or not (self.agreed or arrival.live)
+        was_ready = is_bot or (start.rules, start.timers) in self.agreed
         last = self.game.report if self.game and self.position.number == start.number - 1 else None
         first = None if start.first is None else start.players[start.first].name
         may_be_first = first is None or (start.number > 1 and (not last or last.winner == first))
-        if not (may_be_first and (is_bot or starts_unasked or was_ready)):
+        if own and not (len(own) == 1 and not own[0].added and was_ready and may_be_first):
             raise HostFoul(Reason.HOST_CHANGED_TERMS, start.host)
 
     def may_give_up_game(self, arrival: Arrival) -> bool:

@@ -74,6 +74,7 @@ class Peer:
             self.sent[answer.seat, answer.after] = sent
             if sent.choice:
                 self._decisions[answer.seat, sent.topic] = sent.choice
+                self._note_exposure(answer, sent.topic)
 
     def can_go_on_from(self, referee: Referee) -> bool:
         """Nobody is rewound after showing something: the log must hold all that was answered."""
@@ -180,9 +181,13 @@ class Peer:
         sent = Sent(sign(self._key, answer), anchor, _topic(state), self._decision(answer.seat))
         self.sent[answer.seat, answer.after] = sent
         self._out.append(SaveSent(sent))
+        self._note_exposure(answer, sent.topic)
+
+    def _note_exposure(self, answer: Answer, topic: bytes) -> None:
         shows = answer.move and answer.move.verb in (Verb.REVEAL, Verb.PROVE)
-        if shows and state.question and answer.seat == self.own_seat:
-            self._exposed = state.question.number, answer.after
+        number = topic.partition(b" ")[0]
+        if shows and answer.seat == self.own_seat and number.isdigit():
+            self._exposed = int(number), answer.after
 
     def _mind_exposed_card(self) -> None:
         """A challenge falls if the challenger leaves, even with the card already on its way."""
@@ -191,7 +196,9 @@ class Peer:
         (number, after), state = self._exposed, self._play.state
         if (self.own_seat, after) in self._referee.answered_at or state.winner is not None:
             self._exposed = None
-        elif not any(isinstance(s, Question) and s.number == number for s in state.steps):
+        elif number <= state.asked and not any(
+            isinstance(step, Question) and step.number == number for step in state.steps
+        ):
             self._exposed = None
             self._out.append(Notice(Problem(Reason.CARD_MAY_BE_SEEN)))
 

@@ -127,10 +127,11 @@ class Replica:
         if not (signed and isinstance(signed.message, Gone)):
             return False
         left = self.vigil.grace_left(signed.message.machine, arrival.now)
-        if arrival.live and left > _LARGEST_DELAY:
+        knows_better = signed.message.machine == self._key.public and self.vigil.was_here
+        if arrival.live and (knows_better or left > _LARGEST_DELAY):
             names = map(referee.standing.name_of, (roll.host, signed.message.machine))
             raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
-        return 0 < left < inf
+        return left > 0
 
     def _diverge(self, index: int, entry: bytes, arrival: Arrival) -> None:
         if fork := self.referee.fork(index, entry):

@@ -16,6 +16,8 @@ class Vigil:
         self._step_seen_at = self._last_entry_at = self._situation_at = now
         self._situation: tuple[bytes, int, bool] | None = None
         self._host_owes_since: float | None = now  # None while it is excused
+        self._news: object = None
+        self.was_here = False  # when it was last said to be out of reach
         self._silent_since: dict[bytes, float] = {}
         self._marked_at: dict[bytes, float] = {}
         self.clock_started: float | None = now  # for this step; None while the table is split
@@ -28,7 +30,8 @@ class Vigil:
             self._step, self._step_since, self._step_seen_at = play.after, since, now
             if self.clock_started is not None:
                 self.clock_started = now
-        self._last_entry_at = now
+        if (news := (play.trail, referee.roll)) != self._news:
+            self._news, self._last_entry_at = news, now
         self._time_the_host(referee, now, live)
         for machine in self._marked_at.keys() - missing.keys():
             del self._marked_at[machine], self._silent_since[machine]
@@ -38,8 +41,9 @@ class Vigil:
                 due = self._step_since + (play.time_allowed or 0)
                 self._silent_since[machine] = max(since, due)
             else:
-                # Whoever hears live that they are out of reach knows better.
-                self._silent_since[machine] = inf if live and machine == self._me else since
+                self._silent_since[machine] = since
+            if machine == self._me:
+                self.was_here = live and not missing[machine].stalling
 
     def run_clock(self, running: bool, now: float) -> None:
         """Nobody's time runs while the table is split, and it starts afresh afterwards."""

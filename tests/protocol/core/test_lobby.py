@@ -199,3 +199,15 @@ def test_stepping_away_gives_the_seat_to_a_bot_on_ones_own_machine():
     ask(me, frames.StepAway(True))
     assert [question.level for question in bot_questions(me.machine)] == ["normal"]
     assert all(p.scene.lobby.member_at(me.machine.key.public).autopilot for p in world.processes)
+
+
+def test_a_table_no_longer_starts_by_itself_once_its_rules_have_changed():
+    world = World()
+    ana = world.open_table("Ana", start_at=3)
+    world.join("Bo")
+    ask(ana, frames.Configure(Rules(inquisitor=True), TIMERS, ""))
+    world.join("Cy")
+    world.run_for(1)
+    assert ana.game is None
+    ready(*world.processes)
+    assert all(process.is_up and process.game for process in world.processes)

@@ -14,7 +14,7 @@ from coup_protocol.core.sequencer import Sequencer
 from coup_protocol.dealer import unseal
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import frames, limits
-from coup_protocol.wire.messages import Answer, Gone, Leave, Missing
+from coup_protocol.wire.messages import Answer, Back, Gone, Leave, Missing
 from tests.simulation.dishonest import Forger
 from tests.simulation.stories import make_move, on_turn, pass_the_turn_to, still_table, wake
 from tests.simulation.world import TIMERS, World
@@ -69,7 +69,8 @@ def test_a_question_that_comes_back_gets_the_same_card(crashes):
     assert set(kept) == {choice}
 
 
-def test_a_player_is_told_if_a_card_that_stays_in_hand_had_reached_the_host():
+@pytest.mark.parametrize("crashes", [False, True])
+def test_a_player_is_told_if_a_card_that_stays_in_hand_had_reached_the_host(crashes):
     world = still_table(4)
     host, victim, _, friend = world.processes
     pass_the_turn_to(world, victim)
@@ -77,6 +78,9 @@ def test_a_player_is_told_if_a_card_that_stays_in_hand_had_reached_the_host():
     make_move(friend, CHALLENGE)
     swallow(host, victim)
     make_move(victim, victim.scene.game.view.moves[0])
+    if crashes:
+        victim.crash()
+        victim.restart()
     friend.leave()
     world.run_for(1)
     assert [notice.reason for notice in victim.notices] == [Reason.CARD_MAY_BE_SEEN]
@@ -91,7 +95,11 @@ def test_a_host_that_sits_on_an_answer_is_seen_to_and_replaced():
     make_move(victim, Move(Verb.INCOME))
     world.run_for(limits.STALL_SLACK + 1)
     assert [notice.reason for notice in victim.notices] == [Reason.ANSWER_HELD_BACK]
-    assert world.run_until(lambda: world.host is victim, 60)
+    for _ in range(6):  # Entries that say nothing are no sign of life.
+        if world.host is host:
+            host.node._role._sequencer.say(Back(host.game.id, victim.machine.key.public))
+        world.run_for(8)
+    assert world.host is victim
     wake(world)
     assert world.run_until(lambda: victim.game.report)
     assert victim.game.report.is_fair
@@ -111,14 +119,22 @@ def test_leaving_after_a_drop_seals_no_seed_to_those_who_stay():
 
 
 @pytest.mark.parametrize(
-    "change", [{"rules": Rules(inquisitor=True)}, {"timers": Timers(60, 0.001)}, {"first": 0}]
+    "change",
+    [
+        lambda start: replace(start, rules=Rules(inquisitor=True)),
+        lambda start: replace(start, timers=Timers(60, 0.001)),
+        lambda start: replace(start, first=0),
+        lambda start: replace(start, players=tuple(replace(p, added=True) for p in start.players)),
+    ],
+    ids=["rules", "timers", "first player", "the seat as a bot's"],
 )
-def test_a_guest_signs_only_the_game_that_it_was_ready_for(change, monkeypatch):
+@pytest.mark.parametrize("start_at", [None, 2])
+def test_a_guest_signs_only_the_game_that_it_was_ready_for(change, start_at, monkeypatch):
     honest = lobbies.first_entry
-    monkeypatch.setattr(lobbies, "first_entry", lambda *args: replace(honest(*args), **change))
+    monkeypatch.setattr(lobbies, "first_entry", lambda *args: change(honest(*args)))
     world = World()
-    _, guest = world.open_table("Ana"), world.join("Bo")
-    for process in world.processes:
+    _, guest = world.open_table("Ana", start_at=start_at), world.join("Bo")
+    for process in world.up:
         process.ask(frames.Ready(True, Rules(), TIMERS))
     world.run_for(1)
     assert (guest.ending, guest.game) == (Reason.HOST_CHANGED_TERMS, None)
@@ -132,3 +148,16 @@ def test_a_host_with_no_seat_cannot_have_a_player_blamed_by_taking_their_name():
     Forger(world, witness).show(Gone(witness.game.id, namesake.machine.key.public))
     report = verify(witness.record)
     assert (report.verdict, report.culprit) == (Verdict.FOUL, "Bo (host)")
+
+
+def test_hanging_up_on_a_seat_does_not_make_it_accept_an_early_drop():
+    world = still_table(2, timers=Timers(0, 0, 60))
+    host, victim = world.processes
+    sequencer, about = host.node._role._sequencer, (host.game.id, victim.machine.key.public)
+    sequencer.call_the_roll = lambda present: None
+    sequencer.say(Missing(*about))
+    world.run_for(0.5)
+    world.network.reset(victim)
+    sequencer.say(Gone(*about))
+    world.run_for(50)
+    assert victim.scene.game.dropped == ()
