@@ -47,7 +47,9 @@ class Connection(asyncio.Protocol):
         if not self._closing:
             self._closing = True
             self._transport.close()
-            self._loop.call_later(limits.HEARTBEAT, self.abort)
+            patience = self._loop.call_later(limits.HEARTBEAT, self.abort)
+            # Or the timer would hold the TLS buffers of every closed connection for that long.
+            self.closed.add_done_callback(lambda _: patience.cancel())
 
     def abort(self) -> None:
         self._closing = True
