@@ -107,7 +107,7 @@ def first_entry(lobby: Lobby, game: bytes, host_name: str) -> Start:
     seated = lobby.seated
     return Start(
         game=game,
-        version=limits.PROTOCOL_VERSION,
+        version=1,
         table=lobby.table,
         number=lobby.games + 1,
         term=lobby.term,

@@ -45,7 +45,7 @@ class Referee:
             raise Unsealed(0)
         if not self.chain.is_sealed(signed.author, first, 0):
             raise Unsealed(0)
-        if signed.message.version != limits.PROTOCOL_VERSION:
+        if not 1 <= signed.message.version <= limits.GAME_VERSION:
             raise ProtocolError(Reason.RECORD_TOO_NEW)
         self.start: m.Start = signed.message
         self.standing = Standing(

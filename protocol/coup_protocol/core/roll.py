@@ -28,6 +28,7 @@ class Roll(Struct, frozen=True):
     term: int
     machines: tuple[bytes, ...]  # those that count, in the order of succession
     missing: Mapping[bytes, Missing] = {}
+    went_on_alone: bool = False  # a side with no majority has dropped somebody
 
     @staticmethod
     def of(start: Start, host: bytes) -> "Roll":
@@ -42,6 +43,11 @@ class Roll(Struct, frozen=True):
     def is_outnumbered(self) -> bool:
         """Whether the host is in touch with no more than half of the machines."""
         return not is_majority(set(self.machines) - self.away, self.machines)
+
+    @property
+    def is_mostly_marked(self) -> bool:
+        """Whether the machines that are neither away nor late are no more than half."""
+        return not is_majority(set(self.machines) - self.missing.keys(), self.machines)
 
     def marked(self, mark: Missing) -> "Roll":
         return replace(self, missing={**self.missing, mark.machine: mark})
@@ -66,9 +72,10 @@ class Roll(Struct, frozen=True):
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over to an old term")
         if any(vote.position.rank > log.rank for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a log shorter than a voter's")
-        roll = Roll(host, message.term, self.machines)
+        roll = Roll(host, message.term, self.machines, went_on_alone=self.went_on_alone)
         if is_majority(votes, self.machines):
             return roll
         if not all(vote.alone for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over with too few votes")
+        roll = replace(roll, went_on_alone=True)
         return roll.without([machine for machine in self.machines if machine not in votes])

@@ -105,6 +105,7 @@ def _hosts_word(standing: Standing, signed: Signed) -> Standing:
     if isinstance(word, m.Back):
         return Standing(play, roll.unmarked([word.machine]))
     if isinstance(word, m.Gone) and word.machine in roll.missing:
+        roll = replace(roll, went_on_alone=roll.went_on_alone or roll.is_mostly_marked)
         return _part(standing, roll.without([word.machine]), signed)
     could_stall = standing.awaits(word.machine) and play.time_allowed is not None
     if isinstance(word, m.Missing) and (could_stall or not word.stalling):

@@ -10,6 +10,7 @@ from coup_engine.events import Event
 from coup_engine.state import State
 from coup_engine.view import View
 from coup_protocol.core.report import Report
+from coup_protocol.wire.limits import GAME_VERSION
 from coup_protocol.wire.lobby import Lobby, Member, Player, Timers
 from coup_protocol.wire.problems import Problem
 
@@ -32,6 +33,9 @@ class Fairness(Struct, frozen=True):
     proofs: int  # checked so far
     entries: int  # signed messages checked so far
     fouls: tuple[Problem, ...] = ()  # false steps, whose signers were put out of the game
+    version: int = GAME_VERSION  # of the game. Version 1 has fewer protections.
+    old_copies: tuple[str, ...] = ()  # who needs version 1, as far as this machine has been told
+    unreached: tuple[str, ...] = ()  # players whose machines this one has heard only via the host
 
 
 class Moment(Struct, frozen=True):

@@ -46,6 +46,7 @@ def fairness_of(referee: Referee) -> Fairness:
         proofs=dealer.proofs_checked,
         entries=len(referee.chain),
         fouls=tuple(offence.problem for offence in referee.offences),
+        version=referee.start.version,
     )
 
 

@@ -1,6 +1,7 @@
 """Every limit and interval of the protocol. docs/protocol.md lists them."""
 
-PROTOCOL_VERSION = 1
+PROTOCOL_VERSION = 1  # the wire's, in the banner. It stays: the wire grows by extensions.
+GAME_VERSION = 2  # the newest that a game's `start` may name
 DEFAULT_PORT = 7717
 
 # Sizes, in bytes

@@ -23,6 +23,7 @@ class Reason(StrEnum):
     TOO_MANY_TABLES = auto()
     PASSPHRASE_NEEDED = auto()
     PASSPHRASE_WRONG = auto()
+    PASSPHRASE_UNKNOWN = auto()
     TOO_MANY_GUESSES = auto()
     NOT_PROVEN = auto()
     NOT_HOSTING = auto()
@@ -63,6 +64,7 @@ class Reason(StrEnum):
     BOT_FAILED = auto()
     ANSWER_HELD_BACK = auto()
     CARD_MAY_BE_SEEN = auto()
+    OLD_COPY = auto()
     # Records
     RECORD_UNREADABLE = auto()
     RECORD_EMPTY = auto()
@@ -98,6 +100,8 @@ SENTENCES = {
     "or try later.",
     Reason.PASSPHRASE_NEEDED: "The table has a passphrase: ask its host for it.",
     Reason.PASSPHRASE_WRONG: "That is not the table's passphrase: ask its host, and try again.",
+    Reason.PASSPHRASE_UNKNOWN: "That table has no passphrase, so it may not be the one that you "
+    "mean: check the address, or join without a passphrase.",
     Reason.TOO_MANY_GUESSES: "Too many wrong passphrases were tried: wait a minute.",
     Reason.NOT_PROVEN: "The other machine could not prove who it is: check the address.",
     Reason.NOT_HOSTING: "That machine is not hosting the table: "
@@ -141,6 +145,8 @@ SENTENCES = {
     Reason.ANSWER_HELD_BACK: "The host has had your answer for a while, and has not passed it on.",
     Reason.CARD_MAY_BE_SEEN: "The card that you turned over stays in your hand, because a player "
     "left first. The host may have seen it.",
+    Reason.OLD_COPY: "An older copy of Coup is at this table, so this game has fewer protections "
+    "against a dishonest host.",
     Reason.RECORD_UNREADABLE: "The file cannot be read ({detail}): check its name.",
     Reason.RECORD_EMPTY: f"The file is empty: {_ANOTHER_COPY}",
     Reason.NOT_A_RECORD: "This is not a record of a game: choose a file that ends in .coup.",
