@@ -4,9 +4,11 @@ from enum import StrEnum, auto
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from coup_engine.ruleset import Rules
 from coup_protocol.wire import limits
+from coup_protocol.wire.names import clean_name, told_apart
 from coup_protocol.wire.shapes import Count, Id, Key, Port, Shape, clean_field
 
 _Seconds = Annotated[float, Meta(ge=0, le=limits.MAX_TIMER)]
@@ -35,7 +37,7 @@ class Player(Shape, frozen=True):
     added: bool = False  # a bot that the owner added; it runs on the machine that was host
 
     def __post_init__(self) -> None:
-        clean_field(self, "name", limits.MAX_NAME, "?")
+        force_setattr(self, "name", clean_name(self.name))
 
 
 class Member(Player, frozen=True, kw_only=True):
@@ -82,6 +84,8 @@ class Lobby(Shape, frozen=True):
     def __post_init__(self) -> None:
         clean_field(self, "title", limits.MAX_TITLE, "Coup")
         clean_field(self, "passphrase", limits.MAX_PASSPHRASE)
+        # A 0.1.0 host lets look-alikes in, so they are numbered here rather than refused.
+        force_setattr(self, "members", told_apart(self.members))
 
     @property
     def seated(self) -> tuple[Member, ...]:
@@ -108,7 +112,7 @@ class Wish(Shape, frozen=True):
     seated: bool = True
 
     def __post_init__(self) -> None:
-        clean_field(self, "name", limits.MAX_NAME, "?")
+        force_setattr(self, "name", clean_name(self.name))
         clean_field(self, "level", limits.MAX_TITLE)
 
 
