@@ -29,6 +29,7 @@ class View(Struct, frozen=True):
     state: State
     seat: int | None = None
     sight: Sight = Sight()
+    secret_number: int = 0  # known to this seat alone; it picks the card of a default move
 
     @property
     def hand(self) -> Cards:
@@ -77,8 +78,12 @@ class View(Struct, frozen=True):
                 if question.claim.denies:
                     return Move(Verb.PROVE, cards=self.hand)
                 return Move(Verb.REVEAL, cards=(question.claim.character,))
+        moves = self.moves
+        if isinstance(question, q.AnswerChallenge | q.LoseCard | q.ChooseShow | q.DraftPick):
+            # Any fixed order of the cards would tell the table about the one that stays hidden.
+            return moves[self.secret_number % len(moves)]
         # Pass, income, a legal coup and returning an examined card each head their list.
-        return self.moves[0]
+        return moves[0]
 
 
 def secret_events(

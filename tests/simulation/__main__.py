@@ -22,6 +22,7 @@ def outcome(seed):
     seen |= {process.ending.value for process in world.processes if process.ending}
     seen |= {"hand-over" for game in games if game.referee.roll.term}
     seen |= {"seat dropped" for game in games if game.referee.play.dropped}
+    seen |= {f"version {game.referee.start.version}" for game in games}
     seen |= {"went on alone" for process in world.processes if process.went_on}
     return Counter(["passed", *seen]), None
 

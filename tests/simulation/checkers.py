@@ -9,7 +9,7 @@ from coup_protocol.core.records import verify
 from coup_protocol.dealer.faces import CHARACTERS
 from coup_protocol.log.chain import message_of
 from coup_protocol.log.signed import Signed
-from coup_protocol.wire import frames, limits, messages
+from coup_protocol.wire import extensions, frames, limits, messages
 from coup_protocol.wire.codec import decode
 from coup_protocol.wire.framing import BANNER, Framer
 
@@ -53,7 +53,9 @@ class Wiretap:
                     self._answer(process, signed)
                 elif isinstance(signed.message, messages.Vote):
                     vote = signed.message
-                    first = self._votes.setdefault((signed.author, vote.term), vote.candidate)
+                    first = self._votes.setdefault(
+                        (signed.author, vote.position.game, vote.term), vote.candidate
+                    )
                     require(first == vote.candidate, "one vote a term", process)
 
     def _answer(self, process, signed):
@@ -165,7 +167,7 @@ def _closed_games(world):
 def _signed_in(data):
     found = []
     for raw in Framer(limits.MAX_FRAME).feed(data):
-        match decode(raw, frames.Frame):
+        match decode(raw, extensions.AnyFrame | extensions.Offer):
             case frames.Submit(message):
                 found.append(_read(message))
             case frames.Entry(entry=entry):
@@ -177,4 +179,4 @@ def _signed_in(data):
 
 @lru_cache(maxsize=1024)
 def _read(raw):
-    return Signed.read(raw, messages.Message | messages.Vote)
+    return Signed.read(raw, messages.AnyMessage | messages.Vote)

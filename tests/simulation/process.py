@@ -67,6 +67,8 @@ class Process:
         wish = None if self.seated is None else Wish(self.name, self.kind, seated=self.seated)
         self.machine = Machine(self.name, wish, self.random.randbytes, self.world.now)
         self.machine.address, self.machine.port = self.address, PORT
+        if self.name in self.world.old_copies:
+            self.machine.extensions = frozenset()
         return self.machine
 
     def run(self, node):

@@ -8,7 +8,7 @@ from coup_protocol.core import effects as fx
 from coup_protocol.wire import limits
 from tests.simulation import dishonest
 from tests.simulation.checkers import check_all, require
-from tests.simulation.world import TIMERS, World
+from tests.simulation.world import NAMES, TIMERS, World
 
 
 def run(seed):
@@ -38,6 +38,7 @@ def _table(seed, random):
         bots=random.random() < 0.2,
         rules=rules,
         closes_after=random.choice((1, 1, 1, 2)),
+        old_copies=random.sample(NAMES[:seats], random.choice((0, 0, 0, 0, 1, 2))),
     )
     world.rematches = True
     world.network.longest_delay = random.choice((0.002, 0.02, 0.15))

@@ -1,11 +1,16 @@
 """Situations that more than one test needs."""
 
+import pytest
+
 from coup_engine import Move, Verb
 from coup_engine.moves import CHALLENGE
 from coup_protocol import Kind, Timers
 from tests.simulation.world import World
 
 UNTIMED = Timers(0, 0, grace=15)
+VERSION_1 = {"old_copies": ("Ana",)}
+
+each_version = pytest.mark.parametrize("version", [VERSION_1, {}], ids=["version 1", "version 2"])
 
 
 def still_table(seats, **options):
@@ -15,6 +20,8 @@ def still_table(seats, **options):
         process.is_idle = True
     assert world.run_until(lambda: world.host.game.referee.play.state.question)
     world.run_for(0.5)
+    for process in world.processes:
+        process.notices.clear()
     return world
 
 
@@ -44,9 +51,9 @@ def wake(world):
         process.is_idle = False
 
 
-def minority_plays_on():
+def minority_plays_on(**version):
     """Cut off with one guest, the host has that guest show a card. The rest never hear of it."""
-    world = still_table(5)
+    world = still_table(5, **version)
     host, guest = world.processes[:2]
     pass_the_turn_to(world, guest)
     make_move(guest, Move(Verb.TAX))

@@ -14,7 +14,9 @@ NAMES = ("Ana", "Bo", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal", "Ida", "Jo")
 
 
 class World:
-    def __init__(self, seed=0):
+    def __init__(self, seed=0, old_copies=()):
+        """Those named in `old_copies` know no extension, so their games are of version 1."""
+        self.old_copies = old_copies
         self.random = Random(seed)
         self.clock = Clock()
         self.network = Network(self.clock, self.random)
@@ -23,9 +25,9 @@ class World:
         self.wiretap = Wiretap()
 
     @classmethod
-    def seated(cls, seats, seed=0, kind=Kind.BOT, headless=False, bots=0, **lobby):
+    def seated(cls, seats, seed=0, kind=Kind.BOT, headless=False, bots=0, old_copies=(), **lobby):
         """A table whose first game has just begun. The host is the first process."""
-        world = cls(seed)
+        world = cls(seed, old_copies)
         lobby = {"start_at": seats + bots, "closes_after": 1, **lobby}
         names = list(NAMES[:seats])
         host_name, seated = ("Host", None) if headless else (names.pop(0), True)

@@ -1,6 +1,6 @@
 """Where the other machines of a table can be called."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from ipaddress import ip_address
 
 from coup_protocol.wire.lobby import Lobby, Standby
@@ -16,13 +16,16 @@ class AddressBook:
     def keep(self, machines: set[bytes]) -> None:
         self.entries = {key: entry for key, entry in self.entries.items() if key in machines}
 
-    def learn(self, lobby: Lobby) -> None:
-        """Take the host's list. Its addresses are as the host sees them."""
+    def learn(self, lobby: Lobby, keep: Collection[bytes] = ()) -> None:
+        """Take the host's list, whose addresses are as the host sees them.
+
+        Those to `keep` have been heard directly, and the host must not be able to hide them.
+        """
         host = self.entries[lobby.host]
-        self.entries = {host.machine: host}
+        self.keep({host.machine, *keep})
         for standby in lobby.standbys:
             address = _seen_from_here(standby.address, host.address)
-            if address and standby.port and standby.machine != host.machine:
+            if address and standby.port and standby.machine not in self.entries:
                 self.note(standby.machine, address, standby.port)
 
 

@@ -1,4 +1,4 @@
-"""Calling the other machines again and again, to find the host or to help choose one."""
+"""Calling the other machines again and again: to find the host, choose one, or check on it."""
 
 from collections.abc import Iterable
 
@@ -7,45 +7,55 @@ from coup_protocol.core.machine import Machine
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Lobby
 
-_RETRY = 0.5
+PATIENCE = 1.0  # for a machine to pick up, before the others plan without it
 
 
 class Calls:
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
-        self._calls: dict[bytes, Link] = {}
+    def __init__(self, machine: Machine, retry: float = 0.5) -> None:
+        self._machine, self._retry = machine, retry
+        self._began = machine.now
         self._not_before: dict[bytes, float] = {}
+        self._failed: set[bytes] = set()
 
     @property
     def answered(self) -> list[Link]:
-        return [link for link in self._calls.values() if link.open and link.established]
+        return [link for link in self._machine.links.calls.values() if link.established]
+
+    def may_answer(self, key: bytes) -> bool:
+        """Whether that machine has picked up, or the first call to it has only just been made."""
+        machine, call = self._machine, self._machine.links.calls.get(key)
+        if call is None or machine.is_shunned(key):
+            return False
+        return call.established or (
+            key not in self._failed and machine.now < self._began + PATIENCE
+        )
+
+    def note_loss(self, link: Link) -> None:
+        if link.dialled:
+            self._failed.add(link.key)
 
     def keep_calling(self, keys: Iterable[bytes]) -> None:
-        machine = self._machine
+        machine, calls = self._machine, self._machine.links.calls
         if machine.house is not None:
             return  # A standby's address is a player's choice, and a server dials none.
         for key in keys:
-            standby, call = machine.book.entries.get(key), self._calls.get(key)
-            if not standby or key == machine.key.public or (call and call.open):
+            standby = machine.book.entries.get(key)
+            if not standby or key == machine.key.public or key in calls or machine.is_shunned(key):
                 continue
-            if machine.now >= self._not_before.get(key, machine.now) and not machine.is_shunned(
-                key
-            ):
-                self._not_before[key] = machine.now + _RETRY
-                link = machine.links.dial(standby.address, standby.port, key, limits.SILENCE)
-                self._calls[key] = link
+            if machine.now >= self._not_before.get(key, machine.now):
+                self._not_before[key] = machine.now + self._retry
+                machine.links.dial(standby.address, standby.port, key, limits.SILENCE)
 
     def hang_up(self, but: Link | None = None) -> None:
-        for link in self._calls.values():
-            if link is not but:
+        """On all but the machines of a witnessed game, which stay in touch while it runs."""
+        game = self._machine.witnessed_game
+        for key, link in self._machine.links.calls.items():
+            if link is not but and not (game and key in game.referee.roll.machines):
                 self._machine.links.close(link)
-        self._calls.clear()
 
     def may_follow(self, link: Link, lobby: Lobby) -> bool:
-        """Whoever voted takes no more entries from an older term."""
         machine = self._machine
         assert machine.lobby
-        game = machine.running_game
-        least = max(machine.term, machine.promised if game and game.counts_me else 0)
         is_this_table = (lobby.table, lobby.host) == (machine.lobby.table, link.key)
-        return is_this_table and lobby.term >= least and machine.may_rely_on(link.key)
+        is_current = lobby.term >= max(machine.term, machine.least_term)
+        return is_this_table and is_current and machine.may_rely_on(link.key)

@@ -18,12 +18,14 @@ _VOTING_TIME = 2.0
 _LAST_CALL = 0.5
 
 
-def cast_vote(machine: Machine, canvass: f.Canvass, candidate: bytes) -> bytes:
-    """Promise the term, on disk first, and sign for the candidate."""
+def cast_vote(machine: Machine, canvass: f.Canvass, link: Link | None = None) -> bytes:
+    """Promise the term, on disk first, and sign for the candidate on that link, or for oneself."""
     assert machine.lobby
     machine.promised = canvass.term
     machine.save()
-    vote = Vote(machine.lobby.table, canvass.term, candidate, machine.position, canvass.alone)
+    candidate = link.key if link else machine.key.public
+    position = machine.position_for(link) if link else machine.position
+    vote = Vote(machine.lobby.table, canvass.term, candidate, position, canvass.alone)
     return sign(machine.key, vote)
 
 
@@ -36,7 +38,7 @@ class Campaign:
         self._votes: dict[Link, Signed] = {}
         self._source: Link | None = None  # the voter whose log is being fetched
         self._deadline = machine.now + _VOTING_TIME
-        self._own_vote = cast_vote(machine, canvass, machine.key.public)
+        self._own_vote = cast_vote(machine, canvass)
         for link in sorted(self._undecided, key=lambda link: link.id):
             machine.links.send(link, canvass)
 
@@ -50,7 +52,9 @@ class Campaign:
                 signed = read_vote(ballot.vote, machine.lobby.table, self.term, machine.key.public)
             except ProtocolError:
                 return  # It may be for an earlier try.
-            if signed.author == link.key and signed.message.alone == self._canvass.alone:
+            vote, game = signed.message, machine.witnessed_game
+            is_of_game = game is None or vote.position.game == game.id
+            if signed.author == link.key and vote.alone == self._canvass.alone and is_of_game:
                 self._votes[link] = signed
         self._undecided.discard(link)
         if self._has_enough_votes():  # Somebody who never answers must not hold it up.
@@ -62,7 +66,7 @@ class Campaign:
             return True
         self._deadline = machine.now + limits.SILENCE
         try:
-            return machine.take(frame, Arrival(machine.now, machine.in_touch_until, live=False))
+            return machine.take(frame, Arrival(machine.now, machine.in_touch_until, False, link.id))
         except Unsealed:
             self._give_up_on(link)
             return True
@@ -77,7 +81,7 @@ class Campaign:
         best = max(self._votes, key=self._rank, default=None)
         if not self._has_enough_votes():
             self.won = False
-        elif best is None or self._rank(best) <= machine.position.rank:
+        elif best is None or not self._needs_log_of(best):
             self.won = self._hand_over()
         elif not self._source:
             self._source, self._deadline = best, machine.now + limits.SILENCE
@@ -89,6 +93,13 @@ class Campaign:
         vote: Vote = self._votes[link].message
         return vote.position.rank
 
+    def _needs_log_of(self, voter: Link) -> bool:
+        """A game that was over before this machine came is of no use to it."""
+        machine, rank = self._machine, self._rank(voter)
+        assert machine.lobby
+        is_past = rank[0] <= machine.lobby.games and not machine.lobby.playing
+        return rank > machine.position.rank and not (is_past and not machine.running_game)
+
     def _has_enough_votes(self) -> bool:
         me, electorate = self._machine.key.public, self._machine.electorate
         voters = [me, *(link.key for link in self._votes)]
@@ -98,6 +109,8 @@ class Campaign:
         machine, game = self._machine, self._machine.running_game
         if game is None:
             return True
+        if game.succession.term > self.term:
+            return False
         if not game.peer.can_go_on_from(game.referee):
             raise ProtocolError(Reason.REWOUND)
         votes = {v.author: v.raw for v in self._votes.values() if v.author in machine.electorate}

@@ -20,7 +20,7 @@ class Feed:
         known = (g for g in (machine.game, machine.previous) if g and g.id == position.game)
         self._game = next(known, machine.game)
         self._cursor = 0
-        self.goal = machine.position
+        self.goal = machine.position_for(link)
         if self._game:
             chain = self._game.referee.chain
             if self._game.id == position.game:
@@ -30,27 +30,31 @@ class Feed:
 
     @property
     def is_done(self) -> bool:
-        game = self._game
-        return game is self._machine.game and self._cursor == len(
-            game.referee.chain if game else ()
-        )
+        return self._game is self._machine.game and self._cursor >= len(self._entries)
 
     @property
     def is_far_behind(self) -> bool:
-        return bool(self._game and len(self._game.referee.chain) - self._cursor >= _BATCH)
+        return len(self._entries) - self._cursor >= _BATCH
+
+    @property
+    def _entries(self) -> list[bytes]:
+        """An old copy is sent nothing of a game that it cannot read. It waits for the next."""
+        game = self._game
+        return game.referee.chain.entries if game and game.is_readable_on(self.link) else []
 
     def push(self) -> bool:
         """Send a few entries. Returns whether there were any to send."""
         if self.is_done or self.link.jammed_since is not None or not self.link.open:
             return False
-        if self._game is None or self._cursor >= len(self._game.referee.chain):
+        if self._cursor >= len(self._entries):
             self._game, self._cursor = self._machine.game, 0
         assert self._game
         game, start = self._game.id, self._cursor
-        entries = self._game.referee.chain.entries[start : start + _BATCH]
+        entries = self._entries[start : start + _BATCH]
         self._cursor += len(entries)
         frames = (_frame(game, index, entry) for index, entry in enumerate(entries, start))
-        self._machine.links.send_bytes(self.link, b"".join(frames))
+        if entries:
+            self._machine.links.send_bytes(self.link, b"".join(frames))
         return True
 
 

@@ -2,38 +2,50 @@
 
 from contextlib import suppress
 
+from coup_protocol.core import hearsay
+from coup_protocol.core.calls import Calls
 from coup_protocol.core.links import Link
 from coup_protocol.core.lobby import is_sound
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.referee import HostFoul, Unsealed
 from coup_protocol.core.replica import Arrival, Replica
 from coup_protocol.core.role import Ended, Lost, Role
-from coup_protocol.core.scene import Contact
+from coup_protocol.core.terms import renames_somebody
+from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import GAME_2, AnyFrame, OldCopies, Testify
 from coup_protocol.wire.lobby import Lobby
+from coup_protocol.wire.messages import Submitted, Witness
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
-_FINAL = (Reason.TABLE_CLOSED, Reason.REMOVED, Reason.OUTNUMBERED, Reason.RECORD_FULL)
 _TIME_AN_ENTRY = 0.1
+_RETRY = 2.0  # between calls to another guest
 
 
 class Following(Role):
     def __init__(self, machine: Machine, link: Link, welcome: f.Welcome) -> None:
         super().__init__(machine)
-        self._host = link
+        self._host = self.host_link = link
+        self._calls = Calls(machine, _RETRY)
         self._lobby = welcome.lobby  # believed only once the log bears its host out
         self._goal = welcome.position
         self._caught_up = False
         self._deadline = machine.now + 2 * limits.SILENCE  # for catching up
         self._last_entry = b"", -1
+        self._submitted = b""
         self._unchained: tuple[bytes, float] | None = None  # an answer's step, and when it went
+        self._testified: set[Witness] = set()
+        if GAME_2 not in link.extensions:
+            machine.old_copies.add(link.key)
+        if self._may_have_missed_a_game():
+            machine.terms.games_unseen = welcome.lobby.games
 
     @property
-    def contact(self) -> Contact:
-        return super().contact if self._caught_up else Contact.SEARCHING
+    def has_host(self) -> bool:
+        return self._caught_up
 
-    def read(self, link: Link, frame: f.Frame, arrived: float) -> bool:
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if link is not self._host:
             return True
         match frame:
@@ -45,28 +57,45 @@ class Following(Role):
                 with suppress(ProtocolError):  # Its author may have left since.
                     self.machine.hear(frame.chat)
             case f.Refusal() if frame.problem.reason is not Reason.TOO_LATE:
-                self.machine.tell(frame.problem)
+                self._explain(frame.problem)
+            case OldCopies():
+                self.machine.old_copies = set(frame.machines)
         return True
 
     def work(self) -> bool:
         game = self.machine.running_game
-        message = game.peer.next_message() if game and self._caught_up else None
+        message = self.machine.next_message() if self._caught_up else None
         if game and message:
-            self.links.send(self._host, f.Submit(message))
+            self.ask(f.Submit(message))
             self._unchained = game.referee.play.after, self.machine.now
         return bool(message)
 
     def tick(self) -> None:
         game, now = self.machine.game, self.machine.now
+        self._call_the_others()
         if not self._caught_up:
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
                 self._distrust()
         elif game and game.counts_me and not self._host.inbox:
             self._mind_my_answer(game)
+            self._testify(game)
             if game.vigil.host_is_stalling(game.referee, now):
                 self._distrust(for_good=True)  # Nobody can declare a host gone, only replace it.
+            else:
+                self.review()
 
-    def ask(self, request: f.Request | f.Say) -> None:
+    def review(self) -> None:
+        machine, game = self.machine, self.machine.running_game
+        is_replaced = self._caught_up and game and game.referee.roll.host != self._host.key
+        term = machine.term if self._caught_up else self._lobby.term
+        if is_replaced or term < machine.least_term:
+            self._hang_up()
+        elif not self._caught_up:
+            self.check_progress()
+
+    def ask(self, request: f.Request | f.Say | f.Submit) -> None:
+        if isinstance(request, f.Submit):
+            self._submitted = request.message
         self.links.send(self._host, request)
 
     def leave(self, *, trusting: bool = True) -> None:
@@ -77,7 +106,10 @@ class Following(Role):
     def lost(self, link: Link, problem: Problem | None) -> None:
         if link is not self._host:
             return
-        if problem and problem.reason in _FINAL and self._caught_up:
+        # A host cannot send away a player who is in touch with others, and then drop them.
+        game = self.machine.witnessed_game
+        has_company = game and game.sightings.linked - {link.key}
+        if problem and problem.reason in hearsay.FINAL and self._caught_up and not has_company:
             self.shift = Ended(problem)
         elif self.machine.lobby is None:
             self.shift = Ended(problem or Problem(Reason.TABLE_LOST))
@@ -86,61 +118,91 @@ class Following(Role):
                 self.machine.in_touch_until, self.machine.lost_at = link.heard, self.machine.now
             self.shift = Lost()
 
+    def _may_have_missed_a_game(self) -> bool:
+        """No game starts without a seated member, until the lobby has given up on it."""
+        machine = self.machine
+        me = machine.lobby.member_at(machine.key.public) if machine.lobby else None
+        kept_for = min(machine.timers.grace, limits.LOBBY_GRACE)
+        return not (me and me.seated) or machine.now - machine.in_touch_until >= kept_for
+
     def _arrival(self, arrived: float) -> Arrival:
         since = arrived if self._caught_up else self.machine.in_touch_until
-        return Arrival(self.machine.now, since, live=self._caught_up)
+        return Arrival(self.machine.now, since, self._caught_up, self._host.id)
 
     def _take(self, frame: f.Entry, arrived: float) -> bool:
-        machine = self.machine
+        machine, before = self.machine, self.machine.game
         is_progress = frame.game != self._last_entry[0] or frame.index > self._last_entry[1]
         if is_progress:
             self._deadline = max(self._deadline + _TIME_AN_ENTRY, machine.now + limits.HEARTBEAT)
         try:
-            taken = machine.take(frame, self._arrival(arrived))
+            taken = machine.take(frame, self._arrival(arrived), from_host=True)
         except Unsealed:
-            if self._caught_up and (game := machine.running_game):
+            if self._caught_up and (game := machine.running_game) and not game.is_witnessed:
                 name = game.referee.standing.name_of(self._host.key)
                 raise HostFoul(Reason.HOST_FORKED, name) from None
             self._distrust()
             return True
         if taken and is_progress:
             self._last_entry = frame.game, frame.index
-        if not self._caught_up:
-            self.check_progress()
+        if machine.game is not before:
+            self._call_the_others()
+        self.review()
         return taken
 
     def check_progress(self) -> None:
         """Once the log is where the host said, see that it bears the host out."""
         machine, goal, game = self.machine, self._goal, self.machine.game
-        if goal.length and not (game and game.referee.chain.starts_with(goal.length, goal.head)):
+        if goal.length and not (game and game.referee.begins_with(goal)):
             return
         gives_up = not goal.length and machine.running_game
         if gives_up and machine.may_give_up_game(self._arrival(machine.now)):
             machine.game = None
         if game := machine.running_game:
-            roll = game.referee.roll
-            is_outvoted = game.counts_me and roll.term < machine.promised
-            if gives_up or is_outvoted or roll.host != self._host.key:
+            if gives_up or machine.term_is_over or game.referee.roll.host != self._host.key:
                 self._distrust()
                 return
-            if not game.peer.can_go_on_from(game.referee):
-                raise ProtocolError(Reason.REWOUND)
             game.peer.resend()
         self._caught_up = True
         machine.book.note(self._host.key, self._host.address, self._host.port)
         self._adopt(self._lobby)
 
     def _adopt(self, lobby: Lobby) -> None:
-        self._lobby = lobby
-        if not is_sound(lobby):  # This machine may have to carry on from it, as the next host.
+        machine, self._lobby = self.machine, lobby
+        # This machine may have to carry on from it, as the next host.
+        if not is_sound(lobby) or renames_somebody(lobby.members, machine.lobby):
             self._distrust()
         elif self._caught_up:
-            if self.machine.lobby is None and lobby.start_at is not None and not lobby.games:
-                # To sit down at a table that starts by itself is to be ready for it.
-                self.machine.agreed.add((lobby.rules, lobby.timers))
-            self.machine.lobby = lobby
-            if not self.machine.tethered:
-                self.machine.book.learn(lobby)
+            if machine.lobby is None:
+                machine.terms.sit_down(lobby)
+            machine.lobby = lobby
+            if not machine.tethered:
+                game = machine.witnessed_game
+                machine.book.learn(lobby, keep=game.sightings.heard_at if game else ())
+
+    def _explain(self, refusal: Problem) -> None:
+        """The host's words could accuse anybody, so the player is told what this machine finds."""
+        problem, game = hearsay.in_refusal(refusal), self.machine.game
+        if game and self._submitted and problem is None:
+            try:
+                game.referee.check(Signed.read(self._submitted, Submitted))
+            except ProtocolError as error:
+                problem = error.problem
+        if problem and problem.reason is not Reason.TOO_LATE:
+            self.machine.tell(problem)
+
+    def _call_the_others(self) -> None:
+        self._calls.hang_up(but=self._host)
+        if game := self.machine.witnessed_game:
+            callers = self.links.callers
+            self._calls.keep_calling(k for k in game.referee.roll.machines if k not in callers)
+
+    def _testify(self, game: Replica) -> None:
+        for key, mark in game.referee.roll.mark_heads.items() if game.is_witnessed else ():
+            witness = Witness(game.id, key, mark)
+            is_due = game.sightings.may_testify(key, game.referee, self.machine.now)
+            if is_due and witness not in self._testified:
+                self._testified.add(witness)
+                self.links.send(self._host, Testify(sign(self.machine.key, witness)))
 
     def _mind_my_answer(self, game: Replica) -> None:
         """The host can hold an answer back, but not without its sender being told."""
@@ -156,5 +218,8 @@ class Following(Role):
 
     def _distrust(self, *, for_good: bool = False) -> None:
         self.machine.shunned.strike(self._host.key, self.machine.now, for_good=for_good)
+        self._hang_up()
+
+    def _hang_up(self) -> None:
         self.links.close(self._host)
         self.lost(self._host, None)

@@ -5,8 +5,7 @@ from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.rates import Bucket
 from coup_protocol.wire import limits
-from coup_protocol.wire.codec import encode
-from coup_protocol.wire.framing import framed
+from coup_protocol.wire.extensions import GAME_2
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.shapes import Tagged
 
@@ -23,6 +22,12 @@ class Guests:
         return {self._machine.key.public, *(k for k, f in self._feeds.items() if f.link.open)}
 
     @property
+    def old_copies(self) -> set[bytes]:
+        """Those in reach that know only games of version 1."""
+        links = (feed.link for feed in self._feeds.values())
+        return {link.key for link in links if link.open and GAME_2 not in link.extensions}
+
+    @property
     def are_served(self) -> bool:
         return all(feed.is_done or not feed.link.open for feed in self._feeds.values())
 
@@ -30,7 +35,8 @@ class Guests:
         assert link.join
         self._feeds = {key: feed for key, feed in self._feeds.items() if feed.link.open}
         self._rates = {key: rate for key, rate in self._rates.items() if key[0] in self._feeds}
-        feed = self._feeds[link.key] = Feed(self._machine, link, link.join.position, whole=False)
+        position = (link.status or link.join).position
+        feed = self._feeds[link.key] = Feed(self._machine, link, position, whole=False)
         return feed
 
     def push(self, *, to_all: bool = True) -> bool:
@@ -42,9 +48,7 @@ class Guests:
         return any([feed.push() for feed in feeds])  # noqa: C419 (every feed has to be pushed)
 
     def broadcast(self, frame: Tagged) -> None:
-        data = framed(encode(frame))
-        for feed in self._feeds.values():
-            self._machine.links.send_bytes(feed.link, data)
+        self._machine.links.send_to_all((feed.link for feed in self._feeds.values()), frame)
 
     def charge(self, asker: bytes, *, chat: bool) -> None:
         """Count a request or a line of chat, or raise ProtocolError if there were too many."""

@@ -6,22 +6,24 @@ Each side is a generator that is sent the other's frames, and returns when the l
 from collections.abc import Generator
 from typing import TypeVar
 
+from coup_protocol.core import hearsay
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.passphrase import Exchange
 from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import is_signed
 from coup_protocol.wire.codec import decode
+from coup_protocol.wire.extensions import NONCE_MARK, Offer
 from coup_protocol.wire.frames import Farewell, Greeting, Hello, Join, Knock
 from coup_protocol.wire.framing import BANNER, check_banner, framed
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 Handshake = Generator[None, bytes, None]
-_Frame = TypeVar("_Frame", Hello, Greeting, Knock, Join)
+_Frame = TypeVar("_Frame", Hello, Greeting, Knock, Join, Offer)
 
 
 def call(machine: Machine, link: Link, certificate: bytes) -> Handshake:
-    links, hello = machine.links, Hello(machine.key.public, machine.entropy(32))
+    links, hello = machine.links, Hello(machine.key.public, _nonce(machine))
     links.send_bytes(link, framed(BANNER))
     links.send(link, hello)
     check_banner((yield), link.address)
@@ -34,15 +36,24 @@ def call(machine: Machine, link: Link, certificate: bytes) -> Handshake:
     if greeting.locked:
         if not machine.passphrase:
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)
+        # An exchange lets the listener test a guess too, and a lost table is called many times.
+        machine.guesses.count(link.address, machine.now)
         exchange = Exchange(machine.passphrase, transcript, machine.entropy, caller=True)
         links.send(link, Knock(exchange.share))
         knock = expect(Knock, (yield))
         confirmation = exchange.finish(knock.share)
         exchange.check(knock.confirmation)
-    proof, position = machine.key.sign("caller", transcript), machine.position
+        machine.guesses.was_right(link.address)
+    elif machine.passphrase and not (machine.tethered or machine.knows(link.key)):
+        raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)  # or an impostor need only not ask for it
+    offers = _both_are_marked(hello.nonce, greeting.nonce)
+    proof = machine.key.sign("caller", transcript)
+    position = machine.position if offers else machine.position_for(link)
     links.send(
         link, Join(proof, machine.wish, machine.port, position, machine.promised, confirmation)
     )
+    if offers:
+        yield from _exchange_offers(machine, link)
 
 
 def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
@@ -53,7 +64,7 @@ def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
     hello = expect(Hello, (yield))
     if machine.lobby is None or hello.key == machine.key.public:
         raise ProtocolError(Reason.NOT_HOSTING)
-    key, nonce, table = machine.key.public, machine.entropy(32), machine.lobby.table
+    key, nonce, table = machine.key.public, _nonce(machine), machine.lobby.table
     transcript = _transcript(certificate, hello, key, nonce, table)
     asked = machine.hosting and not machine.knows(hello.key)
     passphrase = machine.door_passphrase(local=link.local) if asked else ""
@@ -74,6 +85,8 @@ def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
     if exchange:
         exchange.check(join.confirmation)
         machine.guesses.was_right(link.address)
+    if _both_are_marked(hello.nonce, nonce):
+        yield from _exchange_offers(machine, link)
     # The table may have changed since the greeting, so a stranger's way in is looked at again.
     if not machine.knows(hello.key):
         if not machine.hosting:
@@ -86,8 +99,22 @@ def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
 def expect(kind: type[_Frame], raw: bytes) -> _Frame:
     frame: _Frame | Farewell = decode(raw, kind | Farewell)
     if isinstance(frame, Farewell):
-        raise ProtocolError(frame.problem.reason, frame.problem.name, frame.problem.detail)
+        raise ProtocolError(hearsay.in_handshake(frame.problem))
     return frame
+
+
+def _nonce(machine: Machine) -> bytes:
+    mark = NONCE_MARK if machine.extensions else b""
+    return machine.entropy(32 - len(mark)) + mark
+
+
+def _both_are_marked(*nonces: bytes) -> bool:
+    return all(nonce.endswith(NONCE_MARK) for nonce in nonces)
+
+
+def _exchange_offers(machine: Machine, link: Link) -> Handshake:
+    machine.links.send(link, Offer(tuple(sorted(machine.extensions))))
+    link.extensions = machine.extensions.intersection(expect(Offer, (yield)).extensions)
 
 
 def _transcript(certificate: bytes, hello: Hello, key: bytes, nonce: bytes, table: bytes) -> bytes:

@@ -1,5 +1,7 @@
 """The role of the host: it keeps the lobby, starts games, and passes the log round."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from coup_protocol.core import desk
@@ -15,6 +17,7 @@ from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import AnyFrame, OldCopies, Testify
 from coup_protocol.wire.lobby import Kind, Lobby, Standby
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -46,6 +49,15 @@ class Hosting(Role):
     def _lobby(self, lobby: Lobby) -> None:
         self.machine.lobby = lobby
 
+    @property
+    def has_host(self) -> bool:
+        return True
+
+    def review(self) -> None:
+        game, me = self.machine.witnessed_game, self.machine.key.public
+        if game and not self.shift and (self.machine.term_is_over or game.referee.roll.host != me):
+            self._step_down(Lost())
+
     def called(self, link: Link) -> None:
         self._admit(link)
         self._settle()
@@ -54,14 +66,20 @@ class Hosting(Role):
         if link.established and not link.dialled:
             self._settle()
 
-    def read(self, link: Link, frame: f.Frame, arrived: float) -> bool:
-        if link.dialled:
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        if link.dialled and not isinstance(frame, f.Submit):
             self._hear_of_rival(link, frame)
+        elif isinstance(frame, Testify):
+            if self._sequencer:
+                self._sequencer.hear_witness(frame.witness)
+            self._settle()
         elif isinstance(frame, f.Submit):
             if not self._sequencer:
                 raise ProtocolError(Reason.OTHER_GAME, "?")
+            before = self.machine.position
             self._sequencer.submit(frame.message, link.key)
-            link.allowance.give_back()  # The game itself sets the pace of what it accepts.
+            if self.machine.position != before:
+                link.allowance.give_back()  # The game itself sets the pace of what it accepts.
             self._after_entry()
         elif isinstance(frame, f.Quit):
             self.links.close(link)
@@ -83,14 +101,18 @@ class Hosting(Role):
         return False
 
     def tick(self) -> None:
+        self.review()
         self._guests.push()
         self._settle()
-        machine, present = self.machine, self._guests.present
-        if self.shift or is_majority(present, machine.electorate):
+        machine, present, game = self.machine, self._guests.present, self.machine.running_game
+        at_hand = present.difference(game.referee.roll.missing if game else ())
+        if self.shift:
+            return
+        if self.has_waited and not machine.has_player(at_hand) and machine.house is None:
+            self._close(Reason.OUTNUMBERED)
+        elif is_majority(present, machine.electorate):
             machine.in_touch_until = machine.now
             self._calls.hang_up()
-        elif self.has_waited and not machine.has_player(present) and machine.house is None:
-            self._close(Reason.OUTNUMBERED)
         else:  # The others may have chosen a new host by now.
             self._calls.keep_calling([key for key in machine.electorate if key not in present])
 
@@ -111,13 +133,7 @@ class Hosting(Role):
         machine, join = self.machine, link.join
         assert join
         is_ahead = join.promised > self._lobby.term and machine.is_plausible(join.promised)
-        if is_ahead and link.key in machine.electorate:
-            # It has voted in a later term, and can only be served again after a new election.
-            if machine.unseaters.is_waiting(link.key, machine.now):
-                self.links.close(link)
-            else:
-                machine.unseaters.strike(link.key, machine.now, most=machine.timers.grace / 2)
-                self._step_down(Lost())
+        if is_ahead and link.key in machine.electorate and not self._can_serve(link, join.promised):
             return
         try:
             if join.wish:
@@ -133,6 +149,27 @@ class Hosting(Role):
         feed = self._guests.add(link)
         self._take_attendance()
         self.links.send(link, f.Welcome(self._lobby, feed.goal))
+        if machine.old_copies:
+            self._name_old_copies([link])
+
+    def _can_serve(self, link: Link, promised: int) -> bool:
+        """For a caller that has voted in a later term, and will sign nothing in this one."""
+        machine = self.machine
+        if machine.witnessed_game:
+            return False  # Its word ends no term. It stays on the line, to show the complaints.
+        has_majority = is_majority([machine.key.public, *self.links.callers], machine.electorate)
+        if has_majority and not machine.running_game:
+            self._lobby = replace(self._lobby, term=promised)  # With no log, that needs no votes.
+            return True
+        if machine.unseaters.is_waiting(link.key, machine.now):
+            self.links.close(link)
+        else:
+            machine.unseaters.strike(link.key, machine.now, most=machine.timers.grace / 2)
+            self._step_down(Lost())
+        return False
+
+    def _name_old_copies(self, links: Iterable[Link]) -> None:
+        self.links.send_to_all(links, OldCopies(tuple(sorted(self.machine.old_copies))))
 
     def _serve(self, asker: bytes, request: f.Request | f.Say) -> None:
         if isinstance(request, f.Say):
@@ -160,13 +197,17 @@ class Hosting(Role):
         self._take_attendance()
         # Everybody hears that one game is over before the next begins.
         if lobbies.may_start(self._lobby) and not (self._announced and self._announced.playing):
+            self._announce()  # Guests sign only a game whose players they have seen.
             self._start()
+        self._announce()
+        if self._is_finished() and self._guests.are_served:
+            self._close(Reason.TABLE_CLOSED)
+
+    def _announce(self) -> None:
         if self._lobby != self._announced:
             self._announced = self._lobby
             self._guests.push()
             self._guests.broadcast(f.News(self._lobby))
-        if self._is_finished() and self._guests.are_served:
-            self._close(Reason.TABLE_CLOSED)
 
     def _follow_the_game(self) -> None:
         game, lobby = self.machine.game, self._lobby
@@ -175,7 +216,8 @@ class Hosting(Role):
             if is_news or lobby.games < game.referee.start.number:
                 lobby = lobbies.started(lobby, game.referee.start)
         if lobby.playing and not self.machine.running_game:
-            seat = game.referee.play.state.winner if game else None
+            is_won = game and not game.referee.roll.went_on_alone
+            seat = game.referee.play.state.winner if game and is_won else None
             winner = game.referee.start.players[seat] if game and seat is not None else None
             lobby = lobbies.finished(lobby, winner)
         self._lobby = lobby
@@ -200,7 +242,10 @@ class Hosting(Role):
 
     def _start(self) -> None:
         machine = self.machine
-        start = lobbies.first_entry(self._lobby, machine.entropy(16), machine.name)
+        machine.old_copies = self._guests.old_copies
+        version = 1 if machine.old_copies else limits.GAME_VERSION
+        self._name_old_copies(self.links.callers.values())
+        start = lobbies.first_entry(self._lobby, machine.entropy(16), machine.name, version)
         self._lobby = lobbies.started(self._lobby, start)
         machine.begin(Chain().seal(machine.key, sign(machine.key, start)))
         assert machine.game
@@ -215,10 +260,12 @@ class Hosting(Role):
         unattended = wish is not None and wish.kind is Kind.BOT and not people
         return unattended and not lobby.playing and lobby.start_at is None
 
-    def _hear_of_rival(self, link: Link, frame: f.Frame) -> None:
+    def _hear_of_rival(self, link: Link, frame: AnyFrame) -> None:
         if not isinstance(frame, f.Welcome):
             return
-        if frame.lobby.term > self._lobby.term and self._calls.may_follow(link, frame.lobby):
+        # Between games two hosts can have one term, and the one with fewer players gives way.
+        is_ahead = _standing(frame.lobby) > _standing(self._lobby)
+        if is_ahead and self._calls.may_follow(link, frame.lobby):
             self._step_down(Found(link, frame))
         else:
             self.links.close(link)
@@ -232,3 +279,7 @@ class Hosting(Role):
     def _close(self, reason: Reason) -> None:
         self._guests.dismiss(Problem(reason))
         self.shift = Ended(Problem(reason))
+
+
+def _standing(lobby: Lobby) -> tuple[int, int]:
+    return lobby.term, sum(not member.away for member in lobby.seated)

@@ -1,7 +1,7 @@
 """Connections as the core sees them: frames in, frames out, and heartbeats."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -9,6 +9,7 @@ from coup_protocol.core.effects import Dial, Effect, HangUp, Send
 from coup_protocol.core.rates import Bucket
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import encode
+from coup_protocol.wire.extensions import Status, allows
 from coup_protocol.wire.frames import Farewell, Join
 from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
@@ -28,6 +29,9 @@ class Link:
     deadline: float | None  # of its handshake; None once that is over
     key: bytes = b""  # of the machine at the other end: expected at first, then proven
     join: Join | None = None  # what a caller said of itself
+    extensions: frozenset[str] = frozenset()  # that both ends know
+    status: Status | None = None  # the latest from the other end
+    has_welcomed: bool = False  # the other end has sent its one `Welcome`
     local: bool = False  # to a process of this very server
     open: bool = True
     jammed_since: float | None = None  # the other end has stopped reading
@@ -85,6 +89,11 @@ class Links:
         """The machines that have called this one and proved their keys."""
         return {link.key: link for link in self if link.established and not link.dialled}
 
+    @property
+    def calls(self) -> dict[bytes, Link]:
+        """This machine's own calls, answered or not."""
+        return {link.key: link for link in self if link.dialled}
+
     def accept(self, address: str, *, local: bool) -> Link:
         link = self._add(False, address, 0, limits.HANDSHAKE_TIME)
         link.local = local
@@ -97,7 +106,14 @@ class Links:
         return link
 
     def send(self, link: Link, frame: Tagged) -> None:
-        self.send_bytes(link, framed(encode(frame)))
+        self.send_to_all([link], frame)
+
+    def send_to_all(self, links: Iterable[Link], frame: Tagged) -> None:
+        """A link whose other end does not know the frame is left out."""
+        data = framed(encode(frame))
+        for link in links:
+            if allows(link.extensions, frame):
+                self.send_bytes(link, data)
 
     def send_bytes(self, link: Link, data: bytes) -> None:
         if link.open:

@@ -1,7 +1,6 @@
 """The rules of the lobby. Each function takes a lobby and returns the next."""
 
 from collections.abc import Callable, Collection
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -10,6 +9,7 @@ from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Wish
 from coup_protocol.wire.messages import Start
+from coup_protocol.wire.names import numbered
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 
@@ -80,8 +80,7 @@ def is_sound(lobby: Lobby) -> bool:
     members = lobby.members
     counts = (lobby.term, lobby.admitted, lobby.games, *(member.wins for member in members))
     return (
-        len({member.name for member in members}) == len(members)
-        and len(lobby.seated) <= MAX_SEATS
+        len(lobby.seated) <= MAX_SEATS
         and len(members) <= MAX_SEATS + limits.MAX_SPECTATORS
         and max(counts) < 2**62  # so that there is room to count on
     )
@@ -102,12 +101,14 @@ def is_spent(lobby: Lobby) -> bool:
     return not lobby.playing and lobby.games >= (lobby.closes_after or lobby.games + 1)
 
 
-def first_entry(lobby: Lobby, game: bytes, host_name: str) -> Start:
+def first_entry(
+    lobby: Lobby, game: bytes, host_name: str, version: int = limits.GAME_VERSION
+) -> Start:
     """The last winner starts."""
     seated = lobby.seated
     return Start(
         game=game,
-        version=1,
+        version=version,
         table=lobby.table,
         number=lobby.games + 1,
         term=lobby.term,
@@ -133,11 +134,7 @@ def finished(lobby: Lobby, winner: Player | None) -> Lobby:
 
 
 def _add(lobby: Lobby, member: Member) -> Lobby:
-    taken = {other.name.casefold() for other in lobby.members}
-    numbered = (f"{member.name[: limits.MAX_NAME - len(f' {n}')].rstrip()} {n}" for n in count(2))
-    name = member.name
-    while name.casefold() in taken:
-        name = next(numbered)
+    name = numbered(member.name, (other.name for other in lobby.members))
     member = replace(member, name=name, id=lobby.admitted, ready=member.kind is Kind.BOT)
     return replace(lobby, members=(*lobby.members, member), admitted=lobby.admitted + 1)
 

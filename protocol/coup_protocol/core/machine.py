@@ -3,23 +3,23 @@
 from collections import deque
 from math import inf
 
-from coup_engine.ruleset import Rules
 from coup_protocol.core.addresses import AddressBook
 from coup_protocol.core.effects import Effect, Forget, Notice, SavePlace
-from coup_protocol.core.links import Links
+from coup_protocol.core.links import Link, Links
 from coup_protocol.core.passphrase import Guesses
 from coup_protocol.core.rates import Backoff
 from coup_protocol.core.referee import HostFoul, Referee, Unsealed
 from coup_protocol.core.replica import Arrival, Replica
 from coup_protocol.core.saved import Place, Sent
 from coup_protocol.core.scene import ChatLine
+from coup_protocol.core.terms import Terms, renames_somebody
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import Signed
-from coup_protocol.wire import limits
+from coup_protocol.wire import extensions, limits
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.lobby import Kind, Lobby, TableCard, Timers, Wish
-from coup_protocol.wire.messages import Chat, Position, Start
+from coup_protocol.wire.messages import Answer, Chat, Position
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 _CHAT_KEPT = 200
@@ -56,7 +56,9 @@ class Machine:
         self.lost_at = now
         self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
         self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
-        self.agreed: set[tuple[Rules, Timers]] = set()  # what its player has been ready for
+        self.terms = Terms()
+        self.extensions = extensions.KNOWN
+        self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.played: set[bytes] = set()
         self._saved: object = None
 
@@ -71,6 +73,34 @@ class Machine:
     @property
     def position(self) -> Position:
         return self.game.referee.position if self.game else Position()
+
+    def position_for(self, link: Link) -> Position:
+        """An old copy is not told of a log that it could not read."""
+        return self.position if self.game and self.game.is_readable_on(link) else Position()
+
+    def lacks(self, theirs: Position) -> bool:
+        """Whether that log has entries that this one should see: later ones, or rival ones."""
+        if self.game and theirs.game == self.game.id:
+            is_current = self.game.is_witnessed and theirs.term >= self.term
+            return is_current and not self.game.referee.begins_with(theirs)
+        return theirs.number > self.position.number
+
+    @property
+    def witnessed_game(self) -> Replica | None:
+        return self.game if self.game and self.game.is_witnessed else None
+
+    @property
+    def term_is_over(self) -> bool:
+        """A machine signs nothing in a term that it has voted, or seen a majority ask, to end.
+
+        Or a candidate could keep the votes, and later use them to cut off what was played since.
+        """
+        return self.term < self.least_term
+
+    @property
+    def least_term(self) -> int:
+        game = self.game
+        return max(self.promised, game.succession.term) if game and game.counts_me else 0
 
     @property
     def term(self) -> int:
@@ -109,7 +139,8 @@ class Machine:
         return self.lobby.passphrase or ("" if local else self.house or "")
 
     def knows(self, key: bytes) -> bool:
-        assert self.lobby
+        if self.lobby is None:
+            return False
         return key in self.electorate or any(m.machine == key for m in self.lobby.members)
 
     def has_player(self, machines: set[bytes]) -> bool:
@@ -131,35 +162,50 @@ class Machine:
         """Terms are finite, so nobody may use them all up at once."""
         return term <= max(self.term, self.promised) + _LARGEST_TERM_JUMP
 
-    def take(self, frame: Entry, arrival: Arrival) -> bool:
+    def take(self, frame: Entry, arrival: Arrival, *, from_host: bool = False) -> bool:
         """Take an entry of this game or of the next. False if it has to wait."""
         if self.game and frame.game == self.game.id:
             return self.game.take(frame.index, frame.entry, arrival)
         if frame.index or not self.may_give_up_game(arrival):
             raise Unsealed(frame.index)
-        self._check_terms(Referee(frame.entry).start)
+        referee, sender = Referee(frame.entry), self.links.get(arrival.source)
+        signer = referee.roll.host
+        is_by_host = bool(self.lobby and signer == self.lobby.host) or bool(
+            from_host and sender and signer == sender.key
+        )
+        if not (is_by_host or from_host):
+            raise Unsealed(0)  # Anybody can make up a `start`.
+        if not self._accepts(referee, arrival):
+            if not is_by_host:
+                raise Unsealed(0)
+            member = self.lobby.member_at(signer) if self.lobby else None
+            name = member.name if member else referee.standing.name_of(signer)
+            raise HostFoul(Reason.HOST_CHANGED_TERMS, name)
         self.begin(frame.entry)
         return True
 
-    def _check_terms(self, start: Start) -> None:
-        """A seat's first answer signs the game's terms, so they must be the ones agreed to."""
+    def _accepts(self, referee: Referee, arrival: Arrival) -> bool:
+        start, lobby = referee.start, self.lobby
         mine = [start.players[seat] for seat in start.seats_of(self.key.public)]
         own = [player for player in mine if not (player.added and player.name in self.levels)]
-        is_bot = self.wish is not None and self.wish.kind is Kind.BOT
-        was_ready = is_bot or (start.rules, start.timers) in self.agreed
-        last = self.game.report if self.game and self.position.number == start.number - 1 else None
-        first = None if start.first is None else start.players[start.first].name
-        may_be_first = first is None or (start.number > 1 and (not last or last.winner == first))
-        if own and not (len(own) == 1 and not own[0].added and was_ready and may_be_first):
-            raise HostFoul(Reason.HOST_CHANGED_TERMS, start.host)
+        if not own:
+            return True
+        # Each machine has a vote, so none may be in the game that was not seen in the lobby.
+        has_stranger = not all(self.knows(player.machine) for player in start.players)
+        if renames_somebody(start.players, lobby) or (
+            has_stranger and arrival.live and start.is_witnessed
+        ):
+            return False
+        wish = self.wish or Wish(self.name, Kind.BOT)
+        return len(own) == 1 and self.terms.allow(start, own[0], wish, lobby, self.now)
 
     def may_give_up_game(self, arrival: Arrival) -> bool:
-        """A game is given up for another if nothing was dealt, or it went on long without us."""
+        """A game is given up for another before its lots, or if it went on long without us."""
         game = self.running_game
         if game is None or not game.counts_me:
             return not arrival.live or game is None
-        is_dealt = bool(game.referee.play.dealer.fingerprints)
-        return not arrival.live and (not is_dealt or self.now - arrival.since >= self.timers.grace)
+        has_begun = game.peer.has_shown_lot or game.referee.play.dealer.first is not None
+        return not arrival.live and (not has_begun or self.now - arrival.since >= self.timers.grace)
 
     def begin(self, first: bytes) -> None:
         played_at, secret = self.epoch + self.now, self.entropy(32)
@@ -169,8 +215,20 @@ class Machine:
         self.played.add(game.id)
         self.shunned.clear()
         self.previous, self.game, self.autopilot = self.game, game, False
+        if game.is_witnessed:  # Votes from before it do not count in it, so they do not bind.
+            self.promised = min(self.promised, game.referee.start.term)
+        elif game.counts_me:
+            self.tell(Problem(Reason.OLD_COPY))
         game.write_record()
         self.save()
+
+    def next_message(self) -> bytes | None:
+        """An answer of one of its seats that has yet to be sent."""
+        game = self.running_game
+        message = game.peer.next_message() if game and not self.term_is_over else None
+        if game and message and game.is_witnessed:
+            game.sightings.hold(Signed.read(message, Answer), game.referee)
+        return message
 
     def hear(self, raw: bytes, sender: bytes | None = None) -> None:
         """Take a line of chat. Raises ProtocolError if no member of this table signed it."""
@@ -194,7 +252,14 @@ class Machine:
             self.forget()
             return
         # Spectators come and go, and are not worth a write.
-        essence = game.id, self.promised, self.port, lobby.host, lobby.standbys
+        essence = (
+            game.id,
+            self.promised,
+            game.succession.term,
+            self.port,
+            lobby.host,
+            lobby.standbys,
+        )
         if essence == self._saved:
             return
         self._saved = essence
@@ -214,6 +279,7 @@ class Machine:
             secret=game.peer.secret,
             solo=self.solo,
             tethered=self.tethered,
+            complaints=game.succession.proof,
         )
         self.out.append(SavePlace(game.tag, place, tuple(game.peer.sent.values())))
 
@@ -235,5 +301,8 @@ class Machine:
         self.game.restore(log, self.now)
         self.game.write_record()
         self.played.add(self.game.id)
-        self.agreed.add((self.game.referee.start.rules, self.game.referee.start.timers))
+        self.game.succession.count(place.complaints, self.game.referee, self.now)
+        start = self.game.referee.start
+        self.terms.agree(start.rules, start.timers)  # in case it has to be started again
+        self.terms.games_unseen = start.number - 1
         self._saved = ()

@@ -8,20 +8,23 @@ from contextlib import contextmanager
 from typing import Self
 
 from coup_engine.moves import Move
-from coup_protocol.core import desk, handshake, staging
+from coup_protocol.core import desk, handshake, hearsay, staging
 from coup_protocol.core import lobby as lobbies
 from coup_protocol.core.effects import Effect
 from coup_protocol.core.following import Following
 from coup_protocol.core.hosting import Hosting
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
+from coup_protocol.core.neighbours import Neighbours
 from coup_protocol.core.referee import HostFoul
 from coup_protocol.core.role import Elected, Ended, Found, Lost, Role
 from coup_protocol.core.scene import Contact, Scene
 from coup_protocol.core.searching import Arriving, Searching
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
+from coup_protocol.wire.extensions import AnyFrame, allows
 from coup_protocol.wire.lobby import Kind, Lobby
 from coup_protocol.wire.messages import Chat
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
@@ -35,6 +38,7 @@ class Node:
         self.ending: Ended | None = None
         self._role = role
         self._links = machine.links
+        self._neighbours = Neighbours(machine)
         self._handshakes: dict[Link, handshake.Handshake] = {}
         self._shift()
 
@@ -45,6 +49,7 @@ class Node:
         for level in bots:
             lobby = desk.with_bot(machine, lobby, level)
         machine.lobby = lobby
+        machine.terms.sit_down(lobby)
         return cls(machine, Hosting(machine, lobby.term))
 
     @classmethod
@@ -117,6 +122,7 @@ class Node:
         if not self.ending:
             with self._handling():
                 self._role.tick()
+                self._neighbours.update(self._role)
                 self._run_timer()
 
     def work(self, now: float) -> bool:
@@ -130,6 +136,7 @@ class Node:
         if not self.ending:
             with self._handling():
                 busy |= self._role.work()
+                busy |= self._neighbours.work(self._role)
         return busy or role is not self._role
 
     # The player
@@ -153,7 +160,9 @@ class Node:
         if isinstance(request, f.StepAway):
             self.machine.autopilot = request.away
         elif isinstance(request, f.Ready) and request.ready:
-            self.machine.agreed.add((request.rules, request.timers))
+            self.machine.terms.agree(request.rules, request.timers)
+        elif isinstance(request, f.Ready):
+            self.machine.terms.withdraw(now)
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
@@ -162,7 +171,7 @@ class Node:
         self._links.now = now
         if not self.ending:
             with self._handling():
-                self._role.leave()
+                self._say_goodbye(trusting=True)
                 self._role.shift = Ended(None)
 
     def suspend(self) -> None:
@@ -186,9 +195,7 @@ class Node:
                 self._drop(link, None)
             elif not link.established:
                 self._shake_hands(link, raw)
-            elif isinstance(frame := decode(raw, f.Frame), f.Farewell):
-                self._drop(link, frame.problem.cleaned())
-            elif not self._role.read(link, frame, arrived):
+            elif not self._read_frame(link, decode(raw, AnyFrame), arrived):
                 return False
         except ProtocolError as error:
             if _is_fatal(error):
@@ -200,18 +207,35 @@ class Node:
         link.pop()
         return True
 
+    def _read_frame(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        if not allows(link.extensions, frame):
+            raise ProtocolError(Reason.MALFORMED, detail="an extension that was not agreed on")
+        link.has_welcomed |= link.dialled and isinstance(frame, f.Welcome)
+        if isinstance(frame, f.Farewell):
+            self._drop(link, hearsay.in_farewell(frame.problem))
+        elif self._neighbours.handles(link, frame, self._role):
+            self._neighbours.read(link, frame, self._role)
+        else:
+            return self._role.read(link, frame, arrived)
+        return True
+
+    def _say_goodbye(self, *, trusting: bool) -> None:
+        game = self.machine.witnessed_game
+        if game and not self.machine.hosting:  # The host may be out of reach, or not pass it on.
+            self._neighbours.tell_all(game.peer.parting(trusting=trusting))
+        self._role.leave(trusting=trusting)
+
     def _shake_hands(self, link: Link, raw: bytes) -> None:
         try:
             self._handshakes[link].send(raw)
         except StopIteration:
             del self._handshakes[link]
-            if link.dialled:
-                link.establish()
-                return
-            if older := self._links.callers.get(link.key):
+            if not link.dialled and (older := self._links.callers.get(link.key)):
                 self._links.close(older, dead=True)
             link.establish()
-            self._role.called(link)
+            if not link.dialled:
+                self._role.called(link)
+            self._neighbours.update(self._role)
 
     def _drop(
         self, link: Link, problem: Problem | None, *, tell: bool = False, dead: bool = False
@@ -219,14 +243,25 @@ class Node:
         self._links.close(link, problem if tell else None, dead=dead)
         if not self.ending:
             self._role.lost(link, problem)
+            if not self._role.shift:
+                self._neighbours.update(self._role)
 
     def _run_timer(self) -> None:
         """A seat's own program plays its default move: the host never moves for anybody."""
         machine, game = self.machine, self.machine.running_game
-        countdown = game.vigil.countdown(game.referee) if game else None
-        if not (game and countdown):
+        if game is None:
             return
-        if machine.now >= countdown.ends or game.vigil.am_i_late(game.referee, machine.now):
+        play, vigil = game.referee.play, game.vigil
+        # A log that is merely behind, after a power cut, has been filled up by now.
+        if vigil.time_in_step > limits.SILENCE and not game.peer.can_go_on_from(game.referee):
+            raise ProtocolError(Reason.REWOUND)
+        if play.state.winner is not None:
+            patience = (play.time_allowed or 0) + limits.STALL_SLACK / 2
+            game.peer.waits_for_winner = vigil.time_in_step < patience
+        countdown = vigil.countdown(game.referee)
+        if countdown and (
+            machine.now >= countdown.ends or vigil.am_i_late(game.referee, machine.now)
+        ):
             game.peer.run_out_of_time()
 
     @contextmanager
@@ -243,7 +278,8 @@ class Node:
             self.machine.tell(error.problem)
             return
         if error.problem.reason is Reason.REWOUND:
-            self._role.leave(trusting=False)  # so that the others need not wait out the grace
+            self._say_goodbye(trusting=False)  # so that the others need not wait out the grace
+        self._neighbours.pass_on_evidence()
         if self.machine.game:
             self.machine.game.stop(error.problem)
         self._role.shift = Ended(error.problem)
@@ -263,6 +299,8 @@ class Node:
                     case Ended():
                         waits = shift.problem and shift.problem.reason is Reason.OUTNUMBERED
                         self._end(shift, keep_place=bool(waits))
+                if not (self.ending or self._role.shift):
+                    self._neighbours.update(self._role)
             except ProtocolError as error:
                 self._role.shift = Ended(error.problem)
                 self._fail(error)
@@ -274,6 +312,8 @@ class Node:
 
     def _mind_the_game(self) -> None:
         machine, game = self.machine, self.machine.running_game
+        if machine.game:
+            machine.terms.follow(machine.game)
         if game:
             game.vigil.run_clock(self._role.contact is Contact.TOGETHER, machine.now)
             has_player = machine.wish and machine.wish.kind is not Kind.BOT

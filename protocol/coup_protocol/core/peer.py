@@ -18,7 +18,7 @@ from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.dealer import Secrets
 from coup_protocol.log.signed import Signed, sign
-from coup_protocol.wire.messages import Answer, Leave
+from coup_protocol.wire.messages import AnchoredLeave, Answer, Leave
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
@@ -31,6 +31,8 @@ class Peer:
         self.secret = secret
         self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
         self.consent: bool | None = None  # to open the seeds after a seat was dropped
+        self.waits_for_winner = True  # before it opens its seeds
+        self._latest: tuple[bytes, Anchor] | None = None  # the last step that it signed for
         self._key, self._entropy, self._out = key, entropy, out
         # A question is decided once. If it came back in a new step and were answered another way,
         # a host that kept the first answer to itself would have seen two cards for one.
@@ -72,20 +74,45 @@ class Peer:
         for sent in saved:
             answer: Answer = Signed.read(sent.message, Answer).message
             self.sent[answer.seat, answer.after] = sent
+            self._latest = answer.after, sent.anchor
             if sent.choice:
                 self._decisions[answer.seat, sent.topic] = sent.choice
                 self._note_exposure(answer, sent.topic)
 
     def can_go_on_from(self, referee: Referee) -> bool:
-        """Nobody is rewound after showing something: the log must hold all that was answered."""
-        anchors = (sent.anchor for sent in self.sent.values())
-        return all(referee.chain.starts_with(anchor.length, anchor.head) for anchor in anchors)
+        """Nobody is rewound after showing something: the log must hold all that was answered.
+
+        It may lack this machine's own last answers, if it still awaits those very ones.
+        """
+        if self._latest is None:
+            return True
+        anchor, play = self._latest[1], referee.play
+        can_repeat = any((seat, play.after) in self.sent for seat in play.waiting)
+        is_whole = can_repeat or not self._is_ahead_of(referee)
+        return is_whole and referee.chain.starts_with(anchor.length, anchor.head)
+
+    def takes_back_a_card(self, rival: Referee) -> bool:
+        """Whether the rival log lacks a card of this machine's that another host has passed on."""
+        return any(
+            _shows(self.sent[step].choice) and self._referee.host_at(index) != self._key.public
+            for step, index in self._referee.answered_at.items()
+            if step in self.sent and step not in rival.answered_at
+        )
+
+    @property
+    def has_shown_lot(self) -> bool:
+        """From then on the host may know who starts. A seat opens its lot once all have a key."""
+        dealer = self._play.dealer
+        all_have_keys = dealer.commitments.keys() >= set(dealer.keyholders)
+        return all_have_keys and not self.secrets.keys().isdisjoint(dealer.commitments)
 
     def eyes(self, seat: int | None) -> Eyes:
         return self._eyes[seat]
 
     def view(self, seat: int | None) -> View:
-        return View(self._play.state, seat, self._eyes[seat].sight)
+        state = self._play.state
+        secret = digest("default move", self.secret, f"{seat} {state.asked}".encode())
+        return View(state, seat, self._eyes[seat].sight, int.from_bytes(secret[:4]))
 
     def is_asked(self, seat: int | None) -> bool:
         """Whether the seat's player, or bot, has a move to choose."""
@@ -126,7 +153,7 @@ class Peer:
             if step in self._handed:
                 continue
             if step not in self.sent:
-                if (answer := self.compose(seat)) is None:
+                if self._is_ahead_of(self._referee) or (answer := self.compose(seat)) is None:
                     continue
                 self._sign(answer)
             self._handed.add(step)
@@ -150,7 +177,13 @@ class Peer:
         elif play.asks_to_open and self.consent is None:
             return None
         elif self.consent or not play.asks_to_open:
-            cards = secrets.seed
+            # An ending that the winner has not signed may be shown to this seat alone, for the
+            # sake of a seed that tells a card with which the winner is still playing.
+            winner = play.state.winner
+            if winner in self.secrets or (winner, play.after) in self._referee.answered_at:
+                cards = secrets.seed
+            elif winner in play.waiting and self.waits_for_winner:
+                return None
         return Answer(play.start.game, seat, play.step, play.after, move, cards)
 
     def parting(self, *, trusting: bool) -> bytes:
@@ -163,11 +196,18 @@ class Peer:
             secrets.seal(play.dealer, self._entropy) if rules.is_needed(play.state, seat) else b""
             for seat, secrets in (self.secrets.items() if trusting and not play.dropped else ())
         )
-        return sign(self._key, Leave(play.start.game, seals))
+        game, chain = play.start.game, self._referee.chain
+        if trusting and play.start.is_witnessed:
+            return sign(self._key, AnchoredLeave(game, seals, length=len(chain), head=chain.head))
+        return sign(self._key, Leave(game, seals))
 
     @property
     def _play(self) -> Play:
         return self._referee.play
+
+    def _is_ahead_of(self, referee: Referee) -> bool:
+        """Whether this machine has answered a step that the log has not had."""
+        return self._latest is not None and not referee.has_had_step(self._latest[0])
 
     def _owes(self, seat: int) -> bool:
         return seat in self._play.waiting and (seat, self._play.after) not in self.sent
@@ -180,17 +220,17 @@ class Peer:
         state, anchor = self._play.state, Anchor(*self._referee.last_cause(self._key.public))
         sent = Sent(sign(self._key, answer), anchor, _topic(state), self._decision(answer.seat))
         self.sent[answer.seat, answer.after] = sent
+        self._latest = answer.after, anchor
         self._out.append(SaveSent(sent))
         self._note_exposure(answer, sent.topic)
 
     def _note_exposure(self, answer: Answer, topic: bytes) -> None:
-        shows = answer.move and answer.move.verb in (Verb.REVEAL, Verb.PROVE)
         number = topic.partition(b" ")[0]
-        if shows and answer.seat == self.own_seat and number.isdigit():
+        if _shows(answer.move) and answer.seat == self.own_seat and number.isdigit():
             self._exposed = int(number), answer.after
 
     def _mind_exposed_card(self) -> None:
-        """A challenge falls if the challenger leaves, even with the card already on its way."""
+        """In version 1 a challenge falls if somebody leaves, even with the card on its way."""
         if self._exposed is None:
             return
         (number, after), state = self._exposed, self._play.state
@@ -204,6 +244,10 @@ class Peer:
 
     def _derive(self, purpose: str, seat: int) -> bytes:
         return digest(f"seat {purpose}", self.secret, bytes([seat]))
+
+
+def _shows(move: Move | None) -> bool:
+    return move is not None and move.verb in (Verb.REVEAL, Verb.PROVE)
 
 
 def _topic(state: State) -> bytes:

@@ -1,6 +1,7 @@
 """The engine and the encrypted dealer in step: what a game awaits, and what each answer does."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -27,6 +28,12 @@ class Beat(Struct, frozen=True):
     operation: Operation | None = None
 
 
+class Departure(NamedTuple):
+    seat: int
+    seal: bytes
+    dropped: bool
+
+
 class Play(Struct, frozen=True):
     """A game is a row of steps. Each awaits some seats: for a move, the cards, or their seeds."""
 
@@ -37,6 +44,7 @@ class Play(Struct, frozen=True):
     step: int = 0
     after: bytes = b""  # the trail when this step opened
     absent: frozenset[int] = frozenset()  # seats that will say nothing more
+    departures: tuple[Departure, ...] = ()  # that wait for a challenge to be answered
     dropped: tuple[int, ...] = ()
     opened: Mapping[int, bytes] = {}  # seeds
     all_seeds_known: bool = False
@@ -56,7 +64,8 @@ class Play(Struct, frozen=True):
             return frozenset(question.seats)
         if self.state.winner is None:
             return self.dealer.waiting
-        if self.all_seeds_known:
+        # From version 2 every seat signs the ending, or the last two could each make their own.
+        if self.all_seeds_known and not self.start.is_witnessed:
             return frozenset()
         return frozenset(self.dealer.commitments) - self.absent
 
@@ -77,7 +86,7 @@ class Play(Struct, frozen=True):
         """After an awaited seat's answer. Raises IllegalMove, or Foul for a false card step."""
         play = self._with(message)
         if self.state.question:
-            play = play._moved(answer)
+            play = play._moved(answer)._departed()
             still_open = (question := play.state.question) and question.number
             return play if still_open == self.state.question.number else play._next_step()
         if self.state.winner is not None:
@@ -92,14 +101,32 @@ class Play(Struct, frozen=True):
         play = replace(self, beats=(), absent=self.absent | set(seals))
         if not any(rules.is_needed(self.state, seat) for seat in seals):
             return play
-        play = play._with(message)
-        for seat, seal in seals.items():
+        going = (Departure(seat, seal, dropped) for seat, seal in seals.items())
+        play = replace(play._with(message), departures=(*self.departures, *going))
+        return play if play._must_hear_challenge() else play._departed()._next_step()
+
+    def _must_hear_challenge(self) -> bool:
+        """From version 2, a challenge is answered before anybody else's going takes effect.
+
+        Or a host could hold the answer back until a friend had left, and know cards still in hand.
+        """
+        question = self.state.question
+        if not (self.start.is_witnessed and isinstance(question, q.AnswerChallenge)):
+            return False
+        staying = set(self.state.playing) - {departure.seat for departure in self.departures}
+        return question.claim.seat in staying and len(staying) > 1
+
+    def _departed(self) -> "Play":
+        if not self.departures:
+            return self
+        play = replace(self, departures=())
+        for seat, seal, dropped in self.departures:
             if rules.is_needed(play.state, seat):
                 state, events = rules.leave(play.state, seat)
                 play = play._beat(state, play.dealer.drop(seat, seal), events)
                 if dropped:
                     play = replace(play, dropped=(*play.dropped, seat))
-        return play._run_dealer()._next_step()
+        return play._run_dealer()
 
     def _moved(self, answer: Answer) -> "Play":
         assert answer.move

@@ -36,5 +36,8 @@ class Backoff:
     def is_waiting(self, key: bytes, now: float) -> bool:
         return key in self._waits and now < self._waits[key][0]
 
+    def end_waits_for_good(self) -> None:
+        self._waits = {key: wait for key, wait in self._waits.items() if wait[0] < inf}
+
     def clear(self) -> None:
         self._waits.clear()

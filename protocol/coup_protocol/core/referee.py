@@ -89,7 +89,22 @@ class Referee:
 
     def check(self, signed: Signed) -> Standing:
         """The game as the message would leave it, or ProtocolError with the reason to refuse it."""
-        return rule_on(self.standing, signed, self.position, self._past)
+        standing, message = (
+            rule_on(self.standing, signed, self.position, self._past),
+            signed.message,
+        )
+        if isinstance(message, m.AnchoredLeave) and not self.begins_with(message):
+            raise ProtocolError(Reason.OTHER_LOG, standing.name_of(signed.author))
+        return standing
+
+    def begins_with(self, log: m.Position | m.AnchoredLeave) -> bool:
+        return self.chain.starts_with(log.length, log.head)
+
+    def has_had_step(self, after: bytes) -> bool:
+        return after == self.play.after or after in self._past
+
+    def host_at(self, index: int) -> bytes:
+        return self._hosts[index]
 
     def append(self, entry: bytes) -> Signed:
         """Take the next entry, or raise Unsealed or HostFoul and change nothing."""
@@ -99,7 +114,7 @@ class Referee:
         if not self.chain.is_sealed(host, entry, index):
             raise Unsealed(index)
         try:
-            signed = signed or Signed.read(message_of(entry), m.Message)
+            signed = signed or Signed.read(message_of(entry), m.AnyMessage)
             standing = self.check(signed)
         except ProtocolError as error:
             if takes_over:  # Its signer never was the host, and cannot stop the game.
@@ -159,6 +174,6 @@ def _is_hand_over(entry: bytes) -> bool:
 def message_in(entry: bytes) -> Signed | None:
     """The entry's message, unchecked, or None if it cannot be read."""
     try:
-        return Signed.read(message_of(entry), m.Message)
+        return Signed.read(message_of(entry), m.AnyMessage)
     except ProtocolError:
         return None

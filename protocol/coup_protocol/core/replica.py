@@ -4,10 +4,13 @@ from math import inf
 from typing import NamedTuple
 
 from coup_protocol.core.effects import Effect, Write
+from coup_protocol.core.links import Link
 from coup_protocol.core.peer import Peer
 from coup_protocol.core.referee import HostFoul, Offence, Referee, Unsealed, message_in
 from coup_protocol.core.report import Report
 from coup_protocol.core.roll import Roll, is_majority
+from coup_protocol.core.sightings import Sightings
+from coup_protocol.core.succession import Succession
 from coup_protocol.core.verdicts import report_of
 from coup_protocol.core.vigil import Vigil
 from coup_protocol.crypto.entropy import Entropy
@@ -16,12 +19,14 @@ from coup_protocol.log import record
 from coup_protocol.log.chain import message_of
 from coup_protocol.log.signed import KEY_SIZE, Signed, sign
 from coup_protocol.wire import limits
-from coup_protocol.wire.messages import Gone, HandOver
+from coup_protocol.wire.extensions import GAME_2
+from coup_protocol.wire.messages import Gone, HandOver, WitnessedGone
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 # An honest host's warning can reach a guest late, but not by more than this.
 _LARGEST_DELAY = 3 * limits.SILENCE
 _LONGEST_RIVAL = 1000  # entries
+_MOST_RIVALS = 16
 _ROOM_FOR_NOTES = 2 * limits.MAX_FRAME
 
 
@@ -31,6 +36,7 @@ class Arrival(NamedTuple):
     now: float
     since: float
     live: bool
+    source: int = 0  # the link that brought it
 
 
 class Replica:
@@ -47,11 +53,14 @@ class Replica:
         self.referee = Referee(first)
         self.peer = Peer(self.referee, key, secret, entropy, out)
         self.vigil = Vigil(key.public, self.referee, now)
+        self.sightings = Sightings(key.public, self.vigil)
+        self.succession = Succession()
+        self.evidence: tuple[int, bytes] | None = None  # the entry that convicts a host, by index
         self.id = self.referee.start.game
         self.label = record.Label(self.id, played_at, self.peer.own_seat)
         self.tag = self.id[:4].hex() + key.public[:2].hex()
         self._key, self._out = key, out
-        self._rival: Referee | None = None
+        self._rivals: dict[int, Referee] = {}  # other logs on their way, by source
         self._report: Report | None = None
         self._size = 0
 
@@ -65,6 +74,14 @@ class Replica:
     @property
     def counts_me(self) -> bool:
         return not self.referee.is_closed and self._key.public in self.referee.roll.machines
+
+    @property
+    def is_witnessed(self) -> bool:
+        """Whether this machine is one of those that check the host with each other, just now."""
+        return self.referee.start.is_witnessed and self.counts_me
+
+    def is_readable_on(self, link: Link) -> bool:
+        return GAME_2 in link.extensions or not self.referee.start.is_witnessed
 
     def restore(self, entries: list[bytes], now: float) -> None:
         """Take in as much of a saved log as holds. The host has the rest."""
@@ -82,7 +99,10 @@ class Replica:
 
     def take(self, index: int, entry: bytes, arrival: Arrival) -> bool:
         """Take an entry from another machine. False if it has to wait for the grace to run out."""
-        chain, rival, self._rival = self.referee.chain, self._rival, None
+        rival = self._rivals.pop(arrival.source, None)
+        if rival and rival.fork(index, entry):
+            self._adopt(rival, arrival)  # for the record to hold the evidence
+        chain = self.referee.chain
         if rival and index == len(rival.chain):
             self._extend(rival, entry, arrival)
         elif index < len(chain):
@@ -103,6 +123,7 @@ class Replica:
             self.referee.append(entry)
         except HostFoul as foul:
             self._write(record.entry_frame(entry))
+            self.evidence = len(self.referee.chain), entry
             self._report = report_of(self.referee, Offence(len(self.referee.chain), foul.problem))
             raise
         self._write(record.entry_frame(entry))
@@ -127,14 +148,31 @@ class Replica:
         if not (signed and isinstance(signed.message, Gone)):
             return False
         left = self.vigil.grace_left(signed.message.machine, arrival.now)
+        if referee.start.is_witnessed:
+            return self._is_early_in_version_2(signed.message, left, arrival)
         knows_better = signed.message.machine == self._key.public and self.vigil.was_here
         if arrival.live and (knows_better or left > _LARGEST_DELAY):
             names = map(referee.standing.name_of, (roll.host, signed.message.machine))
             raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
         return left > 0
 
+    def _is_early_in_version_2(self, word: Gone, left: float, arrival: Arrival) -> bool:
+        """To stop on what it cannot prove would only get this machine dropped, so it never does."""
+        if isinstance(word, WitnessedGone):
+            return left > 0
+        if not self.referee.roll.is_mostly_marked:
+            return False  # The referee will find the foul.
+        is_doubtful = arrival.live and left > _LARGEST_DELAY
+        if self.counts_me and (is_doubtful or (left <= 0 and self._has_majority(arrival))):
+            raise Unsealed(len(self.referee.chain))
+        return left > 0
+
+    def _has_majority(self, arrival: Arrival) -> bool:
+        return self.is_witnessed and self.sightings.has_majority(self.referee, arrival.now)
+
     def _diverge(self, index: int, entry: bytes, arrival: Arrival) -> None:
         if fork := self.referee.fork(index, entry):
+            self.evidence = index, entry
             self.stop(fork.problem, index, entry)
             raise fork
         if index == 0:
@@ -144,7 +182,8 @@ class Replica:
     def _has_waited(self, arrival: Arrival) -> bool:
         """Whether this machine has been without a host for so long that it may have been left."""
         grace = self.referee.start.timers.grace
-        return not self.counts_me or arrival.now - arrival.since >= grace
+        has_waited = arrival.now - arrival.since >= grace and not self._has_majority(arrival)
+        return has_waited or not self.counts_me
 
     def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
         """Another log replaces this one only once it has shown a later hand-over."""
@@ -153,13 +192,22 @@ class Replica:
         is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
         if is_endless or (drops and not self._has_waited(arrival)):
             raise Unsealed(len(rival.chain))
-        rival.append(entry)
+        try:
+            rival.append(entry)
+        except HostFoul:
+            self._adopt(rival, arrival)  # for the record to hold the evidence
+            self.append(entry, arrival)
         if rival.roll.term <= self.referee.roll.term:
-            self._rival = rival
-            return
-        if not self.peer.can_go_on_from(rival):
+            if len(self._rivals) >= _MOST_RIVALS:
+                del self._rivals[next(iter(self._rivals))]
+            self._rivals[arrival.source] = rival
+        elif self.peer.takes_back_a_card(rival) or not self.peer.can_go_on_from(rival):
             raise ProtocolError(Reason.REWOUND)
-        self.referee, self._report = rival, None
+        else:
+            self._adopt(rival, arrival)
+
+    def _adopt(self, rival: Referee, arrival: Arrival) -> None:
+        self.referee, self._report, self._rivals = rival, None, {}
         self.peer.follow(rival)
         self._look(arrival)
         self.write_record()

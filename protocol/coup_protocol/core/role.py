@@ -5,7 +5,8 @@ from msgspec import Struct
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.scene import Contact
-from coup_protocol.wire.frames import Frame, Request, Say, Welcome
+from coup_protocol.wire.extensions import AnyFrame
+from coup_protocol.wire.frames import Request, Say, Welcome
 from coup_protocol.wire.problems import Problem
 
 
@@ -36,10 +37,13 @@ class Role:
         self.machine = machine
         self.links = machine.links
         self.shift: Shift | None = None
+        self.host_link: Link | None = None
 
     @property
     def contact(self) -> Contact:
         game = self.machine.running_game
+        if not (self.has_host or (game and game.sightings.is_relayed)):
+            return Contact.SEARCHING
         outnumbered = game and game.referee.roll.is_outnumbered
         return Contact.OUTNUMBERED if outnumbered else Contact.TOGETHER
 
@@ -47,9 +51,28 @@ class Role:
     def has_waited(self) -> bool:
         """Whether this side is the smaller one, and the others' grace is over."""
         game, now = self.machine.running_game, self.machine.now
-        if not game or self.contact is not Contact.OUTNUMBERED:
+        if not game:
             return False
-        return all(game.vigil.grace_is_over(key, now) for key in game.referee.roll.away)
+        roll = game.referee.roll
+        if self.contact is Contact.OUTNUMBERED:
+            return all(game.vigil.grace_is_over(key, now) for key in roll.away)
+        lacks_witnesses = game.referee.start.is_witnessed and roll.is_mostly_marked
+        return lacks_witnesses and all(game.vigil.grace_is_over(key, now) for key in roll.missing)
+
+    @property
+    def has_host(self) -> bool:
+        """Whether this machine is the host, or has caught up with it on a link of its own."""
+        return False
+
+    @property
+    def wanted_term(self) -> int | None:
+        """In a witnessed game, the term that this machine complains for, if it wants a new host."""
+        game = self.machine.witnessed_game
+        is_failing = game and game.sightings.host_is_failing(game.referee, self.machine.now)
+        return self.machine.term + 1 if is_failing else None
+
+    def review(self) -> None:
+        """Another machine has told of a later term, or has passed on entries."""
 
     def called(self, link: Link) -> None:
         """A machine has called this one. Unless this is the host, it waits on the line."""
@@ -57,7 +80,7 @@ class Role:
     def lost(self, link: Link, problem: Problem | None) -> None:
         """A link has closed."""
 
-    def read(self, link: Link, frame: Frame, arrived: float) -> bool:
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         """Deal with a frame. False leaves it at the head of the queue, for later."""
         raise NotImplementedError
 

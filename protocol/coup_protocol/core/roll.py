@@ -6,7 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from coup_protocol.log.signed import Signed
-from coup_protocol.wire.messages import HandOver, Missing, Position, Start, Vote
+from coup_protocol.wire.messages import (
+    HandOver,
+    Missing,
+    Position,
+    Start,
+    Vote,
+    Witness,
+    WitnessedGone,
+)
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 
@@ -27,13 +35,15 @@ class Roll(Struct, frozen=True):
     host: bytes
     term: int
     machines: tuple[bytes, ...]  # those that count, in the order of succession
+    succession: tuple[bytes, ...]  # all that ever counted, the signer of `start` first
     missing: Mapping[bytes, Missing] = {}
+    mark_heads: Mapping[bytes, bytes] = {}  # the log's head just before each of those graces began
     went_on_alone: bool = False  # a side with no majority has dropped somebody
 
     @staticmethod
     def of(start: Start, host: bytes) -> "Roll":
-        machines = dict.fromkeys([host, *(player.machine for player in start.players)])
-        return Roll(host, start.term, tuple(machines))
+        machines = tuple(dict.fromkeys([host, *(player.machine for player in start.players)]))
+        return Roll(host, start.term, machines, machines)
 
     @property
     def away(self) -> set[bytes]:
@@ -49,30 +59,47 @@ class Roll(Struct, frozen=True):
         """Whether the machines that are neither away nor late are no more than half."""
         return not is_majority(set(self.machines) - self.missing.keys(), self.machines)
 
-    def marked(self, mark: Missing) -> "Roll":
-        return replace(self, missing={**self.missing, mark.machine: mark})
+    def marked(self, mark: Missing, head: bytes) -> "Roll":
+        heads = {mark.machine: head, **self.mark_heads}
+        return replace(self, missing={**self.missing, mark.machine: mark}, mark_heads=heads)
 
     def unmarked(self, machines: Collection[bytes]) -> "Roll":
         kept = {machine: mark for machine, mark in self.missing.items() if machine not in machines}
-        return replace(self, missing=kept)
+        return replace(self, missing=kept, mark_heads={key: self.mark_heads[key] for key in kept})
+
+    def read_witness(self, raw: bytes, game: bytes) -> Signed:
+        """The statement, if it is genuine and about a running grace. Raises ProtocolError."""
+        signed = Signed.read(raw, Witness)
+        witness: Witness = signed.message
+        is_current = (witness.game, witness.mark) == (game, self.mark_heads.get(witness.machine))
+        if not (is_current and signed.author in self.machines and signed.is_genuine):
+            raise ProtocolError(Reason.MALFORMED, detail="a false witness")
+        return signed
+
+    def is_witnessed(self, word: WitnessedGone) -> bool:
+        statements = [self.read_witness(raw, word.game) for raw in word.witnesses]
+        signers = (each.author for each in statements if each.message.machine == word.machine)
+        return is_majority([self.host, *signers], self.machines)
 
     def without(self, machines: Collection[bytes]) -> "Roll":
         staying = tuple(machine for machine in self.machines if machine not in machines)
         return replace(self.unmarked(machines), machines=staying)
 
-    def handed_over(self, host: bytes, message: HandOver, table: bytes, log: Position) -> "Roll":
+    def handed_over(self, host: bytes, message: HandOver, start: Start, log: Position) -> "Roll":
         """Under a new host. With no majority, the voters go on alone. Raises ProtocolError."""
         votes: dict[bytes, Vote] = {}
         for raw in message.votes:
-            signed = read_vote(raw, table, message.term, host)
+            signed = read_vote(raw, start.table, message.term, host)
             votes[signed.author] = signed.message
         if len(votes) < len(message.votes) or not votes.keys() <= set(self.machines):
             raise ProtocolError(Reason.MALFORMED, detail="a vote that does not count")
+        if start.is_witnessed and any(vote.position.game != start.game for vote in votes.values()):
+            raise ProtocolError(Reason.MALFORMED, detail="a vote from outside this game")
         if message.term <= self.term or host not in votes:
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over to an old term")
         if any(vote.position.rank > log.rank for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a log shorter than a voter's")
-        roll = Roll(host, message.term, self.machines, went_on_alone=self.went_on_alone)
+        roll = replace(self.unmarked(self.machines), host=host, term=message.term)
         if is_majority(votes, self.machines):
             return roll
         if not all(vote.alone for vote in votes.values()):

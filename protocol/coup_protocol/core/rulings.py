@@ -11,6 +11,7 @@ from coup_protocol.core.roll import Roll
 from coup_protocol.dealer import Foul
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import messages as m
+from coup_protocol.wire.names import looks_like
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 _RACES = {Verb.CHALLENGE: Reason.CHALLENGED_FIRST, Verb.BLOCK: Reason.BLOCKED_FIRST}
@@ -28,11 +29,11 @@ class Standing(Struct, frozen=True):
 
     def name_of(self, machine: bytes) -> str:
         start = self.play.start
-        seats = [seat for seat in start.seats_of(machine) if not start.players[seat].added]
-        if seats:
-            return start.players[seats[0]].name
+        players = [start.players[seat] for seat in start.seats_of(machine)]
+        if players and not (players[0].added and machine == self.roll.succession[0]):
+            return players[0].name
         name = start.host
-        while any(name.casefold() == player.name.casefold() for player in start.players):
+        while any(looks_like(name, player.name) for player in start.players):
             name += " (host)"  # A host with no seat must not pass for a player.
         return name
 
@@ -44,6 +45,8 @@ def rule_on(standing: Standing, signed: Signed, log: m.Position, past: PastSteps
     """The game after the message. Raises ProtocolError if it has no place in the log."""
     play, roll, message = standing.play, standing.roll, signed.message
     name = standing.name_of(signed.author) if signed.author in roll.machines else "?"
+    if isinstance(message, m.NewInVersion2) and not play.start.is_witnessed:
+        raise ProtocolError(Reason.MALFORMED, detail="not a message of this game's version")
     if not signed.is_genuine:
         raise ProtocolError(Reason.BAD_SIGNATURE, name)
     if message.game != play.start.game or isinstance(message, m.Start):
@@ -59,12 +62,12 @@ def rule_on(standing: Standing, signed: Signed, log: m.Position, past: PastSteps
         case m.Leave():
             standing = _part(standing, roll.without([signed.author]), signed)
         case m.HandOver():
-            roll = roll.handed_over(signed.author, message, play.start.table, log)
+            roll = roll.handed_over(signed.author, message, play.start, log)
             standing = _part(standing, roll, signed)
         case _ if signed.author != roll.host:
             raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
         case _:
-            standing = _hosts_word(standing, signed)
+            standing = _hosts_word(standing, signed, log)
     return _without_spent_marks(standing, step_before=play.step)
 
 
@@ -98,18 +101,24 @@ def _too_late(start: m.Start, late: m.Answer, closer: m.Answer | None) -> Protoc
     return ProtocolError(Reason.TOO_LATE)
 
 
-def _hosts_word(standing: Standing, signed: Signed) -> Standing:
+def _hosts_word(standing: Standing, signed: Signed, log: m.Position) -> Standing:
     play, roll, word = standing.play, standing.roll, signed.message
     if word.machine == roll.host or word.machine not in roll.machines:
         raise ProtocolError(Reason.MALFORMED, detail="a word about no guest of this game")
     if isinstance(word, m.Back):
         return Standing(play, roll.unmarked([word.machine]))
     if isinstance(word, m.Gone) and word.machine in roll.missing:
-        roll = replace(roll, went_on_alone=roll.went_on_alone or roll.is_mostly_marked)
-        return _part(standing, roll.without([word.machine]), signed)
+        if isinstance(word, m.WitnessedGone):
+            if roll.is_witnessed(word):
+                return _part(standing, roll.without([word.machine]), signed)
+        elif roll.is_mostly_marked:
+            roll = replace(roll, went_on_alone=True)
+            return _part(standing, roll.without([word.machine]), signed)
+        elif not play.start.is_witnessed:
+            return _part(standing, roll.without([word.machine]), signed)
     could_stall = standing.awaits(word.machine) and play.time_allowed is not None
     if isinstance(word, m.Missing) and (could_stall or not word.stalling):
-        return Standing(play, roll.marked(word))
+        return Standing(play, roll.marked(word, log.head))
     names = standing.name_of(roll.host), standing.name_of(word.machine)
     raise ProtocolError(Reason.HOST_DROPPED_LIVE_SEAT, *names)
 

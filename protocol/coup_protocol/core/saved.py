@@ -37,3 +37,4 @@ class Place(Tagged, frozen=True):
     secret: Hash  # from which its seats' seeds and lots are made
     solo: bool = False
     tethered: bool = False
+    complaints: tuple[bytes, ...] = ()  # that ended the last term

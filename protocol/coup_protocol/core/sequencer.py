@@ -1,10 +1,23 @@
 """The host's part in a game: it puts messages in order, and says who is missing or gone."""
 
+from contextlib import suppress
+
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.replica import Arrival, Replica
+from coup_protocol.core.roll import is_majority
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import limits
-from coup_protocol.wire.messages import Answer, Back, Gone, HandOver, Leave, Message, Missing
+from coup_protocol.wire.messages import (
+    Answer,
+    AnyMessage,
+    Back,
+    Gone,
+    HandOver,
+    Missing,
+    Submitted,
+    Witness,
+    WitnessedGone,
+)
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 
@@ -15,12 +28,17 @@ class Sequencer:
         self._machine = machine
         self._held: dict[int, Signed] = {}  # answers, by seat, while this side is the smaller
         self._fresh_starts: dict[bytes, tuple[bytes, float]] = {}  # a step, and when
+        self._witnesses: dict[tuple[bytes, bytes], Signed] = {}  # by absent machine and signer
 
     def submit(self, raw: bytes, sender: bytes) -> None:
         """Chain a guest's message, or raise ProtocolError with the reason to refuse it."""
-        signed, referee = Signed.read(raw, Answer | Leave), self.game.referee
+        signed, referee = Signed.read(raw, Submitted), self.game.referee
         if signed.author != sender:
-            raise ProtocolError(Reason.NOT_THEIR_SEAT, referee.standing.name_of(sender))
+            if not referee.start.is_witnessed:
+                raise ProtocolError(Reason.NOT_THEIR_SEAT, referee.standing.name_of(sender))
+            with suppress(ProtocolError):  # Several guests pass on the same message.
+                self.submit(raw, signed.author)
+            return
         if (last := self._machine.previous) and signed.message.game == last.id:
             raise ProtocolError(Reason.TOO_LATE)
         referee.check(signed)
@@ -29,9 +47,14 @@ class Sequencer:
         else:
             self._chain(raw)
 
+    def hear_witness(self, raw: bytes) -> None:
+        with suppress(ProtocolError):  # The machine may be back since.
+            signed = self.game.referee.roll.read_witness(raw, self.game.id)
+            self._witnesses[signed.message.machine, signed.author] = signed
+
     def say(self, word: Missing | Back | Gone | HandOver) -> None:
         raw = sign(self._machine.key, word)
-        self.game.referee.check(Signed.read(raw, Message))
+        self.game.referee.check(Signed.read(raw, AnyMessage))
         self._chain(raw)
 
     def work(self) -> bool:
@@ -55,11 +78,22 @@ class Sequencer:
             if guest != me and not referee.is_closed:
                 self._mark(guest, guest in present)
         for guest in list(referee.roll.missing):
-            may_drop = self.going_on_alone or not referee.roll.is_outnumbered
             is_due = self.game.vigil.grace_is_over(guest, self._machine.now)
-            if may_drop and is_due and guest in referee.roll.missing and not referee.is_closed:
-                self.say(Gone(self.game.id, guest))
-        self.going_on_alone &= referee.roll.is_outnumbered
+            if is_due and not referee.is_closed and (word := self._word_to_drop(guest)):
+                self.say(word)
+        self.going_on_alone &= referee.roll.is_mostly_marked
+
+    def _word_to_drop(self, guest: bytes) -> Gone | None:
+        """None while that takes more witnesses, or a player's choice to go on alone."""
+        roll, game = self.game.referee.roll, self.game.id
+        if not self.game.referee.start.is_witnessed:
+            return Gone(game, guest) if self.going_on_alone or not roll.is_outnumbered else None
+        current = Witness(game, guest, roll.mark_heads[guest])
+        said = (self._witnesses.get((guest, signer)) for signer in roll.machines)
+        witnesses = [each for each in said if each and each.message == current]
+        if is_majority([roll.host, *(each.author for each in witnesses)], roll.machines):
+            return WitnessedGone(game, guest, tuple(each.raw for each in witnesses))
+        return Gone(game, guest) if self.going_on_alone and roll.is_mostly_marked else None
 
     def _mark(self, guest: bytes, is_present: bool) -> None:
         referee, game = self.game.referee, self.game.id

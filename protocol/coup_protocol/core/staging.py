@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from coup_engine.events import Event
 from coup_engine.view import View
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.replica import Replica
 from coup_protocol.core.role import Ended, Role
-from coup_protocol.core.scene import GameScene, Scene
+from coup_protocol.core.scene import Absence, Fairness, GameScene, Scene
 from coup_protocol.core.verdicts import fairness_of
 from coup_protocol.wire.lobby import Kind
 
@@ -31,7 +33,7 @@ def scene_of(machine: Machine, role: Role, ending: Ended | None) -> Scene:
     return Scene(
         lobby=lobby,
         me=lobby.member_at(me),
-        game=_game_scene(machine.game) if machine.game else None,
+        game=_game_scene(machine, machine.game) if machine.game else None,
         chat=tuple(machine.chat),
         chat_count=machine.chat_count,
         hosting=machine.hosting,
@@ -66,7 +68,34 @@ def _level(machine: Machine, game: Replica, seat: int) -> str | None:
     return STAND_IN if machine.autopilot else None
 
 
-def _game_scene(game: Replica) -> GameScene:
+def _fairness(machine: Machine, game: Replica) -> Fairness:
+    assert machine.lobby
+    referee, lobby = game.referee, machine.lobby
+    old, unreached = [], []
+    for key in sorted(machine.old_copies) if not referee.start.is_witnessed else ():
+        if member := lobby.member_at(key):
+            old.append(member.name)
+        elif key in referee.roll.succession:
+            old.append(referee.standing.name_of(key))
+    if game.is_witnessed and not machine.hosting and referee.play.state.turn.number:
+        reached = {machine.key.public, referee.roll.host, *game.sightings.heard_at}
+        unreached = [referee.standing.name_of(k) for k in referee.roll.machines if k not in reached]
+    return replace(fairness_of(referee), old_copies=tuple(sorted(old)), unreached=tuple(unreached))
+
+
+def _absences(machine: Machine, game: Replica) -> dict[int, Absence]:
+    """One that only the host cannot reach plays on through the others, and will not be dropped."""
+    players, playing_on = game.referee.start.players, set(game.sightings.linked)
+    if game.sightings.is_relayed:
+        playing_on.add(machine.key.public)
+    return {
+        seat: absence
+        for seat, absence in game.vigil.absences(game.referee).items()
+        if absence.stalling or players[seat].machine not in playing_on
+    }
+
+
+def _game_scene(machine: Machine, game: Replica) -> GameScene:
     referee, peer, play = game.referee, game.peer, game.referee.play
     return GameScene(
         id=game.id,
@@ -74,11 +103,11 @@ def _game_scene(game: Replica) -> GameScene:
         timers=referee.start.timers,
         view=peer.view(peer.own_seat),
         events=peer.eyes(peer.own_seat).events,
-        fairness=fairness_of(referee),
+        fairness=_fairness(machine, game),
         asked=peer.is_asked(peer.own_seat),
         countdown=game.vigil.countdown(referee),
         dealing=() if play.state.question else tuple(sorted(play.waiting)),
-        absences=game.vigil.absences(referee),
+        absences=_absences(machine, game),
         dropped=play.dropped,
         asked_to_open=peer.is_asked_to_open,
         report=game.report,

@@ -21,11 +21,16 @@ class Vigil:
         self._silent_since: dict[bytes, float] = {}
         self._marked_at: dict[bytes, float] = {}
         self.clock_started: float | None = now  # for this step; None while the table is split
+        self.time_in_step = 0.0  # under this host, and while the table could play
+        self.together_since: float | None = now  # None while it cannot
+        self._term, self._counted_until = referee.roll.term, now
         self.observe(referee, now, -inf, live=False)
 
     def observe(self, referee: Referee, now: float, since: float, *, live: bool) -> None:
         """Note what the latest entry changed. It cannot have happened before `since`."""
         play, missing = referee.play, referee.roll.missing
+        if (play.after, referee.roll.term) != (self._step, self._term):
+            self.time_in_step, self._term, self._counted_until = 0.0, referee.roll.term, now
         if play.after != self._step:
             self._step, self._step_since, self._step_seen_at = play.after, since, now
             if self.clock_started is not None:
@@ -47,10 +52,13 @@ class Vigil:
 
     def run_clock(self, running: bool, now: float) -> None:
         """Nobody's time runs while the table is split, and it starts afresh afterwards."""
+        if self.clock_started is not None:
+            self.time_in_step += now - self._counted_until
+        self._counted_until = now
         if not running:
-            self.clock_started = None
+            self.clock_started = self.together_since = None
         elif self.clock_started is None:
-            self.clock_started = now
+            self.clock_started = self.together_since = now
 
     def countdown(self, referee: Referee) -> Countdown | None:
         allowed = referee.play.time_allowed

@@ -3,11 +3,13 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import force_setattr
 
 from coup_engine.moves import Move
 from coup_engine.ruleset import MAX_SEATS, MIN_SEATS, Rules
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Player, Timers
+from coup_protocol.wire.names import clean_name, told_apart
 from coup_protocol.wire.shapes import Count, Hash, Id, Key, SeatNumber, Shape, Tagged, clean_field
 
 
@@ -26,11 +28,15 @@ class Start(Tagged, frozen=True):
     first: SeatNumber | None = None  # None: lots are drawn
 
     def __post_init__(self) -> None:
-        clean_field(self, "host", limits.MAX_NAME, "?")
-        if len({player.name for player in self.players}) < len(self.players):
-            raise ValueError("two seats have one name")
+        force_setattr(self, "host", clean_name(self.host))
+        force_setattr(self, "players", told_apart(self.players))
         if self.first is not None and self.first >= len(self.players):
             raise ValueError("the first player has no seat")
+
+    @property
+    def is_witnessed(self) -> bool:
+        """Whether the machines of this game check the host with each other, as from version 2."""
+        return self.version >= 2
 
     def seats_of(self, machine: bytes) -> list[int]:
         """The machine's seats, its own player's first."""
@@ -87,6 +93,25 @@ class HandOver(Tagged, frozen=True):
 
 
 Message = Start | Answer | Leave | Missing | Back | Gone | HandOver
+"""Version 1's, which are frozen."""
+
+
+class AnchoredLeave(Leave, frozen=True, kw_only=True):
+    """A `Leave` that holds only after this very log, so that no host can move it back in time."""
+
+    length: Count
+    head: Hash
+
+
+class WitnessedGone(Gone, frozen=True):
+    """A `Gone` that a majority agrees to: the host, and the signers of these `Witness`es."""
+
+    witnesses: tuple[bytes, ...]
+
+
+NewInVersion2 = AnchoredLeave | WitnessedGone
+AnyMessage = Message | NewInVersion2
+Submitted = Answer | Leave | AnchoredLeave
 
 
 class Position(Shape, frozen=True):
@@ -111,6 +136,21 @@ class Vote(Tagged, frozen=True):
     candidate: Key
     position: Position
     alone: bool = False
+
+
+class Witness(Tagged, frozen=True):
+    """The signer, too, has had nothing from that machine for the whole of its grace."""
+
+    game: Id
+    machine: Key
+    mark: Hash  # the log's head just before that grace began
+
+
+class Complaint(Tagged, frozen=True):
+    """The signer wants another host: that of this term, or of an earlier one that is to come."""
+
+    game: Id
+    term: Count
 
 
 class Chat(Tagged, frozen=True):

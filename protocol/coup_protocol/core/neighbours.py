@@ -1,0 +1,246 @@
+"""The machines of a witnessed game talk to each other, whatever their roles.
+
+They compare logs, pass on entries and answers that the host keeps back, and gather complaints. So
+a host can neither show two logs unnoticed, nor make a player look absent whom the others can reach.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import inf
+
+from coup_protocol.core.feed import Feed
+from coup_protocol.core.links import Link
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.rates import Bucket
+from coup_protocol.core.referee import Unsealed
+from coup_protocol.core.replica import Arrival, Replica
+from coup_protocol.core.role import Role
+from coup_protocol.core.roll import is_majority
+from coup_protocol.core.succession import MOST_COMPLAINTS
+from coup_protocol.log.signed import Signed, sign
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import GAME_2, AnyFrame, Status
+from coup_protocol.wire.messages import Answer, Complaint, Position, Submitted
+from coup_protocol.wire.problems import ProtocolError
+
+_LAG = 1.0  # how long the host may take over an entry or an answer, before others are asked
+_SOON = 0.2  # between two reports of progress to a machine that depends on them
+_BATCH_RATE = (8.0, 40)  # of entries to a neighbour, which keeps within its MESSAGE_RATE
+
+
+@dataclass
+class _Neighbour:
+    told: Status | None = None
+    told_at: float = -inf
+    ahead: tuple[Position, float] | None = None  # where its log was and this one's is not, and when
+    fetched: tuple[Position, float] | None = None
+    feed: Feed | None = None
+    has_left: bool = False
+    batches: Bucket = field(default_factory=lambda: Bucket(_BATCH_RATE))
+
+
+class Neighbours:
+    def __init__(self, machine: Machine) -> None:
+        self._machine, self._links = machine, machine.links
+        self._neighbours: dict[Link, _Neighbour] = {}
+        self._complaint: tuple[Complaint, bytes] | None = None
+        self._passed_at: dict[bytes, float] = {}  # by answer
+
+    def handles(self, link: Link, frame: AnyFrame, role: Role) -> bool:
+        """Whether the frame is for this class, and not for the role."""
+        if isinstance(frame, Status):
+            return True
+        if link is role.host_link or link not in self._neighbours:
+            return False
+        is_passed_on = isinstance(frame, f.Submit) and not self._machine.hosting
+        return is_passed_on or isinstance(frame, f.Entry | f.Fetch)
+
+    def read(self, link: Link, frame: AnyFrame, role: Role) -> None:
+        match frame:
+            case Status():
+                link.status = frame
+            case f.Entry():
+                self._take(link, frame, role)
+            case f.Fetch() if not self._machine.hosting:
+                self._neighbours[link].feed = Feed(self._machine, link, frame.position, whole=True)
+            case f.Submit():
+                self._hold(link, frame.message, role)
+        if isinstance(frame, Status):
+            self.update(role)
+        role.review()
+
+    def work(self, role: Role) -> bool:
+        """Send a neighbour a few entries, or an answer of this machine's if there is no host."""
+        machine, game, busy = self._machine, self._machine.witnessed_game, False
+        for neighbour in self._neighbours.values():
+            if neighbour.feed and neighbour.feed.is_done:
+                neighbour.feed = None
+            elif neighbour.feed and neighbour.batches.take(machine.now):
+                busy |= neighbour.feed.push()
+        is_relayed = game and game.sightings.is_relayed
+        if is_relayed and (message := machine.next_message()):
+            self.tell_all(message)
+            return True
+        return busy
+
+    def update(self, role: Role) -> None:
+        """Take stock of the links and their statuses, and send what is due."""
+        links = filter(self._is_neighbour, self._links)
+        self._neighbours = {link: self._neighbours.get(link) or _Neighbour() for link in links}
+        own: tuple[bytes, ...] = ()
+        if game := self._machine.witnessed_game:
+            self._note_contact(game, role)
+            own = self._complain(game, role)
+            self._pass_on_answers(game, role)
+        for link, neighbour in self._neighbours.items():
+            self._report(link, neighbour, own, role)
+            if link is not role.host_link:
+                self._compare_logs(link, neighbour, role)
+
+    def tell_all(self, message: bytes) -> None:
+        """Give a message of this machine's to the other guests, to give to the host."""
+        guests = (link for link in self._neighbours if not link.has_welcomed)
+        self._links.send_to_all({link.key: link for link in guests}.values(), f.Submit(message))
+
+    def pass_on_evidence(self) -> None:
+        """Or the host could stop this machine alone with a foul, and drop it for its absence."""
+        game = self._machine.game
+        if not (game and game.evidence):
+            return
+        (index, evidence), referee = game.evidence, game.referee
+        for link in self._neighbours:
+            theirs = link.status.position if link.status else Position()
+            start = min(theirs.length if referee.begins_with(theirs) else 0, index)
+            entries = enumerate(referee.chain.entries[start : index + 1], start)
+            for place, entry in (*entries, (index, evidence)):
+                self._links.send(link, f.Entry(game.id, place, entry))
+
+    def _is_neighbour(self, link: Link) -> bool:
+        """A machine of this one's game, or one that is in another game of the table."""
+        machine, game = self._machine, self._machine.game
+        if not link.established or GAME_2 not in link.extensions:
+            return False
+        if link.status and not (game and link.status.position.game == game.id):
+            return machine.knows(link.key)
+        if not (game and game.referee.start.is_witnessed and (game.counts_me or link.status)):
+            return False
+        return {machine.key.public, link.key} <= set(game.referee.roll.machines)
+
+    def _note_contact(self, game: Replica, role: Role) -> None:
+        machine, roll, position = self._machine, game.referee.roll, game.referee.position
+        linked, with_host = set(), {}
+        for link in self._neighbours:
+            status = link.status
+            if not status or link.key not in roll.machines:
+                continue
+            if status.position.game == game.id or status.position.number < position.number:
+                linked.add(link.key)
+            if link.key == roll.host:
+                continue
+            if status.has_host and status.position.term == roll.term:
+                with_host[link.key] = status.position
+            if link.join and link.join.port and not link.local:
+                machine.book.note(link.key, link.address, link.join.port)
+        sightings = game.sightings
+        sightings.note_links(linked, game.referee, machine.now)
+        # One machine's word that it has the host could be a lie, to keep this one waiting.
+        can_play = is_majority({machine.key.public, roll.host, *with_host}, roll.machines)
+        is_stopped = roll.is_outnumbered or machine.term_is_over or role.has_host
+        has_caught_up = any(
+            sightings.is_relayed or not machine.lacks(p) for p in with_host.values()
+        )
+        sightings.is_relayed = can_play and has_caught_up and not is_stopped
+        if sightings.is_relayed:
+            machine.in_touch_until = machine.now
+
+    def _complain(self, game: Replica, role: Role) -> tuple[bytes, ...]:
+        """Count the complaints that stand, and return this machine's own."""
+        own: tuple[bytes, ...] = ()
+        if (term := role.wanted_term) is not None:
+            complaint = Complaint(game.id, term)
+            if not self._complaint or self._complaint[0] != complaint:
+                self._complaint = complaint, sign(self._machine.key, complaint)
+            own = (self._complaint[1],)
+        statuses = (link.status for link in self._neighbours if link.status)
+        theirs = (raw for status in statuses for raw in status.complaints[:MOST_COMPLAINTS])
+        game.succession.count((*own, *theirs), game.referee, self._machine.now)
+        return own
+
+    def _report(
+        self, link: Link, neighbour: _Neighbour, own: tuple[bytes, ...], role: Role
+    ) -> None:
+        machine, game, theirs = self._machine, self._machine.game, link.status
+        term, proof = (game.succession.term, game.succession.proof) if game else (0, ())
+        lacks_proof = theirs is None or max(theirs.next_term, theirs.position.term) < term
+        status = Status(machine.position, role.has_host, term, own + (proof if lacks_proof else ()))
+        if status == (told := neighbour.told):
+            return
+        is_urgent = told is None or _news_in(told) != _news_in(status)
+        pause = limits.HEARTBEAT if theirs and theirs.has_host else _SOON
+        if is_urgent or machine.now >= neighbour.told_at + pause:
+            neighbour.told, neighbour.told_at = status, machine.now
+            self._links.send(link, status)
+
+    def _compare_logs(self, link: Link, neighbour: _Neighbour, role: Role) -> None:
+        """Ask for the entries that this log lacks. If the host has made two, that shows it."""
+        machine, now = self._machine, self._machine.now
+        if not (neighbour.ahead and machine.lacks(neighbour.ahead[0])):
+            is_ahead = link.status and machine.lacks(link.status.position)
+            neighbour.ahead = (link.status.position, now) if link.status and is_ahead else None
+        if neighbour.ahead is None or (role.has_host and now < neighbour.ahead[1] + _LAG):
+            return
+        wanted, asked_at = neighbour.fetched or (Position(), -inf)
+        if not machine.lacks(wanted) or now >= asked_at + _LAG:
+            neighbour.fetched = neighbour.ahead[0], now
+            neighbour.ahead = None
+            self._links.send(link, f.Fetch(machine.position))
+
+    def _take(self, link: Link, frame: f.Entry, role: Role) -> None:
+        machine, game = self._machine, self._machine.game
+        if game and frame.game == game.id:
+            is_wanted = game.is_witnessed
+        else:
+            is_wanted = not (machine.running_game or machine.hosting)
+        since = machine.now if role.has_host else machine.in_touch_until
+        if is_wanted:
+            with suppress(Unsealed):  # One that has to wait is fetched again.
+                machine.take(frame, Arrival(machine.now, since, False, link.id))
+
+    def _hold(self, link: Link, raw: bytes, role: Role) -> None:
+        """Pass a message on. If it is an answer, the host must chain it or face a complaint."""
+        game, neighbour = self._machine.witnessed_game, self._neighbours[link]
+        with suppress(ProtocolError):  # This machine's log may be behind. It will be sent again.
+            signed = Signed.read(raw, Submitted)
+            if not game or signed.author != link.key:
+                return
+            if isinstance(signed.message, Answer):
+                if signed.message.seat in game.sightings.unchained(game.referee):
+                    return
+                game.referee.check(signed)
+                game.sightings.hold(signed, game.referee)
+            elif neighbour.has_left:
+                return
+            else:
+                neighbour.has_left = True
+            if role.host_link:
+                self._links.send(role.host_link, f.Submit(raw))
+
+    def _pass_on_answers(self, game: Replica, role: Role) -> None:
+        """Again and again while the log lacks them: its own to all, and the others' to the host."""
+        now, passed_at, self._passed_at = self._machine.now, self._passed_at, {}
+        for signed in game.sightings.unchained(game.referee).values():
+            self._passed_at[signed.raw] = passed_at.get(signed.raw, now)
+            if now < self._passed_at[signed.raw] + 2 * _LAG or self._machine.term_is_over:
+                continue
+            self._passed_at[signed.raw] = now
+            if signed.author == self._machine.key.public:
+                self.tell_all(signed.raw)
+            elif role.host_link:
+                self._links.send(role.host_link, f.Submit(signed.raw))
+
+
+def _news_in(status: Status) -> object:
+    """All of a status but the length of its log, which changes too often to be told each time."""
+    position = status.position
+    return position.game, position.term, status.has_host, status.next_term, status.complaints

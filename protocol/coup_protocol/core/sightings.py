@@ -1,0 +1,86 @@
+"""What a machine has heard from the others of its game directly, and what follows from that."""
+
+from math import inf
+from typing import NamedTuple
+
+from coup_protocol.core.referee import Referee
+from coup_protocol.core.roll import is_majority
+from coup_protocol.core.vigil import Vigil
+from coup_protocol.log.signed import Signed
+from coup_protocol.wire import limits
+from coup_protocol.wire.messages import Answer
+
+_TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
+
+
+class _Unchained(NamedTuple):
+    signed: Signed
+    term: int
+    since: float  # by `Vigil.time_in_step`
+
+
+class Sightings:
+    def __init__(self, me: bytes, vigil: Vigil) -> None:
+        self.linked: set[bytes] = set()  # the machines that this one has a link to just now
+        self.heard_at: dict[bytes, float] = {}
+        self.is_relayed = False  # it has no link to the host, but plays on through the others
+        self._me, self._vigil = me, vigil
+        self._unchained: dict[int, _Unchained] = {}  # by seat
+        self._outnumbered_since: float | None = None
+
+    def note_links(self, linked: set[bytes], referee: Referee, now: float) -> None:
+        self.linked = linked
+        self.heard_at.update(dict.fromkeys(linked, now))
+        roll = referee.roll
+        if not (roll.is_outnumbered and is_majority({self._me, *linked}, roll.machines)):
+            self._outnumbered_since = None
+        elif self._outnumbered_since is None:
+            self._outnumbered_since = now
+
+    def hold(self, answer: Signed, referee: Referee) -> None:
+        """Keep a valid answer for as long as the log lacks it."""
+        held = _Unchained(answer, referee.roll.term, self._vigil.time_in_step)
+        self._unchained[answer.message.seat] = held
+
+    def unchained(self, referee: Referee) -> dict[int, Signed]:
+        def is_due(answer: Answer) -> bool:
+            return answer.after == referee.play.after and answer.seat in referee.play.waiting
+
+        self._unchained = {s: a for s, a in self._unchained.items() if is_due(a.signed.message)}
+        return {seat: held.signed for seat, held in self._unchained.items()}
+
+    def may_testify(self, machine: bytes, referee: Referee, now: float) -> bool:
+        """Whether this machine has seen for itself that the host may drop that one."""
+        since, grace = self._vigil.together_since, referee.start.timers.grace
+        has_tried = since is not None and now >= since + min(grace, _TIME_TO_CALL)
+        is_over = self._vigil.grace_left(machine, now) <= 0
+        return has_tried and is_over and not self._takes_part(machine, referee, now)
+
+    def has_majority(self, referee: Referee, now: float) -> bool:
+        machines = referee.roll.machines
+        return is_majority((m for m in machines if self._takes_part(m, referee, now)), machines)
+
+    def host_is_failing(self, referee: Referee, now: float) -> bool:
+        """It sits on an answer, denies a majority that is there, or lets a seat stall."""
+        spent, term = self._vigil.time_in_step, referee.roll.term
+        held = (self._unchained[seat] for seat in self.unchained(referee))
+        if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
+            return True
+        if self._outnumbered_since is not None and now > self._outnumbered_since + _TIME_TO_CALL:
+            return True
+        # A seat that comes back has its time and a grace once more. No step needs a third go.
+        allowed, grace = referee.play.time_allowed, referee.start.timers.grace
+        return allowed is not None and spent > 3 * (allowed + limits.STALL_SLACK + grace)
+
+    def _takes_part(self, machine: bytes, referee: Referee, now: float) -> bool:
+        authors = (answer.author for answer in self.unchained(referee).values())
+        if machine == self._me or machine in authors:
+            return True
+        allowed, grace = referee.play.time_allowed, referee.start.timers.grace
+        if allowed is not None and referee.standing.awaits(machine):
+            # One that is called late plays its default move. One that was away starts afresh.
+            mark = referee.roll.missing.get(machine)
+            turns = 1 if mark and mark.stalling else 2
+            if self._vigil.time_in_step > turns * allowed + max(grace, limits.STALL_SLACK):
+                return False
+        return machine in self.linked or now < self.heard_at.get(machine, -inf) + grace
