@@ -35,14 +35,12 @@ class Audit(Struct, frozen=True):
 
 def unseal(dealer: Dealer, opened: Mapping[int, bytes]) -> dict[int, bytes]:
     """The true seeds among those opened, and those that the seals yield from them."""
-    table = dealer.table
     seeds = {seat: seed for seat, seed in opened.items() if _is_true(dealer, seat, seed)}
-    untried = dict(table.seals)
+    untried = dict(dealer.table.seals)
     while ready := [seat for seat, seal in untried.items() if seeds.keys() >= set(seal.readers)]:
         for seat in ready:
-            readers, sealed = untried.pop(seat)
-            secret = sum(table.owner(reader).card_secret(seeds[reader]) for reader in readers)
-            seed = open_seal(table.owner(seat).seal_binding(), secret, sealed)
+            del untried[seat]
+            seed = _sealed_seed(dealer.table, seat, seeds)
             if seed is not None and _is_true(dealer, seat, seed):
                 seeds[seat] = seed
     return dict(sorted(seeds.items()))
@@ -54,6 +52,13 @@ def audit(dealer: Dealer, opened: Mapping[int, bytes]) -> Audit:
     missing = tuple(seat for seat in sorted(dealer.commitments) if seat not in seeds)
     liars = frozenset(seat for seat, seed in opened.items() if seeds.get(seat) != seed)
     return Audit(seeds, missing, _first_foul(dealer, liars, frozenset(seeds.items())))
+
+
+def _sealed_seed(table: Table, seat: int, seeds: Mapping[int, bytes]) -> bytes | None:
+    """What the seat's seal holds, if anything. The seeds of all its readers must be known."""
+    readers, sealed = table.seals[seat]
+    secret = sum(table.owner(reader).card_secret(seeds[reader]) for reader in readers)
+    return open_seal(table.owner(seat).seal_binding(), secret, sealed)
 
 
 def _is_true(dealer: Dealer, seat: int, seed: bytes) -> bool:
@@ -89,9 +94,8 @@ class _Auditor:
         match note:
             case notes.Committed() if note.seat in self._liars:
                 return "The opened seed is not the one behind the seat's commitment and key."
-            case notes.Sealed() if note.seat not in self._seeds:
-                if all(reader in self._seeds for reader in self._table.seals[note.seat].readers):
-                    return "The seal does not hold the seed that was committed to."
+            case notes.Sealed() if self._is_seal_false(note.seat):
+                return "The seal does not hold the seed that was committed to."
             case notes.Layered() if note.seat in self._secrets:
                 secret = self._secrets[note.seat]
                 if tuple(card.a.times_public(secret) for card in note.cards) != note.layers:
@@ -115,6 +119,13 @@ class _Auditor:
             case notes.Drawn():
                 return self._compare_draw(note)
         return None
+
+    def _is_seal_false(self, seat: int) -> bool:
+        """To open the true seed afterwards does not make up for it."""
+        if not self._seeds.keys() >= set(self._table.seals[seat].readers):
+            return False
+        held = _sealed_seed(self._table, seat, self._seeds)
+        return held is None or held != self._seeds.get(seat)
 
     def _redo_shuffle(self, note: notes.Shuffled) -> str | None:
         self._last_shuffle = note.after

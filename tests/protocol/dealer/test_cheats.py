@@ -100,6 +100,10 @@ def test_a_false_seal_is_named_once_it_can_be_opened():
     party.begin(ops.Retire(2))
     context = attempt(party, 2, cheats.seal_another_seed)
     assert audit(party.dealer, party.seeds(0)).foul is None
+    for opened in (0, 1), (0, 1, 2):  # Opening the true seed does not make up for it.
+        foul = audit(party.dealer, party.seeds(*opened)).foul
+        assert (foul.seat, foul.context) == (2, context)
+    assert audit(party.dealer, party.seeds(0, 2)).foul is None
     assert_blamed(party, 2, context, "seal does not hold")
 
 
