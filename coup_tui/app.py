@@ -117,6 +117,11 @@ class CoupApp(App[None]):
         if problem.reason is Reason.CANNOT_SAVE:
             where = problem.detail if self.venue.allows_files else _("your folder")
             self.warn_once(problem_text(Problem(problem.reason, detail=where)), problem.reason)
+        elif problem.reason is Reason.OLD_COPY:
+            from coup_tui.screens.game import keys
+
+            hint = _("Press {key} to see which.").format(key=keys.FAIRNESS)
+            self.notify(f"{problem_text(problem)} {hint}", severity="warning", markup=False)
         elif problem.reason not in _SHOWN_IN_THE_PROMPT:
             self.notify(problem_text(problem), severity="warning", markup=False)
 

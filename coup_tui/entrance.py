@@ -38,8 +38,9 @@ async def join(
     *,
     watch: bool = False,
     passphrase: str = "",
-    may_watch_instead: bool = True,
+    offers_other_ways: bool = True,
 ) -> Problem | None:
+    """The other ways in are to watch a full table, and to join an open one with no passphrase."""
     while True:
         try:
             joining = app.venue.join(app.settings.name, address, watch, passphrase)
@@ -49,8 +50,10 @@ async def join(
             if problem.reason in (Reason.PASSPHRASE_NEEDED, Reason.PASSPHRASE_WRONG):
                 passphrase = await _ask_passphrase(app, problem)
                 goes_on = bool(passphrase)
-            elif problem.reason is Reason.TABLE_FULL and may_watch_instead and not watch:
+            elif problem.reason is Reason.TABLE_FULL and offers_other_ways and not watch:
                 goes_on = watch = await _offer_to_watch(app)
+            elif problem.reason is Reason.PASSPHRASE_UNKNOWN and offers_other_ways:
+                goes_on, passphrase = await _offer_no_passphrase(app, problem), ""
             else:
                 raise
             if not goes_on:
@@ -87,6 +90,11 @@ async def _unless_cancelled(
 async def _ask_passphrase(app: "CoupApp", problem: Problem) -> str:
     question = Ask(_("Passphrase"), problem_text(problem), limit=MAX_PASSPHRASE, secret=True)
     return await app.push_screen_wait(question) or ""
+
+
+async def _offer_no_passphrase(app: "CoupApp", problem: Problem) -> bool:
+    question = Confirm(_("Passphrase"), problem_text(problem), _("Join without one"), _("Back"))
+    return bool(await app.push_screen_wait(question))
 
 
 async def _offer_to_watch(app: "CoupApp") -> bool:

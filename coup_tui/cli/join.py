@@ -40,7 +40,7 @@ def arrive(
         raise options.failure(error.problem) from None
     launch(
         lambda app: entrance.join(
-            app, where, watch=watch, passphrase=passphrase, may_watch_instead=False
+            app, where, watch=watch, passphrase=passphrase, offers_other_ways=False
         ),
         venue=venue,
         name=name,

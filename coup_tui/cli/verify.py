@@ -26,8 +26,9 @@ _ALL_HOLDS = "Every signature and proof holds, and so does the audit of the deal
 def command(files: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
     """Prove games fair from their records. A folder stands for the records in it.
 
-    The verdict is fair, fair-unopened (a seed is missing, but every proof holds), unfinished,
-    foul or damaged. The exit status is 0 only if every record has one of the first two.
+    The verdict is fair, fair-unopened (a seed is missing, but every proof holds), no-majority
+    (half of the machines or fewer went on alone), unfinished, foul or damaged. The exit status is
+    0 only if every record has one of the first two.
     """
     records = [record for file in files for record in _records_in(file)]
     jobs = min(jobs or cores(), len(records) // _RECORDS_A_JOB) or 1

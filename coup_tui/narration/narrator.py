@@ -14,9 +14,12 @@ from coup_tui.narration.spans import Line, fill, say
 class Narrator:
     """Tells a game to the player at seat `me`, or in the third person if there is none."""
 
-    def __init__(self, names: Sequence[str], me: int | None = None) -> None:
+    def __init__(
+        self, names: Sequence[str], me: int | None = None, has_winner: bool = True
+    ) -> None:
         self.names = tuple(names)
         self.me = me
+        self.has_winner = has_winner  # To be the last one left is no win without a majority.
 
     def name(self, seat: int) -> Line:
         return say(self.names[seat], "bold")
@@ -64,6 +67,8 @@ class Narrator:
                 return self._say(voices, seat, the=_the_cards(event.cards))
             case e.Saw():
                 return self._say(s.SEES, seat, event.holder, the=the_card(event.card))
+            case e.Won() if not self.has_winner:
+                return self._say(s.LAST_ONE_LEFT, seat)
         return self._say(s.SIMPLE[type(event)], seat) if type(event) in s.SIMPLE else ()
 
     def _act(self, event: e.Acted) -> Line:

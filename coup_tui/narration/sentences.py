@@ -16,6 +16,7 @@ class Voices(NamedTuple):
 
 
 TURN = Voices(N_("Turn {number}: {name}"), N_("Turn {number}: you"))
+LAST_ONE_LEFT = Voices(N_("{name} is the last one left."), N_("You are the last one left."))
 
 ACTS = {
     Verb.AID: Voices(N_("{name} asks for foreign aid."), N_("You ask for foreign aid.")),

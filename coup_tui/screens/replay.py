@@ -17,10 +17,11 @@ from coup_tui.i18n import _, problem_text
 from coup_tui.look import glyphs
 from coup_tui.look.cells import Block, gap
 from coup_tui.menus import Hint, MenuScreen
-from coup_tui.narration import Narrator, joined, say
+from coup_tui.narration import joined, say
 from coup_tui.screens.dialogs import Notice
 from coup_tui.stats import wording
 from coup_tui.stats.digest import open_record
+from coup_tui.stats.open_story import narrator_of
 from coup_tui.stats.reel import Reel
 from coup_tui.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.widgets.board import Board
@@ -130,10 +131,10 @@ class ReplayScreen(MenuScreen[None]):
         self.query_one(TopBar).show(_heading(reel))
         self._size_board(len(history.players))
         hands = moment.hands if reel.hands_open else None
-        self.query_one(Board).show_game(history.players, moment.state, hands)
+        narrator = narrator_of(history)
+        self.query_one(Board).show_game(history.players, moment.state, hands, narrator.has_winner)
         stage, story = self.query_one(Stage), self.query_one(Story)
         stage.show(Act())
-        narrator = Narrator([player.name for player in history.players])
         stage.show_events(narrator, reel.public_events[-_EVENTS_FOR_THE_STAGE:])
         story.clear()
         for passage in reel.story:

@@ -23,7 +23,7 @@ class Digest(Struct, frozen=True, array_like=True, gc=False):
     """`seat` and what follows it are about the player who kept the record."""
 
     verdict: Verdict
-    problem: Problem | None = None  # of a record that could not be read
+    problem: Problem | None = None  # of a record that could not be read, or that has a `claim`
     game: bytes = b""  # the same in every copy of a game
     played_at: float = 0.0
     rules: Rules = Rules()
@@ -35,6 +35,7 @@ class Digest(Struct, frozen=True, array_like=True, gc=False):
     tally: Tally | None = None
     got_away: tuple[Character, ...] = ()  # the character of each bluff
     caught: tuple[Character, ...] = ()
+    claim: Problem | None = None  # why the keeper says that the game stopped
 
     @property
     def name(self) -> str | None:
@@ -58,6 +59,7 @@ def digest_of(history: History) -> Digest:
     commitments = b"".join(value for _, value in sorted(history.fairness.commitments.items()))
     return Digest(
         report.verdict,
+        problem=report.problem if report.claim else None,
         game=hashlib.sha256(commitments).digest()[:12],
         played_at=history.played_at,
         rules=last.rules if last else Rules(),
@@ -72,6 +74,7 @@ def digest_of(history: History) -> Digest:
         tally=None if seat is None else tallies[seat],
         got_away=tuple(told.claim.character for told in mine if told.fate is Fate.GOT_AWAY),
         caught=tuple(told.claim.character for told in mine if told.fate is Fate.CAUGHT),
+        claim=report.claim,
     )
 
 

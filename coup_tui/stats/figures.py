@@ -39,7 +39,7 @@ class Figures(Struct, frozen=True):
     quickest_win: int | None  # in turns
     honest_wins: int  # without a single bluff
     watched: int
-    unfinished: int  # games that were stopped for a foul too
+    unfinished: int  # games with a foul or with no majority too
     damaged: int
 
     @property

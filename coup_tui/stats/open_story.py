@@ -19,9 +19,14 @@ class Passage(NamedTuple):
     bluff: bool = False
 
 
+def narrator_of(history: History) -> Narrator:
+    names = [player.name for player in history.players]
+    return Narrator(names, has_winner=history.report.winner is not None)
+
+
 def story_of(history: History, hands_open: bool = True) -> list[Passage]:
     """With the hands hidden, it is the story that a spectator was told."""
-    narrator = Narrator([player.name for player in history.players])
+    narrator = narrator_of(history)
     if hands_open:
         return list(_true_story(history, narrator))
     return [

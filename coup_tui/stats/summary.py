@@ -20,8 +20,8 @@ from msgspec import Struct
 from coup_protocol import History, Reason
 from coup_tui.stats.digest import Digest, digest_of, read_digest
 
-# Change the number whenever a digest's shape or meaning changes.
-_HEADER = b"coup summary 1\n"
+# Change the number whenever a digest's shape or meaning changes, or the way to judge a record.
+_HEADER = b"coup summary 2\n"
 _CHECKSUM_SIZE = 4
 _SECONDS_BETWEEN_SAVES = 3.0
 # These may pass without the file changing: a permission is granted, or Coup is upgraded.

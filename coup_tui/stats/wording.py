@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
-from coup_protocol import Fairness, Report, Verdict
+from msgspec.structs import replace
+
+from coup_protocol import Fairness, Problem, Report, Verdict
 from coup_tui.i18n import N_, _, ngettext, problem_text
 from coup_tui.look import glyphs
 from coup_tui.narration import Line, card_name, fill, joined, listed, plain, say
@@ -11,6 +13,7 @@ from coup_tui.stats.digest import Digest
 _STAMPS = {
     Verdict.FAIR: (glyphs.CHECK, N_("Fair deal"), "good"),
     Verdict.FAIR_UNOPENED: (glyphs.CHECK, N_("Fair deal"), "good"),
+    Verdict.NO_MAJORITY: (glyphs.WARNING, N_("No majority"), "gold"),
     Verdict.UNFINISHED: (glyphs.WARNING, N_("Unfinished"), "gold"),
     Verdict.FOUL: (glyphs.CROSS, N_("Foul play"), "danger"),
     Verdict.DAMAGED: (glyphs.CROSS, N_("Damaged"), "danger"),
@@ -24,7 +27,11 @@ def stamp(verdict: Verdict) -> Line:
 
 def verdict_line(report: Report, fairness: Fairness | None) -> Line:
     """The verdict, and what it means."""
-    return (*stamp(report.verdict), *say(f" {glyphs.DOT} ", "muted"), *_meaning(report, fairness))
+    return _stamped(report.verdict, _meaning(report, fairness))
+
+
+def _stamped(verdict: Verdict, meaning: Line) -> Line:
+    return (*stamp(verdict), *say(f" {glyphs.DOT} ", "muted"), *meaning)
 
 
 def _meaning(report: Report, fairness: Fairness | None) -> Line:
@@ -34,9 +41,27 @@ def _meaning(report: Report, fairness: Fairness | None) -> Line:
     if report.verdict is Verdict.FAIR_UNOPENED:
         sentence = _("Every proof holds. The cards of {names} stay secret, and are marked ?.")
         return fill(sentence, names=listed([say(name, "bold") for name in report.unopened]))
-    if report.verdict is Verdict.UNFINISHED:
+    if report.verdict is Verdict.UNFINISHED and not report.claim:
         return say(_("The game stopped before its end, so it counts for nobody."))
-    return say(problem_text(report.problem) if report.problem else "")
+    return say(_reason(report.problem, report.claim) if report.problem else "")
+
+
+def _reason(problem: Problem, claim: Problem | None) -> str:
+    """A problem quotes a keeper's claim in English, so that is translated by itself."""
+    return problem_text(replace(problem, detail=problem_text(claim)) if claim else problem)
+
+
+def last_one_left(name: str, is_me: bool) -> Line:
+    """In place of the verdict line, after a game that ended with no majority."""
+    mine = _(
+        "You were the last one left, but half of the machines or fewer went on without the "
+        "others, so the game counts for nobody."
+    )
+    theirs = _(
+        "{name} was the last one left, but half of the machines or fewer went on without the "
+        "others, so the game counts for nobody."
+    )
+    return _stamped(Verdict.NO_MAJORITY, fill(mine if is_me else theirs, name=say(name, "bold")))
 
 
 def moment_in_time(seconds: float) -> str:
@@ -66,7 +91,7 @@ def company(digest: Digest) -> Line:
 
 def particulars(digest: Digest) -> str:
     if digest.problem:
-        return problem_text(digest.problem)
+        return _reason(digest.problem, digest.claim)
     winner = None if digest.winner is None else digest.players[digest.winner].name
     bluffs = sum(player.bluffs for player in digest.players)
     facts = [

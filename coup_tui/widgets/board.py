@@ -42,10 +42,12 @@ class Board(Canvas[tuple[SeatView, ...]]):
         players: Sequence[Player],
         state: State,
         hands: Sequence[Cards | None] | None = None,
+        has_winner: bool = True,
     ) -> None:
         """Show every seat, with the hands that are given face up."""
         hands = hands or [None] * len(players)
-        self.show(tuple(seat_view(player, state, i, hands[i]) for i, player in enumerate(players)))
+        seats = (seat_view(each, state, i, hands[i], has_winner) for i, each in enumerate(players))
+        self.show(tuple(seats))
 
     def draw(self, width: int, height: int) -> Block:
         if not self.model:

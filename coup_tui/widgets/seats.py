@@ -40,7 +40,9 @@ class SeatView(NamedTuple):
     in_flight: int = 0  # the part of the gain that has not reached the pile yet
 
 
-def seat_view(player: Player, state: State, index: int, hand: Cards | None = None) -> SeatView:
+def seat_view(
+    player: Player, state: State, index: int, hand: Cards | None = None, has_winner: bool = True
+) -> SeatView:
     """A seat as the public state has it. Without a `hand`, its cards are face down."""
     seat, turn, over = state.seats[index], state.turn, state.winner is not None
     held = [Card(character) for character in hand or ()]
@@ -54,17 +56,17 @@ def seat_view(player: Player, state: State, index: int, hand: Cards | None = Non
         seat.claims,
         seat.side if seat.influence else None,
         {Kind.BOT: _("bot"), Kind.SSH: "ssh"}.get(player.kind, ""),
-        _status(state, index, targeted),
+        _status(state, index, targeted, has_winner),
         active=state.winner == index if over else turn.number > 0 and turn.actor == index,
         targeted=targeted,
         out=not seat.influence,
     )
 
 
-def _status(state: State, index: int, targeted: bool) -> Line:
+def _status(state: State, index: int, targeted: bool, has_winner: bool) -> Line:
     seat = state.seats[index]
     if state.winner == index:
-        return say(f"{glyphs.STAR} {_('winner')}", "bold gold")
+        return say(f"{glyphs.STAR} {_('winner')}", "bold gold") if has_winner else ()
     if not seat.influence:
         return say(_("gone") if seat.left else _("out"), "muted")
     if state.turn.block and state.turn.block.seat == index:

@@ -103,5 +103,6 @@ def _after(act: Act, event: e.Event, narrator: Narrator) -> Act:
         case e.Lost():
             return Act(who, say(_(_LOSSES[event.cause]), "danger"), told, event.card, dead=True)
         case e.Won():
-            return Act(who, say(_("Victory!"), "gold"), told)
+            ending = _("Victory!") if narrator.has_winner else _("The end")
+            return Act(who, say(ending, "gold"), told)
     return act._replace(sentence=told)

@@ -97,7 +97,9 @@ class OpenTable:
             on_notice(problem)
 
     def report(self):
-        self.change_game(report=Report(Verdict.FAIR))
+        winner = self.game.state.winner
+        name = None if winner is None else self.scene.game.players[winner].name
+        self.change_game(report=Report(Verdict.FAIR, name))
 
     def publish(self):
         fresh, self._taken = self.game.events[self._taken :], len(self.game.events)

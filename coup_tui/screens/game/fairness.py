@@ -1,13 +1,28 @@
 """The fairness panel: what this machine has checked, and what that does and does not prove."""
 
-from coup_protocol import GameScene, Kind
-from coup_tui.i18n import _, problem_text
+from collections.abc import Iterable
+
+from coup_protocol import Fairness, GameScene, Kind
+from coup_tui.i18n import N_, _, problem_text
 from coup_tui.look import glyphs
 from coup_tui.look.cells import Block, fit, width_of, wrap
-from coup_tui.narration import Line, fill, joined, listed, say
+from coup_tui.narration import Line, fill, joined, listed, say, toned
 
 _FINGERPRINTS_SHOWN = 3
 _COMMITMENT_BYTES = 12
+_RISKS_OF_VERSION_1 = (
+    N_("The host alone can drop a player whom the others still reach."),
+    N_("The machines do not compare their logs, or pass on moves that the host holds back."),
+    N_("Any player can force a change of host."),
+    N_(
+        "If a friend of the host challenges you and then leaves, the host can see the cards that "
+        "you turn over, though they stay in your hand."
+    ),
+    N_(
+        "Not everybody has to sign the ending, so two players could make records with different "
+        "winners."
+    ),
+)
 
 
 def fairness_page(game: GameScene, width: int) -> Block:
@@ -32,13 +47,16 @@ def fairness_page(game: GameScene, width: int) -> Block:
     latest = [
         say(words, "bold good") for words in fairness.fingerprints[::-1][:_FINGERPRINTS_SHOWN]
     ]
-    paragraphs = [
+    findings = [
         say(
             f"{glyphs.CHECK} {checked.format(proofs=fairness.proofs, entries=fairness.entries)}",
             "good",
         ),
         *[say(f"{glyphs.CROSS} {problem_text(foul)}", "bold danger") for foul in fairness.fouls],
         say(how),
+        (),
+    ]
+    details = [
         (),
         _titled(_("Fingerprints."), say(words)),
         joined(latest, say("   ")),
@@ -48,7 +66,42 @@ def fairness_page(game: GameScene, width: int) -> Block:
         (),
         _titled(_("Limits."), _limits(game)),
     ]
+    protections = _old_copy if fairness.version == 1 else _majority
+    return [*_wrapped(findings, width), *protections(fairness, width), *_wrapped(details, width)]
+
+
+def _wrapped(paragraphs: list[Line], width: int) -> Block:
     return [row for paragraph in paragraphs for row in wrap(paragraph, width)]
+
+
+def _names(names: Iterable[str]) -> Line:
+    return listed([say(name, "bold") for name in names])
+
+
+def _old_copy(fairness: Fairness, width: int) -> Block:
+    """The protections that a game of version 1 lacks."""
+    who = say(_("An older copy of Coup is at this table."))
+    if names := _names(fairness.old_copies):
+        who = fill(_("An older copy of Coup is at this table: {names}."), names=names)
+    warning = toned(say(f"{glyphs.WARNING} ") + who, "bold gold")
+    lead = say(_("The deal itself is as safe as ever, but in this game:"))
+    risks = [wrap(say(f"{glyphs.DOT} {_(risk)}"), width, 2) for risk in _RISKS_OF_VERSION_1]
+    return [*_wrapped([warning, lead], width), *(row for rows in risks for row in rows)]
+
+
+def _majority(fairness: Fairness, width: int) -> Block:
+    rule = _(
+        "It takes more than half of the machines to drop a player. If half or fewer go on without "
+        "the others, the game counts for nobody."
+    )
+    paragraphs = [_titled(_("Your seat."), say(rule))]
+    if names := _names(fairness.unreached):
+        unreached = _(
+            "This machine has no direct line to {names}, so it cannot speak up for them if the "
+            "host cuts them off."
+        )
+        paragraphs.append(say(f"{glyphs.WARNING} ", "bold gold") + fill(unreached, names=names))
+    return _wrapped(paragraphs, width)
 
 
 def _titled(title: str, text: Line) -> Line:
@@ -65,10 +118,13 @@ def _commitments(game: GameScene) -> list[Line]:
 
 
 def _limits(game: GameScene) -> Line:
-    exposed = listed([say(p.name, "bold") for p in game.players if p.kind is not Kind.HUMAN])
+    exposed = _names(p.name for p in game.players if p.kind is not Kind.HUMAN)
     known = _("The cards of a bot or an SSH guest are known to the machine that runs it: {names}.")
-    rest = _(
-        "The host decides which of two challenges came first, and can delay a player. Players "
-        "can still tell each other their cards. The scheme has had no outside review."
+    rest = (
+        _("The host decides which of two challenges came first, and can delay a player."),
+        _("The host alone can drop a player.")
+        if game.fairness.version == 1
+        else _("More than half of the machines, working together, can drop a player."),
+        _("Players can still tell each other their cards. The scheme has had no outside review."),
     )
-    return joined([exposed and fill(known, names=exposed), say(rest)], say(" "))
+    return joined([exposed and fill(known, names=exposed), *map(say, rest)], say(" "))

@@ -24,13 +24,19 @@ def until_next_second(game: GameScene, now: float) -> float | None:
     return min(((c.ends - now) % 1 for c in running if c and c.ends > now), default=None)
 
 
+def has_winner(game: GameScene) -> bool:
+    """Whether the last one left has won. After a drop, only the report tells."""
+    return game.report.winner is not None if game.report else not game.dropped
+
+
 def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[SeatView]:
     view, state = game.view, game.view.state
     stepped_away = {member.name for member in scene.lobby.members if member.autopilot}
     shown = []
     for index, player in enumerate(game.players):
         mine = index == view.seat
-        seat = seat_view(player, state, index, view.hand if mine and not hidden else None)
+        hand = view.hand if mine and not hidden else None
+        seat = seat_view(player, state, index, hand, has_winner(game))
         status = seat.status if mine else _status(game, seat, now)
         if player.name in stepped_away and not seat.out:
             seat, status = seat._replace(tag=_("auto")), status or say(_("stepped away"), "muted")

@@ -185,6 +185,10 @@ class ResultsScreen(MenuScreen[bool]):
         verdict = wording.verdict_line(report, history.fairness)
         if report.verdict is Verdict.FOUL:
             return Outcome(say(_("Cheating!"), "danger"), verdict)
+        if report.verdict is Verdict.NO_MAJORITY:
+            last = history.moments[-1].state.winner
+            assert last is not None
+            verdict = wording.last_one_left(self._names[last], last == history.seat)
         if report.winner is None or not report.is_fair:
             return Outcome(say(_("No winner"), "muted"), verdict)
         winner = self._names.index(report.winner)

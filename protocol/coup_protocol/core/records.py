@@ -1,5 +1,7 @@
 """Judging a record file, with the same referee that sat at the table."""
 
+from msgspec.structs import replace
+
 from coup_protocol.core.referee import HostFoul, Offence, Referee, Unsealed
 from coup_protocol.core.report import Report, Verdict
 from coup_protocol.core.scene import History
@@ -21,7 +23,11 @@ def verify(data: bytes) -> Report:
 def read_history(data: bytes) -> History:
     """The verified game, with open hands. Raises ProtocolError if the record is damaged."""
     parsed = record.parse(data)
-    return history_of(*_judge(parsed), parsed.label)
+    referee, report = _judge(parsed)
+    label = parsed.label
+    if label.seat not in referee.start.seats_of(parsed.keeper):
+        label = replace(label, seat=None)  # Anybody can sign a label, and claim the winner's seat.
+    return history_of(referee, report, label)
 
 
 def _judge(parsed: record.Record) -> tuple[Referee, Report]:
@@ -41,4 +47,5 @@ def _judge(parsed: record.Record) -> tuple[Referee, Report]:
     objection = parsed.objection
     if objection and (fork := referee.fork(objection.index, objection.rival)):
         return referee, report_of(referee, Offence(objection.index, fork.problem))
-    return referee, report_of(referee, stopped=objection.problem.cleaned() if objection else None)
+    stopped = objection.problem if objection else None
+    return referee, report_of(referee, stopped=stopped, keeper=parsed.keeper)

@@ -13,6 +13,7 @@ class Verdict(StrEnum):
     UNFINISHED = "unfinished"
     FOUL = "foul"
     DAMAGED = "damaged"
+    NO_MAJORITY = "no-majority"
 
 
 class Report(Struct, frozen=True):
@@ -27,6 +28,9 @@ class Report(Struct, frozen=True):
     problem: Problem | None = None
     culprit: str | None = None  # who signed the evidence of a foul
     entry: int | None = None  # where that evidence is, counting from 0
+    claim: Problem | None = (
+        None  # why the keeper says it stopped: unproven, and quoted in `problem`
+    )
 
     @property
     def is_fair(self) -> bool:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from coup_protocol.core.objections import claim_in, word_of
 from coup_protocol.core.referee import Offence, Referee
 from coup_protocol.core.report import Report, Verdict
 from coup_protocol.core.scene import Fairness, History, Moment
@@ -12,27 +13,39 @@ from coup_protocol.wire.problems import Problem, Reason
 
 
 def report_of(
-    referee: Referee, host_foul: Offence | None = None, stopped: Problem | None = None
+    referee: Referee,
+    host_foul: Offence | None = None,
+    stopped: Problem | None = None,
+    keeper: bytes = b"",
 ) -> Report:
     """The verdict on the log as it stands, for a game that will get no more entries.
 
-    Why the record's keeper `stopped` is no evidence, so it gives a reason but never a verdict.
+    Why the record's `keeper` has `stopped` is no evidence: it is quoted, and changes no verdict.
     """
     play = referee.play
     names = tuple(player.name for player in referee.start.players)
-    winner = None if play.state.winner is None else names[play.state.winner]
+    # Any player can cut a log short and go on alone, so whoever is left then has won nothing.
+    alone = referee.roll.went_on_alone
+    winner = None if alone or play.state.winner is None else names[play.state.winner]
     dropped = tuple(names[seat] for seat in play.dropped)
     report = Report(Verdict.UNFINISHED, winner, names, play.state.turn.number, dropped)
     if offence := host_foul or next(iter(referee.offences), None):
         return _foul(report, offence.problem, offence.entry)
     if not referee.is_closed:
-        return replace(report, problem=stopped or Problem(Reason.RECORD_UNFINISHED))
+        if stopped is None:
+            return replace(report, problem=Problem(Reason.RECORD_UNFINISHED))
+        claim = claim_in(stopped, referee)
+        return replace(report, problem=word_of(keeper, claim, referee), claim=claim)
     if foul := referee.audit.foul:
         if foul.seat is None:
             return _foul(report, Problem(Reason.AUDIT_FAILED, detail=foul.reason), None)
         entry = referee.answered_at.get((foul.seat, foul.context))
         return _foul(report, Problem(Reason.FALSE_STEP, names[foul.seat], foul.reason), entry)
-    if unopened := tuple(names[seat] for seat in referee.audit.missing):
+    unopened = tuple(names[seat] for seat in referee.audit.missing)
+    if alone:
+        problem = Problem(Reason.NO_MAJORITY)
+        return replace(report, verdict=Verdict.NO_MAJORITY, unopened=unopened, problem=problem)
+    if unopened:
         problem = Problem(Reason.SEEDS_MISSING, detail=", ".join(unopened))
         return replace(report, verdict=Verdict.FAIR_UNOPENED, unopened=unopened, problem=problem)
     return replace(report, verdict=Verdict.FAIR)

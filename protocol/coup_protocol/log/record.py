@@ -40,6 +40,7 @@ class Record(NamedTuple):
     entries: list[bytes]
     objection: Objection | None = None
     damage: Problem | None = None
+    keeper: bytes = b""  # the key that signed the notes
 
 
 def opening(signed_label: bytes) -> bytes:
@@ -77,7 +78,8 @@ def parse(data: bytes) -> Record:
     if label is None:
         raise ProtocolError(fault or Reason.RECORD_CUT, detail="0")
     damage = Problem(fault, detail=str(len(entries))) if fault else None
-    return Record(label.message, entries, objection.message if objection else None, damage)
+    said = objection.message if objection else None
+    return Record(label.message, entries, said, damage, label.author)
 
 
 def _check_opening(data: bytes) -> None:

@@ -75,6 +75,11 @@ class Reason(StrEnum):
     RECORD_ALTERED = auto()
     RECORD_UNFINISHED = auto()
     SEEDS_MISSING = auto()
+    NO_MAJORITY = auto()
+    PLAYERS_WORD = auto()
+    OUTSIDERS_WORD = auto()
+    KEEPER_STOPPED = auto()
+    KEEPER_REWOUND = auto()
 
 
 _ANOTHER_COPY = "ask another player for their copy."
@@ -157,6 +162,13 @@ SENTENCES = {
     Reason.RECORD_ALTERED: f"The record is damaged at entry {{detail}}: {_ANOTHER_COPY}",
     Reason.RECORD_UNFINISHED: f"The record ends before the game does: {_ANOTHER_COPY}",
     Reason.SEEDS_MISSING: "Every proof holds, but the audit lacks the seeds of {detail}.",
+    Reason.NO_MAJORITY: "Half of the machines or fewer went on without the others, "
+    "so this game proves no winner.",
+    Reason.PLAYERS_WORD: "This is only the word of {name}, and proves nothing: “{detail}”",
+    Reason.OUTSIDERS_WORD: "This is only the word of somebody who did not play in the game, "
+    "and proves nothing: “{detail}”",
+    Reason.KEEPER_STOPPED: "The game was stopped.",
+    Reason.KEEPER_REWOUND: "The new host's log lacked a move that I had already answered.",
 }
 """English sentences with the fields `name` and `detail`. The app translates them."""
 

@@ -156,7 +156,7 @@ async def test_who_is_away_and_going_on_without_them():
         await pilot.press("g", "enter")
         assert table.calls == []
         table.change(may_go_on=True)
-        await see(pilot, "[g] Go on without them")
+        await see(pilot, "[g] Go on without them", "counts for nobody")
         await pilot.press("enter", "g")
         assert table.calls == [("go_on",)]
 

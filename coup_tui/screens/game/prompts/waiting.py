@@ -101,9 +101,11 @@ def out_of_reach(asker: Asker, scene: Scene, game: GameScene) -> Prompt:
     told = joined([gone and fill(_("Out of reach: {names}."), names=gone), say(text)], say(" "))
     if not scene.may_go_on:
         return Prompt(say(title), told)
-    go_on = Choice(
-        keys.GO_ON, say(_("Go on without them")), True, (say(_("they are dropped for good")),)
+    costs = (
+        say(_("they are dropped for good, and the game counts for nobody")),
+        say(_("the game then counts for nobody")),
     )
+    go_on = Choice(keys.GO_ON, say(_("Go on without them")), True, costs)
     wait = Choice(keys.NO, say(_("Keep waiting")), False)
     return Prompt(say(title), told, (go_on, wait), start=1, urgent=True)
 

@@ -1,0 +1,67 @@
+"""Coming with a passphrase to a table that has none."""
+
+import pytest
+
+from coup_protocol import ProtocolError, Reason
+from coup_tui import entrance
+from coup_tui.screens.lobby import LobbyScreen
+from coup_tui.screens.tables import TablesScreen
+from coup_tui.venue import Venue
+from tests.tui.friends import names
+from tests.tui.harness import on_screen, running, see, until
+from tests.tui.test_home import listed, type_in
+
+
+@pytest.fixture
+def given(monkeypatch):
+    """The passphrases that the app joins with. "stray" is refused, as an open table would."""
+    join, given = Venue.join, []
+
+    async def refusing(venue, name, address, watch, passphrase):
+        given.append(passphrase)
+        if passphrase == "stray":
+            raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)
+        return await join(venue, name, address, watch, passphrase)
+
+    monkeypatch.setattr(Venue, "join", refusing)
+    return given
+
+
+async def test_the_list_asks_before_joining_without_it(friends, given):
+    bo = await friends.host()
+    async with running(lambda: TablesScreen(passphrase="stray")) as pilot:
+        for answer in ("enter", "y"):
+            await see(pilot, "No table yet.")
+            assert names(bo.scene) == ["Bo"]
+            await listed(pilot, bo)
+            await pilot.press("1")
+            await see(pilot, "That table has no passphrase", "Join without one")
+            await pilot.press(answer)
+        await on_screen(pilot, LobbyScreen)
+    assert given == ["stray", "stray", ""]
+
+
+async def test_an_address_on_the_command_line_fails(friends, given):
+    bo = await friends.host()
+
+    def opening(app):
+        return entrance.join(app, bo.address, passphrase="stray", offers_other_ways=False)
+
+    async with running(opening=opening) as pilot:
+        await until(pilot, lambda: pilot.app.failure)
+        assert pilot.app.failure.reason is Reason.PASSPHRASE_UNKNOWN
+
+
+async def test_a_passphrase_that_was_typed_for_one_table_goes_to_no_other(friends, given):
+    locked, unlocked = await friends.host(passphrase="red herring"), await friends.host("Cy")
+    async with running() as pilot:
+        await listed(pilot, locked)
+        await pilot.press("1")
+        await type_in(pilot, "red herring")
+        await on_screen(pilot, LobbyScreen)
+        await pilot.press("q", "y")
+        await see(pilot, "No table yet.")
+        await listed(pilot, unlocked)
+        await pilot.press("1")
+        await on_screen(pilot, LobbyScreen)
+    assert given == ["", "red herring", ""]
