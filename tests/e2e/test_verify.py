@@ -2,11 +2,15 @@
 
 import json
 import os
+import re
 import shutil
+from pathlib import Path
 
+from coup_protocol import Problem, Reason, Report, Verdict
 from tests.e2e.evening import coup
 from tests.e2e.terminal import Terminal
 from tests.fixtures.kept import RECORDS
+from tests.protocol.log.forgeries import STRANGER, objecting, record_of_a_lone_loser
 from tests.simulation.world import World
 
 FAIR = RECORDS["fair"]
@@ -27,6 +31,39 @@ def test_both_fair_verdicts_exit_0():
     result = coup("verify", FAIR, RECORDS["hand-over"])
     assert result.returncode == 0
     assert "Dropped: Ana. Every proof holds, but the audit lacks" in result.stdout
+
+
+def test_a_loser_who_goes_on_alone_is_no_winner(tmp_path):
+    (tmp_path / "game.coup").write_bytes(record_of_a_lone_loser()[1])
+    words, as_json = (coup("verify", *flag, tmp_path) for flag in ([], ["--json"]))
+    line = json.loads(as_json.stdout)
+    assert (words.returncode, as_json.returncode) == (1, 1)
+    assert (line["verdict"], line["winner"]) == ("no-majority", None)
+    assert words.stdout.endswith("went on without the others, so this game proves no winner.\n")
+    assert " won " not in words.stdout
+
+
+def test_an_accusation_with_no_evidence_is_no_finding(tmp_path):
+    accusation = Problem(Reason.FALSE_STEP, "Bo", "The shuffle was stacked.")
+    (tmp_path / "game.coup").write_bytes(objecting(accusation, STRANGER))
+    line = json.loads(coup("verify", "--json", tmp_path).stdout)
+    assert (line["verdict"], line["culprit"]) == ("unfinished", None)
+    assert line["reason"] == (
+        "This is only the word of somebody who did not play in the game, and proves nothing: "
+        "“The game was stopped.”"
+    )
+    assert coup("verify", tmp_path).stdout.endswith(f"game.coup: unfinished. {line['reason']}\n")
+
+
+def test_the_manual_lists_exactly_the_verdicts_and_the_keys():
+    manual = (Path(__file__).parents[2] / "docs" / "records.md").read_text(encoding="utf-8")
+
+    def table(heading):
+        section = manual.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+        return dict(re.findall(r"^\| `([a-z-]+)` \|.* (\S+) \|$", section, re.MULTILINE))
+
+    assert table("Verdicts") == {each: "0" if Report(each).is_fair else "1" for each in Verdict}
+    assert list(table("JSON")) == list(json.loads(coup("verify", "--json", FAIR).stdout))
 
 
 def test_each_bad_file_gets_one_sentence_and_spoils_no_other(tmp_path):
