@@ -98,13 +98,13 @@ class Evening:
     def host(self, *options, command=("coup",)):
         bind = self._lan.address(1) if self._lan else "127.0.0.1"
         where = ("--headless", "--bind", bind, "--port", 0)
-        host = self._start("Host", [*command, "host", *where, *_NO_TIMERS, *options])
+        host = self.start("Host", [*command, "host", *where, *_NO_TIMERS, *options])
         host.wait_for("listening on")
         return host
 
-    def bot(self, name, address, *options, home=None):
+    def bot(self, name, address, *options, home=None, command=("coup",)):
         how = ("--think", 0, "--level", "tests.e2e.gated_bot:Gated")
-        return self._start(name, ["coup", "bot", address, *how, *options], home)
+        return self.start(name, [*command, "bot", address, *how, *options], home)
 
     def game_in_progress(self, *names, grace=60, games=1, home=None):
         """A host and its bots. Each bot has had one turn, and they wait for `play_on`."""
@@ -147,7 +147,8 @@ class Evening:
         assert result.returncode == (0 if verdicts[0]["verdict"].startswith("fair") else 1)
         return verdicts[0]
 
-    def _start(self, name, command, home=None):
+    def start(self, name, command, home=None):
+        """Any command that takes `--name`."""
         machine, home = len(self._processes) + 1, home or self._folder / name
         env = {"COUP_HOME": home, "GATE": self._gate, "HANDS": self._folder / f"{name}.hands"}
         env = os.environ | {"COUP_NO_DISCOVERY": "1"} | {k: str(v) for k, v in env.items()}
