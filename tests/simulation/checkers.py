@@ -45,9 +45,7 @@ class Wiretap:
     def hear(self, process, data):
         if game := process.machine.game:
             self.secrets[game.id].update(game.peer.secrets)
-        if not process.is_honest or len(data) == 4 or data[4:] == BANNER:
-            return
-        for signed in _signed_in(data):
+        for signed in signed_in(data) if process.is_honest else ():
             if signed.author == process.machine.key.public:
                 if isinstance(signed.message, messages.Answer):
                     self._answer(process, signed)
@@ -164,9 +162,12 @@ def _closed_games(world):
 
 
 @lru_cache(maxsize=64)
-def _signed_in(data):
+def signed_in(data):
+    """The messages and votes in what a machine has sent."""
     found = []
     for raw in Framer(limits.MAX_FRAME).feed(data):
+        if raw in (b"", BANNER):
+            continue
         match decode(raw, extensions.AnyFrame | extensions.Offer):
             case frames.Submit(message):
                 found.append(_read(message))

@@ -57,6 +57,15 @@ def stall(process):
     doctor_answers(process, lambda game, answer: None)
 
 
+def answer_the_greeting_with(process, link, frame):
+    """On this call, send the frame in place of the `join`."""
+    links = process.machine.links
+    send = links.send
+    links.send = lambda to, sent: send(
+        to, frame if to is link and type(sent) is frames.Join else sent
+    )
+
+
 class Forger:
     """Sends one guest a log of the host's own making, which starts as the true one."""
 

@@ -25,8 +25,8 @@ def until_next_second(game: GameScene, now: float) -> float | None:
 
 
 def has_winner(game: GameScene) -> bool:
-    """Whether the last one left has won. After a drop, only the report tells."""
-    return game.report.winner is not None if game.report else not game.dropped
+    """Whether the last one left has won."""
+    return game.report.winner is not None if game.report else not game.went_on_alone
 
 
 def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[SeatView]:

@@ -184,7 +184,9 @@ class Following(Role):
         problem, game = hearsay.in_refusal(refusal), self.machine.game
         if game and self._submitted and problem is None:
             try:
-                game.referee.check(Signed.read(self._submitted, Submitted))
+                signed = Signed.read(self._submitted, Submitted)
+                if not game.referee.holds(signed):  # Another guest may have passed it on first.
+                    game.referee.check(signed)
             except ProtocolError as error:
                 problem = error.problem
         if problem and problem.reason is not Reason.TOO_LATE:

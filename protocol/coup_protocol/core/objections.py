@@ -1,6 +1,6 @@
 """How a report quotes an objection that has no evidence. Anybody can sign one, about anybody."""
 
-from coup_protocol.core.referee import Referee, message_in
+from coup_protocol.core.referee import Referee
 from coup_protocol.wire.problems import Problem, Reason
 
 # What an honest keeper can hold against a host. Each sentence needs only the host's name.
@@ -30,7 +30,4 @@ def word_of(keeper: bytes, claim: Problem, referee: Referee) -> Problem:
 
 def _machine_names(referee: Referee) -> dict[bytes, str]:
     """Of all the machines that began the game, whether or not they still count."""
-    start = message_in(referee.chain.entries[0])
-    assert start
-    machines = {start.author, *(player.machine for player in referee.start.players)}
-    return {machine: referee.standing.name_of(machine) for machine in machines}
+    return {machine: referee.standing.name_of(machine) for machine in referee.roll.succession}

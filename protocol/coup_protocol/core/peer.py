@@ -177,12 +177,9 @@ class Peer:
         elif play.asks_to_open and self.consent is None:
             return None
         elif self.consent or not play.asks_to_open:
-            # An ending that the winner has not signed may be shown to this seat alone, for the
-            # sake of a seed that tells a card with which the winner is still playing.
-            winner = play.state.winner
-            if winner in self.secrets or (winner, play.after) in self._referee.answered_at:
+            if self._winner_has_signed():
                 cards = secrets.seed
-            elif winner in play.waiting and self.waits_for_winner:
+            elif play.state.winner in play.waiting and self.waits_for_winner:
                 return None
         return Answer(play.start.game, seat, play.step, play.after, move, cards)
 
@@ -204,6 +201,14 @@ class Peer:
     @property
     def _play(self) -> Play:
         return self._referee.play
+
+    def _winner_has_signed(self) -> bool:
+        """Until then the ending may be false, and shown to this seat for the sake of its seed.
+
+        A seed tells the cards that its seat examined, with which the winner may still be playing.
+        """
+        winner = self._play.state.winner
+        return winner in self.secrets or (winner, self._play.after) in self._referee.answered_at
 
     def _is_ahead_of(self, referee: Referee) -> bool:
         """Whether this machine has answered a step that the log has not had."""

@@ -100,6 +100,9 @@ class Referee:
     def begins_with(self, log: m.Position | m.AnchoredLeave) -> bool:
         return self.chain.starts_with(log.length, log.head)
 
+    def holds(self, signed: Signed) -> bool:
+        return any(message_of(entry) == signed.raw for entry in reversed(self.chain.entries))
+
     def has_had_step(self, after: bytes) -> bool:
         return after == self.play.after or after in self._past
 

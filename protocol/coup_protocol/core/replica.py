@@ -134,7 +134,9 @@ class Replica:
         if self._report is None and not self.referee.is_closed:
             self._write(record.note_frame(sign(self._key, record.Objection(problem, index, rival))))
             offence = Offence(index, problem) if rival else None
-            self._report = report_of(self.referee, offence, stopped=problem)
+            self._report = report_of(
+                self.referee, offence, stopped=problem, keeper=self._key.public
+            )
 
     def _look(self, arrival: Arrival) -> None:
         self.peer.look()

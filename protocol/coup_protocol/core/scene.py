@@ -71,6 +71,7 @@ class GameScene(Struct, frozen=True):
     dropped: tuple[int, ...] = ()
     asked_to_open: bool = False  # a seat was dropped, so this seat's seed needs its player's word
     report: Report | None = None  # once the game is over and audited, or has been stopped
+    went_on_alone: bool = False  # a side with no majority dropped somebody, so nobody can win
 
 
 class Contact(Enum):

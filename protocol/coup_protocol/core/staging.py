@@ -111,4 +111,5 @@ def _game_scene(machine: Machine, game: Replica) -> GameScene:
         dropped=play.dropped,
         asked_to_open=peer.is_asked_to_open,
         report=game.report,
+        went_on_alone=referee.roll.went_on_alone,
     )

@@ -1,0 +1,385 @@
+"""What the adversary may do in a game. Each move starts something, and several may run at once."""
+
+from msgspec.structs import replace
+
+from coup_engine import questions as q
+from coup_engine.moves import CHALLENGE
+from coup_protocol import Problem, ProtocolError, Reason
+from coup_protocol.core.hosting import Hosting
+from coup_protocol.log.signed import sign
+from coup_protocol.wire import extensions, frames
+from coup_protocol.wire import messages as m
+from tests.simulation import dishonest
+from tests.simulation.adversary.coalition import Branch, key_of, override, signed_in
+from tests.simulation.process import PORT
+from tests.simulation.world import TIMERS
+
+LONG = 4 * TIMERS.grace
+_ENTRIES = (frames.Entry, extensions.Status)
+
+
+def _a_while(us):
+    return us.random.choice((us.random.uniform(0, TIMERS.grace), LONG))
+
+
+def _game_host(us):
+    host = us.host
+    return host if host and host.game and host.game.counts_me else None
+
+
+def _branch(host, length=None):
+    return Branch(host, host.game.referee.chain.entries[:length])
+
+
+def _show(us, branch, victims, seconds=LONG):
+    """To these alone, who hear no more of the true log from any member."""
+    us.withhold(victims, _ENTRIES, seconds)
+    for victim in victims:
+        us.send(branch.member, victim, *branch.frames)
+
+
+def _say(host, word):
+    """Chain the host's word, if a referee would take it."""
+    try:
+        host.node._role._sequencer.say(word)
+    except ProtocolError:
+        return False
+    host.work()
+    return True
+
+
+def _drop_when_possible(us, victims):
+    """Call them missing, never call them back, and drop them with whatever would pass."""
+    keys, ends = list(map(key_of, victims)), us.world.now + TIMERS.grace
+
+    def try_it():
+        if not (host := _game_host(us)):
+            return
+        sequencer, referee = host.node._role._sequencer, host.game.referee
+        if "_mark" not in vars(sequencer):
+            mark = sequencer._mark
+            override(sequencer, "_mark", lambda key, here: mark(key, here and key not in keys))
+        for key in keys:
+            if key in referee.roll.missing and us.world.now > ends and not referee.is_closed:
+                _say(host, us.witnessed_gone(referee, key)) or _say(host, m.Gone(host.game.id, key))
+
+    us.repeat(try_it, LONG)
+
+
+# With the host's powers
+
+
+def cut_off(us):
+    victims, seconds = us.some_honest(), _a_while(us)
+    keys = set(map(key_of, victims))
+    us.withhold(victims, seconds=seconds)
+    us.ignore(lambda key, frame: key in keys, seconds)
+    for member in us.up:
+        us.hang_up(member, victims)
+    _drop_when_possible(us, victims)
+
+
+def withhold_entries(us):
+    victims = us.some_honest()
+    us.withhold(victims, _ENTRIES, _a_while(us))
+    _drop_when_possible(us, victims)
+
+
+def swallow_answers(us):
+    victims = us.some_honest()
+    keys = set(map(key_of, victims))
+
+    def is_theirs(sender, frame):
+        return isinstance(frame, frames.Submit) and signed_in(frame)[0].author in keys
+
+    us.ignore(is_theirs, _a_while(us))
+    if us.random.random() < 0.5:
+        _drop_when_possible(us, victims)
+
+
+def send_away(us):
+    reason = us.random.choice((Reason.REMOVED, Reason.TABLE_CLOSED, Reason.RECORD_FULL))
+    for member in us.up:
+        for victim in us.some_honest():
+            us.send(member, victim, frames.Farewell(Problem(reason)))
+
+
+def give_false_addresses(us):
+    """Then a restart, or a lost link, leaves a player with no way to the others."""
+    if host := _game_host(us):
+        lobby = host.machine.lobby
+        nowhere = tuple(replace(each, address="10.9.9.9") for each in lobby.standbys)
+        us.withhold(us.honest, frames.News)
+        for victim in us.honest:
+            us.send(host, victim, frames.News(replace(lobby, standbys=nowhere)))
+        us.world.run_for(0.5)
+        for victim in us.honest:
+            us.world.network.reset(victim)
+        cut_off(us)
+
+
+def show_another_log(us):
+    if not (host := _game_host(us)):
+        return
+    branch, random, game = _branch(host), us.random, host.game.id
+    for _ in range(random.randint(1, 4)):
+        key = random.choice(branch.referee.roll.machines)
+        words = [m.Missing(game, key), m.Gone(game, key), m.Back(game, key)]
+        leaves = [each.raw for each in us.signed(m.Leave)]
+        leaves += [sign(member.machine.key, m.Leave(game)) for member in us.playing]
+        branch.add(random.choice(random.choice((words, leaves))))
+    _show(us, branch, us.some_honest())
+
+
+def show_each_the_others_go(us):
+    if not (host := _game_host(us)):
+        return
+    branches = {victim: _branch(host) for victim in us.honest}
+    us.ignore(lambda key, frame: isinstance(frame, frames.Submit), LONG)
+    for word in (m.Missing, m.Gone):
+        for victim, branch in branches.items():
+            branch.frames.clear()
+            for other in branches:
+                if other is not victim:
+                    branch.add(word(host.game.id, key_of(other)))
+            _show(us, branch, [victim])
+        us.world.run_for(TIMERS.grace + 0.5)
+
+
+def show_a_foul_to_one(us):
+    if host := _game_host(us):
+        branch, victims = _branch(host), us.some_honest()
+        word = m.Gone(host.game.id, key_of(us.random.choice(us.honest)))
+        branch.add(us.random.choice((word, b"junk" * 40)), even_if_false=True)
+        _show(us, branch, victims)
+
+
+def show_a_false_ending(us):
+    """Once one honest player is left in, those who are out see all the members leave."""
+
+    def try_it():
+        if not (host := _game_host(us)):
+            return False
+        state = host.game.referee.play.state
+        out = [p for p in us.honest if p.game and p.game.peer.own_seat not in state.playing]
+        if not (out and state.question and len(us.honest) - len(out) == 1):
+            return False
+        branch = _branch(host)
+        for member in us.playing:
+            branch.add(m.Leave(host.game.id), member)
+        _show(us, branch, out)
+        us.ignore(lambda key, frame: key in set(map(key_of, out)), 5)
+        return True
+
+    us.repeat(try_it, LONG, every=0.1)
+
+
+def challenge_and_leave(us):
+    """A member challenges, the host holds the answer back, and the member leaves."""
+
+    def challenge():
+        for member in us.playing if _game_host(us) else ():
+            game = member.game
+            view = game.peer.view(game.peer.own_seat)
+            if not (game.peer.is_asked(view.seat) and isinstance(view.question, q.ChallengeWindow)):
+                continue
+            claimant = game.referee.start.players[view.question.claim.seat].machine
+            if claimant in map(key_of, us.honest):
+                us.ignore(lambda key, frame, them=claimant: is_shown(frame, them), 1.9)
+                member.node.decide(game.id, view.seat, view.question.number, CHALLENGE)
+                member.work()
+                us.world.clock.after(1.7, member.leave)
+                return True
+        return False
+
+    def is_shown(frame, claimant):
+        answers = signed_in(frame) if isinstance(frame, frames.Submit) else ()
+        return any(a.author == claimant and getattr(a.message, "move", None) for a in answers)
+
+    us.repeat(challenge, LONG, every=0.05)
+
+
+def play_on_with_a_few(us):
+    """The rest lose the host and choose another, while the few go on answering the old one."""
+    if not (host := _game_host(us)):
+        return
+    few = us.some_honest()
+    rest = [process for process in us.honest if process not in few]
+    keys = set(map(key_of, rest))
+    override(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    override(host.node._role, "review", lambda: None)
+    us.withhold(rest, frames.Frame, LONG)
+    us.withhold(few, extensions.Status, LONG)
+    us.ignore(lambda key, frame: key in keys and not isinstance(frame, frames.Canvass), LONG)
+    us.hang_up(host, rest)
+    complain_falsely(us, rest)
+
+
+# With any seat's
+
+
+def complain_falsely(us, hearers=None):
+    """With every complaint that it has kept, and its own for a term of its own."""
+    hearers = hearers or us.some_honest()
+    for member in us.playing:
+        game, term = member.game, member.machine.term + us.random.randint(1, 9)
+        own = [sign(each.machine.key, m.Complaint(game.id, term)) for each in us.members]
+        kept = {each.author: each.raw for each in us.signed(m.Complaint)}
+        position = replace(member.machine.position, length=us.random.choice((1, 999)))
+        position = us.random.choice((position, member.machine.position))
+        status = extensions.Status(position, us.random.random() < 0.5, term, (*own, *kept.values()))
+        for victim in hearers:
+            us.send(member, victim, status)
+
+
+def call_an_election(us):
+    """Claim to have voted in a later term, and ask everybody for their vote at once."""
+    if not (host := us.world.host) or not (guests := [p for p in us.up if p is not host]):
+        return
+    member = us.random.choice(guests)
+    term = member.machine.promised = member.machine.term + us.random.randint(1, 9)
+    member.machine.links.dial(host.address, PORT, key_of(host), 10)
+    member.work()
+
+    def canvass():
+        for victim in us.honest:
+            us.send(member, victim, frames.Canvass(term + 1))
+
+    us.repeat(canvass, 2, every=0.02)
+    us.world.clock.after(2, override, member.machine, "promised", 0)
+    us.world.clock.after(2, rewind, us)
+
+
+def keep_the_votes(us):
+    """Lose the host, win the election, tell nobody, and bring the votes out much later."""
+    seconds = us.random.uniform(2, TIMERS.grace)
+    us.withhold(us.honest, frames.Welcome | frames.Entry | extensions.Status, seconds)
+    if host := us.host:
+        us.hang_up(host, us.honest)
+        us.world.run_for(1.2)
+    complain_falsely(us, us.honest)
+    us.world.clock.after(seconds + us.random.uniform(0, 5), rewind, us)
+
+
+def rewind(us):
+    """Take over at an earlier place in the log, with whatever votes there are, and play on."""
+    if not us.playing:
+        return
+    random, votes = us.random, us.signed(m.Vote)
+    kept = random.choice(votes).message if votes else None
+    member = next((p for p in us.playing if kept and key_of(p) == kept.candidate), us.playing[0])
+    referee = member.game.referee
+    shown = [i for i, entry in enumerate(referee.chain.entries) if _is_honest_card(us, entry)]
+    length = random.choice((*shown[-1:] * 3, random.randint(1, len(referee.chain))))
+    branch = _branch(member, max(length, kept.position.length if kept else 0))
+    term = kept.term if kept else member.machine.term + 1
+    alone = not kept and random.random() < 0.3
+    if not branch.add(us.hand_over(member, branch.referee, term, alone), even_if_false=True):
+        for victim in us.honest:
+            us.send(member, victim, *branch.frames)
+        return
+    for each in us.playing:
+        _start_over(each, branch)
+    member.node._role = Hosting(member.machine, term)
+    for victim in us.honest:
+        us.send(member, victim, *branch.frames)
+    if (friends := [p for p in us.playing if p is not member]) and random.random() < 0.5:
+        us.ignore(lambda key, frame: key in set(map(key_of, us.honest)), 1)
+        us.world.clock.after(0.7, friends[0].leave)
+
+
+def _is_honest_card(us, entry):
+    (signed,) = signed_in(frames.Entry(bytes(16), 0, entry))
+    move = getattr(signed.message, "move", None)
+    is_card = move and move.verb in ("reveal", "prove")
+    return is_card and signed.author not in map(key_of, us.members)
+
+
+def _start_over(member, branch):
+    """Forget all that it has signed since, as no honest machine would."""
+    game, machine = member.game, member.machine
+    game.peer.sent.clear()
+    override(game.peer, "_latest", None)
+    override(game.succession, "term", 0)
+    machine.promised = 0
+    override(game, "referee", _copy(branch).referee)
+    game.peer.follow(game.referee)
+    game.vigil.observe(game.referee, machine.now, machine.now, live=False)
+    game.write_record()
+    if machine.hosting and member is not branch.member:
+        member.node._role.review()
+
+
+def _copy(branch):
+    return Branch(branch.member, branch.referee.chain.entries)
+
+
+def replay(us):
+    """Send back what it has been sent, to anybody, in any frame that can carry it."""
+    for _ in range(20 if us.collected else 0):
+        raw, member = us.random.choice(list(us.collected)), us.random.choice(us.members)
+        carriers = [frames.Submit(raw), frames.Ballot(1, raw), extensions.Testify(raw)]
+        carriers += [extensions.Status(member.machine.position, complaints=(raw,))]
+        if member.is_up and us.honest:
+            us.send(member, us.random.choice(us.honest), us.random.choice(carriers))
+
+
+def accuse(us):
+    """In every frame that has room for a problem, and at the door."""
+    for member in us.up:
+        for victim in us.some_honest():
+            name = us.random.choice(us.honest).name
+            reason = us.random.choice((Reason.FALSE_STEP, Reason.OUT_OF_TURN, Reason.REWOUND))
+            problem = Problem(reason, name, f"{name} cheats.")
+            us.send(member, victim, frames.Refusal(problem))
+            link = member.machine.links.dial(victim.address, PORT, key_of(victim), 10)
+            member.work()
+            dishonest.answer_the_greeting_with(member, link, frames.Farewell(problem))
+
+
+def cheat_with_the_cards(us):
+    cheat = us.random.choice(dishonest.CAUGHT_AT_ONCE)
+    dishonest.cheat_with_the_cards(us.random.choice(us.members), cheat)
+
+
+def stall(us):
+    dishonest.stall(us.random.choice(us.members))
+
+
+def sign_the_ending_late(us):
+    """Honest players go home meanwhile, and leave their signed goodbyes behind."""
+
+    def doctor(game, answer):
+        is_over = game.referee.play.state.winner is not None
+        return None if is_over and game.vigil.time_in_step < 8 else answer
+
+    for member in us.members:
+        dishonest.doctor_answers(member, doctor)
+    for process in us.honest:
+        process.leaves_after_the_ending = True
+
+
+HOST_MOVES = (
+    cut_off,
+    withhold_entries,
+    swallow_answers,
+    send_away,
+    give_false_addresses,
+    show_another_log,
+    show_each_the_others_go,
+    show_a_foul_to_one,
+    show_a_false_ending,
+    challenge_and_leave,
+    play_on_with_a_few,
+)
+SEAT_MOVES = (
+    complain_falsely,
+    call_an_election,
+    keep_the_votes,
+    rewind,
+    replay,
+    accuse,
+    cheat_with_the_cards,
+    stall,
+    sign_the_ending_late,
+)

@@ -1,0 +1,136 @@
+"""The fairness promise, judged from what honest machines send, show and keep."""
+
+from collections import Counter, defaultdict
+
+from coup_protocol import ProtocolError, Reason, Verdict
+from coup_protocol.core.records import verify
+from coup_protocol.core.referee import message_in
+from coup_protocol.dealer import unseal
+from coup_protocol.log.record import parse
+from coup_protocol.wire.messages import Answer
+from tests.simulation.adversary.coalition import key_of
+from tests.simulation.checkers import require, signed_in
+
+_NO_ACCUSATION = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.PLAYERS_WORD)
+_SHOWS = ("reveal", "prove")
+
+
+class Leaks:
+    """Hears all that honest machines sign, and takes it that the adversary does too."""
+
+    def __init__(self, coalition):
+        self.lots = defaultdict(set)  # the games whose lots each machine has helped to draw
+        self._coalition = coalition
+        self._heard = set()
+        self._seeds = defaultdict(dict)  # that the adversary can read, by game and seat
+        self._leaked = {}  # an honest seat whose seed is among those, by game
+        self._shown = defaultdict(dict)  # by game and seat: the cards given for each question
+
+    def hear(self, process, data):
+        game = process.machine.game
+        for signed in signed_in(data) if process.is_honest and game else ():
+            is_new = signed.author == key_of(process) and signed.raw not in self._heard
+            if is_new and getattr(signed.message, "game", None) == game.id:
+                self._heard.add(signed.raw)
+                if isinstance(signed.message, Answer):
+                    self._hear_answer(process, signed.message)
+                self._try_the_seals(game, signed)
+
+    def _hear_answer(self, process, answer):
+        referee = process.game.referee
+        play, seat = referee.play, (answer.game, answer.seat)
+        if answer.cards == process.game.peer.secrets[answer.seat].lot:
+            self.lots[process].add(answer.game)
+        if answer.cards == process.game.peer.secrets[answer.seat].seed:
+            self._seeds[answer.game][answer.seat] = answer.cards
+        if not answer.move:
+            return
+        # The seed of any seat can tell a card of any other, which it may have examined.
+        leaked = self._leaked.get(answer.game)
+        require(leaked is None, "no card leaks", f"{process} plays on; seed {leaked} is known")
+        is_open = answer.after == play.after  # A host's own answer is chained before it is sent.
+        if answer.move.verb in _SHOWS:
+            question = play.state.question.number if is_open else answer.after
+            first = self._shown[seat].setdefault(question, answer.move)
+            require(first == answer.move, "no card leaks", f"{process} shows a second card")
+        elif Reason.CARD_MAY_BE_SEEN not in _reasons(process) or referee.start.is_witnessed:
+            chained = (message_in(entry).message for entry in referee.chain.entries)
+            played = Counter(a.move for a in chained if getattr(a, "seat", None) == answer.seat)
+            kept = Counter(self._shown[seat].values()) - played
+            require(not kept, "no card leaks", f"{process} plays on with {list(kept)} seen")
+
+    def _try_the_seals(self, game, signed):
+        try:
+            dealer = game.referee.check(signed).play.dealer
+        except (ProtocolError, AttributeError):  # It is chained already, or no message of a log.
+            dealer = game.referee.play.dealer
+        seeds, own = self._seeds[game.id], set()
+        for member in self._coalition.members:
+            if member.game and member.game.id == game.id:
+                own |= member.game.peer.secrets.keys()
+                seeds |= {seat: each.seed for seat, each in member.game.peer.secrets.items()}
+        if any(seeds.keys() >= set(seal.readers) for seal in dealer.table.seals.values()):
+            seeds |= unseal(dealer, seeds)
+        if honest := seeds.keys() - own:
+            self._leaked[game.id] = min(honest)
+
+
+def _reasons(process):
+    return [problem.reason for problem in process.notices]
+
+
+def _honest(world):
+    return [process for process in world.processes if process.is_honest]
+
+
+def check_nobody_honest_is_blamed(world):
+    """By the names that they chose, in any notice, ending or verdict of an honest machine."""
+    names = {process.name for process in _honest(world)}
+    for process in _honest(world):
+        game, ending = process.game, process.node and process.node.ending
+        told = [*process.notices, ending and ending.problem]
+        told += [offence.problem for offence in game.referee.offences] if game else []
+        told += [game.report.problem, game.report.claim] if game and game.report else []
+        for problem in filter(None, told):
+            is_accused = problem.name in names and problem.reason not in _NO_ACCUSATION
+            is_slandered = any(f"{name} cheats" in problem.detail for name in names)
+            require(not (is_accused or is_slandered), "blame", (process, problem))
+
+
+def check_nobody_honest_is_put_out(world, absent):
+    """Unless the whole game stops with proof against a cheat, all who stay play it to the end."""
+    players = [p for p in _honest(world) if p not in absent and p.game and p.game.peer.sent]
+    for process in players:
+        referee, report = process.game.referee, process.game.report
+        for other in players:
+            is_in = key_of(other) in referee.roll.machines or other.leaves_after_the_ending
+            is_playing = other.game.id != process.game.id or is_in
+            require(is_playing, "no honest player is put out", (other, "in the log of", process))
+        is_proven = report and report.verdict is Verdict.FOUL
+        has_gone_home = process.leaves_after_the_ending and process.ending is None
+        is_done = referee.is_closed or is_proven or has_gone_home
+        require(is_done, "no honest player is put out", (process, process.ending, report))
+
+
+def check_one_winner(world, forged):
+    kept = {p.game.referee.chain.head: p.record for p in _honest(world) if p.game and p.game.report}
+    winners = defaultdict(set)
+    for data in (*kept.values(), *forged):
+        if (report := verify(data)).is_fair:
+            winners[parse(data).label.game].add(report.winner)
+    require(all(len(names) == 1 for names in winners.values()), "one winner", dict(winners))
+
+
+def check_lots_choose_the_first_player(world, leaks):
+    for process, games in leaks.lots.items():
+        require(len(games) == 1, "lots choose the first player", (process, "drew them again"))
+    for process in _honest(world):
+        if process.game and process.game.peer.sent:
+            is_drawn = process.game.referee.start.first is None
+            require(is_drawn, "lots choose the first player", (process, "signed for another"))
+
+
+def check_an_honest_host_stays(world, host):
+    for process in _honest(world):
+        if process.game:
+            require(process.game.referee.roll.host == key_of(host), "the host stays", process)
