@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import combinations
 
-from coup_protocol import Reason, Verdict
+from coup_protocol import ProtocolError, Reason, Verdict
 from coup_protocol.core.records import verify
 from coup_protocol.dealer.faces import CHARACTERS
 from coup_protocol.log.chain import message_of
@@ -175,9 +175,12 @@ def signed_in(data):
                 found.append(_read(message_of(entry)))
             case frames.Ballot(vote=vote) if vote:
                 found.append(_read(vote))
-    return found
+    return [signed for signed in found if signed]
 
 
 @lru_cache(maxsize=1024)
 def _read(raw):
-    return Signed.read(raw, messages.AnyMessage | messages.Vote)
+    try:
+        return Signed.read(raw, messages.AnyMessage | messages.Vote)
+    except ProtocolError:
+        return None  # the evidence of a foul

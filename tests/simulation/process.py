@@ -32,7 +32,6 @@ class Process:
         self.is_idle = False  # nobody touches the keys
         self.goes_on = False  # when offered to go on without the others
         self.went_on = False
-        self.leaves_after_the_ending = False  # once it has signed that, with the log still open
         self.is_honest = True
         self.before_work = lambda: None
         self.dies_after = lambda effect: False
@@ -158,10 +157,6 @@ class Process:
         self.work()
         if self.is_up and self.kind is not Kind.BOT and not self.is_idle and self.machine.lobby:
             self._answer_the_screen()
-        if self.is_up and self.leaves_after_the_ending and (game := self.machine.running_game):
-            play = game.referee.play
-            if play.state.winner is not None and game.peer.own_seat not in play.waiting:
-                self.leave()
 
     def _think(self):
         game = self.machine.running_game

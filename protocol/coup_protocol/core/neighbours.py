@@ -103,18 +103,25 @@ class Neighbours:
         guests = (link for link in self._neighbours if not link.has_welcomed)
         self._links.send_to_all({link.key: link for link in guests}.values(), f.Submit(message))
 
-    def pass_on_evidence(self) -> None:
-        """Or the host could stop this machine alone with a foul, and drop it for its absence."""
+    def pass_on_log(self) -> None:
+        """Before this machine goes: the entries that each neighbour lacks, and any proof of a foul.
+
+        Or the host could stop this machine alone with a foul, and then drop it for its absence.
+        """
         game = self._machine.game
-        if not (game and game.evidence):
-            return
-        (index, evidence), referee = game.evidence, game.referee
-        for link in self._neighbours:
-            theirs = link.status.position if link.status else Position()
-            start = min(theirs.length if referee.begins_with(theirs) else 0, index)
-            entries = enumerate(referee.chain.entries[start : index + 1], start)
-            for place, entry in (*entries, (index, evidence)):
-                self._links.send(link, f.Entry(game.id, place, entry))
+        for link in self._neighbours if game and not self._machine.hosting else ():
+            assert game
+            theirs, log = link.status.position if link.status else Position(), game.referee
+            start = theirs.length if log.begins_with(theirs) else 0
+            if game.evidence:
+                index = game.evidence[0]
+                entries = [*enumerate(log.chain.entries[: index + 1]), game.evidence]
+                entries = entries[min(start, index) :]
+            else:
+                is_behind = start and not link.has_welcomed
+                entries = list(enumerate(log.chain.entries))[start:] if is_behind else []
+            for index, entry in entries:
+                self._links.send(link, f.Entry(game.id, index, entry))
 
     def _is_neighbour(self, link: Link) -> bool:
         """A machine of this one's game, or one that is in another game of the table."""

@@ -279,7 +279,6 @@ class Node:
             return
         if error.problem.reason is Reason.REWOUND:
             self._say_goodbye(trusting=False)  # so that the others need not wait out the grace
-        self._neighbours.pass_on_evidence()
         if self.machine.game:
             self.machine.game.stop(error.problem)
         self._role.shift = Ended(error.problem)
@@ -298,6 +297,7 @@ class Node:
                         self._role = Hosting(machine, shift.term)
                     case Ended():
                         waits = shift.problem and shift.problem.reason is Reason.OUTNUMBERED
+                        self._neighbours.pass_on_log()
                         self._end(shift, keep_place=bool(waits))
                 if not (self.ending or self._role.shift):
                     self._neighbours.update(self._role)

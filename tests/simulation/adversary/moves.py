@@ -11,6 +11,7 @@ from coup_protocol.wire import extensions, frames
 from coup_protocol.wire import messages as m
 from tests.simulation import dishonest
 from tests.simulation.adversary.coalition import Branch, key_of, override, signed_in
+from tests.simulation.adversary.promise import has_signed_the_ending
 from tests.simulation.process import PORT
 from tests.simulation.world import TIMERS
 
@@ -355,8 +356,13 @@ def sign_the_ending_late(us):
 
     for member in us.members:
         dishonest.doctor_answers(member, doctor)
-    for process in us.honest:
-        process.leaves_after_the_ending = True
+
+    def go_home():
+        if all(process.game and has_signed_the_ending(process) for process in us.honest):
+            for process in us.honest:
+                process.leave()
+
+    us.repeat(go_home, 10 * LONG, every=1)
 
 
 HOST_MOVES = (

@@ -66,8 +66,8 @@ class Leaks:
             dealer = game.referee.play.dealer
         seeds, own = self._seeds[game.id], set()
         for member in self._coalition.members:
+            own.update(game.referee.start.seats_of(key_of(member)))
             if member.game and member.game.id == game.id:
-                own |= member.game.peer.secrets.keys()
                 seeds |= {seat: each.seed for seat, each in member.game.peer.secrets.items()}
         if any(seeds.keys() >= set(seal.readers) for seal in dealer.table.seals.values()):
             seeds |= unseal(dealer, seeds)
@@ -81,6 +81,11 @@ def _reasons(process):
 
 def _honest(world):
     return [process for process in world.processes if process.is_honest]
+
+
+def has_signed_the_ending(process):
+    play, peer = process.game.referee.play, process.game.peer
+    return play.state.winner is not None and (peer.own_seat, play.after) in peer.sent
 
 
 def check_nobody_honest_is_blamed(world):
@@ -103,12 +108,11 @@ def check_nobody_honest_is_put_out(world, absent):
     for process in players:
         referee, report = process.game.referee, process.game.report
         for other in players:
-            is_in = key_of(other) in referee.roll.machines or other.leaves_after_the_ending
+            is_in = key_of(other) in referee.roll.machines or has_signed_the_ending(other)
             is_playing = other.game.id != process.game.id or is_in
             require(is_playing, "no honest player is put out", (other, "in the log of", process))
         is_proven = report and report.verdict is Verdict.FOUL
-        has_gone_home = process.leaves_after_the_ending and process.ending is None
-        is_done = referee.is_closed or is_proven or has_gone_home
+        is_done = referee.is_closed or is_proven or has_signed_the_ending(process)
         require(is_done, "no honest player is put out", (process, process.ending, report))
 
 
