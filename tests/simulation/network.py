@@ -46,10 +46,15 @@ class Network:
         self.processes = {}  # by address
         self.longest_delay = 0.02
         self.side = {}  # processes reach each other if they are on the same side
-        self._ends = []
+        self._ends, self._apart = [], set()
 
     def reaches(self, one, other):
-        return self.side.get(one, 0) == self.side.get(other, 0)
+        is_apart = self._apart and frozenset((one, other)) in self._apart
+        return not is_apart and self.side.get(one, 0) == self.side.get(other, 0)
+
+    def keep_apart(self, one, other):
+        """These two cannot reach each other, though both reach all the rest."""
+        self._apart.add(frozenset((one, other)))
 
     def split(self, processes):
         """Put these on a side of their own. What is sent across waits, as TCP's does."""

@@ -1,10 +1,13 @@
 """Situations that more than one test needs."""
 
+from itertools import count
+
 import pytest
 
-from coup_engine import Move, Verb
-from coup_engine.moves import CHALLENGE
+from coup_engine import Character, Move, Verb
+from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, Timers
+from coup_protocol.core.records import verify
 from tests.simulation.world import World
 
 UNTIMED = Timers(0, 0, grace=15)
@@ -44,6 +47,48 @@ def make_move(process, move, settle=0.3):
 def pass_the_turn_to(world, process):
     while (actor := on_turn(world)) is not process:
         make_move(actor, Move(Verb.INCOME))
+
+
+def key_of(process):
+    return process.machine.key.public
+
+
+def hand_of(process):
+    return process.scene.game.view.hand
+
+
+def table_where(holds, seats, **options):
+    """The first still table of which this is true."""
+    return next(w for seed in count() if holds(w := still_table(seats, seed=seed, **options)))
+
+
+def all_pass(world):
+    while asked := [p for p in world.up if p.scene.game.asked and PASS in p.scene.game.view.moves]:
+        make_move(asked[0], PASS)
+
+
+def catch_bluffing(world, liar, challenger):
+    """The liar claims what it lacks, and is challenged. It is yet to answer."""
+    pass_the_turn_to(world, liar)
+    claims = {
+        Character.DUKE: Move(Verb.TAX),
+        Character.CAPTAIN: Move(Verb.STEAL, seat_of(challenger)),
+        liar.game.referee.start.rules.fifth: Move(Verb.EXCHANGE),
+    }
+    make_move(liar, next(move for card, move in claims.items() if card not in hand_of(liar)))
+    make_move(challenger, CHALLENGE)
+
+
+def concede(liar):
+    make_move(liar, liar.scene.game.view.moves[0], settle=1)
+
+
+def finish_together(world, processes):
+    """Play to the end, and return the one report that these processes' records give."""
+    wake(world)
+    assert world.run_until(lambda: all(process.game.report for process in processes))
+    (report,) = {verify(process.record) for process in processes}
+    return report
 
 
 def wake(world):

@@ -1,5 +1,7 @@
 """Safety rules are broken on purpose, to see that the checkers notice."""
 
+from functools import partial
+
 import pytest
 
 from coup_protocol import Kind
@@ -11,6 +13,7 @@ from coup_protocol.core.vigil import Vigil
 from coup_protocol.dealer import Dealer, plans
 from tests.simulation import stories
 from tests.simulation.checkers import Violation, check_all
+from tests.simulation.stories import VERSION_1
 from tests.simulation.world import TIMERS, World
 
 
@@ -26,7 +29,7 @@ def crash_with_an_answer_on_its_way():
 
 
 def split_in_two():
-    world = World.seated(5, kind=Kind.HUMAN)
+    world = World.seated(5, kind=Kind.HUMAN, **VERSION_1)
     world.run_to_turn(2)
     world.network.split(world.processes[:2])
     world.run_for(4 * TIMERS.grace)
@@ -34,8 +37,12 @@ def split_in_two():
     return world
 
 
-def lose_a_seat():
-    world = World.seated(4)
+def rewind_a_minority():
+    return stories.minority_plays_on(**VERSION_1)
+
+
+def lose_a_seat(**version):
+    world = World.seated(4, **version)
     world.run_to_turn(2)
     world.processes[2].crash()
     return world
@@ -51,6 +58,8 @@ def drop_seats_without_a_majority(patch):
 
 def accept_any_hand_over(patch):
     patch.setattr(Peer, "can_go_on_from", lambda self, referee: True)
+    patch.setattr(Peer, "takes_back_a_card", lambda self, rival, length: False)
+    patch.setattr(Peer, "_is_ahead_of", lambda self, referee: False)
 
 
 def rebuild_with_a_card_too_many(patch):
@@ -69,9 +78,9 @@ def keep_the_secrets(patch):
 CASES = [
     (forget_what_was_sent, crash_with_an_answer_on_its_way, "one answer to a step"),
     (drop_seats_without_a_majority, split_in_two, "agreement"),
-    (accept_any_hand_over, stories.minority_plays_on, "nobody is rewound"),
+    (accept_any_hand_over, rewind_a_minority, "nobody is rewound"),
     (rebuild_with_a_card_too_many, lose_a_seat, "cards are conserved"),
-    (drop_a_seat_at_once, lose_a_seat, "blame"),
+    (drop_a_seat_at_once, partial(lose_a_seat, **VERSION_1), "blame"),
     (keep_the_secrets, lose_a_seat, "secrets are deleted"),
 ]
 

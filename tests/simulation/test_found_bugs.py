@@ -2,15 +2,18 @@
 
 from coup_protocol import Contact, Reason
 from coup_protocol.core.campaign import Campaign
+from coup_protocol.core.feed import Feed
 from coup_protocol.wire import frames
+from coup_protocol.wire.messages import Position
 from tests.simulation import dishonest
 from tests.simulation.checkers import check_all
-from tests.simulation.stories import still_table, wake
+from tests.simulation.stories import VERSION_1, each_version, still_table, wake
 from tests.simulation.world import TIMERS, World
 
 
-def test_guests_replace_a_stalling_host_together_even_if_one_has_reconnected():
-    world = World.seated(4)
+@each_version
+def test_guests_replace_a_stalling_host_together_even_if_one_has_reconnected(version):
+    world = World.seated(4, **version)
     staller, *guests = world.processes
     dishonest.stall(staller)
     world.run_for(5)
@@ -22,7 +25,7 @@ def test_guests_replace_a_stalling_host_together_even_if_one_has_reconnected():
 
 
 def test_a_lone_guest_does_not_go_back_to_a_host_that_stalls():
-    world = World.seated(2)
+    world = World.seated(2, **VERSION_1)
     staller, guest = world.processes
     dishonest.stall(staller)
     assert world.run_until(lambda: guest.scene.contact is Contact.SEARCHING)
@@ -30,14 +33,22 @@ def test_a_lone_guest_does_not_go_back_to_a_host_that_stalls():
     assert guest.ending is Reason.OUTNUMBERED
 
 
-def test_an_election_that_needs_every_vote_recovers_from_failed_tries(monkeypatch):
+@each_version
+def test_an_election_that_needs_every_vote_recovers_from_failed_tries(monkeypatch, version):
     """Voters used to refuse a failed candidate for ever longer, and each at different times."""
-    world = still_table(4)
+    world = still_table(4, **version)
     world.host.crash()
     with monkeypatch.context() as patch:
         patch.setattr(Campaign, "count", lambda self, link, ballot: None)  # The votes are lost.
         assert not world.run_until(lambda: world.host, 120)
     assert world.run_until(lambda: world.host, 20)
+
+
+def test_a_log_on_its_way_to_a_neighbour_survives_the_giving_up_of_its_game():
+    guest = still_table(2).processes[1]
+    feed = Feed(guest.machine, guest.node._role.host_link, Position(), whole=True)
+    guest.machine.game = None
+    assert not feed.push()
 
 
 def test_a_ready_mark_does_not_outlive_a_crash_and_get_the_host_blamed():

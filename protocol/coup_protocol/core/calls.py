@@ -1,13 +1,15 @@
 """Calling the other machines again and again: to find the host, choose one, or check on it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
+from coup_protocol.core.role import Found
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Lobby
 
 PATIENCE = 1.0  # for a machine to pick up, before the others plan without it
+_TIME_TO_PROVE = 2.0  # for the entries to come that show a new host to be one
 
 
 class Calls:
@@ -53,9 +55,26 @@ class Calls:
             if link is not but and not (game and key in game.referee.roll.machines):
                 self._machine.links.close(link)
 
-    def may_follow(self, link: Link, lobby: Lobby) -> bool:
+    def find_host(self, is_wanted: Callable[[Lobby], bool] = bool) -> Found | None:
+        """Among those that have sent a `Welcome`. The others are called anew, as none sends two."""
         machine = self._machine
+        for link in machine.links.calls.values():
+            if link.welcome is None:
+                continue
+            welcome, came = link.welcome
+            is_fresh = machine.now <= came + _TIME_TO_PROVE
+            if is_fresh and is_wanted(welcome.lobby) and self._may_follow(link, welcome.lobby):
+                return Found(link, welcome)
+            if not (is_fresh and machine.witnessed_game):
+                machine.links.close(link)
+        return None
+
+    def _may_follow(self, link: Link, lobby: Lobby) -> bool:
+        machine, game = self._machine, self._machine.game
         assert machine.lobby
         is_this_table = (lobby.table, lobby.host) == (machine.lobby.table, link.key)
         is_current = lobby.term >= max(machine.term, machine.least_term)
+        # Or any machine could keep this one from voting, by a welcome to a log that never comes.
+        if game and game.has_majority(machine.now):
+            is_current &= link.key == game.referee.roll.host and not machine.term_is_over
         return is_this_table and is_current and machine.may_rely_on(link.key)

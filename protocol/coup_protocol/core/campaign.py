@@ -21,8 +21,7 @@ _LAST_CALL = 0.5
 def cast_vote(machine: Machine, canvass: f.Canvass, link: Link | None = None) -> bytes:
     """Promise the term, on disk first, and sign for the candidate on that link, or for oneself."""
     assert machine.lobby
-    machine.promised = canvass.term
-    machine.save()
+    machine.promise(canvass.term)
     candidate = link.key if link else machine.key.public
     position = machine.position_for(link) if link else machine.position
     vote = Vote(machine.lobby.table, canvass.term, candidate, position, canvass.alone)
@@ -38,7 +37,7 @@ class Campaign:
         self._votes: dict[Link, Signed] = {}
         self._source: Link | None = None  # the voter whose log is being fetched
         self._deadline = machine.now + _VOTING_TIME
-        self._own_vote = cast_vote(machine, canvass)
+        machine.promise(canvass.term)
         for link in sorted(self._undecided, key=lambda link: link.id):
             machine.links.send(link, canvass)
 
@@ -57,7 +56,7 @@ class Campaign:
             if signed.author == link.key and vote.alone == self._canvass.alone and is_of_game:
                 self._votes[link] = signed
         self._undecided.discard(link)
-        if self._has_enough_votes():  # Somebody who never answers must not hold it up.
+        if self._has_enough_votes(self._votes):  # Somebody who never answers must not hold it up.
             self._deadline = min(self._deadline, machine.now + _LAST_CALL)
 
     def take(self, link: Link, frame: f.Entry) -> bool:
@@ -79,8 +78,14 @@ class Campaign:
         if not self._source and not overdue and any(link.open for link in self._undecided):
             return
         best = max(self._votes, key=self._rank, default=None)
-        if not self._has_enough_votes():
+        if not self._has_enough_votes(self._votes):
             self.won = False
+        elif machine.witnessed_game:
+            # Its neighbours bring it what there is. A claim to have more must not hold it up.
+            if self._has_enough_votes(self._within_log()):
+                self.won = self._hand_over()
+            elif machine.now > self._deadline + limits.SILENCE:
+                self.won = False
         elif best is None or not self._needs_log_of(best):
             self.won = self._hand_over()
         elif not self._source:
@@ -88,6 +93,9 @@ class Campaign:
             machine.links.send(best, f.Fetch(machine.position))
         elif overdue or not best.open:
             self._give_up_on(best)
+
+    def _within_log(self) -> list[Link]:
+        return [link for link in self._votes if self._rank(link) <= self._machine.position.rank]
 
     def _rank(self, link: Link) -> tuple[int, int, int]:
         vote: Vote = self._votes[link].message
@@ -100,9 +108,9 @@ class Campaign:
         is_past = rank[0] <= machine.lobby.games and not machine.lobby.playing
         return rank > machine.position.rank and not (is_past and not machine.running_game)
 
-    def _has_enough_votes(self) -> bool:
+    def _has_enough_votes(self, links: Iterable[Link]) -> bool:
         me, electorate = self._machine.key.public, self._machine.electorate
-        voters = [me, *(link.key for link in self._votes)]
+        voters = [me, *(link.key for link in links)]
         return me in electorate and (self._canvass.alone or is_majority(voters, electorate))
 
     def _hand_over(self) -> bool:
@@ -113,9 +121,11 @@ class Campaign:
             return False
         if not game.peer.can_go_on_from(game.referee):
             raise ProtocolError(Reason.REWOUND)
-        votes = {v.author: v.raw for v in self._votes.values() if v.author in machine.electorate}
+        counted = (link for link in self._within_log() if link.key in machine.electorate)
+        votes = {link.key: self._votes[link].raw for link in counted}
+        own = cast_vote(machine, self._canvass)  # for the log as it now stands
         try:
-            message = HandOver(game.id, self.term, (self._own_vote, *votes.values()))
+            message = HandOver(game.id, self.term, (own, *votes.values()))
             Sequencer(machine, game).say(message)
         except ProtocolError:
             return False

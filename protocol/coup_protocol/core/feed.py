@@ -30,7 +30,8 @@ class Feed:
 
     @property
     def is_done(self) -> bool:
-        return self._game is self._machine.game and self._cursor >= len(self._entries)
+        latest = self._machine.game
+        return latest is None or (self._game is latest and self._cursor >= len(self._entries))
 
     @property
     def is_far_behind(self) -> bool:

@@ -10,7 +10,6 @@ from coup_protocol.core.machine import Machine
 from coup_protocol.core.referee import HostFoul, Unsealed
 from coup_protocol.core.replica import Arrival, Replica
 from coup_protocol.core.role import Ended, Lost, Role
-from coup_protocol.core.terms import renames_somebody
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
@@ -38,7 +37,8 @@ class Following(Role):
         self._testified: set[Witness] = set()
         if GAME_2 not in link.extensions:
             machine.old_copies.add(link.key)
-        if self._may_have_missed_a_game():
+        self._is_newcomer = self._may_be_forgotten()
+        if self._is_newcomer:
             machine.terms.games_unseen = welcome.lobby.games
 
     @property
@@ -79,8 +79,10 @@ class Following(Role):
         elif game and game.counts_me and not self._host.inbox:
             self._mind_my_answer(game)
             self._testify(game)
-            if game.vigil.host_is_stalling(game.referee, now):
-                self._distrust(for_good=True)  # Nobody can declare a host gone, only replace it.
+            # Nobody can declare a host gone, only replace it. One guest is too few to complain.
+            can_complain = game.is_witnessed and len(game.referee.roll.machines) > 2
+            if not can_complain and game.sightings.host_is_stalling(game.referee, now):
+                self._distrust(for_good=True)
             else:
                 self.review()
 
@@ -106,10 +108,8 @@ class Following(Role):
     def lost(self, link: Link, problem: Problem | None) -> None:
         if link is not self._host:
             return
-        # A host cannot send away a player who is in touch with others, and then drop them.
-        game = self.machine.witnessed_game
-        has_company = game and game.sightings.linked - {link.key}
-        if problem and problem.reason in hearsay.FINAL and self._caught_up and not has_company:
+        is_final = problem and problem.reason in hearsay.FINAL
+        if is_final and self._caught_up and not self._has_company:
             self.shift = Ended(problem)
         elif self.machine.lobby is None:
             self.shift = Ended(problem or Problem(Reason.TABLE_LOST))
@@ -118,8 +118,14 @@ class Following(Role):
                 self.machine.in_touch_until, self.machine.lost_at = link.heard, self.machine.now
             self.shift = Lost()
 
-    def _may_have_missed_a_game(self) -> bool:
-        """No game starts without a seated member, until the lobby has given up on it."""
+    @property
+    def _has_company(self) -> bool:
+        """A host must not send away a player who is in touch with others, and then drop them."""
+        game = self.machine.witnessed_game
+        return bool(game and game.sightings.linked - {self._host.key})
+
+    def _may_be_forgotten(self) -> bool:
+        """Until the lobby gives up on a seated member, no game starts and no name is freed."""
         machine = self.machine
         me = machine.lobby.member_at(machine.key.public) if machine.lobby else None
         kept_for = min(machine.timers.grace, limits.LOBBY_GRACE)
@@ -169,15 +175,25 @@ class Following(Role):
     def _adopt(self, lobby: Lobby) -> None:
         machine, self._lobby = self.machine, lobby
         # This machine may have to carry on from it, as the next host.
-        if not is_sound(lobby) or renames_somebody(lobby.members, machine.lobby):
+        if not is_sound(lobby) or self._renames_somebody(lobby):
             self._distrust()
         elif self._caught_up:
             if machine.lobby is None:
                 machine.terms.sit_down(lobby)
-            machine.lobby = lobby
+            machine.lobby, self._is_newcomer = lobby, False
+            machine.terms.note_names(lobby)
             if not machine.tethered:
                 game = machine.witnessed_game
                 machine.book.learn(lobby, keep=game.sightings.heard_at if game else ())
+
+    def _renames_somebody(self, lobby: Lobby) -> bool:
+        """Not even this player's number may change, to make room for a namesake."""
+        machine = self.machine
+        old, new = (x.member_at(machine.key.public) if x else None for x in (machine.lobby, lobby))
+        # An old host lets in look-alikes, whose numbers shift as they come and go.
+        is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
+        is_renumbered = is_fixed and old and (new is None or new.name != old.name)
+        return bool(is_renumbered) or machine.terms.renames_somebody(lobby.members)
 
     def _explain(self, refusal: Problem) -> None:
         """The host's words could accuse anybody, so the player is told what this machine finds."""

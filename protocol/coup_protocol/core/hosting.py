@@ -13,6 +13,7 @@ from coup_protocol.core.machine import Machine
 from coup_protocol.core.role import Ended, Found, Lost, Role
 from coup_protocol.core.roll import is_majority
 from coup_protocol.core.sequencer import Sequencer
+from coup_protocol.core.terms import stray_bots
 from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
@@ -55,8 +56,12 @@ class Hosting(Role):
 
     def review(self) -> None:
         game, me = self.machine.witnessed_game, self.machine.key.public
-        if game and not self.shift and (self.machine.term_is_over or game.referee.roll.host != me):
+        if self.shift:
+            return
+        if game and (self.machine.term_is_over or game.referee.roll.host != me):
             self._step_down(Lost())
+        elif found := self._calls.find_host(self._gives_way_to):
+            self._step_down(found)
 
     def called(self, link: Link) -> None:
         self._admit(link)
@@ -68,7 +73,7 @@ class Hosting(Role):
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if link.dialled and not isinstance(frame, f.Submit):
-            self._hear_of_rival(link, frame)
+            self.review()
         elif isinstance(frame, Testify):
             if self._sequencer:
                 self._sequencer.hear_witness(frame.witness)
@@ -235,6 +240,8 @@ class Hosting(Role):
         kept = set(counted if machine.running_game else ())
         kept |= {key for key in away & seated if machine.now < self._away_since[key] + grace}
         self._lobby = lobbies.without_machines(lobby, away - kept) if away - kept else lobby
+        for bot in () if machine.running_game else stray_bots(self._lobby.seated, me):
+            self._lobby = lobbies.without(self._lobby, bot.id)
         machine.book.keep(present | kept)
         standbys = [s for key, s in machine.book.entries.items() if key in (*seated, *counted)]
         standbys = [Standby(me, "", machine.port), *(s for s in standbys if s.machine != me)]
@@ -260,15 +267,10 @@ class Hosting(Role):
         unattended = wish is not None and wish.kind is Kind.BOT and not people
         return unattended and not lobby.playing and lobby.start_at is None
 
-    def _hear_of_rival(self, link: Link, frame: AnyFrame) -> None:
-        if not isinstance(frame, f.Welcome):
-            return
-        # Between games two hosts can have one term, and the one with fewer players gives way.
-        is_ahead = _standing(frame.lobby) > _standing(self._lobby)
-        if is_ahead and self._calls.may_follow(link, frame.lobby):
-            self._step_down(Found(link, frame))
-        else:
-            self.links.close(link)
+    def _gives_way_to(self, rival: Lobby) -> bool:
+        """Between games two hosts can have one term. Then the one with fewer players does."""
+        theirs, ours = ((x.term, sum(not m.away for m in x.seated)) for x in (rival, self._lobby))
+        return theirs > ours
 
     def _step_down(self, shift: Lost | Found) -> None:
         machine = self.machine
@@ -279,7 +281,3 @@ class Hosting(Role):
     def _close(self, reason: Reason) -> None:
         self._guests.dismiss(Problem(reason))
         self.shift = Ended(Problem(reason))
-
-
-def _standing(lobby: Lobby) -> tuple[int, int]:
-    return lobby.term, sum(not member.away for member in lobby.seated)

@@ -10,7 +10,7 @@ from coup_protocol.core.rates import Bucket
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import encode
 from coup_protocol.wire.extensions import Status, allows
-from coup_protocol.wire.frames import Farewell, Join
+from coup_protocol.wire.frames import Farewell, Join, Welcome
 from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.shapes import Tagged
@@ -31,7 +31,7 @@ class Link:
     join: Join | None = None  # what a caller said of itself
     extensions: frozenset[str] = frozenset()  # that both ends know
     status: Status | None = None  # the latest from the other end
-    has_welcomed: bool = False  # the other end has sent its one `Welcome`
+    welcome: tuple[Welcome, float] | None = None  # from a host that this machine called, and when
     local: bool = False  # to a process of this very server
     open: bool = True
     jammed_since: float | None = None  # the other end has stopped reading

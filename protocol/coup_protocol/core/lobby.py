@@ -101,6 +101,10 @@ def is_spent(lobby: Lobby) -> bool:
     return not lobby.playing and lobby.games >= (lobby.closes_after or lobby.games + 1)
 
 
+def players_of(lobby: Lobby) -> tuple[Player, ...]:
+    return tuple(Player(m.name, m.machine, m.kind, m.added) for m in lobby.seated)
+
+
 def first_entry(
     lobby: Lobby, game: bytes, host_name: str, version: int = limits.GAME_VERSION
 ) -> Start:
@@ -113,7 +117,7 @@ def first_entry(
         number=lobby.games + 1,
         term=lobby.term,
         host=host_name,
-        players=tuple(Player(m.name, m.machine, m.kind, m.added) for m in seated),
+        players=players_of(lobby),
         rules=lobby.rules,
         timers=lobby.timers,
         first=next((i for i, m in enumerate(seated) if m.id == lobby.last_winner), None),

@@ -6,13 +6,14 @@ from math import inf
 from coup_protocol.core.addresses import AddressBook
 from coup_protocol.core.effects import Effect, Forget, Notice, SavePlace
 from coup_protocol.core.links import Link, Links
+from coup_protocol.core.lobby import players_of
 from coup_protocol.core.passphrase import Guesses
 from coup_protocol.core.rates import Backoff
 from coup_protocol.core.referee import HostFoul, Referee, Unsealed
 from coup_protocol.core.replica import Arrival, Replica
 from coup_protocol.core.saved import Place, Sent
 from coup_protocol.core.scene import ChatLine
-from coup_protocol.core.terms import Terms, renames_somebody
+from coup_protocol.core.terms import Terms, stray_bots
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import Signed
@@ -158,6 +159,10 @@ class Machine:
         has_waited = self.now - self.in_touch_until >= self.timers.grace
         return key in self.electorate or has_waited or not (game and game.counts_me)
 
+    def promise(self, term: int) -> None:
+        self.promised = term
+        self.save()
+
     def is_plausible(self, term: int) -> bool:
         """Terms are finite, so nobody may use them all up at once."""
         return term <= max(self.term, self.promised) + _LARGEST_TERM_JUMP
@@ -168,17 +173,19 @@ class Machine:
             return self.game.take(frame.index, frame.entry, arrival)
         if frame.index or not self.may_give_up_game(arrival):
             raise Unsealed(frame.index)
-        referee, sender = Referee(frame.entry), self.links.get(arrival.source)
-        signer = referee.roll.host
-        is_by_host = bool(self.lobby and signer == self.lobby.host) or bool(
-            from_host and sender and signer == sender.key
-        )
-        if not (is_by_host or from_host):
-            raise Unsealed(0)  # Anybody can make up a `start`.
+        referee, sender, lobby = Referee(frame.entry), self.links.get(arrival.source), self.lobby
+        start, signer = referee.start, referee.roll.host
+        is_new = start.game == frame.game and start.game not in self.played
+        if not is_new or (lobby and start.table != lobby.table):
+            raise Unsealed(0)
+        # Anybody can make up a `start`, or keep an old one.
+        is_next = lobby and signer == lobby.host and start.number > lobby.games - lobby.playing
+        if not (from_host or is_next):
+            raise Unsealed(0)
         if not self._accepts(referee, arrival):
-            if not is_by_host:
+            if not (from_host and sender and sender.key == signer):
                 raise Unsealed(0)
-            member = self.lobby.member_at(signer) if self.lobby else None
+            member = lobby.member_at(signer) if lobby else None
             name = member.name if member else referee.standing.name_of(signer)
             raise HostFoul(Reason.HOST_CHANGED_TERMS, name)
         self.begin(frame.entry)
@@ -190,11 +197,11 @@ class Machine:
         own = [player for player in mine if not (player.added and player.name in self.levels)]
         if not own:
             return True
-        # Each machine has a vote, so none may be in the game that was not seen in the lobby.
-        has_stranger = not all(self.knows(player.machine) for player in start.players)
-        if renames_somebody(start.players, lobby) or (
-            has_stranger and arrival.live and start.is_witnessed
-        ):
+        if self.terms.renames_somebody(start.players):
+            return False
+        # Each machine has a vote, so each must be one that the players see, and have seen.
+        is_as_shown = not arrival.live or (lobby and {*start.players} <= {*players_of(lobby)})
+        if start.is_witnessed and (stray_bots(start.players, referee.roll.host) or not is_as_shown):
             return False
         wish = self.wish or Wish(self.name, Kind.BOT)
         return len(own) == 1 and self.terms.allow(start, own[0], wish, lobby, self.now)
@@ -205,13 +212,12 @@ class Machine:
         if game is None or not game.counts_me:
             return not arrival.live or game is None
         has_begun = game.peer.has_shown_lot or game.referee.play.dealer.first is not None
-        return not arrival.live and (not has_begun or self.now - arrival.since >= self.timers.grace)
+        is_left = self.now - arrival.since >= self.timers.grace and not game.has_majority(self.now)
+        return not arrival.live and (is_left or not has_begun)
 
     def begin(self, first: bytes) -> None:
         played_at, secret = self.epoch + self.now, self.entropy(32)
         game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
-        if game.id in self.played or (self.lobby and game.referee.start.table != self.lobby.table):
-            raise Unsealed(0)
         self.played.add(game.id)
         self.shunned.clear()
         self.previous, self.game, self.autopilot = self.game, game, False

@@ -56,19 +56,20 @@ class Neighbours:
         is_passed_on = isinstance(frame, f.Submit) and not self._machine.hosting
         return is_passed_on or isinstance(frame, f.Entry | f.Fetch)
 
-    def read(self, link: Link, frame: AnyFrame, role: Role) -> None:
+    def read(self, link: Link, frame: AnyFrame, role: Role) -> bool:
+        """False leaves the frame at the head of the queue, for later."""
         match frame:
             case Status():
                 link.status = frame
-            case f.Entry():
-                self._take(link, frame, role)
+                self.update(role)
+            case f.Entry() if not self._take(link, frame, role):
+                return False
             case f.Fetch() if not self._machine.hosting:
                 self._neighbours[link].feed = Feed(self._machine, link, frame.position, whole=True)
             case f.Submit():
                 self._hold(link, frame.message, role)
-        if isinstance(frame, Status):
-            self.update(role)
         role.review()
+        return True
 
     def work(self, role: Role) -> bool:
         """Send a neighbour a few entries, or an answer of this machine's if there is no host."""
@@ -100,7 +101,7 @@ class Neighbours:
 
     def tell_all(self, message: bytes) -> None:
         """Give a message of this machine's to the other guests, to give to the host."""
-        guests = (link for link in self._neighbours if not link.has_welcomed)
+        guests = (link for link in self._neighbours if not link.welcome)
         self._links.send_to_all({link.key: link for link in guests}.values(), f.Submit(message))
 
     def pass_on_log(self) -> None:
@@ -118,7 +119,7 @@ class Neighbours:
                 entries = [*enumerate(log.chain.entries[: index + 1]), game.evidence]
                 entries = entries[min(start, index) :]
             else:
-                is_behind = start and not link.has_welcomed
+                is_behind = start and not link.welcome
                 entries = list(enumerate(log.chain.entries))[start:] if is_behind else []
             for index, entry in entries:
                 self._links.send(link, f.Entry(game.id, index, entry))
@@ -135,28 +136,23 @@ class Neighbours:
         return {machine.key.public, link.key} <= set(game.referee.roll.machines)
 
     def _note_contact(self, game: Replica, role: Role) -> None:
-        machine, roll, position = self._machine, game.referee.roll, game.referee.position
-        linked, with_host = set(), {}
+        machine, roll, sightings = self._machine, game.referee.roll, game.sightings
+        logs, with_host = {}, []
         for link in self._neighbours:
-            status = link.status
-            if not status or link.key not in roll.machines:
+            if not link.status or link.key not in roll.machines:
                 continue
-            if status.position.game == game.id or status.position.number < position.number:
-                linked.add(link.key)
+            logs[link.key] = position = link.status.position
             if link.key == roll.host:
                 continue
-            if status.has_host and status.position.term == roll.term:
-                with_host[link.key] = status.position
+            if link.status.has_host and (position.game, position.term) == (game.id, roll.term):
+                with_host.append(position)
             if link.join and link.join.port and not link.local:
                 machine.book.note(link.key, link.address, link.join.port)
-        sightings = game.sightings
-        sightings.note_links(linked, game.referee, machine.now)
-        # One machine's word that it has the host could be a lie, to keep this one waiting.
-        can_play = is_majority({machine.key.public, roll.host, *with_host}, roll.machines)
+        sightings.note_links(logs, game.referee, machine.now)
+        # With fewer, a word that the host is there could be a lie, to keep this machine waiting.
+        can_play = is_majority({machine.key.public, roll.host, *sightings.linked}, roll.machines)
         is_stopped = roll.is_outnumbered or machine.term_is_over or role.has_host
-        has_caught_up = any(
-            sightings.is_relayed or not machine.lacks(p) for p in with_host.values()
-        )
+        has_caught_up = any(sightings.is_relayed or not machine.lacks(log) for log in with_host)
         sightings.is_relayed = can_play and has_caught_up and not is_stopped
         if sightings.is_relayed:
             machine.in_touch_until = machine.now
@@ -203,16 +199,17 @@ class Neighbours:
             neighbour.ahead = None
             self._links.send(link, f.Fetch(machine.position))
 
-    def _take(self, link: Link, frame: f.Entry, role: Role) -> None:
+    def _take(self, link: Link, frame: f.Entry, role: Role) -> bool:
         machine, game = self._machine, self._machine.game
         if game and frame.game == game.id:
             is_wanted = game.is_witnessed
         else:
             is_wanted = not (machine.running_game or machine.hosting)
         since = machine.now if role.has_host else machine.in_touch_until
-        if is_wanted:
-            with suppress(Unsealed):  # One that has to wait is fetched again.
-                machine.take(frame, Arrival(machine.now, since, False, link.id))
+        try:
+            return not is_wanted or machine.take(frame, Arrival(machine.now, since, False, link.id))
+        except Unsealed:
+            return True
 
     def _hold(self, link: Link, raw: bytes, role: Role) -> None:
         """Pass a message on. If it is an answer, the host must chain it or face a complaint."""
@@ -234,7 +231,7 @@ class Neighbours:
                 self._links.send(role.host_link, f.Submit(raw))
 
     def _pass_on_answers(self, game: Replica, role: Role) -> None:
-        """Again and again while the log lacks them: its own to all, and the others' to the host."""
+        """Again and again while the log lacks them: to the host, and its own to the guests too."""
         now, passed_at, self._passed_at = self._machine.now, self._passed_at, {}
         for signed in game.sightings.unchained(game.referee).values():
             self._passed_at[signed.raw] = passed_at.get(signed.raw, now)
@@ -243,7 +240,7 @@ class Neighbours:
             self._passed_at[signed.raw] = now
             if signed.author == self._machine.key.public:
                 self.tell_all(signed.raw)
-            elif role.host_link:
+            if role.host_link:
                 self._links.send(role.host_link, f.Submit(signed.raw))
 
 

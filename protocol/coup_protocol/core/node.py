@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
+from msgspec.structs import replace
+
 from coup_engine.moves import Move
 from coup_protocol.core import desk, handshake, hearsay, staging
 from coup_protocol.core import lobby as lobbies
@@ -210,18 +212,20 @@ class Node:
     def _read_frame(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if not allows(link.extensions, frame):
             raise ProtocolError(Reason.MALFORMED, detail="an extension that was not agreed on")
-        link.has_welcomed |= link.dialled and isinstance(frame, f.Welcome)
+        if isinstance(frame, f.Welcome) and link.dialled and link.welcome is None:
+            link.welcome = frame, self._links.now
+        elif isinstance(frame, f.News) and link.welcome:
+            link.welcome = replace(link.welcome[0], lobby=frame.lobby), link.welcome[1]
         if isinstance(frame, f.Farewell):
             self._drop(link, hearsay.in_farewell(frame.problem))
-        elif self._neighbours.handles(link, frame, self._role):
-            self._neighbours.read(link, frame, self._role)
-        else:
-            return self._role.read(link, frame, arrived)
-        return True
+            return True
+        if self._neighbours.handles(link, frame, self._role):
+            return self._neighbours.read(link, frame, self._role)
+        return self._role.read(link, frame, arrived)
 
     def _say_goodbye(self, *, trusting: bool) -> None:
         game = self.machine.witnessed_game
-        if game and not self.machine.hosting:  # The host may be out of reach, or not pass it on.
+        if game and not self._role.has_host:
             self._neighbours.tell_all(game.peer.parting(trusting=trusting))
         self._role.leave(trusting=trusting)
 

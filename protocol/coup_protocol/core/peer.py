@@ -91,12 +91,12 @@ class Peer:
         is_whole = can_repeat or not self._is_ahead_of(referee)
         return is_whole and referee.chain.starts_with(anchor.length, anchor.head)
 
-    def takes_back_a_card(self, rival: Referee) -> bool:
-        """Whether the rival log lacks a card of this machine's that another host has passed on."""
+    def takes_back_a_card(self, rival: Referee, length: int) -> bool:
+        """Whether the rival lacks a card of ours that another host had chained by that length."""
         return any(
             _shows(self.sent[step].choice) and self._referee.host_at(index) != self._key.public
             for step, index in self._referee.answered_at.items()
-            if step in self.sent and step not in rival.answered_at
+            if index < length and step in self.sent and step not in rival.answered_at
         )
 
     @property

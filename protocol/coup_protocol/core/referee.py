@@ -21,6 +21,9 @@ _AGAINST_THE_HOST = {
 }
 
 
+_Term = tuple[bytes, bytes, int]  # a host, a game, and the term's number
+
+
 class Unsealed(ProtocolError):
     """An entry that no host of this game signed for its place. It accuses nobody."""
 
@@ -58,6 +61,7 @@ class Referee:
         self.answered_at: dict[tuple[int, bytes], int] = {}  # by seat and step
         self._past: dict[bytes, m.Answer | None] = {}
         self._hosts = [signed.author]  # who sealed each entry
+        self._hand_overs: dict[_Term | None, int] = {}  # their places
         self._causes: list[tuple[int, bytes]] = []  # entries that changed the play, and authors
         self._causes_of_step = 0
 
@@ -127,18 +131,31 @@ class Referee:
         self.standing, self.is_closed = standing, not standing.play.waiting
         self.chain.append(entry)
         self._hosts.append(host)
+        if takes_over:
+            self._hand_overs[_term_taken(entry)] = index
         return signed
 
     def fork(self, index: int, rival: bytes) -> HostFoul | None:
-        """The charge, if the host signed both this entry and the log's own for one place."""
+        """The charge, if the host signed both this and the log's own for one place or term."""
         if not 0 < index < len(self.chain):
             return None
         host, pair = self._hosts[index], (rival, self.chain.entries[index])
-        if message_of(pair[0]) == message_of(pair[1]) or any(map(_is_hand_over, pair)):
+        if message_of(pair[0]) == message_of(pair[1]):
             return None
-        if not self.chain.is_sealed(host, rival, index):
-            return None
-        return HostFoul(Reason.HOST_FORKED, self.standing.name_of(host))
+        if any(map(_term_taken, pair)):
+            is_fork = _term_taken(pair[0]) == _term_taken(pair[1])
+        else:
+            is_fork = self.chain.is_sealed(host, rival, index)
+        return HostFoul(Reason.HOST_FORKED, self.standing.name_of(host)) if is_fork else None
+
+    def place_of_rival(self, index: int, entry: bytes) -> int:
+        """The place that the entry competes for. A hand-over's is wherever that term began."""
+        return self._hand_overs.get(_term_taken(entry), index)
+
+    def may_part_at(self, index: int, entry: bytes) -> bool:
+        """A quick check, before another log is worked out from its start."""
+        is_sealed = index > 0 and self.chain.is_sealed(self._hosts[index - 1], entry, index)
+        return is_sealed or (index > 0 and _term_taken(entry) is not None)
 
     def last_cause(self, machine: bytes) -> tuple[int, bytes]:
         """The log's length and hash at the last entry by anybody else that led to this step."""
@@ -169,9 +186,12 @@ class Referee:
         return HostFoul(reason, name, str(refusal))
 
 
-def _is_hand_over(entry: bytes) -> bool:
+def _term_taken(entry: bytes) -> _Term | None:
+    """None unless the entry is a hand-over with a true signature."""
     signed = message_in(entry)
-    return signed is not None and isinstance(signed.message, m.HandOver)
+    if not (signed and isinstance(signed.message, m.HandOver) and signed.is_genuine):
+        return None
+    return signed.author, signed.message.game, signed.message.term
 
 
 def message_in(entry: bytes) -> Signed | None:

@@ -20,7 +20,7 @@ from coup_protocol.log.chain import message_of
 from coup_protocol.log.signed import KEY_SIZE, Signed, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2
-from coup_protocol.wire.messages import Gone, HandOver, WitnessedGone
+from coup_protocol.wire.messages import Gone, HandOver
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 # An honest host's warning can reach a guest late, but not by more than this.
@@ -80,6 +80,10 @@ class Replica:
         """Whether this machine is one of those that check the host with each other, just now."""
         return self.referee.start.is_witnessed and self.counts_me
 
+    def has_majority(self, now: float) -> bool:
+        """Whether this machine sees for itself that more than half still take part."""
+        return self.is_witnessed and self.sightings.has_majority(self.referee, now)
+
     def is_readable_on(self, link: Link) -> bool:
         return GAME_2 in link.extensions or not self.referee.start.is_witnessed
 
@@ -104,6 +108,7 @@ class Replica:
             self._adopt(rival, arrival)  # for the record to hold the evidence
         chain = self.referee.chain
         if rival and index == len(rival.chain):
+            self._stop_if_forked(index, entry)
             self._extend(rival, entry, arrival)
         elif index < len(chain):
             if message_of(entry) != message_of(chain.entries[index]):
@@ -147,50 +152,48 @@ class Replica:
         referee, roll, signed = self.referee, self.referee.roll, message_in(entry)
         if signed and _goes_on_alone(signed, roll) and not self._has_waited(arrival):
             raise Unsealed(len(referee.chain))
-        if not (signed and isinstance(signed.message, Gone)):
+        if not (signed and isinstance(word := signed.message, Gone)):
             return False
-        left = self.vigil.grace_left(signed.message.machine, arrival.now)
-        if referee.start.is_witnessed:
-            return self._is_early_in_version_2(signed.message, left, arrival)
-        knows_better = signed.message.machine == self._key.public and self.vigil.was_here
-        if arrival.live and (knows_better or left > _LARGEST_DELAY):
-            names = map(referee.standing.name_of, (roll.host, signed.message.machine))
-            raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
+        try:
+            referee.check(signed)
+        except ProtocolError:
+            return False  # A foul need not wait.
+        left = self.vigil.grace_left(word.machine, arrival.now)
+        is_hasty = arrival.live and left > _LARGEST_DELAY
+        if not referee.start.is_witnessed:
+            knows_better = word.machine == self._key.public and self.vigil.was_here
+            if is_hasty or (arrival.live and knows_better):
+                names = map(referee.standing.name_of, (roll.host, word.machine))
+                raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
+        elif self.counts_me and type(word) is Gone:
+            is_false = is_hasty or (left <= 0 and self.has_majority(arrival.now))
+            if is_false:  # To stop on what it cannot prove would get this machine dropped as well.
+                raise Unsealed(len(referee.chain))
         return left > 0
-
-    def _is_early_in_version_2(self, word: Gone, left: float, arrival: Arrival) -> bool:
-        """To stop on what it cannot prove would only get this machine dropped, so it never does."""
-        if isinstance(word, WitnessedGone):
-            return left > 0
-        if not self.referee.roll.is_mostly_marked:
-            return False  # The referee will find the foul.
-        is_doubtful = arrival.live and left > _LARGEST_DELAY
-        if self.counts_me and (is_doubtful or (left <= 0 and self._has_majority(arrival))):
-            raise Unsealed(len(self.referee.chain))
-        return left > 0
-
-    def _has_majority(self, arrival: Arrival) -> bool:
-        return self.is_witnessed and self.sightings.has_majority(self.referee, arrival.now)
 
     def _diverge(self, index: int, entry: bytes, arrival: Arrival) -> None:
-        if fork := self.referee.fork(index, entry):
-            self.evidence = index, entry
-            self.stop(fork.problem, index, entry)
-            raise fork
-        if index == 0:
-            raise Unsealed(0)
+        self._stop_if_forked(index, entry)
+        if not self.referee.may_part_at(index, entry):
+            raise Unsealed(index)
         self._extend(Referee.after(self.referee.chain.entries[:index]), entry, arrival)
+
+    def _stop_if_forked(self, index: int, entry: bytes) -> None:
+        place = self.referee.place_of_rival(index, entry)
+        if fork := self.referee.fork(place, entry):
+            self.evidence = place, entry
+            self.stop(fork.problem, place, entry)
+            raise fork
 
     def _has_waited(self, arrival: Arrival) -> bool:
         """Whether this machine has been without a host for so long that it may have been left."""
         grace = self.referee.start.timers.grace
-        has_waited = arrival.now - arrival.since >= grace and not self._has_majority(arrival)
+        has_waited = arrival.now - arrival.since >= grace and not self.has_majority(arrival.now)
         return has_waited or not self.counts_me
 
     def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
         """Another log replaces this one only once it has shown a later hand-over."""
         signed = message_in(entry)
-        drops = signed and (isinstance(signed.message, Gone) or _goes_on_alone(signed, rival.roll))
+        drops = signed and (type(signed.message) is Gone or _goes_on_alone(signed, rival.roll))
         is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
         if is_endless or (drops and not self._has_waited(arrival)):
             raise Unsealed(len(rival.chain))
@@ -203,10 +206,16 @@ class Replica:
             if len(self._rivals) >= _MOST_RIVALS:
                 del self._rivals[next(iter(self._rivals))]
             self._rivals[arrival.source] = rival
-        elif self.peer.takes_back_a_card(rival) or not self.peer.can_go_on_from(rival):
+        elif self._is_rewound_by(rival):
             raise ProtocolError(Reason.REWOUND)
         else:
             self._adopt(rival, arrival)
+
+    def _is_rewound_by(self, rival: Referee) -> bool:
+        # What the old host chains once its term is over can be missing from any honest log.
+        is_over = self.succession.term > self.referee.roll.term
+        length = self.succession.log_length if is_over else len(self.referee.chain)
+        return self.peer.takes_back_a_card(rival, length) or not self.peer.can_go_on_from(rival)
 
     def _adopt(self, rival: Referee, arrival: Arrival) -> None:
         self.referee, self._report, self._rivals = rival, None, {}

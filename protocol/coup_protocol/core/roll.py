@@ -97,6 +97,9 @@ class Roll(Struct, frozen=True):
             raise ProtocolError(Reason.MALFORMED, detail="a vote from outside this game")
         if message.term <= self.term or host not in votes:
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over to an old term")
+        # So two hand-overs for one term are two different messages, which convict their signer.
+        if start.is_witnessed and votes[host].position != log:
+            raise ProtocolError(Reason.MALFORMED, detail="a hand-over for another place")
         if any(vote.position.rank > log.rank for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a log shorter than a voter's")
         roll = replace(self.unmarked(self.machines), host=host, term=message.term)

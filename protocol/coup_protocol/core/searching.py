@@ -65,9 +65,6 @@ class Searching(Role):
         self._voted_at: dict[bytes, float] = {}  # by candidate
         self._began = machine.now
         self._canvasses: dict[Link, f.Canvass] = {}  # that are not yet due an answer
-        for link in self.links:
-            if link.has_welcomed:  # A host welcomes each call once, so it is called anew.
-                self.links.close(link)
         self.tick()
 
     @property
@@ -94,11 +91,8 @@ class Searching(Role):
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         match frame:
-            case f.Welcome() if link.dialled and self._calls.may_follow(link, frame.lobby):
-                self._calls.hang_up(but=link)
-                self.shift = Found(link, frame)
             case f.Welcome():
-                self.links.close(link)
+                self.review()
             case f.Canvass() if link.dialled:
                 self._canvasses[link] = frame
             case f.Fetch() if link is self._backed:
@@ -113,6 +107,11 @@ class Searching(Role):
                 self._alone = self.has_waited
         return True
 
+    def review(self) -> None:
+        if not self.shift and (found := self._calls.find_host()):
+            self._calls.hang_up(but=found.link)
+            self.shift = found
+
     def work(self) -> bool:
         for link, canvass in list(self._canvasses.items()):
             if not link.open or self._is_due(link, canvass):
@@ -125,6 +124,9 @@ class Searching(Role):
         assert machine.lobby
         if not machine.running_game:  # A host that stalled in the last game may still be the host.
             machine.shunned.end_waits_for_good()
+        self.review()
+        if self.shift:
+            return
         self._calls.keep_calling(machine.book.entries)
         # After the last game, a lost host is only a lost goodbye.
         if machine.lobby.closes_after and not machine.running_game:
@@ -139,9 +141,9 @@ class Searching(Role):
     def lost(self, link: Link, problem: Problem | None) -> None:
         self._calls.note_loss(link)
         # A machine that the table has forgotten comes back as a stranger, and may be turned away.
-        may_be_forgotten = self.has_waited or not (
-            self.machine.game and self.machine.game.counts_me
-        )
+        game = self.machine.game
+        is_left_out = self.has_waited and not (game and game.has_majority(self.machine.now))
+        may_be_forgotten = is_left_out or not (game and game.counts_me)
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
             self.shift = Ended(problem)
 

@@ -1,5 +1,6 @@
 """What a machine has heard from the others of its game directly, and what follows from that."""
 
+from collections.abc import Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from coup_protocol.core.roll import is_majority
 from coup_protocol.core.vigil import Vigil
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
-from coup_protocol.wire.messages import Answer
+from coup_protocol.wire.messages import Answer, Position
 
 _TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
 
@@ -26,16 +27,23 @@ class Sightings:
         self.is_relayed = False  # it has no link to the host, but plays on through the others
         self._me, self._vigil = me, vigil
         self._unchained: dict[int, _Unchained] = {}  # by seat
-        self._outnumbered_since: float | None = None
+        self._lack_start: set[bytes] = set()
+        self._idle = 0.0  # how long this step has been on hold, although a majority was in reach
+        self._step, self._noted_at = (b"", 0), -inf
 
-    def note_links(self, linked: set[bytes], referee: Referee, now: float) -> None:
-        self.linked = linked
-        self.heard_at.update(dict.fromkeys(linked, now))
-        roll = referee.roll
-        if not (roll.is_outnumbered and is_majority({self._me, *linked}, roll.machines)):
-            self._outnumbered_since = None
-        elif self._outnumbered_since is None:
-            self._outnumbered_since = now
+    def note_links(self, logs: Mapping[bytes, Position], referee: Referee, now: float) -> None:
+        """A machine is in reach if its log is of this game, or it has yet to get the `start`."""
+        start = referee.start
+        in_game = {key for key, log in logs.items() if log.game == start.game}
+        early = {key for key, log in logs.items() if log.number < start.number} - in_game
+        self.linked, self._lack_start = in_game | early, (self._lack_start - in_game) | early
+        self.heard_at.update(dict.fromkeys(self.linked, now))
+        step = referee.play.after, referee.roll.term
+        self._idle = self._idle if step == self._step else 0.0
+        has_majority = is_majority({self._me, *in_game}, referee.roll.machines)
+        if has_majority and self._vigil.together_since is None:
+            self._idle += min(now - self._noted_at, limits.HEARTBEAT)
+        self._step, self._noted_at = step, now
 
     def hold(self, answer: Signed, referee: Referee) -> None:
         """Keep a valid answer for as long as the log lacks it."""
@@ -58,15 +66,21 @@ class Sightings:
 
     def has_majority(self, referee: Referee, now: float) -> bool:
         machines = referee.roll.machines
-        return is_majority((m for m in machines if self._takes_part(m, referee, now)), machines)
+        in_game = set(machines) - self._lack_start
+        return is_majority((m for m in in_game if self._takes_part(m, referee, now)), machines)
+
+    def host_is_stalling(self, referee: Referee, now: float) -> bool:
+        return self._vigil.host_is_stalling(referee, now, self.linked)
 
     def host_is_failing(self, referee: Referee, now: float) -> bool:
-        """It sits on an answer, denies a majority that is there, or lets a seat stall."""
+        """It stalls, sits on an answer, keeps a majority on hold, or lets a seat stall."""
+        if referee.roll.host != self._me and self.host_is_stalling(referee, now):
+            return True
         spent, term = self._vigil.time_in_step, referee.roll.term
         held = (self._unchained[seat] for seat in self.unchained(referee))
         if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
             return True
-        if self._outnumbered_since is not None and now > self._outnumbered_since + _TIME_TO_CALL:
+        if self._idle > _TIME_TO_CALL:
             return True
         # A seat that comes back has its time and a grace once more. No step needs a third go.
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace

@@ -23,6 +23,7 @@ class Succession:
         self.term = 0  # the highest that a majority has asked for
         self.proof: tuple[bytes, ...] = ()
         self.since = -inf
+        self.log_length = 0  # when this machine stopped signing
 
     def count(self, complaints: Iterable[bytes], referee: Referee, now: float) -> None:
         """Whoever asks for a term also supports the earlier ones."""
@@ -32,6 +33,8 @@ class Succession:
         highest = {each.author: each for each in sorted(ours, key=_term)}
         majority = sorted(highest.values(), key=_term, reverse=True)[: len(machines) // 2 + 1]
         if 2 * len(majority) > len(machines) and _term(majority[-1]) > self.term:
+            if self.term <= referee.roll.term:
+                self.log_length = len(referee.chain)
             self.term, self.since = _term(majority[-1]), now
             self.proof = tuple(each.raw for each in majority)
 

@@ -1,6 +1,9 @@
 """What a player has agreed to. A seat's first answer signs a game's `start`, so that is checked."""
 
+import re
+from collections.abc import Iterable, Sequence
 from math import inf
+from typing import TypeVar
 
 from coup_engine.ruleset import Rules
 from coup_protocol.core.replica import Replica
@@ -8,6 +11,9 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Timers, Wish
 from coup_protocol.wire.messages import Start
 from coup_protocol.wire.names import is_form_of
+
+_MOST_NAMES = 1024
+_Seated = TypeVar("_Seated", bound=Player)
 
 
 class Terms:
@@ -17,6 +23,7 @@ class Terms:
         self._withdrawn_at = inf
         self._spent_by = b""  # the last game that an agreement was used for
         self._last_win: tuple[int, Player | None] = 0, None  # a game's number, and its winner
+        self._names: dict[bytes, str] = {}  # that each machine's player was first shown under
 
     def agree(self, rules: Rules, timers: Timers) -> None:
         self._agreed, self._withdrawn_at = (rules, timers), inf
@@ -37,6 +44,19 @@ class Terms:
         if winner is not None:
             self._last_win = start.number, start.players[winner]
 
+    def note_names(self, lobby: Lobby) -> None:
+        for member in lobby.members if len(self._names) < _MOST_NAMES else ():
+            if not member.added:
+                self._names.setdefault(member.machine, member.name)
+
+    def renames_somebody(self, players: Iterable[Player]) -> bool:
+        """A host that swapped two names could have an honest player called the cheat.
+
+        Somebody who comes back after a long absence may be given another number.
+        """
+        pairs = ((p.name, self._names.get(p.machine, p.name)) for p in players if not p.added)
+        return not all(_has_same_stem(new, old) for new, old in pairs)
+
     def allow(self, start: Start, own: Player, wish: Wish, lobby: Lobby | None, now: float) -> bool:
         """Whether the player wants this seat in this game."""
         me = lobby.member_at(own.machine) if lobby else None
@@ -53,8 +73,13 @@ class Terms:
         return start.first is None or missed_the_last or start.players[start.first] == winner
 
 
-def renames_somebody(players: tuple[Player, ...], lobby: Lobby | None) -> bool:
-    """A host that swapped two names could have an honest player called the cheat."""
-    known = {m.machine: m.name for m in lobby.members if not m.added} if lobby else {}
-    pairs = ((p.name, known[p.machine]) for p in players if p.machine in known and not p.added)
-    return not all(is_form_of(new, old) or is_form_of(old, new) for new, old in pairs)
+def _has_same_stem(one: str, other: str) -> bool:
+    """A long name is cut to make room for its number."""
+    stems = {re.sub(r"( [0-9]+)+$", "", name) for name in (one, other)}
+    return len(stems) == 1 or is_form_of(one, other) or is_form_of(other, one)
+
+
+def stray_bots(seated: Sequence[_Seated], host: bytes) -> list[_Seated]:
+    """Added bots on a machine that neither hosts nor has a player: a vote that nobody would see."""
+    seen = {host, *(player.machine for player in seated if not player.added)}
+    return [player for player in seated if player.machine not in seen]

@@ -75,12 +75,16 @@ class Vigil:
     def grace_is_over(self, machine: bytes, now: float) -> bool:
         return now >= self._marked_at.get(machine, inf) + self._grace
 
-    def host_is_stalling(self, referee: Referee, now: float) -> bool:
-        """Judged from the log alone, so that all guests come to think so at the same moment."""
+    def host_is_stalling(self, referee: Referee, now: float, in_reach: set[bytes]) -> bool:
+        """Judged from the log, so that all guests come to think so at the same moment.
+
+        No host can end the grace of a machine that its guests have `in_reach`.
+        """
         roll, allowed = referee.roll, referee.play.time_allowed
         if self._host_is_late(referee, now - self._grace):
             return True
-        if roll.is_outnumbered or (allowed is None and not roll.missing):
+        is_untimed = allowed is None and not roll.missing
+        if roll.is_outnumbered or is_untimed or not in_reach.isdisjoint(roll.missing):
             return False
         # By now an honest host has chained an answer, started a grace, or ended one.
         return now > self._last_entry_at + (allowed or 0) + 2 * limits.STALL_SLACK + self._grace

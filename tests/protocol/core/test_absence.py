@@ -156,7 +156,9 @@ def test_one_of_two_waits_until_its_player_chooses_to_go_on(stays):
     assert me.scene.game.report is None
     me.goes_on = True
     report = finish(world)
-    assert (report.winner, report.dropped) == (me.name, (other.name,))
+    assert (report.verdict, report.dropped) == (Verdict.NO_MAJORITY, (other.name,))
+    assert me.scene.game.view.state.winner == stays
+    assert [member.wins for member in me.scene.lobby.members if member.name == me.name] == [0]
 
 
 def test_a_smaller_side_of_bots_gives_up_with_its_seats_still_saved():

@@ -9,7 +9,14 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import Answer, Gone, HandOver, Missing, Vote
 from tests.simulation.dishonest import Forger
-from tests.simulation.stories import UNTIMED, make_move, pass_the_turn_to, seat_of, still_table
+from tests.simulation.stories import (
+    UNTIMED,
+    VERSION_1,
+    make_move,
+    pass_the_turn_to,
+    seat_of,
+    still_table,
+)
 
 
 def answer(process, move=None, cards=b""):
@@ -25,11 +32,15 @@ def check_convicted(guest, reason):
     assert (report.verdict, report.culprit, report.problem.reason) == (Verdict.FOUL, "Ana", reason)
 
 
-@pytest.fixture
-def world():
-    world = still_table(4)
+def at_bos_turn(**version):
+    world = still_table(4, **version)
     pass_the_turn_to(world, world.processes[1])
     return world
+
+
+@pytest.fixture(params=[VERSION_1, {}], ids=["version 1", "version 2"])
+def world(request):
+    return at_bos_turn(**request.param)
 
 
 @pytest.mark.parametrize("under_their_key", [False, True])
@@ -86,7 +97,8 @@ def declare_gone(world, victim, witness, after):
     forger.show(Gone(*about))
 
 
-def test_a_seat_declared_gone_long_before_its_grace_is_over(world):
+def test_a_seat_declared_gone_long_before_its_grace_is_over():
+    world = at_bos_turn(**VERSION_1)
     victim, witness = world.processes[1:3]
     declare_gone(world, victim, witness, after=1)
     assert witness.ending is Reason.HOST_DROPPED_LIVE_SEAT
@@ -96,7 +108,8 @@ def test_a_seat_declared_gone_long_before_its_grace_is_over(world):
     assert "The host, Ana, declared Bo gone" in str(report.problem)
 
 
-def test_a_guest_waits_out_the_rest_of_the_grace_by_its_own_clock(world):
+def test_a_guest_waits_out_the_rest_of_the_grace_by_its_own_clock():
+    world = at_bos_turn(**VERSION_1)
     victim, witness = world.processes[1:3]
     declare_gone(world, victim, witness, after=UNTIMED.grace - 3)
     world.run_for(2)
@@ -153,5 +166,6 @@ def test_a_hand_over_without_votes_is_not_taken(world):
     forger = Forger(world, witness)
     forger.key = key
     forger.show(HandOver(game.id, 1, (vote,)))
-    assert witness.ending is Reason.HOST_FORKED  # It was the host who passed it on.
+    # It was the host who passed it on. In version 2 only proof stops a game, and this is none.
+    assert witness.ending is (None if game.is_witnessed else Reason.HOST_FORKED)
     assert witness.game.referee.roll.term == 0

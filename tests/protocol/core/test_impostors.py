@@ -11,7 +11,7 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import HandOver, Position, Vote
 from tests.simulation.process import PORT
-from tests.simulation.stories import make_move, on_turn, still_table, wake
+from tests.simulation.stories import each_version, make_move, on_turn, still_table, wake
 from tests.simulation.world import World
 
 
@@ -22,6 +22,9 @@ class Impostor(Role):
         super().__init__(process.machine)
         self.process, self.on_call, self.nag = process, on_call, nag
         process.is_honest, process.is_idle, process.node._role = False, True, self
+        process.machine.extensions = frozenset()  # so that it does not play on through the others
+        for link in self.links:
+            link.extensions = frozenset()
 
     def called(self, link):
         for frame in self.on_call:
@@ -57,8 +60,9 @@ def check_the_rest_finish_without(world, impostor):
 
 @pytest.mark.parametrize("rewind", [0, 1], ids=["at the end of the log", "before its end"])
 @pytest.mark.parametrize("padding", [(), (b"a", b"b")], ids=["alone", "with junk votes"])
-def test_a_seat_cannot_take_the_game_by_a_hand_over_of_its_own(rewind, padding):
-    world = still_table(4, timers=Timers(30, 30, 15))
+@each_version
+def test_a_seat_cannot_take_the_game_by_a_hand_over_of_its_own(rewind, padding, version):
+    world = still_table(4, timers=Timers(30, 30, 15), **version)
     for _ in range(4):
         make_move(on_turn(world), Move(Verb.INCOME))
     cheat = world.processes[3]
@@ -77,8 +81,9 @@ def test_a_seat_cannot_take_the_game_by_a_hand_over_of_its_own(rewind, padding):
     assert check_the_rest_finish_without(world, cheat).dropped == ("Dee",)
 
 
-def test_a_seat_cannot_unseat_the_host_over_and_over():
-    world = still_table(4)
+@each_version
+def test_a_seat_cannot_unseat_the_host_over_and_over(version):
+    world = still_table(4, **version)
     impostor = Impostor(world.processes[3])
     for _ in range(50):
         world.run_until(lambda: world.host)
@@ -89,8 +94,9 @@ def test_a_seat_cannot_unseat_the_host_over_and_over():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_latecomer_cannot_make_a_restarted_seat_give_up_its_game(seed):
-    world = still_table(3, seed=seed)
+@each_version
+def test_a_latecomer_cannot_make_a_restarted_seat_give_up_its_game(seed, version):
+    world = still_table(3, seed=seed, **version)
     victim, late = world.processes[1], world.join("Zed")
     world.run_for(1)
     Impostor(late, [welcome(late, Position())])
@@ -102,8 +108,9 @@ def test_a_latecomer_cannot_make_a_restarted_seat_give_up_its_game(seed):
 
 @pytest.mark.parametrize("seated", [True, False], ids=["a seat", "a latecomer"])
 @pytest.mark.parametrize("trick", ["a log that never comes", "endless canvassing"])
-def test_nobody_can_keep_the_others_from_choosing_a_host(seated, trick):
-    world = still_table(5)
+@each_version
+def test_nobody_can_keep_the_others_from_choosing_a_host(seated, trick, version):
+    world = still_table(5, **version)
     cheat = world.processes[4] if seated else world.join("Zed")
     world.run_for(1)
     game, terms = cheat.game, iter(range(1, 10**6))

@@ -14,9 +14,16 @@ from coup_protocol.core.sequencer import Sequencer
 from coup_protocol.dealer import unseal
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import frames, limits
-from coup_protocol.wire.messages import Answer, Back, Gone, Leave, Missing
+from coup_protocol.wire.messages import Back, Gone, Missing, Submitted
 from tests.simulation.dishonest import Forger
-from tests.simulation.stories import make_move, on_turn, pass_the_turn_to, still_table, wake
+from tests.simulation.stories import (
+    VERSION_1,
+    make_move,
+    on_turn,
+    pass_the_turn_to,
+    still_table,
+    wake,
+)
 from tests.simulation.world import TIMERS, World
 
 
@@ -25,8 +32,8 @@ def swallow(host, victim):
     sequencer, kept = host.node._role._sequencer, []
 
     def submit(raw, sender):
-        message = Signed.read(raw, Answer | Leave).message
-        if sender == victim.machine.key.public and getattr(message, "move", None):
+        author, message, _ = Signed.read(raw, Submitted)
+        if author == victim.machine.key.public and getattr(message, "move", None):
             kept.append(message.move)
         else:
             Sequencer.submit(sequencer, raw, sender)
@@ -71,7 +78,7 @@ def test_a_question_that_comes_back_gets_the_same_card(crashes):
 
 @pytest.mark.parametrize("crashes", [False, True])
 def test_a_player_is_told_if_a_card_that_stays_in_hand_had_reached_the_host(crashes):
-    world = still_table(4)
+    world = still_table(4, **VERSION_1)
     host, victim, _, friend = world.processes
     pass_the_turn_to(world, victim)
     make_move(victim, Move(Verb.TAX))

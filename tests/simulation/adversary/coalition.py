@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from math import inf
+from random import Random
 
 from coup_protocol.core.referee import Referee
 from coup_protocol.log.chain import message_of
@@ -11,6 +12,7 @@ from coup_protocol.wire import messages as m
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.problems import ProtocolError
+from tests.simulation.stories import key_of
 
 SIGNED = m.AnyMessage | m.Vote | m.Witness | m.Complaint
 
@@ -21,16 +23,19 @@ def override(target, name, value):
     setattr(target, name, value)
 
 
-def key_of(process):
-    return process.machine.key.public
-
-
 class Coalition:
     def __init__(self, world, random):
         self.world, self.random = world, random
         self.members = []
         self.collected = {}  # everything signed that has reached a member, by its bytes
         self._unsent, self._unheard = [], []
+
+    @classmethod
+    def of(cls, *members):
+        coalition = cls(members[0].world, Random(0))
+        for member in members:
+            coalition.enlist(member)
+        return coalition
 
     def enlist(self, process):
         process.is_honest = False
@@ -89,6 +94,23 @@ class Coalition:
     def ignore(self, unheard, seconds=inf):
         """Collect, but do not act on, the frames for which `unheard(sender, frame)` holds."""
         self._add(self._unheard, unheard, seconds)
+
+    def swallow_answers(self, victims, seconds=inf):
+        """Whoever passes them on."""
+        keys = set(map(key_of, victims))
+
+        def is_theirs(sender, frame):
+            sent = signed_in(frame) if isinstance(frame, frames.Submit) else ()
+            return any(each.author in keys and type(each.message) is m.Answer for each in sent)
+
+        self.ignore(is_theirs, seconds)
+
+    def cut_off(self, victims, seconds=inf):
+        keys = set(map(key_of, victims))
+        self.withhold(victims, seconds=seconds)
+        self.ignore(lambda sender, frame: sender in keys, seconds)
+        for member in self.up:
+            self.hang_up(member, victims)
 
     def send(self, member, victim, *some_frames):
         links = [x for x in member.machine.links if x.established and x.key == key_of(victim)]

@@ -2,7 +2,8 @@
 
 from coup_protocol.wire import messages as m
 from tests.protocol.log.forgeries import record_of
-from tests.simulation.adversary.coalition import Branch, key_of
+from tests.simulation.adversary.coalition import Branch
+from tests.simulation.stories import key_of
 
 _CUTS = 3
 
@@ -46,11 +47,12 @@ def _ending(us, entries, winner):
     if not _close(us, branch):
         if referee.roll.host != key_of(branch.member):
             branch.add(us.hand_over(winner, referee, referee.roll.term + 1, alone=True))
-        for key in referee.roll.machines:
+        honest = [key for key in referee.roll.machines if key not in map(key_of, us.members)]
+        for key in honest:
             is_late = us.random.random() < 0.5
-            if key not in map(key_of, us.members) and (
-                branch.add(m.Missing(game, key, is_late)) or branch.add(m.Missing(game, key))
-            ):
+            branch.add(m.Missing(game, key, is_late)) or branch.add(m.Missing(game, key))
+        for key in honest:
+            if key in referee.roll.missing or branch.add(m.Missing(game, key)):
                 branch.add(us.witnessed_gone(referee, key)) or branch.add(m.Gone(game, key))
         _close(us, branch)
     return branch

@@ -12,9 +12,10 @@ from coup_protocol.wire import extensions, frames
 from coup_protocol.wire.messages import Position
 from tests.protocol.dealer.cheats import stack_the_court
 from tests.simulation import dishonest
-from tests.simulation.adversary.coalition import key_of, override
+from tests.simulation.adversary.coalition import override
 from tests.simulation.adversary.moves import rewind
 from tests.simulation.process import PORT
+from tests.simulation.stories import key_of
 
 
 def _sealed(member, start):
@@ -61,8 +62,14 @@ def draw_lots_again(us):
 
 
 def keep_votes_from_the_lobby(us):
-    if not (host := us.host):
-        return
+    if us.host:
+        collect_votes(us)
+        us.world.clock.after(us.random.uniform(3, 8), rewind, us)
+
+
+def collect_votes(us):
+    """Hang up, ask for votes, and then go on as the host of the old term."""
+    host = us.host
     us.withhold(us.honest, frames.Welcome, 0.5)
     override(host.node._role, "_can_serve", lambda link, promised: True)
     us.hang_up(host, us.honest)
@@ -71,17 +78,20 @@ def keep_votes_from_the_lobby(us):
         us.send(host, victim, frames.Canvass(1))
     us.world.run_for(0.3)
     us.hang_up(host, us.honest)
-    us.world.clock.after(us.random.uniform(3, 8), rewind, us)
 
 
 def make_up_a_start(us):
     """A guest serves a game of its own, with other rules, in the name of the honest host."""
     host = us.world.host
-    for member in us.up if host.is_honest and len(host.machine.lobby.seated) > 1 else ():
+    followers = [member for member in us.up if member.node._role.host_link]
+    for member in (
+        followers if host and host.is_honest and len(host.machine.lobby.seated) > 1 else ()
+    ):
         lobby = replace(host.machine.lobby, rules=Rules(short_start=True, draft=False))
         start = lobbies.first_entry(lobby, us.random.randbytes(16), host.name)
         status = extensions.Status(Position(1, 0, 1, start.game, bytes(32)))
         victims = [process for process in us.honest if process is not host]
+        override(member.node._role, "_call_the_others", lambda: None)
         for victim in victims:
             member.machine.links.dial(victim.address, PORT, key_of(victim), 10)
         member.work()

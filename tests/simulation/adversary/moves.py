@@ -6,16 +6,21 @@ from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE
 from coup_protocol import Problem, ProtocolError, Reason
 from coup_protocol.core.hosting import Hosting
+from coup_protocol.core.referee import message_in
+from coup_protocol.core.role import Lost, Role
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire import messages as m
+from coup_protocol.wire.codec import encode
+from coup_protocol.wire.framing import framed
 from tests.simulation import dishonest
-from tests.simulation.adversary.coalition import Branch, key_of, override, signed_in
+from tests.simulation.adversary.coalition import Branch, override, signed_in
 from tests.simulation.adversary.promise import has_signed_the_ending
 from tests.simulation.process import PORT
+from tests.simulation.stories import key_of
 from tests.simulation.world import TIMERS
 
-LONG = 4 * TIMERS.grace
+LONG, FOR_EVER = 4 * TIMERS.grace, 1000
 _ENTRIES = (frames.Entry, extensions.Status)
 
 
@@ -49,7 +54,7 @@ def _say(host, word):
     return True
 
 
-def _drop_when_possible(us, victims):
+def drop_when_possible(us, victims):
     """Call them missing, never call them back, and drop them with whatever would pass."""
     keys, ends = list(map(key_of, victims)), us.world.now + TIMERS.grace
 
@@ -71,31 +76,22 @@ def _drop_when_possible(us, victims):
 
 
 def cut_off(us):
-    victims, seconds = us.some_honest(), _a_while(us)
-    keys = set(map(key_of, victims))
-    us.withhold(victims, seconds=seconds)
-    us.ignore(lambda key, frame: key in keys, seconds)
-    for member in us.up:
-        us.hang_up(member, victims)
-    _drop_when_possible(us, victims)
+    victims = us.some_honest()
+    us.cut_off(victims, _a_while(us))
+    drop_when_possible(us, victims)
 
 
 def withhold_entries(us):
     victims = us.some_honest()
     us.withhold(victims, _ENTRIES, _a_while(us))
-    _drop_when_possible(us, victims)
+    drop_when_possible(us, victims)
 
 
 def swallow_answers(us):
     victims = us.some_honest()
-    keys = set(map(key_of, victims))
-
-    def is_theirs(sender, frame):
-        return isinstance(frame, frames.Submit) and signed_in(frame)[0].author in keys
-
-    us.ignore(is_theirs, _a_while(us))
+    us.swallow_answers(victims, _a_while(us))
     if us.random.random() < 0.5:
-        _drop_when_possible(us, victims)
+        drop_when_possible(us, victims)
 
 
 def send_away(us):
@@ -113,7 +109,7 @@ def give_false_addresses(us):
         us.withhold(us.honest, frames.News)
         for victim in us.honest:
             us.send(host, victim, frames.News(replace(lobby, standbys=nowhere)))
-        us.world.run_for(0.5)
+        us.world.run_for(us.world.network.longest_delay)
         for victim in us.honest:
             us.world.network.reset(victim)
         cut_off(us)
@@ -185,17 +181,13 @@ def challenge_and_leave(us):
             if not (game.peer.is_asked(view.seat) and isinstance(view.question, q.ChallengeWindow)):
                 continue
             claimant = game.referee.start.players[view.question.claim.seat].machine
-            if claimant in map(key_of, us.honest):
-                us.ignore(lambda key, frame, them=claimant: is_shown(frame, them), 1.9)
+            if victims := [process for process in us.honest if key_of(process) == claimant]:
+                us.swallow_answers(victims, 1.9)
                 member.node.decide(game.id, view.seat, view.question.number, CHALLENGE)
                 member.work()
                 us.world.clock.after(1.7, member.leave)
                 return True
         return False
-
-    def is_shown(frame, claimant):
-        answers = signed_in(frame) if isinstance(frame, frames.Submit) else ()
-        return any(a.author == claimant and getattr(a.message, "move", None) for a in answers)
 
     us.repeat(challenge, LONG, every=0.05)
 
@@ -203,7 +195,7 @@ def challenge_and_leave(us):
 def play_on_with_a_few(us):
     """The rest lose the host and choose another, while the few go on answering the old one."""
     if not (host := _game_host(us)):
-        return
+        return None
     few = us.some_honest()
     rest = [process for process in us.honest if process not in few]
     keys = set(map(key_of, rest))
@@ -214,9 +206,116 @@ def play_on_with_a_few(us):
     us.ignore(lambda key, frame: key in keys and not isinstance(frame, frames.Canvass), LONG)
     us.hang_up(host, rest)
     complain_falsely(us, rest)
+    return few
+
+
+def show_entries_during_the_vote(us):
+    """Nobody sees the end of the log, until the votes are on their way. Then a few do."""
+    if not (host := _game_host(us)):
+        return
+    us.withhold(us.honest, _ENTRIES, LONG)
+    us.world.run_for(1)
+    few, term = play_on_with_a_few(us) or (), host.machine.term
+
+    def show():
+        if is_due := any(process.machine.promised > term for process in us.honest):
+            log = host.game.referee.chain.entries
+            for victim in few:
+                unseen = range(victim.machine.position.length, len(log))
+                us.send(host, victim, *(frames.Entry(host.game.id, i, log[i]) for i in unseen))
+        return is_due
+
+    us.repeat(show, 5, every=0.005)
+
+
+def flicker(us):
+    """Say that most of the table is away, but for a moment now and then."""
+    if not (host := _game_host(us)):
+        return
+    role, game = host.node._role, host.game.id
+    override(role, "tick", lambda: None)
+    override(role._sequencer, "call_the_roll", lambda present: None)
+    override(role._sequencer, "work", lambda: False)
+    us.swallow_answers(us.honest)
+
+    def once_more():
+        keys = list(map(key_of, us.honest)) if host.node._role is role and host.is_up else ()
+        for word in (m.Back, m.Missing):
+            for key in keys:
+                _say(host, word(game, key))
+            for victim in us.honest if keys else ():
+                us.send(host, victim, extensions.Status(host.machine.position, True))
+        return not keys
+
+    us.repeat(once_more, FOR_EVER, every=7)
 
 
 # With any seat's
+
+
+def _lose_the_host(us):
+    """If the adversary has the role, it gives that up."""
+    if host := us.host:
+        host.node._role._step_down(Lost())
+        us.withhold(us.honest, frames.Welcome, 1.5)
+        host.work()
+
+
+def welcome_to_no_log(us):
+    """Whoever looks for a host is welcomed to a log that never comes, again and again."""
+    _lose_the_host(us)
+    for member in us.playing:
+        lobby = replace(member.machine.lobby, host=key_of(member), term=10**6)
+        welcome = frames.Welcome(lobby, replace(member.machine.position, length=10**6))
+        member.node._role = Welcomer(member, welcome)
+        us.hang_up(member, us.honest)
+
+
+class Welcomer(Role):
+    def __init__(self, member, welcome):
+        super().__init__(member.machine)
+        self.member, self.welcome = member, welcome
+
+    def called(self, link):
+        self.member.send_past_the_filter(link, framed(encode(self.welcome)))
+        self.member.world.clock.after(self.member.random.uniform(5, 7), self.links.close, link)
+
+    def read(self, link, frame, arrived):
+        return True
+
+
+def vote_with_a_long_log(us):
+    def lie(candidate, frame):
+        for member in us.playing if isinstance(frame, frames.Canvass) else ():
+            position = replace(member.machine.position, length=10**6)
+            vote = m.Vote(member.machine.lobby.table, frame.term, candidate, position)
+            if link := member.machine.links.calls.get(candidate):
+                member.machine.links.send(link, frames.Ballot(0, sign(member.machine.key, vote)))
+        return isinstance(frame, frames.Canvass | frames.Fetch)
+
+    us.ignore(lie)
+    us.withhold(us.honest, frames.Canvass)
+    _lose_the_host(us)
+
+
+def hand_over_twice(us):
+    """Once a member is elected, some are shown the same votes in another order."""
+    victims, term = us.some_honest(), us.members[0].machine.term
+    _lose_the_host(us)
+    us.withhold(victims, _ENTRIES, LONG)
+
+    def show():
+        if not ((host := _game_host(us)) and host.machine.term > term):
+            return False
+        log = [message_in(entry).message for entry in host.game.referee.chain.entries]
+        index = max(i for i, message in enumerate(log) if isinstance(message, m.HandOver))
+        branch = _branch(host, index)
+        branch.add(replace(log[index], votes=log[index].votes[::-1]))
+        _show(us, branch, victims)
+        drop_when_possible(us, victims)
+        return True
+
+    us.repeat(show, 5, every=0.005)
 
 
 def complain_falsely(us, hearers=None):
@@ -275,18 +374,33 @@ def rewind(us):
     branch = _branch(member, max(length, kept.position.length if kept else 0))
     term = kept.term if kept else member.machine.term + 1
     alone = not kept and random.random() < 0.3
-    if not branch.add(us.hand_over(member, branch.referee, term, alone), even_if_false=True):
-        for victim in us.honest:
-            us.send(member, victim, *branch.frames)
-        return
-    for each in us.playing:
-        _start_over(each, branch)
-    member.node._role = Hosting(member.machine, term)
+    friends = [each for each in us.playing if each is not member]
+    if take_over(us, branch, term, alone) and friends and random.random() < 0.5:
+        us.swallow_answers(us.honest, 0.3)
+        us.world.clock.after(0.3, friends[0].leave)
+
+
+def rewind_past_a_card(us):
+    def try_it():
+        last = us.playing[0].game.referee.chain.entries[-8:] if us.playing else ()
+        if is_shown := any(_is_honest_card(us, entry) for entry in last):
+            rewind(us)
+        return is_shown
+
+    us.repeat(try_it, LONG, every=0.3)
+
+
+def take_over(us, branch, term, alone=False):
+    """Show everybody a hand-over at the branch's end. If it holds, the members play on there."""
+    member = branch.member
+    holds = branch.add(us.hand_over(member, branch.referee, term, alone), even_if_false=True)
+    if holds:
+        for each in us.playing:
+            _start_over(each, branch)
+        member.node._role = Hosting(member.machine, term)
     for victim in us.honest:
         us.send(member, victim, *branch.frames)
-    if (friends := [p for p in us.playing if p is not member]) and random.random() < 0.5:
-        us.ignore(lambda key, frame: key in set(map(key_of, us.honest)), 1)
-        us.world.clock.after(0.7, friends[0].leave)
+    return holds
 
 
 def _is_honest_card(us, entry):
@@ -377,12 +491,18 @@ HOST_MOVES = (
     show_a_false_ending,
     challenge_and_leave,
     play_on_with_a_few,
+    show_entries_during_the_vote,
+    flicker,
 )
 SEAT_MOVES = (
     complain_falsely,
     call_an_election,
     keep_the_votes,
     rewind,
+    rewind_past_a_card,
+    welcome_to_no_log,
+    vote_with_a_long_log,
+    hand_over_twice,
     replay,
     accuse,
     cheat_with_the_cards,

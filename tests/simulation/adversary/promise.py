@@ -8,8 +8,8 @@ from coup_protocol.core.referee import message_in
 from coup_protocol.dealer import unseal
 from coup_protocol.log.record import parse
 from coup_protocol.wire.messages import Answer
-from tests.simulation.adversary.coalition import key_of
 from tests.simulation.checkers import require, signed_in
+from tests.simulation.stories import key_of
 
 _NO_ACCUSATION = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.PLAYERS_WORD)
 _SHOWS = ("reveal", "prove")
@@ -113,11 +113,17 @@ def check_nobody_honest_is_put_out(world, absent):
             require(is_playing, "no honest player is put out", (other, "in the log of", process))
         is_proven = report and report.verdict is Verdict.FOUL
         is_done = referee.is_closed or is_proven or has_signed_the_ending(process)
-        require(is_done, "no honest player is put out", (process, process.ending, report))
+        require(
+            is_done or process.is_up,
+            "no honest player is put out",
+            (process, process.ending, report),
+        )
 
 
 def check_one_winner(world, forged):
-    kept = {p.game.referee.chain.head: p.record for p in _honest(world) if p.game and p.game.report}
+    kept = {
+        p.game.referee.chain.head: p.record for p in world.processes if p.game and p.game.report
+    }
     winners = defaultdict(set)
     for data in (*kept.values(), *forged):
         if (report := verify(data)).is_fair:

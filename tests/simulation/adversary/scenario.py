@@ -5,12 +5,14 @@ from random import Random
 from coup_engine import Rules
 from coup_protocol import Kind
 from coup_protocol.core.roll import is_majority
+from coup_protocol.wire import limits
 from tests.simulation.adversary import promise
-from tests.simulation.adversary.coalition import Coalition, key_of
+from tests.simulation.adversary.coalition import Coalition
 from tests.simulation.adversary.forgery import forged_records
 from tests.simulation.adversary.lobby_moves import LOBBY_MOVES
 from tests.simulation.adversary.moves import HOST_MOVES, LONG, SEAT_MOVES
 from tests.simulation.checkers import require
+from tests.simulation.stories import key_of
 from tests.simulation.world import NAMES, World
 
 # The seats at the table, and how many of them the adversary has.
@@ -24,9 +26,9 @@ def run(seed, moves=None, table=None, version=None):
     The other arguments fix what the seed would choose, to look for one kind of hole.
     """
     random = Random(f"adversary {seed}")
-    seats, size = table or random.choice(MINORITIES * 2 + ALL_BUT_ONE)
+    drawn = *random.choice(MINORITIES * 2 + ALL_BUT_ONE), random.random() < 0.75
+    seats, size, has_host = table or drawn
     version = version or random.choice((2, 2, 2, 2, 2, 2, 2, 1))
-    has_host = random.random() < 0.75
     choices = HOST_MOVES * has_host + SEAT_MOVES + LOBBY_MOVES * (random.random() < 0.3)
     moves = moves or [random.choice(choices) for _ in range(random.randint(1, 4))]
     cheats = random.sample(NAMES[1:seats], size - has_host) + [NAMES[0]] * has_host
@@ -52,8 +54,9 @@ def run(seed, moves=None, table=None, version=None):
     promise.check_lots_choose_the_first_player(world, leaks)
     if is_protected:
         world.extra_checks.append("honest majority")
-        require(has_ended, "the game ends", us.honest)
         promise.check_nobody_honest_is_put_out(world, absent)
+        require(has_ended, "the game ends", us.honest)
+        world.run_until(lambda: not us.playing, limits.STALL_SLACK)
         promise.check_one_winner(world, forged_records(us))
         if first_host.is_honest and first_host not in absent:
             promise.check_an_honest_host_stays(world, first_host)

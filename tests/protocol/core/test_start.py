@@ -1,0 +1,189 @@
+"""A seat signs only the game that its player agreed to, under their own name, by fair lots."""
+
+from collections import Counter
+
+import pytest
+from msgspec.structs import replace
+
+from coup_engine import Rules
+from coup_protocol import Kind, Player, Reason, Timers, Verdict
+from coup_protocol.core import hosting
+from coup_protocol.core import lobby as lobbies
+from coup_protocol.wire import frames, limits
+from coup_protocol.wire.extensions import Status
+from coup_protocol.wire.messages import Position
+from tests.simulation.adversary import lobby_moves
+from tests.simulation.adversary.coalition import Coalition
+from tests.simulation.stories import each_version, finish_together, key_of, on_turn, still_table
+from tests.simulation.world import TIMERS, World
+
+READY = frames.Ready(True, Rules(), TIMERS)
+
+
+def table_of(*names, move=None, **options):
+    """The last to join starts the game. The host makes its move just before."""
+    world = World(options.pop("seed", 0), options.pop("old_copies", ()))
+    host = world.open_table(names[0], **options)
+    for name in names[1:]:
+        if move and name == names[-1]:
+            move(Coalition.of(host))
+        world.join(name)
+    world.run_for(1)
+    return world
+
+
+def change_the_start(monkeypatch, change):
+    honest = lobbies.first_entry
+    monkeypatch.setattr(lobbies, "first_entry", lambda *args: change(honest(*args)))
+
+
+def start_without_asking(host):
+    members = tuple(replace(member, ready=True) for member in host.machine.lobby.members)
+    host.machine.lobby = replace(host.machine.lobby, members=members)
+    host.node._role._start()
+    host.world.run_for(1)
+
+
+def check_refused(*guests):
+    for guest in guests:
+        problem = guest.scene.problem
+        assert (problem.reason, problem.name) == (Reason.HOST_CHANGED_TERMS, "Ana")
+
+
+@each_version
+def test_nobody_signs_a_game_in_which_the_host_has_swapped_names(version):
+    world = table_of("Ana", "Bo", "Cy", move=lobby_moves.swap_names, start_at=3, **version)
+    check_refused(*world.processes[1:])
+    assert [guest.game for guest in world.processes[1:]] == [None, None]
+
+
+def test_a_guest_checks_its_own_name_against_the_one_that_it_asked_for(monkeypatch):
+    admit = lobbies.admit
+    rename = lambda wish: replace(wish, name="Cy") if wish.name == "Bo" else wish  # noqa: E731
+    monkeypatch.setattr(lobbies, "admit", lambda a, b, wish, *c: admit(a, b, rename(wish), *c))
+    check_refused(table_of("Ana", "Bo", start_at=2).processes[1])
+
+
+@pytest.mark.parametrize("as_whom", ["itself", "a machine of its own"])
+def test_the_host_cannot_renumber_a_player_to_take_their_name(as_whom):
+    world = table_of("Ana", "Bo")
+    host, guest = world.processes
+    lobby, (ana, bo) = host.scene.lobby, host.scene.lobby.members
+    namesake = replace(ana, name="Bo", machine=ana.machine if as_whom == "itself" else bytes(32))
+    steps = (bo,), (replace(bo, name="Bo 2"), namesake)
+    Coalition.of(host).send(host, guest, *(frames.News(replace(lobby, members=m)) for m in steps))
+    world.run_for(1)
+    assert guest.scene.me.name == "Bo"
+
+
+def test_a_name_stays_with_its_machine_through_a_lobby_that_leaves_it_out():
+    world = table_of("Ana", "Bo")
+    host, guest = world.processes
+    lobby, (ana, bo) = host.scene.lobby, host.scene.lobby.members
+    steps = (bo,), (bo, replace(ana, name="Cy"))
+    Coalition.of(host).send(host, guest, *(frames.News(replace(lobby, members=m)) for m in steps))
+    world.run_for(1)
+    assert [member.name for member in guest.scene.lobby.members] == ["Bo"]
+
+
+def test_a_start_that_another_member_replays_accuses_nobody():
+    world = table_of("Ana", "Bo", start_at=2)
+    finish_together(world, world.processes)
+    guest, eve = world.processes[1], world.join("Eve", seated=False)
+    eve.node._role._call_the_others = lambda: None
+    eve.machine.links.dial(guest.address, guest.machine.port, key_of(guest), 10)
+    world.run_for(1)
+    first, game = guest.game.referee.chain.entries[0], guest.game
+    Coalition.of(eve).send(eve, guest, Status(Position()), frames.Entry(bytes(16), 0, first))
+    world.run_for(1)
+    assert guest.machine.links.callers[key_of(eve)].status
+    assert (guest.ending, guest.game) == (None, game)
+
+
+def test_nobody_signs_a_game_in_which_added_bots_have_votes_of_their_own(monkeypatch):
+    monkeypatch.setattr(hosting, "stray_bots", lambda seated, host: [])
+    world = table_of("Ana", "Bo")
+    host, guest = world.processes
+    host.machine.lobby = lobbies.add_bot(host.machine.lobby, bytes(32), "Zed", "easy")
+    guest.ask(READY)
+    world.run_for(1)
+    assert "Zed" in [member.name for member in guest.scene.lobby.members]
+    start_without_asking(host)
+    check_refused(guest)
+
+
+def test_names_that_look_alike_or_like_nothing_are_told_apart_and_play():
+    world = table_of("Ana", "\u0410na", "\u3164", start_at=3, closes_after=1)
+    report = finish_together(world, world.processes)
+    assert (report.verdict, report.seats) == (Verdict.FAIR, ("Ana", "\u0410na 2", "?"))
+
+
+@pytest.mark.parametrize("kind", [Kind.HUMAN, Kind.BOT])
+def test_nobody_signs_a_game_with_a_machine_that_was_not_in_the_lobby(kind, monkeypatch):
+    phantom = Player("Zed", bytes(32), kind, added=kind is Kind.BOT)
+    change_the_start(monkeypatch, lambda start: replace(start, players=(*start.players, phantom)))
+    check_refused(table_of("Ana", "Bo", start_at=2).processes[1])
+
+
+@each_version
+def test_the_host_cannot_go_first_by_calling_the_first_game_the_second(version):
+    move = lobby_moves.name_the_first_player
+    check_refused(*table_of("Ana", "Bo", "Cy", move=move, start_at=3, **version).processes[1:])
+
+
+@pytest.mark.parametrize("number", [2, 3])
+def test_only_the_last_winner_goes_first_without_lots(number, monkeypatch):
+    world = table_of("Ana", "Bo", "Cy", start_at=3)
+    finish_together(world, world.processes)
+    loser = (world.host.scene.game.view.state.winner + 1) % 3
+    change_the_start(monkeypatch, lambda start: replace(start, number=number, first=loser))
+    world.run_for(1)
+    for process in world.processes:
+        process.ask(READY)
+    world.run_for(1)
+    check_refused(*world.processes[1:])
+
+
+@each_version
+@pytest.mark.parametrize("names", [("Bo",), ("Bo", "Cy")])
+def test_the_host_cannot_draw_the_lots_again(names, version):
+    move = lobby_moves.draw_lots_again
+    world = table_of("Ana", *names, move=move, start_at=1 + len(names), **version)
+    world.run_for(TIMERS.grace - 2)
+    for guest in world.processes[1:]:
+        assert (len(guest.machine.played), guest.ending) == (1, None)
+
+
+def test_the_lots_can_fall_on_any_seat():
+    firsts = Counter(on_turn(still_table(3, seed=seed)).name for seed in range(24))
+    assert min(firsts[name] for name in ("Ana", "Bo", "Cy")) >= 4
+
+
+def test_to_be_ready_for_one_game_is_not_to_be_ready_for_the_next():
+    world = table_of("Ana", "Bo", start_at=2)
+    finish_together(world, world.processes)
+    world.run_for(1)
+    start_without_asking(world.host)
+    check_refused(world.processes[1])
+
+
+def test_to_be_ready_for_new_terms_is_no_longer_to_be_ready_for_the_old():
+    world = table_of("Ana", "Bo")
+    host, guest = world.processes
+    guest.ask(READY)
+    guest.ask(frames.Ready(True, Rules(), Timers(60, 60)))
+    start_without_asking(host)
+    check_refused(guest)
+
+
+@pytest.mark.parametrize(("later", "ending"), [(0, None), (5, Reason.HOST_CHANGED_TERMS)])
+def test_a_ready_mark_that_is_taken_back_holds_only_while_that_may_be_on_its_way(later, ending):
+    assert later == 0 or later > limits.SILENCE
+    world = table_of("Ana", "Bo")
+    host, guest = world.processes
+    guest.ask(READY)
+    world.run_for(1)
+    guest.ask(replace(READY, ready=False))
+    world.run_for(later)
+    start_without_asking(host)
+    assert (guest.ending, guest.game is None) == (ending, bool(ending))

@@ -1,0 +1,255 @@
+"""The fixed seeds; and each defence taken out in turn, to see that the adversary finds the hole."""
+
+import pytest
+from msgspec.structs import replace
+
+from coup_protocol import Reason
+from coup_protocol.core import hearsay, terms, verdicts
+from coup_protocol.core.addresses import AddressBook
+from coup_protocol.core.campaign import Campaign
+from coup_protocol.core.following import Following
+from coup_protocol.core.hosting import Hosting
+from coup_protocol.core.machine import Machine
+from coup_protocol.core.neighbours import Neighbours
+from coup_protocol.core.peer import Peer
+from coup_protocol.core.play import Play
+from coup_protocol.core.referee import HostFoul, Referee, message_in
+from coup_protocol.core.replica import Replica
+from coup_protocol.core.role import Lost
+from coup_protocol.core.roll import Roll
+from coup_protocol.core.sightings import Sightings
+from coup_protocol.core.succession import Succession
+from coup_protocol.log.signed import Signed
+from coup_protocol.wire.messages import AnchoredLeave, Complaint, HandOver
+from tests.simulation.adversary import lobby_moves, moves
+from tests.simulation.adversary.scenario import run
+from tests.simulation.checkers import Violation
+
+MOST_SEEDS = 40
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_seed(seed):
+    run(seed)
+
+
+def test_a_seed_repeats_byte_for_byte():
+    first, second = ([process.records for process in run(3).processes] for _ in range(2))
+    assert first == second
+    assert any(first)
+
+
+def always(value):
+    return lambda *arguments, **options: value
+
+
+def open_seeds_before_the_winner(patch):
+    patch.setattr(Peer, "_winner_has_signed", always(True))
+
+
+def let_a_challenge_fall(patch):
+    patch.setattr(Play, "_must_hear_challenge", always(False))
+
+
+def anchor_only_the_entries_of_others(patch):
+    patch.setattr(Peer, "_is_ahead_of", always(False))
+    patch.setattr(Peer, "takes_back_a_card", always(False))
+
+
+def need_no_witnesses(patch):
+    patch.setattr(Roll, "is_witnessed", always(True))
+
+
+def sign_on_the_hosts_word(patch):
+    patch.setattr(Sightings, "_takes_part", always(False))
+    patch.setattr(Sightings, "unchained", always({}))
+
+
+def pass_on_no_answers(patch):
+    patch.setattr(Neighbours, "tell_all", always(None))
+
+
+def compare_no_logs(patch):
+    patch.setattr(Machine, "lacks", always(False))
+
+
+def keep_evidence_to_oneself(patch):
+    patch.setattr(Neighbours, "pass_on_log", always(None))
+
+
+def go_when_sent_away(patch):
+    patch.setattr(Following, "_has_company", False)
+
+
+def believe_any_address(patch):
+    learn = AddressBook.learn
+    patch.setattr(AddressBook, "learn", lambda self, lobby, keep=(): learn(self, lobby))
+
+
+def close_without_every_signature(patch):
+    waiting = Play.waiting.fget
+    shortcut = property(lambda play: frozenset() if play.all_seeds_known else waiting(play))
+    patch.setattr(Play, "waiting", shortcut)
+
+
+def take_a_leave_anywhere(patch):
+    begins = Referee.begins_with
+    anywhere = lambda self, log: isinstance(log, AnchoredLeave) or begins(self, log)  # noqa: E731
+    patch.setattr(Referee, "begins_with", anywhere)
+
+
+def pass_a_game_with_no_majority(patch):
+    report_of = verdicts.report_of
+
+    def lenient(referee, *arguments, **options):
+        roll = replace(referee.roll, went_on_alone=False)
+        referee.standing = replace(referee.standing, roll=roll)
+        return report_of(referee, *arguments, **options)
+
+    patch.setattr("coup_protocol.core.records.report_of", lenient)
+
+
+def end_a_term_on_one_complaint(patch):
+    count = Succession.count
+
+    def credulous(self, complaints, referee, now):
+        complaints = tuple(complaints)
+        count(self, complaints, referee, now)
+        for raw in complaints:
+            if (term := Signed.read(raw, Complaint).message.term) > self.term:
+                self.term, self.since, self.proof = term, now, (raw,)
+
+    patch.setattr(Succession, "count", credulous)
+
+
+def step_down_on_a_callers_word(patch):
+    patch.setattr(Hosting, "_can_serve", lambda self, *claim: self._step_down(Lost()))
+
+
+def sign_on_in_a_term_that_is_over(patch):
+    patch.setattr(Machine, "least_term", property(lambda machine: machine.promised))
+    patch.setattr(searching.Searching, "_all_have_stopped", always(True))
+
+
+def allow_two_hand_overs(patch):
+    fork = Referee.fork
+    is_hand_over = lambda entry: type(message_in(entry).message) is HandOver  # noqa: E731
+    patch.setattr(Referee, "fork", lambda *a: None if is_hand_over(a[2]) else fork(*a))
+
+
+def follow_any_welcome(patch):
+    patch.setattr(Replica, "has_majority", always(False))
+
+
+def count_on_every_vote(patch):
+    patch.setattr(Campaign, "_within_log", lambda self: list(self._votes))
+
+
+def forget_the_time_on_hold(patch):
+    failing = Sightings.host_is_failing
+
+    def forgetful(self, referee, now):
+        self._idle *= referee.roll.is_outnumbered
+        return failing(self, referee, now)
+
+    patch.setattr(Sightings, "host_is_failing", forgetful)
+
+
+def count_votes_from_the_lobby(patch):
+    handed_over = Roll.handed_over
+
+    def as_in_version_1(self, host, message, start, log):
+        return handed_over(self, host, message, replace(start, version=1), log)
+
+    patch.setattr(Roll, "handed_over", as_in_version_1)
+
+
+def believe_any_refusal(patch):
+    patch.setattr(hearsay, "in_refusal", lambda problem: problem)
+
+
+def believe_any_farewell_at_the_door(patch):
+    patch.setattr(hearsay, "in_handshake", lambda problem: problem.reason)
+
+
+def check_no_names(patch):
+    patch.setattr(Machine, "_accepts", always(True))
+
+
+def blame_whom_a_start_names(patch):
+    take = Machine.take
+
+    def credulous(self, frame, arrival, **options):
+        if not frame.index and not (self.game and self.game.id == frame.game):
+            referee = Referee(frame.entry)
+            if not self._accepts(referee, arrival):
+                raise HostFoul(Reason.HOST_CHANGED_TERMS, referee.start.host)
+        return take(self, frame, arrival, **options)
+
+    patch.setattr(Machine, "take", credulous)
+
+
+def believe_who_won_last(patch):
+    patch.setattr(terms.Terms, "_may_be_first", always(True))
+
+
+def start_again_after_the_lots(patch):
+    patch.setattr(Machine, "may_give_up_game", lambda self, came: not (came.live and self.game))
+
+
+OUT, LEAK, BLAME = "no honest player is put out", "no card leaks", "blame"
+ENDS = "the game ends"
+WINNER, LOTS, HOST = "one winner", "lots choose the first player", "the host stays"
+LONE, PAIR, ALL_BUT_ONE, GUEST = (3, 1, True), (5, 2, True), (3, 2, True), (4, 1, False)
+
+# What is taken out, the moves that look for the hole, the table, and what they break.
+HOLES = [
+    (open_seeds_before_the_winner, [moves.show_a_false_ending], LONE, LEAK),
+    (let_a_challenge_fall, [moves.challenge_and_leave], PAIR, LEAK),
+    (anchor_only_the_entries_of_others, [moves.rewind_past_a_card], ALL_BUT_ONE, LEAK),
+    (need_no_witnesses, [moves.cut_off], LONE, WINNER),
+    (sign_on_the_hosts_word, [moves.swallow_answers], LONE, OUT),
+    (pass_on_no_answers, [moves.swallow_answers], LONE, OUT),
+    (compare_no_logs, [moves.withhold_entries], LONE, OUT),
+    (keep_evidence_to_oneself, [moves.show_a_foul_to_one], LONE, OUT),
+    (go_when_sent_away, [moves.send_away], LONE, OUT),
+    (believe_any_address, [moves.give_false_addresses], LONE, OUT),
+    (close_without_every_signature, [moves.replay], PAIR, WINNER),
+    (take_a_leave_anywhere, [moves.sign_the_ending_late], LONE, WINNER),
+    (pass_a_game_with_no_majority, [moves.replay], LONE, WINNER),
+    (end_a_term_on_one_complaint, [moves.complain_falsely], GUEST, HOST),
+    (step_down_on_a_callers_word, [moves.call_an_election], GUEST, HOST),
+    (sign_on_in_a_term_that_is_over, [moves.show_entries_during_the_vote], PAIR, OUT),
+    (allow_two_hand_overs, [moves.hand_over_twice], PAIR, OUT),
+    (follow_any_welcome, [moves.welcome_to_no_log], LONE, ENDS),
+    (count_on_every_vote, [moves.vote_with_a_long_log], PAIR, ENDS),
+    (forget_the_time_on_hold, [moves.flicker], LONE, ENDS),
+    (count_votes_from_the_lobby, [lobby_moves.keep_votes_from_the_lobby], LONE, OUT),
+    (believe_any_refusal, [moves.accuse], LONE, BLAME),
+    (believe_any_farewell_at_the_door, [moves.accuse], LONE, OUT),
+    (check_no_names, [lobby_moves.swap_names], LONE, BLAME),
+    (blame_whom_a_start_names, [lobby_moves.make_up_a_start], GUEST, BLAME),
+    (believe_who_won_last, [lobby_moves.name_the_first_player], LONE, LOTS),
+    (start_again_after_the_lots, [lobby_moves.draw_lots_again], LONE, LOTS),
+]
+
+
+def first_violation(some_moves, table, version):
+    for seed in range(MOST_SEEDS):
+        try:
+            run(seed, some_moves, table, version)
+        except Violation as violation:
+            return seed, violation
+    pytest.fail("The adversary found no hole.")
+
+
+@pytest.mark.parametrize("hole", HOLES, ids=lambda hole: hole[0].__name__)
+def test_the_adversary_finds_the_hole_that_a_defence_closes(hole, monkeypatch):
+    take_out, some_moves, table, rule = hole
+    version = 1 if take_out is anchor_only_the_entries_of_others else 2
+    with monkeypatch.context() as patch:
+        take_out(patch)
+        seed, violation = first_violation(some_moves, table, version)
+    print("found at", seed)
+    assert violation.rule == rule, violation
+    run(seed, some_moves, table, version)
