@@ -186,6 +186,4 @@ def test_an_old_copy_that_arrives_in_mid_game_waits_and_plays_the_next(
     assert fair_report(coup["new"], records)["seats"] == ["Ana", "Bo"]
     assert fair_to_both(records_of(second, host, *bots, late))["seats"] == ["Ana", "Bo", "Cy"]
     assert "looking for the host" not in late.output
-    games_it_can_read = [first, second] if version_of(records[0]) == 1 else [second]
-    assert game_ids(late) == games_it_can_read
-    assert len(late.records) == len(games_it_can_read)
+    assert (version_of(records[0]), game_ids(late), len(late.records)) == (2, [second], 1)

@@ -5,6 +5,8 @@ import sys
 from coup_protocol.core.feed import Feed
 from coup_protocol.core.sequencer import Sequencer
 from coup_protocol.log.chain import Chain, message_of
+from coup_protocol.log.signed import sign
+from coup_protocol.wire import extensions
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.messages import Gone, Missing
 from coup_tui.cli import main
@@ -29,7 +31,11 @@ def show_two_logs():
 
 
 def drop_a_live_seat(*, waits):
-    """Once the cards are dealt, the first seat is called missing, and then gone."""
+    """Once the cards are dealt, the first seat is called missing, and then gone.
+
+    The host passes for an older copy, so that it needs no witnesses.
+    """
+    extensions.KNOWN = frozenset()
 
     def call_the_roll(sequencer, present):
         game, referee = sequencer.game, sequencer.game.referee
@@ -46,7 +52,21 @@ def drop_a_live_seat(*, waits):
     Sequencer.call_the_roll = call_the_roll
 
 
+def drop_without_witnesses():
+    """Once the game stands still, the last seat alone is told that the first is gone."""
+
+    def call_the_roll(sequencer, present):
+        machine, game, chain = sequencer._machine, sequencer.game, sequencer.game.referee.chain
+        first, *_, last = (player.machine for player in game.referee.start.players)
+        if game.vigil.time_in_step > 2 and (link := machine.links.callers.get(last)):
+            entry = chain.seal(machine.key, sign(machine.key, Gone(game.id, first)))
+            machine.links.send(link, Entry(game.id, len(chain), entry))
+
+    Sequencer.call_the_roll = call_the_roll
+
+
 CHEATS = {
+    "unwitnessed-drop": drop_without_witnesses,
     "two-logs": show_two_logs,
     "hasty-drop": lambda: drop_a_live_seat(waits=False),
     "patient-drop": lambda: drop_a_live_seat(waits=True),

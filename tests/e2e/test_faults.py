@@ -253,7 +253,17 @@ def test_a_host_that_declares_a_live_seat_gone_is_caught(evening, cheat, grace, 
         bot.wait_for("nobody wins")
     evening.play_on()
 
-    outcome = evening.outcome(*bots[:objectors], status=1)
+    for bot in bots[:objectors]:
+        outcome = evening.outcome(bot, status=1)
+        assert (outcome["verdict"], outcome["dropped"]) == ("unfinished", [])
+        assert "“The host, Host, declared Ana gone without waiting for them.”" in outcome["reason"]
 
-    assert outcome["dropped"] == []
-    assert outcome["reason"] == "The host, Host, declared Ana gone without waiting for them."
+
+def test_a_drop_without_witnesses_that_one_guest_sees_convicts_the_host_for_all(evening):
+    evening.hold_at(4)
+    host = evening.host("--start-at", 3, "--games", 1, command=dishonest("unwitnessed-drop"))
+    bots = [evening.bot(name, host.address) for name in ("Ana", "Bo", "Cy")]
+
+    outcome = evening.outcome(*bots, status=1)
+
+    assert (outcome["verdict"], outcome["culprit"], outcome["dropped"]) == ("foul", "Host", [])

@@ -5,17 +5,26 @@ import math
 import msgpack
 from msgspec import inspect
 
-from coup_protocol.wire import frames, messages
+from coup_protocol.wire import extensions, messages
 
 _JUNK = (None, True, -1, 2**63, 2**64 - 1, math.nan, "", b"", [], {}, [[]], {"is": "quit"})
 _TEXT = ("Ana", "Bo", "", " ", "easy", "os:system", "{0}{x}", "\x1b[2J\0", "é" * 300, "::1%\0")
 _SIGNED = {
-    "message": messages.Message,
+    "message": messages.AnyMessage,
+    "complaints": messages.Complaint,
+    "witness": messages.Witness,
+    "witnesses": messages.Witness,
     "chat": messages.Chat,
     "vote": messages.Vote,
     "votes": messages.Vote,
 }
-_NEAR = {"index": "length", "promised": "term", "games": "number", "target": "seat"}
+_NEAR = {
+    "index": "length",
+    "promised": "term",
+    "next_term": "term",
+    "games": "number",
+    "target": "seat",
+}
 
 
 class Wild:
@@ -25,18 +34,18 @@ class Wild:
         self._tape, self._machine, self._keys = tape, machine, keys
 
     def frame(self):
-        return msgpack.packb(self._value(inspect.type_info(frames.Frame), ""))
+        return msgpack.packb(self._value(inspect.type_info(extensions.AnyFrame), ""))
 
     def entry_frame(self):
         game = self._machine.game
         if game is None:
             return self.frame()
         chain = game.referee.chain
-        entry = chain.seal(self._machine.key, self.signed(messages.Message))
+        entry = chain.seal(self._machine.key, self.signed(messages.AnyMessage))
         return msgpack.packb({"is": "entry", "game": game.id, "index": len(chain), "entry": entry})
 
     def submit_frame(self):
-        message = self.signed(messages.Answer | messages.Leave)
+        message = self.signed(messages.Submitted)
         return msgpack.packb({"is": "submit", "message": message})
 
     def signed(self, kind):
@@ -87,7 +96,7 @@ class Wild:
         truth = {"length": position.length, "term": position.term, "number": position.number}
         if game:
             play = game.referee.play
-            truth |= {"step": play.step, "seat": min(play.waiting, default=0), "version": 1}
+            truth |= {"step": play.step, "seat": min(play.waiting, default=0), "version": 2}
         near = truth.get(name, 1)
         return self._tape.pick((*[near] * 8, near + 1, near + 1, abs(near - 1), 0, 9, 2**63 - 1))
 
@@ -103,6 +112,7 @@ class Wild:
         if game:
             chain = game.referee.chain
             truth |= {"game": game.id, "after": game.referee.play.after, "head": chain.head}
+            truth["mark"] = next(iter(game.referee.roll.mark_heads.values()), chain.head)
             if name == "entry":
                 return tape.pick(chain.entries)
         return truth.get(name) or tape.take(size or tape.pick((0, 32, 66, 200)))

@@ -53,7 +53,9 @@ def call(machine: Machine, link: Link, certificate: bytes) -> Handshake:
         link, Join(proof, machine.wish, machine.port, position, machine.promised, confirmation)
     )
     if offers:
-        yield from _exchange_offers(machine, link)
+        links.send(link, _offer(machine))
+        link.lift_limits()  # The listener's offer comes with its welcome, and perhaps a whole log.
+        link.extensions = machine.extensions.intersection(expect(Offer, (yield)).extensions)
 
 
 def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
@@ -86,7 +88,8 @@ def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
         exchange.check(join.confirmation)
         machine.guesses.was_right(link.address)
     if _both_are_marked(hello.nonce, nonce):
-        yield from _exchange_offers(machine, link)
+        link.extensions = machine.extensions.intersection(expect(Offer, (yield)).extensions)
+        links.send(link, _offer(machine))
     # The table may have changed since the greeting, so a stranger's way in is looked at again.
     if not machine.knows(hello.key):
         if not machine.hosting:
@@ -112,9 +115,8 @@ def _both_are_marked(*nonces: bytes) -> bool:
     return all(nonce.endswith(NONCE_MARK) for nonce in nonces)
 
 
-def _exchange_offers(machine: Machine, link: Link) -> Handshake:
-    machine.links.send(link, Offer(tuple(sorted(machine.extensions))))
-    link.extensions = machine.extensions.intersection(expect(Offer, (yield)).extensions)
+def _offer(machine: Machine) -> Offer:
+    return Offer(tuple(sorted(machine.extensions)))
 
 
 def _transcript(certificate: bytes, hello: Hello, key: bytes, nonce: bytes, table: bytes) -> bytes:

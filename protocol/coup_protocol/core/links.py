@@ -46,6 +46,10 @@ class Link:
 
     def establish(self) -> None:
         self.deadline = None
+        self.lift_limits()
+
+    def lift_limits(self) -> None:
+        """Those on a stranger's frames."""
         self.framer.limit = limits.MAX_FRAME
 
     def receive(self, data: bytes, now: float) -> None:
@@ -66,7 +70,7 @@ class Link:
         self.backlog -= len(frame) + 64 if frame else 0
 
     def _most_backlog(self) -> int:
-        if not self.established:
+        if self.framer.limit == limits.MAX_STRANGER_FRAME:
             return 8 * limits.MAX_STRANGER_FRAME
         return 2 * limits.MAX_RECORD if self.dialled else limits.MAX_BACKLOG
 

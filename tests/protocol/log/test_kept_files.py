@@ -10,7 +10,7 @@ from coup_protocol.net import read_record
 from coup_tui.i18n import set_language
 from coup_tui.settings import Settings
 from coup_tui.settings_file import SettingsFile
-from tests.fixtures.kept import HOME, RECORDS
+from tests.fixtures.kept import HOME, RECORDS, VERSION_2
 from tests.protocol.net.club import Club, play_out, sees
 
 
@@ -29,6 +29,13 @@ def test_records(name, verdict, reason, winner, dropped, culprit):
     assert (report.verdict, report.problem and report.problem.reason) == (verdict, reason)
     assert (report.winner, report.dropped, report.culprit) == (winner, dropped, culprit)
     assert history.moments[-1].state.turn.number == report.turns > 0
+
+
+def test_a_record_of_version_2():
+    history = read_history((VERSION_2 / "witnessed.coup").read_bytes())
+    report = history.report
+    assert (history.fairness.version, report.verdict) == (2, Verdict.FAIR_UNOPENED)
+    assert (report.dropped, history.moments[-1].state.seats[4].left) == (("Ana",), True)
 
 
 def test_settings():

@@ -17,21 +17,38 @@ def is_back(scene):
     return scene.contact is Contact.TOGETHER and is_dealt(scene)
 
 
-async def test_a_connection_that_is_cut_for_less_than_the_grace_comes_back(club):
-    host = await club.host(start_at=3)
+async def cuttable_guest(club, host):
     relay = Relay(host.address)
     club.callback(relay.cut)
-    bo, cy = await club.join(await club.serve(relay), "Bo"), await club.join(host.address, "Cy")
+    return relay, await club.join(await club.serve(relay), "Bo")
+
+
+async def test_a_connection_that_is_cut_for_less_than_the_grace_comes_back(club):
+    host = await club.host(start_at=2)
+    relay, bo = await cuttable_guest(club, host)
     await sees(bo, is_dealt)
 
     relay.cut()
     await sees(bo, lambda scene: scene.contact is Contact.SEARCHING)
-    absences = (await sees(cy, lambda scene: scene.game.absences)).game.absences
+    absences = (await sees(host, lambda scene: scene.game.absences)).game.absences
     assert {seat: absence.grace.length for seat, absence in absences.items()} == {1: 60}
     relay.is_cut = False
 
-    outcome = await play_out(host, bo, cy)
+    outcome = await play_out(host, bo)
     assert (outcome.verdict, outcome.dropped) == (Verdict.FAIR, ())
+
+
+async def test_a_player_who_loses_only_the_host_plays_on_through_another(club):
+    host = await club.host(start_at=3)
+    relay, bo = await cuttable_guest(club, host)
+    cy = await club.join(host.address, "Cy")
+    await sees(bo, is_dealt)
+
+    relay.cut()
+    await sees(host, lambda scene: scene.game.absences)
+
+    outcome = await play_out(host, bo, cy)
+    assert (outcome.verdict, outcome.dropped, relay.is_cut) == (Verdict.FAIR, (), True)
 
 
 async def test_a_host_that_leaves_in_mid_game_gives_up_its_seat_and_hands_over(club):
@@ -94,7 +111,8 @@ async def test_a_player_on_the_smaller_side_may_choose_to_go_on(club, stays):
     alone.go_on()
 
     outcome = await play_out(alone)
-    assert (outcome.winner, outcome.dropped) == (alone.scene.me.name, (other.scene.me.name,))
+    assert (outcome.verdict, outcome.winner) == (Verdict.NO_MAJORITY, None)
+    assert outcome.dropped == (other.scene.me.name,)
     assert verify(net.read_record(alone.record_path)) == outcome
 
 

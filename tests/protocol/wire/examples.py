@@ -14,6 +14,7 @@ from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log import record
 from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
+from coup_protocol.wire import extensions
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import messages as m
 from coup_protocol.wire.codec import encode
@@ -103,6 +104,26 @@ FRAMES = [
     f.Say(b"signed"),
     f.Farewell(Problem(Reason.TABLE_CLOSED)),
 ]
+
+
+EXTENSION_FRAMES = [
+    extensions.Offer(("game-2",)),
+    extensions.Status(POSITION, True, 3, (b"signed",)),
+    extensions.Testify(b"signed"),
+    extensions.OldCopies((GUEST.public,)),
+]
+SIGNED_IN_VERSION_2 = [
+    m.AnchoredLeave(GAME, (b"seal",), length=7, head=HASH),
+    m.WitnessedGone(GAME, GUEST.public, (b"signed",)),
+    m.Witness(GAME, GUEST.public, HASH),
+    m.Complaint(GAME, 3),
+]
+
+
+def vectors_of_version_2():
+    frames = [{"value": readable(x), "framed": framed(encode(x)).hex()} for x in EXTENSION_FRAMES]
+    signed = [{"value": readable(s), "signed": sign(HOST, s).hex()} for s in SIGNED_IN_VERSION_2]
+    return {"nonce_mark": extensions.NONCE_MARK.hex(), "frames": frames, "messages": signed}
 
 
 def readable(shape):

@@ -18,10 +18,11 @@ from coup_protocol.core.saved import Place, Sent
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
+from coup_protocol.wire.extensions import AnyFrame, Offer
 from coup_protocol.wire.frames import Frame
 from coup_protocol.wire.messages import Message
 from coup_protocol.wire.problems import Reason
-from tests.fixtures.kept import WIRE_VECTORS
+from tests.fixtures.kept import VERSION_2, WIRE_VECTORS
 from tests.protocol.wire import examples
 
 VECTORS = json.loads(WIRE_VECTORS.read_text())
@@ -45,6 +46,14 @@ def test_this_version_reads_the_vectors():
         signed = Signed.read(bytes.fromhex(vector["signed"]), type(message))
         assert (signed.message, signed.is_genuine) == (message, True)
     assert set(map(type, examples.MESSAGES)) == set(get_args(Message))
+
+
+def test_this_version_writes_and_reads_the_vectors_of_version_2():
+    vectors = json.loads((VERSION_2 / "wire-vectors.json").read_text())
+    assert examples.vectors_of_version_2() == vectors
+    frames = [decode(bytes.fromhex(v["framed"])[4:], AnyFrame | Offer) for v in vectors["frames"]]
+    assert frames == examples.EXTENSION_FRAMES
+    assert {*map(type, frames), *get_args(Frame)} == set(get_args(AnyFrame | Offer))
 
 
 def sha(*parts):
@@ -103,7 +112,8 @@ def test_the_manual_gives_every_field_of_every_shape(manual):
         for part in filter(None, parts):
             check(part)
 
-    for kind in Frame, Message, Place, Sent, *map(type, examples.OTHER_SIGNED):
+    signed = map(type, examples.OTHER_SIGNED + examples.SIGNED_IN_VERSION_2)
+    for kind in AnyFrame, Offer, Message, Place, Sent, *signed:
         check(inspect.type_info(kind))
 
 

@@ -17,6 +17,7 @@ from coup_protocol.core.referee import HostFoul, Referee, message_in
 from coup_protocol.core.replica import Replica
 from coup_protocol.core.role import Lost
 from coup_protocol.core.roll import Roll
+from coup_protocol.core.searching import Searching
 from coup_protocol.core.sightings import Sightings
 from coup_protocol.core.succession import Succession
 from coup_protocol.log.signed import Signed
@@ -128,7 +129,7 @@ def step_down_on_a_callers_word(patch):
 
 def sign_on_in_a_term_that_is_over(patch):
     patch.setattr(Machine, "least_term", property(lambda machine: machine.promised))
-    patch.setattr(searching.Searching, "_all_have_stopped", always(True))
+    patch.setattr(Searching, "_all_have_stopped", always(True))
 
 
 def allow_two_hand_overs(patch):

@@ -55,14 +55,14 @@ async def test_the_notice_of_an_older_copy_outlasts_the_lobby_and_names_the_key(
         (Report(Verdict.FAIR_UNOPENED, "Ana"), "You win!"),
     ],
 )
-async def test_after_a_drop_a_win_waits_for_the_report(report, title):
+async def test_the_last_one_left_wins_only_with_a_majority(report, title):
     table = OpenTable.of("seat Ana 2 duke captain\nseat Bo 2 duke contessa")
-    table.change_game(dropped=(1,))
+    table.change_game(dropped=(1,), went_on_alone=not report.is_fair)
     async with seated(table, motion=True) as pilot:
         table.game.leave(1)
         table.publish()
-        await see(pilot, "You are the last one left.", "being audited")
-        assert not any(words in text(pilot) for words in ("You win", "winner"))
+        await see(pilot, title, "being audited")
+        assert any(words in text(pilot) for words in ("You win", "winner")) == report.is_fair
         table.change_game(report=report)
         await see(pilot, title, "Next: every hand")
         assert ("★ winner" in text(pilot)) == report.is_fair
