@@ -56,7 +56,7 @@ class Process:
 
     @property
     def records(self):
-        return sorted(self.home.glob("records/*.coup"))
+        return sorted(self.home.glob("records/*.coup"), key=os.path.getmtime)
 
     @property
     def seat_files(self):

@@ -45,6 +45,7 @@ class Network:
         self.clock, self.random = clock, random
         self.processes = {}  # by address
         self.longest_delay = 0.02
+        self.lags = {}  # more delay, between a pair of processes
         self.side = {}  # processes reach each other if they are on the same side
         self._ends, self._apart = [], set()
 
@@ -114,7 +115,8 @@ class Network:
     def _post(self, end, data):
         if end.is_alive:
             end.on_the_way.append(data)
-            self.clock.after(self._delay(), self._deliver, end)
+            lag = self.lags.get(frozenset((end.process, end.other.process)), 0) if self.lags else 0
+            self.clock.after(self._delay() + lag, self._deliver, end)
 
     def _deliver(self, end):
         if not (end.is_alive and end.on_the_way and self.reaches(end.process, end.other.process)):

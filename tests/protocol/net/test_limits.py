@@ -88,7 +88,7 @@ async def test_a_game_that_outgrows_its_record_stops_and_says_so(club, monkeypat
     solo = await club.solo(bot="random", bots=("random",) * 3)
     assert (await sees(solo, lambda scene: scene.ended)).problem.reason is Reason.RECORD_FULL
     verdict = verify(net.read_record(solo.record_path))
-    assert (verdict.verdict, verdict.problem.reason) == (Verdict.UNFINISHED, Reason.RECORD_FULL)
+    assert (verdict.verdict, verdict.claim.reason) == (Verdict.UNFINISHED, Reason.RECORD_FULL)
 
 
 def test_a_guest_that_sends_faster_than_it_is_read_is_cut_off():

@@ -1,5 +1,7 @@
 """What the adversary may do in a game. Each move starts something, and several may run at once."""
 
+from itertools import product
+
 from msgspec.structs import replace
 
 from coup_engine import questions as q
@@ -228,6 +230,39 @@ def show_entries_during_the_vote(us):
     us.repeat(show, 5, every=0.005)
 
 
+def end_the_term_as_a_few_answer(us):
+    """Use the complaints of the rest just as a few answer entries that they alone have seen."""
+    if not (host := _game_host(us)):
+        return
+    few, game, term = us.some_honest(), host.game, host.machine.term
+    rest = [process for process in us.honest if process not in few]
+    us.world.network.lags |= {frozenset((a, b)): 0.25 for a in few for b in rest}  # a poor signal
+    override(host.node._role, "review", lambda: None)
+    override(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    us.withhold(us.honest, extensions.Status, LONG)
+    us.withhold(rest, frames.Entry | frames.Welcome, LONG)
+    us.ignore(lambda sender, frame: isinstance(frame, extensions.Status), LONG)
+    us.hang_up(host, rest)
+    _vote_for_anybody(us, length=1)
+    for member, victim in product(us.playing, rest):
+        member.machine.links.dial(victim.address, PORT, key_of(victim), 10)
+
+    def end_it():
+        seen = max((process.machine.position.length for process in rest), default=0)
+        is_ahead = any(
+            s.anchor.length > seen for p in few if p.game for s in p.game.peer.sent.values()
+        )
+        complaints = [each.raw for each in us.signed(m.Complaint)]
+        if is_due := bool(is_ahead and complaints):
+            complaints += [sign(p.machine.key, m.Complaint(game.id, term + 9)) for p in us.members]
+            status = extensions.Status(m.Position(), False, term + 1, tuple(complaints[-12:]))
+            for victim in us.honest:
+                us.send(host, victim, replace(status, position=victim.machine.position))
+        return is_due
+
+    us.repeat(end_it, LONG, every=0.02)
+
+
 def flicker(us):
     """Say that most of the table is away, but for a moment now and then."""
     if not (host := _game_host(us)):
@@ -284,16 +319,20 @@ class Welcomer(Role):
         return True
 
 
-def vote_with_a_long_log(us):
+def _vote_for_anybody(us, length):
     def lie(candidate, frame):
         for member in us.playing if isinstance(frame, frames.Canvass) else ():
-            position = replace(member.machine.position, length=10**6)
+            position = replace(member.machine.position, length=length)
             vote = m.Vote(member.machine.lobby.table, frame.term, candidate, position)
             if link := member.machine.links.calls.get(candidate):
                 member.machine.links.send(link, frames.Ballot(0, sign(member.machine.key, vote)))
         return isinstance(frame, frames.Canvass | frames.Fetch)
 
     us.ignore(lie)
+
+
+def vote_with_a_long_log(us):
+    _vote_for_anybody(us, length=10**6)
     us.withhold(us.honest, frames.Canvass)
     _lose_the_host(us)
 
@@ -492,6 +531,7 @@ HOST_MOVES = (
     challenge_and_leave,
     play_on_with_a_few,
     show_entries_during_the_vote,
+    end_the_term_as_a_few_answer,
     flicker,
 )
 SEAT_MOVES = (

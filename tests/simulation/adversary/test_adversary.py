@@ -129,6 +129,9 @@ def step_down_on_a_callers_word(patch):
 
 def sign_on_in_a_term_that_is_over(patch):
     patch.setattr(Machine, "least_term", property(lambda machine: machine.promised))
+
+
+def vote_without_waiting_for_the_others(patch):
     patch.setattr(Searching, "_all_have_stopped", always(True))
 
 
@@ -220,7 +223,8 @@ HOLES = [
     (pass_a_game_with_no_majority, [moves.replay], LONE, WINNER),
     (end_a_term_on_one_complaint, [moves.complain_falsely], GUEST, HOST),
     (step_down_on_a_callers_word, [moves.call_an_election], GUEST, HOST),
-    (sign_on_in_a_term_that_is_over, [moves.show_entries_during_the_vote], PAIR, OUT),
+    (sign_on_in_a_term_that_is_over, [moves.show_entries_during_the_vote], PAIR, ENDS),
+    (vote_without_waiting_for_the_others, [moves.end_the_term_as_a_few_answer], PAIR, OUT),
     (allow_two_hand_overs, [moves.hand_over_twice], PAIR, OUT),
     (follow_any_welcome, [moves.welcome_to_no_log], LONE, ENDS),
     (count_on_every_vote, [moves.vote_with_a_long_log], PAIR, ENDS),
