@@ -88,6 +88,8 @@ class Following(Role):
 
     def review(self) -> None:
         machine, game = self.machine, self.machine.running_game
+        if self.shift:
+            return
         is_replaced = self._caught_up and game and game.referee.roll.host != self._host.key
         term = machine.term if self._caught_up else self._lobby.term
         if is_replaced or term < machine.least_term:

@@ -62,6 +62,7 @@ class Neighbours:
             case Status():
                 link.status = frame
                 self.update(role)
+                return True
             case f.Entry() if not self._take(link, frame, role):
                 return False
             case f.Fetch() if not self._machine.hosting:
@@ -98,6 +99,7 @@ class Neighbours:
             self._report(link, neighbour, own, role)
             if link is not role.host_link:
                 self._compare_logs(link, neighbour, role)
+        role.review()
 
     def tell_all(self, message: bytes) -> None:
         """Give a message of this machine's to the other guests, to give to the host."""

@@ -11,7 +11,8 @@ from coup_protocol.wire.messages import Back, Gone, Leave, Missing, Witness, Wit
 from tests.protocol.log.forgeries import record_of
 from tests.simulation import dishonest
 from tests.simulation.adversary import moves
-from tests.simulation.adversary.coalition import Branch, Coalition
+from tests.simulation.adversary.coalition import Coalition
+from tests.simulation.adversary.moves import branch_of
 from tests.simulation.stories import (
     UNTIMED,
     VERSION_1,
@@ -22,10 +23,6 @@ from tests.simulation.stories import (
     still_table,
 )
 from tests.simulation.world import TIMERS, World
-
-
-def branch_of(host):
-    return Branch(host, host.game.referee.chain.entries)
 
 
 def check_all_finish(world, players):
@@ -53,7 +50,7 @@ def test_a_lone_host_cannot_drop_a_player_whom_the_others_reach(move, monkeypatc
     host, victim, other = world.processes
     us = Coalition.of(host)
     monkeypatch.setattr(us, "some_honest", lambda: [victim])
-    monkeypatch.setattr(moves, "_a_while", lambda us: 600)
+    monkeypatch.setattr(moves, "a_while", lambda us: 600)
     move(us)
     world.run_for(3 * TIMERS.grace)
     report = finish_together(world, [victim, other])

@@ -14,7 +14,7 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames, limits
 from coup_protocol.wire.messages import Answer, Back, Missing, Vote
 from tests.simulation import dishonest
-from tests.simulation.adversary import lobby_moves, moves
+from tests.simulation.adversary import election_moves, lobby_moves
 from tests.simulation.adversary.coalition import Branch, Coalition
 from tests.simulation.stories import (
     VERSION_1,
@@ -51,7 +51,7 @@ def test_a_seat_that_calls_an_election_does_not_become_the_host(table, seat):
     else:
         world = still_table(5, **(VERSION_1 if table == "version 1" else {}))
     host, us = world.host, Coalition.of(world.processes[seat])
-    moves.call_an_election(us)
+    election_moves.call_an_election(us)
     world.run_for(10)
     assert hosts_of(us.honest) == {key_of(host)}
     assert {process.scene.contact for process in us.honest} == {Contact.TOGETHER}
@@ -120,7 +120,7 @@ def test_a_host_cannot_have_one_guest_rewound_by_hanging_up_on_the_others():
     catch_bluffing(world, victim, host)
     us = Coalition.of(host)
     us.some_honest = lambda: [victim]
-    moves.play_on_with_a_few(us)
+    election_moves.play_on_with_a_few(us)
     make_move(victim, victim.scene.game.view.moves[0])
     report = finish_together(world, [victim, *rest])
     assert report.is_fair
@@ -161,7 +161,7 @@ def test_two_hand_overs_for_one_term_convict_their_signer(place):
     assert (report.problem.reason, report.culprit) == (Reason.HOST_FORKED, "Bo")
 
 
-@pytest.mark.parametrize("move", [moves.welcome_to_no_log, moves.flicker])
+@pytest.mark.parametrize("move", [election_moves.welcome_to_no_log, election_moves.flicker])
 def test_a_host_cannot_keep_the_guests_from_replacing_it(move):
     world = still_table(5, timers=TIMERS)
     move(Coalition.of(world.host))
@@ -172,7 +172,7 @@ def test_a_host_cannot_keep_the_guests_from_replacing_it(move):
 
 def test_a_vote_that_claims_a_long_log_does_not_hold_up_the_next_in_line():
     world = still_table(5)
-    moves.vote_with_a_long_log(Coalition.of(world.processes[4]))
+    election_moves.vote_with_a_long_log(Coalition.of(world.processes[4]))
     world.host.crash()
     world.run_for(2)
     assert world.host.name == "Bo"

@@ -11,7 +11,7 @@ from coup_protocol.dealer import unseal
 from coup_protocol.wire import extensions, frames, limits
 from coup_protocol.wire.messages import Answer, Leave
 from tests.simulation.adversary.coalition import Branch, Coalition
-from tests.simulation.adversary.moves import take_over
+from tests.simulation.adversary.election_moves import take_over
 from tests.simulation.stories import (
     VERSION_1,
     all_pass,

@@ -5,6 +5,7 @@ from math import inf
 from random import Random
 
 from coup_protocol.core.referee import Referee
+from coup_protocol.core.roll import is_majority
 from coup_protocol.log.chain import message_of
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import extensions, frames, limits
@@ -27,6 +28,7 @@ class Coalition:
     def __init__(self, world, random):
         self.world, self.random = world, random
         self.members = []
+        self.absent = []  # honest machines that have really gone
         self.collected = {}  # everything signed that has reached a member, by its bytes
         self._unsent, self._unheard = [], []
 
@@ -83,6 +85,16 @@ class Coalition:
 
     def signed(self, kind):
         return [each for each in self.collected.values() if isinstance(each.message, kind)]
+
+    def lose_an_honest_machine(self, victim):
+        """It crashes or leaves, if the honest ones that stay are a majority. Returns whether."""
+        if not (victim and victim.is_honest and victim.game and victim.game.counts_me):
+            return False
+        staying = [key_of(process) for process in self.honest if process is not victim]
+        if can_go := is_majority(staying, victim.game.referee.roll.succession):
+            self.random.choice((victim.crash, victim.leave))()
+            self.absent.append(victim)
+        return can_go
 
     # The wires
 

@@ -13,7 +13,7 @@ from coup_protocol.wire.messages import Position
 from tests.protocol.dealer.cheats import stack_the_court
 from tests.simulation import dishonest
 from tests.simulation.adversary.coalition import override
-from tests.simulation.adversary.moves import rewind
+from tests.simulation.adversary.election_moves import rewind
 from tests.simulation.process import PORT
 from tests.simulation.stories import key_of
 

@@ -140,7 +140,10 @@ def check_lots_choose_the_first_player(world, leaks):
             require(is_drawn, "lots choose the first player", (process, "signed for another"))
 
 
-def check_an_honest_host_stays(world, host):
+def check_nobody_takes_the_hosts_role(world, absent):
+    """From an honest first host, it passes no further than the first honest machine that stays."""
+    last = next(i for i, p in enumerate(world.processes) if p.is_honest and p not in absent)
+    in_line = set(map(key_of, world.processes[: last + 1]))
     for process in _honest(world):
         if process.game:
-            require(process.game.referee.roll.host == key_of(host), "the host stays", process)
+            require(process.game.referee.roll.host in in_line, "the host stays", process)

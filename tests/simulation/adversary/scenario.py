@@ -4,16 +4,18 @@ from random import Random
 
 from coup_engine import Rules
 from coup_protocol import Kind
-from coup_protocol.core.roll import is_majority
 from coup_protocol.wire import limits
-from tests.simulation.adversary import promise
+from tests.simulation.adversary import election_moves, promise
+from tests.simulation.adversary import moves as game_moves
 from tests.simulation.adversary.coalition import Coalition
 from tests.simulation.adversary.forgery import forged_records
 from tests.simulation.adversary.lobby_moves import LOBBY_MOVES
-from tests.simulation.adversary.moves import HOST_MOVES, LONG, SEAT_MOVES
+from tests.simulation.adversary.moves import LONG
 from tests.simulation.checkers import require
-from tests.simulation.stories import key_of
 from tests.simulation.world import NAMES, World
+
+HOST_MOVES = game_moves.HOST_MOVES + election_moves.HOST_MOVES
+SEAT_MOVES = game_moves.SEAT_MOVES + election_moves.SEAT_MOVES
 
 # The seats at the table, and how many of them the adversary has.
 MINORITIES = ((3, 1), (3, 1), (4, 1), (5, 1), (5, 2), (5, 2), (5, 2), (6, 2), (7, 3))
@@ -39,11 +41,11 @@ def run(seed, moves=None, table=None, version=None):
     leaks = promise.Leaks(us)
     world.watch_sending = lambda *sent: (world.wiretap.hear(*sent), leaks.hear(*sent))
     _seat_everybody(us, seats, cheats, [move for move in moves if move in LOBBY_MOVES])
-    first_host, absent = world.processes[0], []
+    first_host = world.processes[0]
     for move in moves:
         world.run_for(random.choice((0.5, 1.5, 4.0)) * random.expovariate(1) + 1)
-        if random.random() < 0.15:
-            absent += _lose_an_honest_machine(us)
+        if random.random() < 0.15 and us.honest:
+            us.lose_an_honest_machine(random.choice(us.honest))
         if move not in LOBBY_MOVES and us.up and us.honest:
             move(us)
 
@@ -54,12 +56,12 @@ def run(seed, moves=None, table=None, version=None):
     promise.check_lots_choose_the_first_player(world, leaks)
     if is_protected:
         world.extra_checks.append("honest majority")
-        promise.check_nobody_honest_is_put_out(world, absent)
+        promise.check_nobody_honest_is_put_out(world, us.absent)
         require(has_ended, "the game ends", us.honest)
         world.run_until(lambda: not us.playing, limits.STALL_SLACK)
         promise.check_one_winner(world, forged_records(us))
-        if first_host.is_honest and first_host not in absent:
-            promise.check_an_honest_host_stays(world, first_host)
+        if first_host.is_honest:
+            promise.check_nobody_takes_the_hosts_role(world, us.absent)
     return world
 
 
@@ -81,18 +83,6 @@ def _seat_everybody(us, seats, cheats, lobby_moves):
         process.longest_thought = random.choice((0.2, 0.5, 1.0))
         if name in cheats:
             us.enlist(process)
-
-
-def _lose_an_honest_machine(us):
-    """It crashes or leaves, if the honest machines that stay are still a majority."""
-    victim = us.random.choice(us.honest) if us.honest else None
-    if not (victim and victim.game and victim.game.counts_me):
-        return []
-    staying = [key_of(process) for process in us.honest if process is not victim]
-    if not is_majority(staying, victim.game.referee.roll.succession):
-        return []
-    us.random.choice((victim.crash, victim.leave))()
-    return [victim]
 
 
 def _all_honest_began(world):

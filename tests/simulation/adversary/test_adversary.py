@@ -7,6 +7,7 @@ from coup_protocol import Reason
 from coup_protocol.core import hearsay, terms, verdicts
 from coup_protocol.core.addresses import AddressBook
 from coup_protocol.core.campaign import Campaign
+from coup_protocol.core.candidates import CandidatesByTerm
 from coup_protocol.core.following import Following
 from coup_protocol.core.hosting import Hosting
 from coup_protocol.core.machine import Machine
@@ -17,12 +18,11 @@ from coup_protocol.core.referee import HostFoul, Referee, message_in
 from coup_protocol.core.replica import Replica
 from coup_protocol.core.role import Lost
 from coup_protocol.core.roll import Roll
-from coup_protocol.core.searching import Searching
 from coup_protocol.core.sightings import Sightings
 from coup_protocol.core.succession import Succession
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire.messages import AnchoredLeave, Complaint, HandOver
-from tests.simulation.adversary import lobby_moves, moves
+from tests.simulation.adversary import election_moves, lobby_moves, moves
 from tests.simulation.adversary.scenario import run
 from tests.simulation.checkers import Violation
 
@@ -132,7 +132,7 @@ def sign_on_in_a_term_that_is_over(patch):
 
 
 def vote_without_waiting_for_the_others(patch):
-    patch.setattr(Searching, "_all_have_stopped", always(True))
+    patch.setattr(CandidatesByTerm, "_all_have_stopped", always(True))
 
 
 def allow_two_hand_overs(patch):
@@ -166,6 +166,15 @@ def count_votes_from_the_lobby(patch):
         return handed_over(self, host, message, replace(start, version=1), log)
 
     patch.setattr(Roll, "handed_over", as_in_version_1)
+
+
+def vote_for_any_candidate(patch):
+    may_stand = CandidatesByTerm.may_stand
+
+    def lenient(self, candidate, canvass):
+        return candidate != self._machine.key.public or may_stand(self, candidate, canvass)
+
+    patch.setattr(CandidatesByTerm, "may_stand", lenient)
 
 
 def believe_any_refusal(patch):
@@ -210,7 +219,7 @@ LONE, PAIR, ALL_BUT_ONE, GUEST = (3, 1, True), (5, 2, True), (3, 2, True), (4, 1
 HOLES = [
     (open_seeds_before_the_winner, [moves.show_a_false_ending], LONE, LEAK),
     (let_a_challenge_fall, [moves.challenge_and_leave], PAIR, LEAK),
-    (anchor_only_the_entries_of_others, [moves.rewind_past_a_card], ALL_BUT_ONE, LEAK),
+    (anchor_only_the_entries_of_others, [election_moves.rewind_past_a_card], ALL_BUT_ONE, LEAK),
     (need_no_witnesses, [moves.cut_off], LONE, WINNER),
     (sign_on_the_hosts_word, [moves.swallow_answers], LONE, OUT),
     (pass_on_no_answers, [moves.swallow_answers], LONE, OUT),
@@ -221,14 +230,15 @@ HOLES = [
     (close_without_every_signature, [moves.replay], PAIR, WINNER),
     (take_a_leave_anywhere, [moves.sign_the_ending_late], LONE, WINNER),
     (pass_a_game_with_no_majority, [moves.replay], LONE, WINNER),
-    (end_a_term_on_one_complaint, [moves.complain_falsely], GUEST, HOST),
-    (step_down_on_a_callers_word, [moves.call_an_election], GUEST, HOST),
-    (sign_on_in_a_term_that_is_over, [moves.show_entries_during_the_vote], PAIR, ENDS),
-    (vote_without_waiting_for_the_others, [moves.end_the_term_as_a_few_answer], PAIR, OUT),
-    (allow_two_hand_overs, [moves.hand_over_twice], PAIR, OUT),
-    (follow_any_welcome, [moves.welcome_to_no_log], LONE, ENDS),
-    (count_on_every_vote, [moves.vote_with_a_long_log], PAIR, ENDS),
-    (forget_the_time_on_hold, [moves.flicker], LONE, ENDS),
+    (end_a_term_on_one_complaint, [election_moves.complain_falsely], GUEST, HOST),
+    (step_down_on_a_callers_word, [election_moves.call_an_election], GUEST, HOST),
+    (sign_on_in_a_term_that_is_over, [election_moves.show_entries_during_the_vote], PAIR, ENDS),
+    (vote_without_waiting_for_the_others, [election_moves.end_the_term_as_a_few_answer], PAIR, OUT),
+    (allow_two_hand_overs, [election_moves.hand_over_twice], PAIR, OUT),
+    (follow_any_welcome, [election_moves.welcome_to_no_log], LONE, ENDS),
+    (count_on_every_vote, [election_moves.vote_with_a_long_log], PAIR, ENDS),
+    (forget_the_time_on_hold, [election_moves.flicker], LONE, ENDS),
+    (vote_for_any_candidate, [election_moves.push_in], (5, 1, False), HOST),
     (count_votes_from_the_lobby, [lobby_moves.keep_votes_from_the_lobby], LONE, OUT),
     (believe_any_refusal, [moves.accuse], LONE, BLAME),
     (believe_any_farewell_at_the_door, [moves.accuse], LONE, OUT),
@@ -255,6 +265,5 @@ def test_the_adversary_finds_the_hole_that_a_defence_closes(hole, monkeypatch):
     with monkeypatch.context() as patch:
         take_out(patch)
         seed, violation = first_violation(some_moves, table, version)
-    print("found at", seed)
     assert violation.rule == rule, violation
     run(seed, some_moves, table, version)
