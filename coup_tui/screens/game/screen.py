@@ -135,6 +135,7 @@ class GameScreen(TableScreen):
     def _open(self, title: str, write: Callable[[GameScene, int], Block], key: str) -> None:
         sheet = Sheet(title, lambda width: write(self.game, width), key)
         sheet.follow(self.desk.prompt.urgent)
+        self.app.clear_notifications()  # One may have pointed to this sheet, and would cover it.
         self.app.push_screen(sheet)
 
     def _ask_to_leave(self) -> None:

@@ -157,7 +157,8 @@ class TableScreen(CoupScreen[bool]):
         scene = self.session.scene
         if scene.game and scene.game.id == self.game.id:
             self.scene, self.game = scene, scene.game
-        self.narrator.has_winner = overview.has_winner(self.game)
+        # Just after "go on", the events are newer than the rest of the scene.
+        self.narrator.has_winner = overview.has_winner(self.game) and not self.scene.may_go_on
         self.desk.follow(self.scene, self.game)
         self._motion.start(self._teller.take(self.scene, self.game, self.settings.motion))
         self._draw()

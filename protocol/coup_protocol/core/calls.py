@@ -6,10 +6,11 @@ from coup_protocol.core.links import Link
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.role import Found
 from coup_protocol.wire import limits
+from coup_protocol.wire.frames import Welcome
 from coup_protocol.wire.lobby import Lobby
 
 PATIENCE = 1.0  # for a machine to pick up, before the others plan without it
-_TIME_TO_PROVE = 2.0  # for the entries to come that show a new host to be one
+_TIME_TO_PROVE = 3.0  # for the entries to come that show a new host to be one
 
 
 class Calls:
@@ -63,18 +64,16 @@ class Calls:
                 continue
             welcome, came = link.welcome
             is_fresh = machine.now <= came + _TIME_TO_PROVE
-            if is_fresh and is_wanted(welcome.lobby) and self._may_follow(link, welcome.lobby):
+            if is_fresh and is_wanted(welcome.lobby) and self._may_follow(link, welcome):
                 return Found(link, welcome)
             if not (is_fresh and machine.witnessed_game):
                 machine.links.close(link)
         return None
 
-    def _may_follow(self, link: Link, lobby: Lobby) -> bool:
-        machine, game = self._machine, self._machine.game
+    def _may_follow(self, link: Link, welcome: Welcome) -> bool:
+        machine, lobby = self._machine, welcome.lobby
         assert machine.lobby
         is_this_table = (lobby.table, lobby.host) == (machine.lobby.table, link.key)
         is_current = lobby.term >= max(machine.term, machine.least_term)
-        # Or any machine could keep this one from voting, by a welcome to a log that never comes.
-        if game and game.has_majority(machine.now):
-            is_current &= link.key == game.referee.roll.host and not machine.term_is_over
-        return is_this_table and is_current and machine.may_rely_on(link.key)
+        is_refuted = machine.knows_better_than(link.key, welcome.position)
+        return is_this_table and is_current and machine.may_rely_on(link.key) and not is_refuted

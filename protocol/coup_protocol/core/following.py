@@ -92,7 +92,8 @@ class Following(Role):
             return
         is_replaced = self._caught_up and game and game.referee.roll.host != self._host.key
         term = machine.term if self._caught_up else self._lobby.term
-        if is_replaced or term < machine.least_term:
+        is_refuted = not self._caught_up and machine.knows_better_than(self._host.key, self._goal)
+        if is_replaced or is_refuted or term < machine.least_term:
             self._hang_up()
         elif not self._caught_up:
             self.check_progress()
@@ -172,7 +173,11 @@ class Following(Role):
             game.peer.resend()
         self._caught_up = True
         machine.book.note(self._host.key, self._host.address, self._host.port)
-        self._adopt(self._lobby)
+        was_here, lobby = machine.lobby is not None, self._lobby
+        self._adopt(lobby)
+        # A new host does not take the old one's word for who is ready.
+        if was_here and not (self.shift or lobby.playing) and machine.terms.is_ready_for(lobby):
+            self.ask(f.Ready(True, lobby.rules, lobby.timers))
 
     def _adopt(self, lobby: Lobby) -> None:
         machine, self._lobby = self.machine, lobby
@@ -183,7 +188,8 @@ class Following(Role):
             if machine.lobby is None:
                 machine.terms.sit_down(lobby)
             machine.lobby, self._is_newcomer = lobby, False
-            machine.terms.note_names(lobby)
+            if not machine.running_game:
+                machine.terms.note_names(lobby)
             if not machine.tethered:
                 game = machine.witnessed_game
                 machine.book.learn(lobby, keep=game.sightings.heard_at if game else ())

@@ -32,6 +32,9 @@ class Hosting(Role):
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(machine, machine.game) if machine.game else None
         machine.hosting, machine.in_touch_until = True, machine.now
+        self._unconfirmed: set[bytes] = set()  # people who are ready on an earlier host's word
+        if self._lobby.host != machine.key.public:
+            self._inherit()
         self._lobby = replace(self._lobby, host=machine.key.public, term=term)
         if machine.game:
             machine.game.peer.resend()
@@ -134,6 +137,24 @@ class Hosting(Role):
         has_heir = any(heir.machine in machine.electorate for heir in heirs)
         self._guests.dismiss(None if has_heir else Problem(Reason.TABLE_CLOSED))
 
+    def _inherit(self) -> None:
+        machine, game, me = self.machine, self.machine.running_game, self.machine.key.public
+        players = game.referee.start.players if game else ()
+        playing = [player for player in players if player.machine in machine.electorate]
+        winner = machine.terms.winner_of(self._lobby.games)
+        self._lobby = lobby = lobbies.inherited(self._lobby, playing, winner)
+        self._unconfirmed = {m.machine for m in lobby.seated if m.kind is not Kind.BOT}
+        if (own := lobby.member_at(me)) and machine.terms.is_ready_for(lobby) and not lobby.playing:
+            self._lobby = lobbies.grant(lobby, own, f.Ready(True, lobby.rules, lobby.timers))
+
+    def _may_start(self) -> bool:
+        """An old copy does not say again that it is ready for a table that starts by itself."""
+        waited_for = self._unconfirmed - self._guests.old_copies
+        is_confirmed = all(m.ready for m in self._lobby.seated if m.machine in waited_for)
+        # Everybody hears that one game is over before the next begins.
+        is_announced = not (self._announced and self._announced.playing)
+        return lobbies.may_start(self._lobby) and is_confirmed and is_announced
+
     def _admit(self, link: Link) -> None:
         machine, join = self.machine, link.join
         assert join
@@ -200,8 +221,7 @@ class Hosting(Role):
             self._sequencer.call_the_roll(self._guests.present)
         self._follow_the_game()
         self._take_attendance()
-        # Everybody hears that one game is over before the next begins.
-        if lobbies.may_start(self._lobby) and not (self._announced and self._announced.playing):
+        if self._may_start():
             self._announce()  # Guests sign only a game whose players they have seen.
             self._start()
         self._announce()

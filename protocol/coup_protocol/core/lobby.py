@@ -102,7 +102,7 @@ def is_spent(lobby: Lobby) -> bool:
 
 
 def players_of(lobby: Lobby) -> tuple[Player, ...]:
-    return tuple(Player(m.name, m.machine, m.kind, m.added) for m in lobby.seated)
+    return tuple(map(_as_player, lobby.seated))
 
 
 def first_entry(
@@ -122,6 +122,32 @@ def first_entry(
         timers=lobby.timers,
         first=next((i for i, m in enumerate(seated) if m.id == lobby.last_winner), None),
     )
+
+
+def inherited(lobby: Lobby, playing: Collection[Player], winner: Player | None) -> Lobby:
+    """What a new host keeps. The old one may have shown this lobby to it alone.
+
+    Nobody is ready, the last winner is the one that it saw, and all who are `playing` have seats.
+    """
+    lobby = _unready(lobby)
+    if not any(m.id == lobby.last_winner and _as_player(m) == winner for m in lobby.members):
+        lobby = replace(lobby, last_winner=None)
+    if not playing:
+        return lobby
+    known, admitted, players = {_as_player(m): m for m in lobby.members}, lobby.admitted, []
+    for p in playing:
+        member = known.pop(p, None) or Member(p.name, p.machine, p.kind, p.added, id=admitted)
+        admitted += member.id == admitted
+        players.append(replace(member, seated=True))
+    keys = {player.machine for player in players if not player.added}
+    others = [m for m in known.values() if m.machine not in keys and not m.added]
+    seated, watching = ([m for m in others if m.seated is each] for each in (True, False))
+    members = *players, *seated[: MAX_SEATS - len(players)], *watching
+    return replace(lobby, members=members, admitted=admitted)
+
+
+def _as_player(member: Member) -> Player:
+    return Player(member.name, member.machine, member.kind, member.added)
 
 
 def started(lobby: Lobby, start: Start) -> Lobby:

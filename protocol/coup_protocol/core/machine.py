@@ -159,6 +159,17 @@ class Machine:
         has_waited = self.now - self.in_touch_until >= self.timers.grace
         return key in self.electorate or has_waited or not (game and game.counts_me)
 
+    def knows_better_than(self, host: bytes, log: Position) -> bool:
+        """Whether its witnessed game shows that this machine must not catch up with that host.
+
+        Or any machine could keep it from voting, by a welcome to a log that never comes.
+        """
+        game = self.witnessed_game
+        if game is None:
+            return False
+        is_in_log = host == game.referee.roll.host and log.game == game.id
+        return self.term_is_over if is_in_log else game.has_majority(self.now)
+
     def promise(self, term: int) -> None:
         self.promised = term
         self.save()
@@ -171,6 +182,8 @@ class Machine:
         """Take an entry of this game or of the next. False if it has to wait."""
         if self.game and frame.game == self.game.id:
             return self.game.take(frame.index, frame.entry, arrival)
+        if self.previous and frame.game == self.previous.id:
+            return True  # A neighbour was quicker with the next game.
         if frame.index or not self.may_give_up_game(arrival):
             raise Unsealed(frame.index)
         referee, sender, lobby = Referee(frame.entry), self.links.get(arrival.source), self.lobby
@@ -220,6 +233,7 @@ class Machine:
         game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
         self.played.add(game.id)
         self.shunned.clear()
+        self.terms.keep_names_of(game.referee.start)
         self.previous, self.game, self.autopilot = self.game, game, False
         if game.is_witnessed:  # Votes from before it do not count in it, so they do not bind.
             self.promised = min(self.promised, game.referee.start.term)

@@ -22,11 +22,13 @@ from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2, AnyFrame, Status
 from coup_protocol.wire.messages import Answer, Complaint, Position, Submitted
-from coup_protocol.wire.problems import ProtocolError
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 _LAG = 1.0  # how long the host may take over an entry or an answer, before others are asked
 _SOON = 0.2  # between two reports of progress to a machine that depends on them
 _BATCH_RATE = (8.0, 40)  # of entries to a neighbour, which keeps within its MESSAGE_RATE
+_MOST_AT_ONCE = 800  # likewise
+_RECENT = 100  # entries. A log that parted from this one earlier would have been noticed.
 
 
 @dataclass
@@ -46,6 +48,7 @@ class Neighbours:
         self._neighbours: dict[Link, _Neighbour] = {}
         self._complaint: tuple[Complaint, bytes] | None = None
         self._passed_at: dict[bytes, float] = {}  # by answer
+        self._told_of_relay_at = -inf
 
     def handles(self, link: Link, frame: AnyFrame, role: Role) -> bool:
         """Whether the frame is for this class, and not for the role."""
@@ -112,18 +115,18 @@ class Neighbours:
         Or the host could stop this machine alone with a foul, and then drop it for its absence.
         """
         game = self._machine.game
-        for link in self._neighbours if game and not self._machine.hosting else ():
-            assert game
-            theirs, log = link.status.position if link.status else Position(), game.referee
-            start = theirs.length if log.begins_with(theirs) else 0
-            if game.evidence:
-                index = game.evidence[0]
-                entries = [*enumerate(log.chain.entries[: index + 1]), game.evidence]
-                entries = entries[min(start, index) :]
-            else:
-                is_behind = start and not link.welcome
-                entries = list(enumerate(log.chain.entries))[start:] if is_behind else []
-            for index, entry in entries:
+        if game is None:
+            return
+        log, evidence = game.referee, [game.evidence] if game.evidence else []
+        end = min(game.evidence[0] + 1, len(log.chain)) if game.evidence else len(log.chain)
+        for link in self._neighbours:
+            theirs = link.status.position if link.status else Position()
+            is_behind = theirs.length and log.begins_with(theirs)
+            # The host has all that its guests have, and has sent them all that it has.
+            if not (evidence or (is_behind and not (link.welcome or self._machine.hosting))):
+                continue
+            start = max(theirs.length if is_behind else end - _RECENT, end - _MOST_AT_ONCE, 0)
+            for index, entry in [*enumerate(log.chain.entries[start:end], start), *evidence]:
                 self._links.send(link, f.Entry(game.id, index, entry))
 
     def _is_neighbour(self, link: Link) -> bool:
@@ -150,6 +153,8 @@ class Neighbours:
                 with_host.append(position)
             if link.join and link.join.port and not link.local:
                 machine.book.note(link.key, link.address, link.join.port)
+        if any(link.established for link in self._links):
+            sightings.note_answer(machine.now)
         sightings.note_links(logs, game.referee, machine.now)
         # With fewer, a word that the host is there could be a lie, to keep this machine waiting.
         can_play = is_majority({machine.key.public, roll.host, *sightings.linked}, roll.machines)
@@ -158,6 +163,9 @@ class Neighbours:
         sightings.is_relayed = can_play and has_caught_up and not is_stopped
         if sightings.is_relayed:
             machine.in_touch_until = machine.now
+            if machine.now > machine.lost_at + limits.SILENCE > self._told_of_relay_at:
+                self._told_of_relay_at = machine.now
+                machine.tell(Problem(Reason.PLAYING_THROUGH_OTHERS))
 
     def _complain(self, game: Replica, role: Role) -> tuple[bytes, ...]:
         """Count the complaints that stand, and return this machine's own."""
@@ -178,7 +186,9 @@ class Neighbours:
         machine, game, theirs = self._machine, self._machine.game, link.status
         term, proof = (game.succession.term, game.succession.proof) if game else (0, ())
         lacks_proof = theirs is None or max(theirs.next_term, theirs.position.term) < term
-        status = Status(machine.position, role.has_host, term, own + (proof if lacks_proof else ()))
+        complaints = own + (proof if lacks_proof else ())
+        reaches = sorted(game.sightings.linked & game.referee.roll.away) if game else ()
+        status = Status(machine.position, role.has_host, term, complaints, tuple(reaches))
         if status == (told := neighbour.told):
             return
         is_urgent = told is None or _news_in(told) != _news_in(status)

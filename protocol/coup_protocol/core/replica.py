@@ -6,6 +6,7 @@ from typing import NamedTuple
 from coup_protocol.core.effects import Effect, Write
 from coup_protocol.core.links import Link
 from coup_protocol.core.peer import Peer
+from coup_protocol.core.rates import Bucket
 from coup_protocol.core.referee import HostFoul, Offence, Referee, Unsealed, message_in
 from coup_protocol.core.report import Report
 from coup_protocol.core.roll import Roll, is_majority
@@ -20,12 +21,13 @@ from coup_protocol.log.chain import message_of
 from coup_protocol.log.signed import KEY_SIZE, Signed, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2
-from coup_protocol.wire.messages import Gone, HandOver
+from coup_protocol.wire.messages import Back, Gone, HandOver, Missing
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 # An honest host's warning can reach a guest late, but not by more than this.
 _LARGEST_DELAY = 3 * limits.SILENCE
 _LONGEST_RIVAL = 1000  # entries
+_LARGEST_RIVAL = limits.MAX_MESSAGE - 1024  # bytes of an entry that an objection can quote
 _MOST_RIVALS = 16
 _ROOM_FOR_NOTES = 2 * limits.MAX_FRAME
 
@@ -53,7 +55,7 @@ class Replica:
         self.referee = Referee(first)
         self.peer = Peer(self.referee, key, secret, entropy, out)
         self.vigil = Vigil(key.public, self.referee, now)
-        self.sightings = Sightings(key.public, self.vigil)
+        self.sightings = Sightings(key.public, self.vigil, now)
         self.succession = Succession()
         self.evidence: tuple[int, bytes] | None = None  # the entry that convicts a host, by index
         self.id = self.referee.start.game
@@ -61,6 +63,7 @@ class Replica:
         self.tag = self.id[:4].hex() + key.public[:2].hex()
         self._key, self._out = key, out
         self._rivals: dict[int, Referee] = {}  # other logs on their way, by source
+        self._term, self._marks = self.referee.roll.term, Bucket(limits.MARK_RATE)
         self._report: Report | None = None
         self._size = 0
 
@@ -94,6 +97,7 @@ class Replica:
                 self.referee.append(entry)
         except ProtocolError:
             pass
+        self.sightings.note_restart()
         self._look(Arrival(now, -inf, live=False))
 
     def write_record(self) -> None:
@@ -103,8 +107,10 @@ class Replica:
 
     def take(self, index: int, entry: bytes, arrival: Arrival) -> bool:
         """Take an entry from another machine. False if it has to wait for the grace to run out."""
+        if self.is_witnessed and self._must_wait(index, entry, arrival.now):
+            return False
         rival = self._rivals.pop(arrival.source, None)
-        if rival and rival.fork(index, entry):
+        if rival and len(entry) <= _LARGEST_RIVAL and rival.fork(index, entry):
             self._adopt(rival, arrival)  # for the record to hold the evidence
         chain = self.referee.chain
         if rival and index == len(rival.chain):
@@ -144,8 +150,33 @@ class Replica:
             )
 
     def _look(self, arrival: Arrival) -> None:
+        if self.referee.roll.term != self._term:  # A new host is not to blame for the last one.
+            self._term, self._marks = self.referee.roll.term, Bucket(limits.MARK_RATE)
+            self.sightings.flooded_at = -inf
         self.peer.look()
         self.vigil.observe(self.referee, arrival.now, arrival.since, live=arrival.live)
+
+    def _must_wait(self, index: int, entry: bytes, now: float) -> bool:
+        signed = message_in(entry)
+        if signed and self.sightings.is_just_back(now):
+            is_new = entry not in self.referee.chain.entries[index : index + 1]
+            if is_new and (
+                type(signed.message) is Gone or _goes_on_alone(signed, self.referee.roll)
+            ):
+                return True
+        # Marks cost a host nothing. With thousands it could fill the record, or put a log that it
+        # keeps from one player beyond what the others can pass on in time.
+        is_mark = signed and isinstance(signed.message, Missing | Back)
+        is_next = index == len(self.referee.chain)
+        if (
+            is_mark
+            and is_next
+            and self.referee.may_part_at(index, entry)
+            and not self._marks.take(now)
+        ):
+            self.sightings.flooded_at = now
+            return True
+        return False
 
     def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
         """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
@@ -179,7 +210,7 @@ class Replica:
 
     def _stop_if_forked(self, index: int, entry: bytes) -> None:
         place = self.referee.place_of_rival(index, entry)
-        if fork := self.referee.fork(place, entry):
+        if len(entry) <= _LARGEST_RIVAL and (fork := self.referee.fork(place, entry)):
             self.evidence = place, entry
             self.stop(fork.problem, place, entry)
             raise fork

@@ -10,6 +10,7 @@ from coup_protocol.core.play import Play
 from coup_protocol.core.roll import Roll
 from coup_protocol.dealer import Foul
 from coup_protocol.log.signed import Signed
+from coup_protocol.wire import limits
 from coup_protocol.wire import messages as m
 from coup_protocol.wire.names import looks_like
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
@@ -47,6 +48,8 @@ def rule_on(standing: Standing, signed: Signed, log: m.Position, past: PastSteps
     name = standing.name_of(signed.author) if signed.author in roll.machines else "?"
     if isinstance(message, m.NewInVersion2) and not play.start.is_witnessed:
         raise ProtocolError(Reason.MALFORMED, detail="not a message of this game's version")
+    if play.start.is_witnessed and len(signed.raw) > limits.MAX_MESSAGE_2:
+        raise ProtocolError(Reason.MALFORMED, detail=f"over {limits.MAX_MESSAGE_2} bytes")
     if not signed.is_genuine:
         raise ProtocolError(Reason.BAD_SIGNATURE, name)
     if message.game != play.start.game or isinstance(message, m.Start):

@@ -132,7 +132,8 @@ class Searching(Role):
     def lost(self, link: Link, problem: Problem | None) -> None:
         self._calls.note_loss(link)
         # A machine that the table has forgotten comes back as a stranger, and may be turned away.
-        game = self.machine.game
+        if (game := self.machine.game) and problem:
+            game.sightings.note_answer(self.machine.now)
         may_be_forgotten = self._is_left_out or not (game and game.counts_me)
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
             self.shift = Ended(problem)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from coup_protocol.core.machine import Machine
+from coup_protocol.core.rates import Bucket
 from coup_protocol.core.replica import Arrival, Replica
 from coup_protocol.core.roll import is_majority
 from coup_protocol.log.signed import Signed, sign
@@ -28,6 +29,7 @@ class Sequencer:
         self._machine = machine
         self._held: dict[int, Signed] = {}  # answers, by seat, while this side is the smaller
         self._fresh_starts: dict[bytes, tuple[bytes, float]] = {}  # a step, and when
+        self._returns: dict[bytes, Bucket] = {}
         self._witnesses: dict[tuple[bytes, bytes], Signed] = {}  # by absent machine and signer
 
     def submit(self, raw: bytes, sender: bytes) -> None:
@@ -102,6 +104,10 @@ class Sequencer:
             if mark is None or mark.stalling:
                 self.say(Missing(game, guest))
         elif mark and not mark.stalling:
+            # A guest that comes and goes must not make this host look as if it flooded the log.
+            returns = self._returns.setdefault(guest, Bucket(limits.RETURN_RATE))
+            if referee.start.is_witnessed and not returns.take(self._machine.now):
+                return
             # Coming back starts its clock again, but only once: it must not buy time for ever.
             if self._fresh_starts.get(guest, (b"",))[0] == referee.play.after:
                 is_late = self._is_late(guest)

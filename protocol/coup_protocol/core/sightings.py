@@ -12,6 +12,7 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.messages import Answer, Position
 
 _TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
+_TIME_TO_HEAR = 1.5  # from all that are in reach, once one has answered
 
 
 class _Unchained(NamedTuple):
@@ -21,12 +22,14 @@ class _Unchained(NamedTuple):
 
 
 class Sightings:
-    def __init__(self, me: bytes, vigil: Vigil) -> None:
+    def __init__(self, me: bytes, vigil: Vigil, now: float) -> None:
         self.linked: set[bytes] = set()  # the machines that this one has a link to just now
         self.heard_at: dict[bytes, float] = {}
         self.is_relayed = False  # it has no link to the host, but plays on through the others
+        self.flooded_at = -inf  # when the host last marked machines faster than any has need to
         self._me, self._vigil = me, vigil
         self._unchained: dict[int, _Unchained] = {}  # by seat
+        self._back_at, self._answered_at = -inf, now
         self._lack_start: set[bytes] = set()
         self._idle = 0.0  # how long this step has been on hold, although a majority was in reach
         self._step, self._noted_at = (b"", 0), -inf
@@ -44,6 +47,19 @@ class Sightings:
         if has_majority and self._vigil.together_since is None:
             self._idle += min(now - self._noted_at, limits.HEARTBEAT)
         self._step, self._noted_at = step, now
+
+    def note_answer(self, now: float) -> None:
+        """Another machine is on the line, or has turned this one away."""
+        if now > self._answered_at + _TIME_TO_CALL:
+            self._back_at = now
+        self._answered_at = now
+
+    def note_restart(self) -> None:
+        self._answered_at = -inf
+
+    def is_just_back(self, now: float) -> bool:
+        """After a restart or an outage, the first machine to be heard may be the one that lies."""
+        return now < self._back_at + _TIME_TO_HEAR or now > self._answered_at + _TIME_TO_CALL
 
     def hold(self, answer: Signed, referee: Referee) -> None:
         """Keep a valid answer for as long as the log lacks it."""
@@ -65,22 +81,24 @@ class Sightings:
         return has_tried and is_over and not self._takes_part(machine, referee, now)
 
     def has_majority(self, referee: Referee, now: float) -> bool:
+        """Whether more than half take part, or may turn out to."""
         machines = referee.roll.machines
         in_game = set(machines) - self._lack_start
-        return is_majority((m for m in in_game if self._takes_part(m, referee, now)), machines)
+        taking_part = (key for key in in_game if self._takes_part(key, referee, now))
+        return self.is_just_back(now) or is_majority(taking_part, machines)
 
     def host_is_stalling(self, referee: Referee, now: float) -> bool:
         return self._vigil.host_is_stalling(referee, now, self.linked)
 
     def host_is_failing(self, referee: Referee, now: float) -> bool:
-        """It stalls, sits on an answer, keeps a majority on hold, or lets a seat stall."""
+        """It stalls, sits on an answer, keeps a majority on hold, floods, or lets a seat stall."""
         if referee.roll.host != self._me and self.host_is_stalling(referee, now):
             return True
         spent, term = self._vigil.time_in_step, referee.roll.term
         held = (self._unchained[seat] for seat in self.unchained(referee))
         if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
             return True
-        if self._idle > _TIME_TO_CALL:
+        if self._idle > _TIME_TO_CALL or now < self.flooded_at + limits.SILENCE:
             return True
         # A seat that comes back has its time and a grace once more. No step needs a third go.
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from coup_engine.events import Event
 from coup_engine.view import View
+from coup_protocol.core.lobby import grant
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.replica import Replica
 from coup_protocol.core.role import Ended, Role
 from coup_protocol.core.scene import Absence, Fairness, GameScene, Scene
 from coup_protocol.core.verdicts import fairness_of
+from coup_protocol.wire.frames import StepAway
 from coup_protocol.wire.lobby import Kind
 
 STAND_IN = "normal"  # plays for somebody who has stepped away
@@ -30,6 +32,9 @@ class BotQuestion(NamedTuple):
 def scene_of(machine: Machine, role: Role, ending: Ended | None) -> Scene:
     lobby, me = machine.lobby, machine.key.public
     assert lobby
+    own = lobby.member_at(me)
+    if own and machine.running_game and not role.has_host:  # No host can show it in the lobby.
+        lobby = grant(lobby, own, StepAway(machine.autopilot))
     return Scene(
         lobby=lobby,
         me=lobby.member_at(me),
@@ -86,7 +91,11 @@ def _fairness(machine: Machine, game: Replica) -> Fairness:
 def _absences(machine: Machine, game: Replica) -> dict[int, Absence]:
     """One that only the host cannot reach plays on through the others, and will not be dropped."""
     players, playing_on = game.referee.start.players, set(game.sightings.linked)
-    if game.sightings.is_relayed:
+    if machine.hosting:
+        playing_on.update(
+            key for link in machine.links if link.status for key in link.status.reaches
+        )
+    elif game.sightings.is_relayed:
         playing_on.add(machine.key.public)
     return {
         seat: absence

@@ -36,6 +36,13 @@ class Terms:
     def withdraw(self, now: float) -> None:
         self._withdrawn_at = min(self._withdrawn_at, now)
 
+    def is_ready_for(self, lobby: Lobby) -> bool:
+        return self._agreed == (lobby.rules, lobby.timers) and self._withdrawn_at == inf
+
+    def winner_of(self, number: int) -> Player | None:
+        """If this machine saw that game to its end, and no later one."""
+        return self._last_win[1] if self._last_win[0] == number else None
+
     def follow(self, game: Replica) -> None:
         """An agreement is for one game."""
         start, winner = game.referee.start, game.referee.play.state.winner
@@ -48,6 +55,10 @@ class Terms:
         for member in lobby.members if len(self._names) < _MOST_NAMES else ():
             if not member.added:
                 self._names.setdefault(member.machine, member.name)
+
+    def keep_names_of(self, start: Start) -> None:
+        """All have the same `start`. Of any other name, the host may have told each its own."""
+        self._names = {player.machine: player.name for player in start.players if not player.added}
 
     def renames_somebody(self, players: Iterable[Player]) -> bool:
         """A host that swapped two names could have an honest player called the cheat.

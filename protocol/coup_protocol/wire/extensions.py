@@ -28,6 +28,7 @@ class Status(Tagged, frozen=True):
     has_host: bool = False  # it is the host, or has caught up with it on a link of its own
     next_term: Count = 0  # the highest that it knows a majority to have asked for
     complaints: tuple[bytes, ...] = ()  # its own, and those that prove `next_term`
+    reaches: tuple[Key, ...] = ()  # those that the host calls missing, and that it has a link to
 
 
 class Testify(Tagged, frozen=True):

@@ -8,6 +8,7 @@ DEFAULT_PORT = 7717
 MAX_FRAME = 64 * 1024
 MAX_STRANGER_FRAME = 1024  # before a connection has been admitted
 MAX_MESSAGE = 32 * 1024  # one signed message; the largest real one has under 8 kB
+MAX_MESSAGE_2 = 16 * 1024  # in a log of version 2, so that an objection can quote any entry
 MAX_RECORD = 32 * 1024 * 1024
 MAX_BACKLOG = 1024 * 1024  # unsent to one connection, or unread from one guest
 
@@ -32,6 +33,8 @@ MAX_STRANGERS_FROM_ONE_ADDRESS = 32
 MESSAGE_RATE = (200.0, 1000)
 LOBBY_RATE = (10.0, 40)
 CHAT_RATE = (1.0, 5)
+MARK_RATE = (5.0, 400)  # `missing` and `back` entries that a machine takes in
+RETURN_RATE = (0.2, 5)  # returns of one machine that a host puts in the log
 GUESS_RATE = (0.1, 5)  # wrong passphrases from one address
 TABLE_GUESS_RATE = (0.5, 20)  # from all addresses together
 

@@ -65,6 +65,7 @@ class Reason(StrEnum):
     ANSWER_HELD_BACK = auto()
     CARD_MAY_BE_SEEN = auto()
     OLD_COPY = auto()
+    PLAYING_THROUGH_OTHERS = auto()
     # Records
     RECORD_UNREADABLE = auto()
     RECORD_EMPTY = auto()
@@ -152,6 +153,8 @@ SENTENCES = {
     "left first. The host may have seen it.",
     Reason.OLD_COPY: "An older copy of Coup is at this table, so this game has fewer protections "
     "against a dishonest host.",
+    Reason.PLAYING_THROUGH_OTHERS: "The host is out of your reach, so you are playing through "
+    "the other players. Chat is off until it is back.",
     Reason.RECORD_UNREADABLE: "The file cannot be read ({detail}): check its name.",
     Reason.RECORD_EMPTY: f"The file is empty: {_ANOTHER_COPY}",
     Reason.NOT_A_RECORD: "This is not a record of a game: choose a file that ends in .coup.",

@@ -1,13 +1,14 @@
 """It takes a majority to drop a player. One whom the host cuts off plays on through the others."""
 
 import pytest
+from msgspec.structs import replace
 
 from coup_engine import Move, Verb
 from coup_protocol import Contact, Kind, Problem, Reason, Timers, Verdict
 from coup_protocol.core.records import verify
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames, limits
-from coup_protocol.wire.messages import Back, Gone, Leave, Missing, Witness, WitnessedGone
+from coup_protocol.wire.messages import Back, Gone, Leave, Missing, Position, Witness, WitnessedGone
 from tests.protocol.log.forgeries import record_of
 from tests.simulation import dishonest
 from tests.simulation.adversary import moves
@@ -37,7 +38,10 @@ def test_a_player_whom_only_the_host_cannot_reach_plays_on(timers):
     world.network.keep_apart(host, far)
     world.run_for(limits.SILENCE + 3 * timers.grace)
     assert (far.scene.contact, world.host) == (Contact.TOGETHER, host)
-    assert [process.scene.game.absences for process in (far, other)] == [{}, {}]
+    assert [process.scene.game.absences for process in (host, far, other)] == [{}] * 3
+    assert [notice.reason for notice in far.notices] == [Reason.PLAYING_THROUGH_OTHERS]
+    far.ask(frames.StepAway(True))
+    assert far.scene.me.autopilot
     check_all_finish(world, world.processes)
 
 
@@ -119,6 +123,69 @@ def test_a_drop_without_a_majority_of_witnesses_is_a_foul_that_stops_everybody(w
     for guest in (victim, other):
         report = verify(guest.record)
         assert (report.verdict, report.culprit, report.dropped) == (Verdict.FOUL, "Ana", ())
+
+
+@pytest.mark.parametrize("size", [100, 20_000, 40_000, 65_400])
+def test_a_rival_entry_of_any_size_convicts_the_host_in_every_record(size):
+    world = still_table(3)
+    host, *guests = world.processes
+    false = branch_of(host, 3)
+    false.add(b"j" * size, even_if_false=True)
+    Coalition.of(host).send(host, guests[0], *false.frames)
+    world.run_for(1)
+    assert [verify(guest.record).culprit for guest in guests] == ["Ana", "Ana"]
+
+
+def test_a_new_host_that_is_shown_the_old_ones_foul_stops_everybody():
+    world = still_table(5)
+    old, *rest = world.processes
+    world.network.split([old])
+    assert world.run_until(lambda: world.host is not old)
+    world.network.mend()
+    world.run_for(6)
+    false = branch_of(old, 3)
+    assert false.add(Missing(old.game.id, key_of(world.host)))
+    Coalition.of(old).send(old, world.host, *false.frames)
+    world.run_for(1)
+    assert [verify(process.record).culprit for process in rest] == ["Ana"] * 4
+
+
+def test_a_host_that_pads_the_log_is_replaced_once_and_drops_nobody():
+    world = still_table(4, timers=TIMERS)
+    host, *guests = world.processes
+    us = Coalition.of(host)
+    us.some_honest = lambda: guests[-1:]
+    moves.pad_the_log(us)
+    report = finish_together(world, guests)
+    assert report.is_fair
+    assert set(report.dropped) <= {"Ana"}
+    assert guests[0].game.referee.roll.term == 1
+
+
+def test_a_guest_that_comes_and_goes_does_not_make_its_host_look_like_one_that_pads():
+    world = still_table(3)
+    host, guest, _ = world.processes
+    for _ in range(300):
+        world.network.reset(guest)
+        world.run_for(0.15)
+    assert (world.host, host.machine.term) == (host, 0)
+
+
+@pytest.mark.parametrize("cheat", [0, 3], ids=["the host", "a guest"])
+def test_a_false_welcome_does_not_make_a_restarted_player_give_up_the_game(cheat):
+    world = still_table(4)
+    cheat, victim = world.processes[cheat], world.processes[1]
+    world.run_for(2 * UNTIMED.grace)
+    Coalition.of(cheat).withhold([victim], moves.LOG_FRAMES)
+    lobby, called = replace(cheat.scene.lobby, host=key_of(cheat)), cheat.node._role.called
+    welcome = frames.Welcome(lobby, Position())
+    cheat.node._role.called = lambda link: (cheat.machine.links.send(link, welcome), called(link))
+    world.network.lags |= {frozenset((victim, p)): 0.1 for p in world.processes if p is not cheat}
+    victim.crash()
+    victim.restart()
+    world.run_for(limits.SILENCE)
+    assert victim.saved
+    assert victim.game.counts_me
 
 
 def test_a_guest_waits_out_the_grace_even_if_a_majority_does_not():

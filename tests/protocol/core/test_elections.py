@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from coup_engine import Move, Verb
-from coup_protocol import Contact, Reason, Timers, Verdict
+from coup_protocol import Contact, Kind, Member, Reason, Timers, Verdict
 from coup_protocol.core import lobby as lobbies
 from coup_protocol.core.records import verify
 from coup_protocol.core.referee import Referee
@@ -14,7 +14,7 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames, limits
 from coup_protocol.wire.messages import Answer, Back, Missing, Vote
 from tests.simulation import dishonest
-from tests.simulation.adversary import election_moves, lobby_moves
+from tests.simulation.adversary import election_moves, lobby_moves, moves
 from tests.simulation.adversary.coalition import Branch, Coalition
 from tests.simulation.stories import (
     VERSION_1,
@@ -168,6 +168,80 @@ def test_a_host_cannot_keep_the_guests_from_replacing_it(move):
     guests = world.processes[1:]
     assert world.run_until(lambda: any(guest.machine.hosting for guest in guests), 30)
     assert finish_together(world, guests).is_fair
+
+
+def test_nor_by_feeding_them_a_log_that_never_ends():
+    world = still_table(4, timers=TIMERS)
+    host, *guests = world.processes
+    us, role, send = Coalition.of(host), host.node._role, host.machine.links.send
+
+    def overstate(link, frame):
+        if isinstance(frame, frames.Welcome):
+            lobby, goal = replace(frame.lobby, term=10**6), replace(frame.position, length=10**6)
+            frame = frames.Welcome(lobby, goal)
+        send(link, frame)
+
+    host.machine.links.send = overstate
+    role._sequencer.call_the_roll, role._sequencer.work = lambda present: None, lambda: False
+    us.withhold(guests, frames.News)
+    us.ignore(lambda sender, frame: True)
+    us.hang_up(host, guests)
+    us.repeat(lambda: not moves.say(host, Back(host.game.id, key_of(guests[0]))), 60)
+    assert world.run_until(lambda: any(guest.machine.hosting for guest in guests), 20)
+
+
+def leave_the_heir_a_lobby(world, change):
+    host = world.host
+    us = Coalition.of(host)
+    for guest in world.processes[1:]:
+        if lobby := change(host.scene.lobby, guest):
+            us.send(host, guest, frames.News(lobby))
+    world.run_for(0.1)
+    host.crash()
+    world.run_for(2 * limits.LOBBY_GRACE)
+
+
+@pytest.mark.parametrize("lie", ["all are ready", "it starts by itself", "Cy won"])
+def test_a_new_host_is_not_blamed_for_a_lobby_that_the_old_one_showed_to_it_alone(lie):
+    def change(lobby, guest):
+        ready = tuple(replace(member, ready=True) for member in lobby.members)
+        lies = {
+            "all are ready": replace(lobby, members=ready),
+            "it starts by itself": replace(lobby, start_at=2),
+            "Cy won": replace(lobby, last_winner=2),
+        }
+        return guest.name == "Bo" and lies[lie]
+
+    world = lobby_of("Ana", "Bo", "Cy", "Dee")
+    leave_the_heir_a_lobby(world, change)
+    assert [(process.name, process.game) for process in world.up] == [
+        (name, None) for name in ("Bo", "Cy", "Dee")
+    ]
+    for process in world.up:
+        process.ask(frames.Ready(True, process.scene.lobby.rules, process.scene.lobby.timers))
+    world.run_for(1)
+    assert [process.game.referee.start.first for process in world.up] == [None] * 3
+
+
+def test_whoever_was_ready_is_ready_under_the_new_host_too():
+    world = lobby_of("Ana", "Bo", "Cy", "Dee")
+    for process in world.processes[1:3]:
+        process.ask(frames.Ready(True, process.scene.lobby.rules, process.scene.lobby.timers))
+    world.run_for(0.1)
+    world.host.leave()
+    world.run_for(2)
+    assert [member.ready for member in world.host.scene.lobby.members] == [True, True, False]
+
+
+def test_a_new_host_seats_the_players_of_its_game_whatever_the_old_one_said():
+    def change(lobby, guest):
+        bots = (Member(name, lobby.host, Kind.BOT, added=True, id=9) for name in "ABCDEFGHK")
+        return replace(lobby, members=(guest.scene.me, *bots))
+
+    world = still_table(4, closes_after=None)
+    leave_the_heir_a_lobby(world, change)
+    assert finish_together(world, world.up).dropped == ("Ana",)
+    assert [member.name for member in world.host.scene.lobby.seated] == ["Bo", "Cy", "Dee"]
 
 
 def test_a_vote_that_claims_a_long_log_does_not_hold_up_the_next_in_line():

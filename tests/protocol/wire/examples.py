@@ -108,7 +108,7 @@ FRAMES = [
 
 EXTENSION_FRAMES = [
     extensions.Offer(("game-2",)),
-    extensions.Status(POSITION, True, 3, (b"signed",)),
+    extensions.Status(POSITION, True, 3, (b"signed",), (GUEST.public,)),
     extensions.Testify(b"signed"),
     extensions.OldCopies((GUEST.public,)),
 ]

@@ -1,5 +1,7 @@
 """What the adversary may do in a game. Each move starts something, and several may run at once."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from coup_engine import questions as q
@@ -80,6 +82,18 @@ def withhold_entries(us):
     victims = us.some_honest()
     us.withhold(victims, LOG_FRAMES, a_while(us))
     drop_when_possible(us, victims)
+
+
+def pad_the_log(us):
+    """So that the others have much to pass on to a victim, and little time."""
+    if not (host := game_host(us)):
+        return
+    victims = us.some_honest()
+    us.withhold(victims, LOG_FRAMES)
+    drop_when_possible(us, victims)
+    for _ in range(us.random.choice((600, 4000))):
+        with suppress(ProtocolError):
+            host.node._role._sequencer.say(m.Back(host.game.id, key_of(victims[0])))
 
 
 def swallow_answers(us):
@@ -243,6 +257,7 @@ def sign_the_ending_late(us):
 HOST_MOVES = (
     cut_off,
     withhold_entries,
+    pad_the_log,
     swallow_answers,
     send_away,
     give_false_addresses,

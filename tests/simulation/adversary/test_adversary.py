@@ -21,6 +21,7 @@ from coup_protocol.core.roll import Roll
 from coup_protocol.core.sightings import Sightings
 from coup_protocol.core.succession import Succession
 from coup_protocol.log.signed import Signed
+from coup_protocol.wire import limits
 from coup_protocol.wire.messages import AnchoredLeave, Complaint, HandOver
 from tests.simulation.adversary import election_moves, lobby_moves, moves
 from tests.simulation.adversary.scenario import run
@@ -206,7 +207,12 @@ def believe_who_won_last(patch):
     patch.setattr(terms.Terms, "_may_be_first", always(True))
 
 
+def take_any_number_of_marks(patch):
+    patch.setattr(limits, "MARK_RATE", (1e6, 10**6))
+
+
 def start_again_after_the_lots(patch):
+    patch.setattr(Machine, "knows_better_than", always(False))
     patch.setattr(Machine, "may_give_up_game", lambda self, came: not (came.live and self.game))
 
 
@@ -224,6 +230,7 @@ HOLES = [
     (sign_on_the_hosts_word, [moves.swallow_answers], LONE, OUT),
     (pass_on_no_answers, [moves.swallow_answers], LONE, OUT),
     (compare_no_logs, [moves.withhold_entries], LONE, OUT),
+    (take_any_number_of_marks, [moves.pad_the_log], (4, 1, True), OUT),
     (keep_evidence_to_oneself, [moves.show_a_foul_to_one], LONE, OUT),
     (go_when_sent_away, [moves.send_away], LONE, OUT),
     (believe_any_address, [moves.give_false_addresses], LONE, OUT),
