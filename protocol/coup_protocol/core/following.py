@@ -16,6 +16,7 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2, AnyFrame, OldCopies, Testify
 from coup_protocol.wire.lobby import Lobby
 from coup_protocol.wire.messages import Submitted, Witness
+from coup_protocol.wire.names import is_form_of
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 _TIME_AN_ENTRY = 0.1
@@ -201,7 +202,8 @@ class Following(Role):
         # An old host lets in look-alikes, whose numbers shift as they come and go.
         is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
         is_renumbered = is_fixed and old and (new is None or new.name != old.name)
-        return bool(is_renumbered) or machine.terms.renames_somebody(lobby.members)
+        is_misnamed = new and machine.wish and not is_form_of(new.name, machine.wish.name)
+        return bool(is_renumbered or is_misnamed) or machine.terms.renames_somebody(lobby.members)
 
     def _explain(self, refusal: Problem) -> None:
         """The host's words could accuse anybody, so the player is told what this machine finds."""

@@ -19,7 +19,7 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import AnyFrame, OldCopies, Testify
-from coup_protocol.wire.lobby import Kind, Lobby, Standby
+from coup_protocol.wire.lobby import Kind, Lobby, Player, Standby
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
@@ -32,7 +32,7 @@ class Hosting(Role):
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(machine, machine.game) if machine.game else None
         machine.hosting, machine.in_touch_until = True, machine.now
-        self._unconfirmed: set[bytes] = set()  # people who are ready on an earlier host's word
+        self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
         if self._lobby.host != machine.key.public:
             self._inherit()
         self._lobby = replace(self._lobby, host=machine.key.public, term=term)
@@ -142,8 +142,11 @@ class Hosting(Role):
         players = game.referee.start.players if game else ()
         playing = [player for player in players if player.machine in machine.electorate]
         winner = machine.terms.winner_of(self._lobby.games)
-        self._lobby = lobby = lobbies.inherited(self._lobby, playing, winner)
-        self._unconfirmed = {m.machine for m in lobby.seated if m.kind is not Kind.BOT}
+        own_bots = [Player(name, me, Kind.BOT, added=True) for name in machine.levels]
+        lobby = lobbies.inherited(self._lobby, playing, own_bots, winner)
+        if machine.wish and lobby.member_at(me):
+            lobby = lobbies.admit(lobby, me, machine.wish)
+        self._lobby, self._unconfirmed = lobby, {member.machine for member in lobby.members}
         if (own := lobby.member_at(me)) and machine.terms.is_ready_for(lobby) and not lobby.playing:
             self._lobby = lobbies.grant(lobby, own, f.Ready(True, lobby.rules, lobby.timers))
 
@@ -164,7 +167,9 @@ class Hosting(Role):
         try:
             if join.wish:
                 busy = machine.electorate if machine.running_game else ()
-                self._lobby = lobbies.admit(self._lobby, link.key, join.wish, busy)
+                # Guests leave a host that renames a machine, so it must not do so on request.
+                wish = replace(join.wish, name=machine.terms.name_of(link.key) or join.wish.name)
+                self._lobby = lobbies.admit(self._lobby, link.key, wish, busy)
             elif link.key not in machine.electorate:
                 raise ProtocolError(Reason.TABLE_CLOSED)
         except ProtocolError as error:
@@ -231,6 +236,7 @@ class Hosting(Role):
     def _announce(self) -> None:
         if self._lobby != self._announced:
             self._announced = self._lobby
+            self.machine.terms.note_names(self._lobby)
             self._guests.push()
             self._guests.broadcast(f.News(self._lobby))
 

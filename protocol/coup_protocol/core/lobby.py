@@ -1,8 +1,9 @@
 """The rules of the lobby. Each function takes a lobby and returns the next."""
 
 from collections.abc import Callable, Collection
+from itertools import compress
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
 from coup_protocol.wire import frames as f
@@ -12,11 +13,14 @@ from coup_protocol.wire.messages import Start
 from coup_protocol.wire.names import numbered
 from coup_protocol.wire.problems import ProtocolError, Reason
 
+_MANY = 2**60  # games or wins
+
 
 def admit(lobby: Lobby, machine: bytes, wish: Wish, busy: Collection[bytes] = ()) -> Lobby:
     """Let a machine in. Somebody who crashed and is back gets their old score, unless `busy`."""
-    if lobby.member_at(machine):
-        return lobby
+    if own := lobby.member_at(machine):  # Its kind may be an earlier host's word.
+        put_right = replace(own, kind=wish.kind, ready=wish.kind is Kind.BOT)
+        return _each(lobby, lambda m: put_right if m is own and m.kind is not wish.kind else m)
     wins = 0
     for ghost in lobby.members:
         if ghost.away and ghost.name == wish.name and ghost.machine not in busy:
@@ -78,9 +82,12 @@ def configure(lobby: Lobby, request: f.Configure) -> Lobby:
 def is_sound(lobby: Lobby) -> bool:
     """Whether an honest host could have made it."""
     members = lobby.members
+    people = [member.machine for member in members if not member.added]
     counts = (lobby.term, lobby.admitted, lobby.games, *(member.wins for member in members))
     return (
-        len(lobby.seated) <= MAX_SEATS
+        len({member.id for member in members}) == len(members)
+        and len(set(people)) == len(people)
+        and len(lobby.seated) <= MAX_SEATS
         and len(members) <= MAX_SEATS + limits.MAX_SPECTATORS
         and max(counts) < 2**62  # so that there is room to count on
     )
@@ -124,26 +131,34 @@ def first_entry(
     )
 
 
-def inherited(lobby: Lobby, playing: Collection[Player], winner: Player | None) -> Lobby:
+def inherited(
+    lobby: Lobby, playing: Collection[Player], own_bots: Collection[Player], winner: Player | None
+) -> Lobby:
     """What a new host keeps. The old one may have shown this lobby to it alone.
 
-    Nobody is ready, the last winner is the one that it saw, and all who are `playing` have seats.
+    All who are `playing` have seats, other added bots must be its own, nobody is ready, and the
+    last winner is the one that it saw. No count is so high that it could not go on.
     """
-    lobby = _unready(lobby)
-    if not any(m.id == lobby.last_winner and _as_player(m) == winner for m in lobby.members):
-        lobby = replace(lobby, last_winner=None)
-    if not playing:
-        return lobby
-    known, admitted, players = {_as_player(m): m for m in lobby.members}, lobby.admitted, []
-    for p in playing:
-        member = known.pop(p, None) or Member(p.name, p.machine, p.kind, p.added, id=admitted)
-        admitted += member.id == admitted
-        players.append(replace(member, seated=True))
+    known = {_as_player(member): member for member in lobby.members}
+    lacking = {p: Member(*astuple(p), id=lobby.admitted) for p in playing}
+    players = [replace(known.pop(p, lacking[p]), seated=True) for p in playing]
     keys = {player.machine for player in players if not player.added}
-    others = [m for m in known.values() if m.machine not in keys and not m.added]
+    others = [m for p, m in known.items() if (p in own_bots if m.added else m.machine not in keys)]
     seated, watching = ([m for m in others if m.seated is each] for each in (True, False))
-    members = *players, *seated[: MAX_SEATS - len(players)], *watching
-    return replace(lobby, members=members, admitted=admitted)
+    kept = [*players, *seated[: MAX_SEATS - len(players)], *watching[: limits.MAX_SPECTATORS]]
+    by_arrival = sorted(kept, key=lambda member: member.id)
+    members = tuple(replace(m, id=by_arrival.index(m), wins=min(m.wins, _MANY)) for m in kept)
+    is_winner = [m.id == lobby.last_winner and _as_player(m) == winner for m in kept]
+    return replace(
+        _unready(replace(lobby, members=members)),
+        admitted=len(members),
+        games=min(lobby.games, _MANY),
+        last_winner=next((m.id for m in compress(members, is_winner)), None),
+    )
+
+
+def has_room_to_count(start: Start) -> bool:
+    return max(start.number, start.term) <= 2 * _MANY
 
 
 def _as_player(member: Member) -> Player:

@@ -6,7 +6,7 @@ from math import inf
 from coup_protocol.core.addresses import AddressBook
 from coup_protocol.core.effects import Effect, Forget, Notice, SavePlace
 from coup_protocol.core.links import Link, Links
-from coup_protocol.core.lobby import players_of
+from coup_protocol.core.lobby import has_room_to_count, players_of
 from coup_protocol.core.passphrase import Guesses
 from coup_protocol.core.rates import Backoff
 from coup_protocol.core.referee import HostFoul, Referee, Unsealed
@@ -210,7 +210,7 @@ class Machine:
         own = [player for player in mine if not (player.added and player.name in self.levels)]
         if not own:
             return True
-        if self.terms.renames_somebody(start.players):
+        if self.terms.renames_somebody(start.players) or not has_room_to_count(start):
             return False
         # Each machine has a vote, so each must be one that the players see, and have seen.
         is_as_shown = not arrival.live or (lobby and {*start.players} <= {*players_of(lobby)})

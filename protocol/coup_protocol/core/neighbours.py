@@ -27,8 +27,7 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 _LAG = 1.0  # how long the host may take over an entry or an answer, before others are asked
 _SOON = 0.2  # between two reports of progress to a machine that depends on them
 _BATCH_RATE = (8.0, 40)  # of entries to a neighbour, which keeps within its MESSAGE_RATE
-_MOST_AT_ONCE = 800  # likewise
-_RECENT = 100  # entries. A log that parted from this one earlier would have been noticed.
+_MOST_AT_ONCE = 600  # likewise; and more than MARK_RATE lets two logs part by before that shows
 
 
 @dataclass
@@ -125,7 +124,7 @@ class Neighbours:
             # The host has all that its guests have, and has sent them all that it has.
             if not (evidence or (is_behind and not (link.welcome or self._machine.hosting))):
                 continue
-            start = max(theirs.length if is_behind else end - _RECENT, end - _MOST_AT_ONCE, 0)
+            start = max(theirs.length if is_behind else 0, end - _MOST_AT_ONCE)
             for index, entry in [*enumerate(log.chain.entries[start:end], start), *evidence]:
                 self._links.send(link, f.Entry(game.id, index, entry))
 

@@ -56,6 +56,9 @@ class Terms:
             if not member.added:
                 self._names.setdefault(member.machine, member.name)
 
+    def name_of(self, machine: bytes) -> str | None:
+        return self._names.get(machine)
+
     def keep_names_of(self, start: Start) -> None:
         """All have the same `start`. Of any other name, the host may have told each its own."""
         self._names = {player.machine: player.name for player in start.players if not player.added}

@@ -136,6 +136,21 @@ def test_a_rival_entry_of_any_size_convicts_the_host_in_every_record(size):
     assert [verify(guest.record).culprit for guest in guests] == ["Ana", "Ana"]
 
 
+def test_a_foul_at_the_end_of_a_long_branch_stops_everybody_too():
+    world = still_table(4)
+    host, victim, *rest = world.processes
+    us, false, true = Coalition.of(host), branch_of(host), branch_of(host)
+    true.add(Back(host.game.id, key_of(victim)))
+    for _ in range(limits.MARK_RATE[1] - 1):
+        false.add(Back(host.game.id, key_of(rest[0])))
+    false.add(b"junk" * 40, even_if_false=True)
+    for guest in rest:
+        us.send(host, guest, *true.frames)
+    us.send(host, victim, *false.frames)
+    world.run_for(3)
+    assert [verify(guest.record).culprit for guest in (victim, *rest)] == ["Ana"] * 3
+
+
 def test_a_new_host_that_is_shown_the_old_ones_foul_stops_everybody():
     world = still_table(5)
     old, *rest = world.processes

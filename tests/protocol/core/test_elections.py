@@ -201,7 +201,10 @@ def leave_the_heir_a_lobby(world, change):
     world.run_for(2 * limits.LOBBY_GRACE)
 
 
-@pytest.mark.parametrize("lie", ["all are ready", "it starts by itself", "Cy won"])
+@pytest.mark.parametrize(
+    "lie",
+    ["all are ready", "it starts by itself", "Cy won", "all are bots", "Cy runs a bot", "one id"],
+)
 def test_a_new_host_is_not_blamed_for_a_lobby_that_the_old_one_showed_to_it_alone(lie):
     def change(lobby, guest):
         ready = tuple(replace(member, ready=True) for member in lobby.members)
@@ -209,6 +212,9 @@ def test_a_new_host_is_not_blamed_for_a_lobby_that_the_old_one_showed_to_it_alon
             "all are ready": replace(lobby, members=ready),
             "it starts by itself": replace(lobby, start_at=2),
             "Cy won": replace(lobby, last_winner=2),
+            "all are bots": replace(lobby, members=tuple(replace(m, kind=Kind.BOT) for m in ready)),
+            "Cy runs a bot": lobbies.add_bot(lobby, lobby.members[2].machine, "Zed", "easy"),
+            "one id": replace(lobby, members=tuple(replace(m, id=0) for m in ready), last_winner=0),
         }
         return guest.name == "Bo" and lies[lie]
 
@@ -235,13 +241,22 @@ def test_whoever_was_ready_is_ready_under_the_new_host_too():
 
 def test_a_new_host_seats_the_players_of_its_game_whatever_the_old_one_said():
     def change(lobby, guest):
-        bots = (Member(name, lobby.host, Kind.BOT, added=True, id=9) for name in "ABCDEFGHK")
-        return replace(lobby, members=(guest.scene.me, *bots))
+        bots = (Member(n, lobby.host, Kind.BOT, added=True, id=ord(n)) for n in "ABCDEFGHK")
+        return replace(lobby, members=(guest.scene.me, *bots), admitted=2**62 - 1)
 
     world = still_table(4, closes_after=None)
     leave_the_heir_a_lobby(world, change)
     assert finish_together(world, world.up).dropped == ("Ana",)
     assert [member.name for member in world.host.scene.lobby.seated] == ["Bo", "Cy", "Dee"]
+
+
+def test_a_player_that_comes_back_under_another_name_unseats_no_host():
+    world = still_table(5)
+    host, cheat = world.host, world.processes[4]
+    cheat.is_honest, cheat.machine.wish = False, replace(cheat.machine.wish, name="Zed")
+    cheat.ask(frames.Quit())
+    world.run_for(10)
+    assert (world.host, host.scene.lobby.member_at(key_of(cheat)).name) == (host, "Eli")
 
 
 def test_a_vote_that_claims_a_long_log_does_not_hold_up_the_next_in_line():

@@ -61,7 +61,8 @@ def test_a_guest_checks_its_own_name_against_the_one_that_it_asked_for(monkeypat
     admit = lobbies.admit
     rename = lambda wish: replace(wish, name="Cy") if wish.name == "Bo" else wish  # noqa: E731
     monkeypatch.setattr(lobbies, "admit", lambda a, b, wish, *c: admit(a, b, rename(wish), *c))
-    check_refused(table_of("Ana", "Bo", start_at=2).processes[1])
+    guest = table_of("Ana", "Bo", start_at=2).processes[1]
+    assert (guest.ending, guest.game) == (Reason.TABLE_LOST, None)
 
 
 @pytest.mark.parametrize("as_whom", ["itself", "a machine of its own"])
@@ -152,6 +153,12 @@ def test_the_host_cannot_draw_the_lots_again(names, version):
     world.run_for(TIMERS.grace - 2)
     for guest in world.processes[1:]:
         assert (len(guest.machine.played), guest.ending) == (1, None)
+
+
+@pytest.mark.parametrize("count", ["number", "term"])
+def test_nobody_signs_a_game_that_leaves_the_next_host_no_room_to_count(count, monkeypatch):
+    change_the_start(monkeypatch, lambda start: replace(start, **{count: 2**62 - 1}))
+    check_refused(table_of("Ana", "Bo", start_at=2).processes[1])
 
 
 def test_the_lots_can_fall_on_any_seat():
