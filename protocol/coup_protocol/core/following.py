@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from coup_protocol.core import hearsay
 from coup_protocol.core.calls import Calls
 from coup_protocol.core.links import Link
@@ -129,11 +131,10 @@ class Following(Role):
         return bool(game and game.sightings.linked - {self._host.key})
 
     def _may_be_forgotten(self) -> bool:
-        """Until the lobby gives up on a seated member, no game starts and no name is freed."""
+        """Until the lobby gives up on a member, no game starts without it and its name is kept."""
         machine = self.machine
-        me = machine.lobby.member_at(machine.key.public) if machine.lobby else None
         kept_for = min(machine.timers.grace, limits.LOBBY_GRACE)
-        return not (me and me.seated) or machine.now - machine.in_touch_until >= kept_for
+        return machine.lobby is None or machine.now - machine.in_touch_until >= kept_for
 
     def _arrival(self, arrived: float) -> Arrival:
         since = arrived if self._caught_up else self.machine.in_touch_until
@@ -183,7 +184,11 @@ class Following(Role):
     def _adopt(self, lobby: Lobby) -> None:
         machine, self._lobby = self.machine, lobby
         # This machine may have to carry on from it, as the next host.
-        if not is_sound(lobby) or self._renames_somebody(lobby):
+        is_false = not is_sound(lobby) or self._renames_somebody(lobby)
+        if is_false and machine.lobby and machine.witnessed_game:
+            # The game needs no lobby, and the fault may be an earlier host's.
+            is_false, lobby = False, replace(machine.lobby, host=lobby.host, term=machine.term)
+        if is_false:
             self._distrust()
         elif self._caught_up:
             if machine.lobby is None:

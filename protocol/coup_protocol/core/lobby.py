@@ -82,11 +82,10 @@ def configure(lobby: Lobby, request: f.Configure) -> Lobby:
 def is_sound(lobby: Lobby) -> bool:
     """Whether an honest host could have made it."""
     members = lobby.members
-    people = [member.machine for member in members if not member.added]
     counts = (lobby.term, lobby.admitted, lobby.games, *(member.wins for member in members))
     return (
         len({member.id for member in members}) == len(members)
-        and len(set(people)) == len(people)
+        and not has_two_players_on_a_machine(members)
         and len(lobby.seated) <= MAX_SEATS
         and len(members) <= MAX_SEATS + limits.MAX_SPECTATORS
         and max(counts) < 2**62  # so that there is room to count on
@@ -148,13 +147,25 @@ def inherited(
     kept = [*players, *seated[: MAX_SEATS - len(players)], *watching[: limits.MAX_SPECTATORS]]
     by_arrival = sorted(kept, key=lambda member: member.id)
     members = tuple(replace(m, id=by_arrival.index(m), wins=min(m.wins, _MANY)) for m in kept)
-    is_winner = [m.id == lobby.last_winner and _as_player(m) == winner for m in kept]
+    is_winner = [m.id == lobby.last_winner and is_same_player(m, winner) for m in kept]
     return replace(
         _unready(replace(lobby, members=members)),
         admitted=len(members),
         games=min(lobby.games, _MANY),
         last_winner=next((m.id for m in compress(members, is_winner)), None),
     )
+
+
+def is_same_player(one: Player, other: Player | None) -> bool:
+    """A machine's own player may since have been given a number, or another kind."""
+    if other is None or (one.machine, one.added) != (other.machine, other.added):
+        return False
+    return not one.added or one.name == other.name
+
+
+def has_two_players_on_a_machine(players: Collection[Player]) -> bool:
+    machines = [player.machine for player in players if not player.added]
+    return len(set(machines)) < len(machines)
 
 
 def has_room_to_count(start: Start) -> bool:
@@ -170,11 +181,12 @@ def started(lobby: Lobby, start: Start) -> Lobby:
 
 
 def finished(lobby: Lobby, winner: Player | None) -> Lobby:
-    def is_winner(member: Member) -> bool:
-        return winner is not None and (member.name, member.machine) == (winner.name, winner.machine)
-
-    lobby = _each(lobby, lambda m: replace(m, wins=m.wins + is_winner(m), autopilot=False))
-    last_winner = next((member.id for member in lobby.members if is_winner(member)), None)
+    lobby = _each(
+        lobby, lambda m: replace(m, wins=m.wins + is_same_player(m, winner), autopilot=False)
+    )
+    last_winner = next(
+        (member.id for member in lobby.members if is_same_player(member, winner)), None
+    )
     return replace(lobby, playing=False, last_winner=last_winner)
 
 

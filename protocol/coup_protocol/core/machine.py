@@ -6,7 +6,7 @@ from math import inf
 from coup_protocol.core.addresses import AddressBook
 from coup_protocol.core.effects import Effect, Forget, Notice, SavePlace
 from coup_protocol.core.links import Link, Links
-from coup_protocol.core.lobby import has_room_to_count, players_of
+from coup_protocol.core.lobby import has_room_to_count, has_two_players_on_a_machine, players_of
 from coup_protocol.core.passphrase import Guesses
 from coup_protocol.core.rates import Backoff
 from coup_protocol.core.referee import HostFoul, Referee, Unsealed
@@ -189,7 +189,7 @@ class Machine:
         referee, sender, lobby = Referee(frame.entry), self.links.get(arrival.source), self.lobby
         start, signer = referee.start, referee.roll.host
         is_new = start.game == frame.game and start.game not in self.played
-        if not is_new or (lobby and start.table != lobby.table):
+        if not (is_new and has_room_to_count(start)) or (lobby and start.table != lobby.table):
             raise Unsealed(0)
         # Anybody can make up a `start`, or keep an old one.
         is_next = lobby and signer == lobby.host and start.number > lobby.games - lobby.playing
@@ -210,7 +210,9 @@ class Machine:
         own = [player for player in mine if not (player.added and player.name in self.levels)]
         if not own:
             return True
-        if self.terms.renames_somebody(start.players) or not has_room_to_count(start):
+        if self.terms.renames_somebody(start.players) or has_two_players_on_a_machine(
+            start.players
+        ):
             return False
         # Each machine has a vote, so each must be one that the players see, and have seen.
         is_as_shown = not arrival.live or (lobby and {*start.players} <= {*players_of(lobby)})

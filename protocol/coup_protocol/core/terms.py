@@ -6,6 +6,7 @@ from math import inf
 from typing import TypeVar
 
 from coup_engine.ruleset import Rules
+from coup_protocol.core.lobby import is_same_player
 from coup_protocol.core.replica import Replica
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Timers, Wish
@@ -84,7 +85,9 @@ class Terms:
         """Lots are drawn, unless the last game's winner starts."""
         number, winner = self._last_win
         missed_the_last = self.games_unseen > number
-        return start.first is None or missed_the_last or start.players[start.first] == winner
+        if start.first is None or missed_the_last:
+            return True
+        return is_same_player(start.players[start.first], winner)
 
 
 def _has_same_stem(one: str, other: str) -> bool:

@@ -250,6 +250,16 @@ def test_a_new_host_seats_the_players_of_its_game_whatever_the_old_one_said():
     assert [member.name for member in world.host.scene.lobby.seated] == ["Bo", "Cy", "Dee"]
 
 
+def test_a_false_lobby_does_not_part_a_guest_from_the_host_of_its_game():
+    world = still_table(3)
+    host, guest, _ = world.processes
+    lobby = host.scene.lobby
+    Coalition.of(host).send(host, guest, frames.News(replace(lobby, members=lobby.members * 2)))
+    world.run_for(1)
+    assert guest.node._role.has_host
+    assert guest.scene.lobby.members == lobby.members
+
+
 def test_a_player_that_comes_back_under_another_name_unseats_no_host():
     world = still_table(5)
     host, cheat = world.host, world.processes[4]

@@ -11,6 +11,7 @@ from coup_protocol.core import hosting
 from coup_protocol.core import lobby as lobbies
 from coup_protocol.wire import frames, limits
 from coup_protocol.wire.extensions import Status
+from coup_protocol.wire.lobby import Wish
 from coup_protocol.wire.messages import Position
 from tests.simulation.adversary import lobby_moves
 from tests.simulation.adversary.coalition import Coalition
@@ -134,14 +135,10 @@ def test_the_host_cannot_go_first_by_calling_the_first_game_the_second(version):
 
 @pytest.mark.parametrize("number", [2, 3])
 def test_only_the_last_winner_goes_first_without_lots(number, monkeypatch):
-    world = table_of("Ana", "Bo", "Cy", start_at=3)
-    finish_together(world, world.processes)
-    loser = (world.host.scene.game.view.state.winner + 1) % 3
+    world, winner = after_a_game()
+    loser = (winner + 1) % 3
     change_the_start(monkeypatch, lambda start: replace(start, number=number, first=loser))
-    world.run_for(1)
-    for process in world.processes:
-        process.ask(READY)
-    world.run_for(1)
+    start_the_next(world)
     check_refused(*world.processes[1:])
 
 
@@ -158,7 +155,51 @@ def test_the_host_cannot_draw_the_lots_again(names, version):
 @pytest.mark.parametrize("count", ["number", "term"])
 def test_nobody_signs_a_game_that_leaves_the_next_host_no_room_to_count(count, monkeypatch):
     change_the_start(monkeypatch, lambda start: replace(start, **{count: 2**62 - 1}))
-    check_refused(table_of("Ana", "Bo", start_at=2).processes[1])
+    guest = table_of("Ana", "Bo", start_at=2).processes[1]
+    assert (guest.game, guest.ending) == (None, None)  # It may be an earlier host's doing.
+
+
+def test_nobody_signs_a_game_with_two_players_on_one_machine(monkeypatch):
+    twice = lambda start: replace(start, players=(*start.players, start.players[0]))  # noqa: E731
+    change_the_start(monkeypatch, twice)
+    check_refused(table_of("Ana", "Bo", start_at=2, old_copies=["Ana"]).processes[1])
+
+
+def after_a_game():
+    world = table_of("Ana", "Bo", "Cy", start_at=3)
+    finish_together(world, world.processes)
+    world.run_for(1)
+    return world, world.host.scene.game.view.state.winner
+
+
+def start_the_next(world):
+    world.run_for(1)
+    for process in world.up:
+        process.ask(READY)
+    world.run_for(1)
+
+
+def test_a_winner_that_comes_back_as_another_kind_gets_nobody_blamed():
+    world, seat = after_a_game()
+    winner = world.processes[seat]
+    lobby = lobbies.admit(world.host.machine.lobby, key_of(winner), Wish(winner.name, Kind.SSH))
+    world.host.machine.lobby = lobby
+    start_the_next(world)
+    assert [process.game.referee.start.first for process in world.up] == [seat] * 3
+
+
+def test_a_host_cannot_make_its_guests_believe_that_they_missed_a_game():
+    world, seat = after_a_game()
+    host, *guests = world.processes
+    us, lobby = Coalition.of(host), host.machine.lobby
+    unseated = tuple(replace(member, seated=False) for member in lobby.members)
+    for guest in guests:
+        us.send(host, guest, frames.News(replace(lobby, members=unseated)))
+    world.run_for(0.1)
+    host.machine.lobby = replace(lobby, games=2, last_winner=(seat + 1) % 3)
+    us.hang_up(host, guests)
+    start_the_next(world)
+    check_refused(*guests)
 
 
 def test_the_lots_can_fall_on_any_seat():
