@@ -46,7 +46,7 @@ class Campaign:
         assert machine.lobby
         if link not in self._undecided or self._source:
             return
-        if ballot.vote:
+        if 0 < len(ballot.vote) <= limits.MAX_VOTE:
             try:
                 signed = read_vote(ballot.vote, machine.lobby.table, self.term, machine.key.public)
             except ProtocolError:

@@ -131,10 +131,14 @@ class Following(Role):
         return bool(game and game.sightings.linked - {self._host.key})
 
     def _may_be_forgotten(self) -> bool:
-        """Until the lobby gives up on a member, no game starts without it and its name is kept."""
+        """Until the lobby gives up on a player, no game starts without it and its name is kept.
+
+        Nothing here is from the lobby, or a host could bring it about by hanging up for a moment.
+        """
         machine = self.machine
-        kept_for = min(machine.timers.grace, limits.LOBBY_GRACE)
-        return machine.lobby is None or machine.now - machine.in_touch_until >= kept_for
+        grace = machine.game.referee.start.timers.grace if machine.game else limits.LOBBY_GRACE
+        is_late = machine.now - machine.in_touch_until >= min(grace, limits.LOBBY_GRACE)
+        return is_late or machine.lobby is None or not machine.terms.wants_a_seat
 
     def _arrival(self, arrived: float) -> Arrival:
         since = arrived if self._caught_up else self.machine.in_touch_until

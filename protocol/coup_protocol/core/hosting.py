@@ -141,9 +141,8 @@ class Hosting(Role):
         machine, game, me = self.machine, self.machine.running_game, self.machine.key.public
         players = game.referee.start.players if game else ()
         playing = [player for player in players if player.machine in machine.electorate]
-        winner = machine.terms.winner_of(self._lobby.games)
         own_bots = [Player(name, me, Kind.BOT, added=True) for name in machine.levels]
-        lobby = lobbies.inherited(self._lobby, playing, own_bots, winner)
+        lobby = lobbies.inherited(self._lobby, playing, own_bots)
         if machine.wish and lobby.member_at(me):
             lobby = lobbies.admit(lobby, me, machine.wish)
         self._lobby, self._unconfirmed = lobby, {member.machine for member in lobby.members}

@@ -1,7 +1,6 @@
 """The rules of the lobby. Each function takes a lobby and returns the next."""
 
 from collections.abc import Callable, Collection
-from itertools import compress
 
 from msgspec.structs import astuple, replace
 
@@ -96,10 +95,15 @@ def may_start(lobby: Lobby) -> bool:
     seated = lobby.seated
     if lobby.playing or is_spent(lobby) or len(seated) < MIN_SEATS or any(m.away for m in seated):
         return False
-    if lobby.start_at is not None and not lobby.games:
-        return len(seated) >= lobby.start_at
+    if starts_by_itself(lobby):
+        return len(seated) >= (lobby.start_at or 0)
     unattended = lobby.start_at is not None
     return all(member.ready for member in seated) and (unattended or lobby.owner is not None)
+
+
+def starts_by_itself(lobby: Lobby) -> bool:
+    """Whether the next game waits for a number of seats, and for nobody's ready mark."""
+    return lobby.start_at is not None and not lobby.games
 
 
 def is_spent(lobby: Lobby) -> bool:
@@ -130,13 +134,11 @@ def first_entry(
     )
 
 
-def inherited(
-    lobby: Lobby, playing: Collection[Player], own_bots: Collection[Player], winner: Player | None
-) -> Lobby:
+def inherited(lobby: Lobby, playing: Collection[Player], own_bots: Collection[Player]) -> Lobby:
     """What a new host keeps. The old one may have shown this lobby to it alone.
 
-    All who are `playing` have seats, other added bots must be its own, nobody is ready, and the
-    last winner is the one that it saw. No count is so high that it could not go on.
+    All who are `playing` have seats, other added bots must be its own, nobody is ready, and
+    nobody won the last game. No count is so high that it could not go on.
     """
     known = {_as_player(member): member for member in lobby.members}
     lacking = {p: Member(*astuple(p), id=lobby.admitted) for p in playing}
@@ -147,12 +149,11 @@ def inherited(
     kept = [*players, *seated[: MAX_SEATS - len(players)], *watching[: limits.MAX_SPECTATORS]]
     by_arrival = sorted(kept, key=lambda member: member.id)
     members = tuple(replace(m, id=by_arrival.index(m), wins=min(m.wins, _MANY)) for m in kept)
-    is_winner = [m.id == lobby.last_winner and is_same_player(m, winner) for m in kept]
     return replace(
         _unready(replace(lobby, members=members)),
         admitted=len(members),
         games=min(lobby.games, _MANY),
-        last_winner=next((m.id for m in compress(members, is_winner)), None),
+        last_winner=None,
     )
 
 

@@ -57,7 +57,7 @@ class Machine:
         self.lost_at = now
         self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
         self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
-        self.terms = Terms()
+        self.terms = Terms(wish)
         self.extensions = extensions.KNOWN
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.played: set[bytes] = set()
@@ -198,9 +198,7 @@ class Machine:
         if not self._accepts(referee, arrival):
             if not (from_host and sender and sender.key == signer):
                 raise Unsealed(0)
-            member = lobby.member_at(signer) if lobby else None
-            name = member.name if member else referee.standing.name_of(signer)
-            raise HostFoul(Reason.HOST_CHANGED_TERMS, name)
+            raise HostFoul(Reason.HOST_CHANGED_TERMS, self.terms.name_of(signer) or "?")
         self.begin(frame.entry)
         return True
 
@@ -208,11 +206,11 @@ class Machine:
         start, lobby = referee.start, self.lobby
         mine = [start.players[seat] for seat in start.seats_of(self.key.public)]
         own = [player for player in mine if not (player.added and player.name in self.levels)]
+        if self.terms.renames_somebody(start.players):
+            return False
         if not own:
             return True
-        if self.terms.renames_somebody(start.players) or has_two_players_on_a_machine(
-            start.players
-        ):
+        if has_two_players_on_a_machine(start.players):
             return False
         # Each machine has a vote, so each must be one that the players see, and have seen.
         is_as_shown = not arrival.live or (lobby and {*start.players} <= {*players_of(lobby)})
@@ -235,7 +233,7 @@ class Machine:
         game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
         self.played.add(game.id)
         self.shunned.clear()
-        self.terms.keep_names_of(game.referee.start)
+        self.terms.note_start(game.referee.start)
         self.previous, self.game, self.autopilot = self.game, game, False
         if game.is_witnessed:  # Votes from before it do not count in it, so they do not bind.
             self.promised = min(self.promised, game.referee.start.term)
@@ -326,5 +324,5 @@ class Machine:
         self.game.succession.count(place.complaints, self.game.referee, self.now)
         start = self.game.referee.start
         self.terms.agree(start.rules, start.timers)  # in case it has to be started again
-        self.terms.games_unseen = start.number - 1
+        self.terms.wants_a_seat, self.terms.games_unseen = True, start.number - 1
         self._saved = ()

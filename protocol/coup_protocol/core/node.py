@@ -164,7 +164,9 @@ class Node:
         elif isinstance(request, f.Ready) and request.ready:
             self.machine.terms.agree(request.rules, request.timers)
         elif isinstance(request, f.Ready):
-            self.machine.terms.withdraw(now)
+            self.machine.terms.withdraw(now, self.machine.lobby)
+        elif isinstance(request, f.Sit):
+            self.machine.terms.wants_a_seat = request.seated
         if not self.ending:
             with self._handling():
                 self._role.ask(request)

@@ -6,7 +6,7 @@ from math import inf
 from typing import TypeVar
 
 from coup_engine.ruleset import Rules
-from coup_protocol.core.lobby import is_same_player
+from coup_protocol.core.lobby import is_same_player, starts_by_itself
 from coup_protocol.core.replica import Replica
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Timers, Wish
@@ -18,7 +18,8 @@ _Seated = TypeVar("_Seated", bound=Player)
 
 
 class Terms:
-    def __init__(self) -> None:
+    def __init__(self, wish: Wish | None) -> None:
+        self.wants_a_seat = bool(wish and wish.seated)
         self.games_unseen = 0  # so many were played in this machine's absence, the host says
         self._agreed: tuple[Rules, Timers] | None = None
         self._withdrawn_at = inf
@@ -31,18 +32,15 @@ class Terms:
 
     def sit_down(self, lobby: Lobby) -> None:
         """To sit down at a table that starts by itself, or to open one, is to be ready for it."""
-        if lobby.start_at is not None and not lobby.games:
+        if starts_by_itself(lobby):
             self.agree(lobby.rules, lobby.timers)
 
-    def withdraw(self, now: float) -> None:
-        self._withdrawn_at = min(self._withdrawn_at, now)
+    def withdraw(self, now: float, lobby: Lobby | None) -> None:
+        if not (lobby and starts_by_itself(lobby)):
+            self._withdrawn_at = min(self._withdrawn_at, now)
 
     def is_ready_for(self, lobby: Lobby) -> bool:
         return self._agreed == (lobby.rules, lobby.timers) and self._withdrawn_at == inf
-
-    def winner_of(self, number: int) -> Player | None:
-        """If this machine saw that game to its end, and no later one."""
-        return self._last_win[1] if self._last_win[0] == number else None
 
     def follow(self, game: Replica) -> None:
         """An agreement is for one game."""
@@ -60,8 +58,9 @@ class Terms:
     def name_of(self, machine: bytes) -> str | None:
         return self._names.get(machine)
 
-    def keep_names_of(self, start: Start) -> None:
-        """All have the same `start`. Of any other name, the host may have told each its own."""
+    def note_start(self, start: Start) -> None:
+        """All have the same `start`. Of other names and counts, each may be told its own."""
+        self.games_unseen = min(self.games_unseen, start.number - 1)
         self._names = {player.machine: player.name for player in start.players if not player.added}
 
     def renames_somebody(self, players: Iterable[Player]) -> bool:

@@ -9,6 +9,7 @@ MAX_FRAME = 64 * 1024
 MAX_STRANGER_FRAME = 1024  # before a connection has been admitted
 MAX_MESSAGE = 32 * 1024  # one signed message; the largest real one has under 8 kB
 MAX_MESSAGE_2 = 16 * 1024  # in a log of version 2, so that an objection can quote any entry
+MAX_VOTE = 512  # that a candidate counts, so that all the votes fit into one hand-over
 MAX_RECORD = 32 * 1024 * 1024
 MAX_BACKLOG = 1024 * 1024  # unsent to one connection, or unread from one guest
 

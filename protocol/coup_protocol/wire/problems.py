@@ -134,8 +134,9 @@ SENTENCES = {
     Reason.HOST_LET_IN: "The host, {name}, let in a message that breaks the rules. {detail}",
     Reason.HOST_DROPPED_LIVE_SEAT: "The host, {name}, declared {detail} gone without waiting "
     "for them.",
-    Reason.HOST_CHANGED_TERMS: "The host, {name}, started a game that is not the one you agreed "
-    "to, so you have left it.",
+    # It names nobody: no lobby is signed, so the lie may be an earlier host's.
+    Reason.HOST_CHANGED_TERMS: "The game that has started is not the one you agreed to, "
+    "so you have left it.",
     Reason.AUDIT_FAILED: "The audit of the deal failed. {detail}",
     Reason.TABLE_CLOSED: "The table has closed.",
     Reason.REMOVED: "The table's owner removed you from the table.",

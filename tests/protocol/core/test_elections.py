@@ -277,6 +277,15 @@ def test_a_vote_that_claims_a_long_log_does_not_hold_up_the_next_in_line():
     assert world.host.name == "Bo"
 
 
+@pytest.mark.parametrize(("version", "size"), [({}, 17_000), (VERSION_1, 32_450)])
+def test_a_padded_vote_does_not_spoil_the_hand_over(version, size):
+    world = still_table(5, **version)
+    election_moves.pad_the_vote(Coalition.of(world.processes[4]), size)
+    world.host.crash()
+    world.run_for(2)
+    assert world.host.name == "Bo"
+
+
 def test_a_host_that_covers_for_a_stalling_friend_is_replaced():
     world = still_table(5, timers=TIMERS)
     host, *honest, friend = world.processes

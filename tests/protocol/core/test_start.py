@@ -235,3 +235,93 @@ def test_a_ready_mark_that_is_taken_back_holds_only_while_that_may_be_on_its_way
     world.run_for(later)
     start_without_asking(host)
     assert (guest.ending, guest.game is None) == (ending, bool(ending))
+
+
+def test_a_ready_mark_that_is_taken_back_does_not_stop_a_table_that_starts_by_itself():
+    world = table_of("Ana", "Bo", start_at=3, closes_after=1)
+    world.processes[1].ask(replace(READY, ready=False))
+    world.run_for(2 * limits.SILENCE)
+    world.join("Cy")
+    assert finish_together(world, world.processes).verdict is Verdict.FAIR
+
+
+def test_a_start_that_is_refused_gives_its_signer_no_name_of_its_own_choosing(monkeypatch):
+    world = table_of("Ana", "Bo", "Cy")
+    host, guest, _ = world.processes
+    lobby, (ana, bo, _) = host.scene.lobby, host.scene.lobby.members
+    Coalition.of(host).send(host, guest, frames.News(replace(lobby, members=(bo,))))
+    world.run_for(0.1)
+    host.machine.lobby = replace(lobby, members=(replace(ana, name="Cy"), bo))
+    host.node._role._start()
+    world.run_for(1)
+    check_refused(guest)
+    assert not any(name in str(guest.scene.problem) for name in ("Ana", "Bo", "Cy"))
+
+
+def test_a_spectator_does_not_watch_a_game_in_which_the_host_has_swapped_names():
+    world = table_of("Ana", "Bo", start_at=3)
+    spectator = world.join("Eve", seated=False)
+    world.run_for(1)
+    us = Coalition.of(world.host)
+    spectator.is_honest = False  # So it is not the one whose name is taken.
+    lobby_moves.swap_names(us)
+    world.join("Cy")
+    world.run_for(1)
+    check_refused(spectator)
+
+
+def test_a_host_cannot_make_its_guests_believe_that_they_had_no_time_to_come_back():
+    world, seat = after_a_game()
+    host, *guests = world.processes
+    us, lobby = Coalition.of(host), host.machine.lobby
+    for guest in guests:
+        us.send(host, guest, frames.News(replace(lobby, timers=replace(TIMERS, grace=0))))
+    world.run_for(0.1)
+    host.machine.lobby = replace(lobby, games=2, last_winner=(seat + 1) % 3)
+    us.hang_up(host, guests)
+    start_the_next(world)
+    check_refused(*guests)
+
+
+def test_a_host_that_boasts_of_many_games_cannot_choose_who_starts_after_the_next(monkeypatch):
+    world = World()
+    host = world.open_table("Ana")
+    host.machine.lobby = replace(host.machine.lobby, games=1000)
+    guest = world.join("Bo")
+    world.run_for(1)
+    host.machine.lobby = replace(host.machine.lobby, games=0)
+    start_the_next(world)
+    finish_together(world, world.processes)
+    loser = 1 - host.scene.game.view.state.winner
+    change_the_start(monkeypatch, lambda start: replace(start, first=loser))
+    start_the_next(world)
+    check_refused(guest)
+
+
+def test_a_spectator_that_misses_a_short_game_plays_the_next():
+    world = table_of("Ana", "Bo")
+    players, spectator = world.processes[:], world.join("Eve", seated=False)
+    world.run_for(1)
+    world.network.split([spectator])
+    cut_at = world.now
+    world.run_for(limits.SILENCE + 0.5)
+    for player in players:
+        player.longest_thought = 0.01
+        player.ask(READY)
+    world.run_for(0.1)
+    finish_together(world, players)
+    world.network.mend()
+    assert world.run_until(lambda: spectator.scene.lobby.games, 5)
+    assert (spectator.game, world.now - cut_at < limits.LOBBY_GRACE) == (None, True)
+    spectator.ask(frames.Sit(True))
+    start_the_next(world)
+    assert spectator.game.referee.start.first is not None
+
+
+def test_a_new_host_draws_lots_for_each_guest_may_have_been_shown_another_winner():
+    world, _ = after_a_game()
+    world.host.crash()
+    world.run_for(2 * limits.LOBBY_GRACE)
+    start_the_next(world)
+    starts = [process.game.referee.start for process in world.up]
+    assert [(start.number, start.first) for start in starts] == [(2, None)] * 2

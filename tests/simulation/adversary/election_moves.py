@@ -150,10 +150,10 @@ class Welcomer(Role):
         return True
 
 
-def _vote_for_anybody(us, length):
+def _vote_for_anybody(us, **lies):
     def lie(candidate, frame):
         for member in us.playing if isinstance(frame, frames.Canvass) else ():
-            position = replace(member.machine.position, length=length)
+            position = replace(member.machine.position, **lies)
             vote = m.Vote(member.machine.lobby.table, frame.term, candidate, position)
             if link := member.machine.links.calls.get(candidate):
                 member.machine.links.send(link, frames.Ballot(0, sign(member.machine.key, vote)))
@@ -164,6 +164,13 @@ def _vote_for_anybody(us, length):
 
 def vote_with_a_long_log(us):
     _vote_for_anybody(us, length=10**6)
+    us.withhold(us.honest, frames.Canvass)
+    _lose_the_host(us)
+
+
+def pad_the_vote(us, size=17_000):
+    """With it, a hand-over would be too large for the log."""
+    _vote_for_anybody(us, head=bytes(size))
     us.withhold(us.honest, frames.Canvass)
     _lose_the_host(us)
 
@@ -328,6 +335,7 @@ HOST_MOVES = (
 SEAT_MOVES = (
     welcome_to_no_log,
     vote_with_a_long_log,
+    pad_the_vote,
     hand_over_twice,
     complain_falsely,
     call_an_election,

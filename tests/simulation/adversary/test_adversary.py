@@ -207,6 +207,10 @@ def believe_who_won_last(patch):
     patch.setattr(terms.Terms, "_may_be_first", always(True))
 
 
+def count_a_vote_of_any_size(patch):
+    patch.setattr(limits, "MAX_VOTE", limits.MAX_MESSAGE)
+
+
 def take_any_number_of_marks(patch):
     patch.setattr(limits, "MARK_RATE", (1e6, 10**6))
 
@@ -244,6 +248,7 @@ HOLES = [
     (allow_two_hand_overs, [election_moves.hand_over_twice], PAIR, OUT),
     (follow_any_welcome, [election_moves.welcome_to_no_log], LONE, ENDS),
     (count_on_every_vote, [election_moves.vote_with_a_long_log], PAIR, ENDS),
+    (count_a_vote_of_any_size, [election_moves.pad_the_vote], PAIR, ENDS),
     (forget_the_time_on_hold, [election_moves.flicker], LONE, ENDS),
     (vote_for_any_candidate, [election_moves.push_in], (5, 1, False), HOST),
     (count_votes_from_the_lobby, [lobby_moves.keep_votes_from_the_lobby], LONE, OUT),
