@@ -40,8 +40,10 @@ class Following(Role):
         self._testified: set[Witness] = set()
         if GAME_2 not in link.extensions:
             machine.old_copies.add(link.key)
-        self._is_newcomer = self._may_be_forgotten()
-        if self._is_newcomer:
+        # Until the lobby gives up on a player, no game starts without it and its name is kept.
+        is_late = machine.now - machine.in_touch_until >= machine.seat_kept_for
+        self._is_newcomer = is_late or machine.lobby is None
+        if self._is_newcomer or not self._has_seat:
             machine.terms.games_unseen = welcome.lobby.games
 
     @property
@@ -130,15 +132,13 @@ class Following(Role):
         game = self.machine.witnessed_game
         return bool(game and game.sightings.linked - {self._host.key})
 
-    def _may_be_forgotten(self) -> bool:
-        """Until the lobby gives up on a player, no game starts without it and its name is kept.
-
-        Nothing here is from the lobby, or a host could bring it about by hanging up for a moment.
-        """
-        machine = self.machine
-        grace = machine.game.referee.start.timers.grace if machine.game else limits.LOBBY_GRACE
-        is_late = machine.now - machine.in_touch_until >= min(grace, limits.LOBBY_GRACE)
-        return is_late or machine.lobby is None or not machine.terms.wants_a_seat
+    @property
+    def _has_seat(self) -> bool:
+        """Not by the lobby, or a host could have any player believe that it had missed a game."""
+        game, wish = self.machine.game, self.machine.wish
+        if game:
+            return bool(game.referee.start.seats_of(self.machine.key.public))
+        return bool(wish and wish.seated)
 
     def _arrival(self, arrived: float) -> Arrival:
         since = arrived if self._caught_up else self.machine.in_touch_until
@@ -177,6 +177,7 @@ class Following(Role):
                 self._distrust()
                 return
             game.peer.resend()
+            machine.terms.note_start(game.referee.start)
         self._caught_up = True
         machine.book.note(self._host.key, self._host.address, self._host.port)
         was_here, lobby = machine.lobby is not None, self._lobby

@@ -33,12 +33,12 @@ class Hosting(Role):
         self._sequencer = Sequencer(machine, machine.game) if machine.game else None
         machine.hosting, machine.in_touch_until = True, machine.now
         self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
+        self._follow_the_game()
         if self._lobby.host != machine.key.public:
             self._inherit()
         self._lobby = replace(self._lobby, host=machine.key.public, term=term)
         if machine.game:
             machine.game.peer.resend()
-        self._follow_the_game()
         for link in self.links.callers.values():
             if self.shift is None:
                 self._admit(link)
@@ -258,9 +258,9 @@ class Hosting(Role):
         lobby = lobbies.with_presence(self._lobby, present)
         away = {member.machine for member in lobby.members if member.away}
         self._away_since = {key: self._away_since.get(key, machine.now) for key in away}
-        counted, grace = machine.electorate, machine.timers.grace
-        if is_majority(present, counted):
-            grace = min(grace, limits.LOBBY_GRACE)
+        counted, grace = machine.electorate, machine.seat_kept_for
+        if not is_majority(present, counted):
+            grace = max(grace, machine.timers.grace)
         seated = {member.machine for member in lobby.seated}
         kept = set(counted if machine.running_game else ())
         kept |= {key for key in away & seated if machine.now < self._away_since[key] + grace}

@@ -57,7 +57,7 @@ class Machine:
         self.lost_at = now
         self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
         self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
-        self.terms = Terms(wish)
+        self.terms = Terms()
         self.extensions = extensions.KNOWN
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.played: set[bytes] = set()
@@ -114,6 +114,12 @@ class Machine:
         if game := self.running_game:
             return game.referee.start.timers
         return self.lobby.timers if self.lobby else Timers()
+
+    @property
+    def seat_kept_for(self) -> float:
+        """Between games. The grace is from a `start`: the lobby's is only the host's word."""
+        grace = self.game.referee.start.timers.grace if self.game else inf
+        return min(grace, limits.LOBBY_GRACE)
 
     @property
     def electorate(self) -> tuple[bytes, ...]:
@@ -324,5 +330,5 @@ class Machine:
         self.game.succession.count(place.complaints, self.game.referee, self.now)
         start = self.game.referee.start
         self.terms.agree(start.rules, start.timers)  # in case it has to be started again
-        self.terms.wants_a_seat, self.terms.games_unseen = True, start.number - 1
+        self.terms.games_unseen = start.number - 1
         self._saved = ()

@@ -165,8 +165,6 @@ class Node:
             self.machine.terms.agree(request.rules, request.timers)
         elif isinstance(request, f.Ready):
             self.machine.terms.withdraw(now, self.machine.lobby)
-        elif isinstance(request, f.Sit):
-            self.machine.terms.wants_a_seat = request.seated
         if not self.ending:
             with self._handling():
                 self._role.ask(request)

@@ -18,8 +18,7 @@ _Seated = TypeVar("_Seated", bound=Player)
 
 
 class Terms:
-    def __init__(self, wish: Wish | None) -> None:
-        self.wants_a_seat = bool(wish and wish.seated)
+    def __init__(self) -> None:
         self.games_unseen = 0  # so many were played in this machine's absence, the host says
         self._agreed: tuple[Rules, Timers] | None = None
         self._withdrawn_at = inf

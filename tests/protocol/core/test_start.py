@@ -304,6 +304,7 @@ def test_a_spectator_that_misses_a_short_game_plays_the_next():
     world.run_for(1)
     world.network.split([spectator])
     cut_at = world.now
+    spectator.ask(frames.Sit(True))  # It is lost.
     world.run_for(limits.SILENCE + 0.5)
     for player in players:
         player.longest_thought = 0.01
@@ -318,10 +319,36 @@ def test_a_spectator_that_misses_a_short_game_plays_the_next():
     assert spectator.game.referee.start.first is not None
 
 
-def test_a_new_host_draws_lots_for_each_guest_may_have_been_shown_another_winner():
-    world, _ = after_a_game()
-    world.host.crash()
+@pytest.mark.parametrize("lie", [{}, {"playing": True}, {"games": 0}])
+def test_a_new_host_draws_lots_for_each_guest_may_have_been_shown_another_winner(lie):
+    world, winner = after_a_game()
+    host, heir, _ = world.processes
+    assert winner != 0
+    Coalition.of(host).send(host, heir, frames.News(replace(host.scene.lobby, **lie)))
+    world.run_for(0.1)
+    host.crash()
     world.run_for(2 * limits.LOBBY_GRACE)
     start_the_next(world)
     starts = [process.game.referee.start for process in world.up]
     assert [(start.number, start.first) for start in starts] == [(2, None)] * 2
+
+
+def test_an_outage_in_the_middle_of_a_game_does_not_let_the_host_choose_who_starts(monkeypatch):
+    world = table_of("Ana", "Bo", start_at=2)
+    host, guest = world.processes
+    world.network.split([guest])
+    world.run_for(limits.LOBBY_GRACE + 1)
+    host.machine.lobby = replace(host.machine.lobby, games=1000)
+    world.network.mend()
+    assert finish_together(world, world.processes).verdict is Verdict.FAIR
+    loser = 1 - host.scene.game.view.state.winner
+    change_the_start(monkeypatch, lambda start: replace(start, first=loser))
+    start_the_next(world)
+    check_refused(guest)
+
+
+def test_a_seat_is_kept_for_as_long_as_its_player_counts_on():
+    world = table_of("Ana", "Bo", "Cy", timers=replace(TIMERS, grace=3))
+    world.network.split([world.processes[2]])
+    world.run_for(limits.LOBBY_GRACE - 1)
+    assert [member.away for member in world.host.scene.lobby.seated] == [False, False, True]
