@@ -43,7 +43,7 @@ class Following(Role):
         # Until the lobby gives up on a player, no game starts without it and its name is kept.
         is_late = machine.now - machine.in_touch_until >= machine.seat_kept_for
         self._is_newcomer = is_late or machine.lobby is None
-        if self._is_newcomer or not self._has_seat:
+        if self._is_newcomer or not machine.terms.keeps_a_seat:
             machine.terms.games_unseen = welcome.lobby.games
 
     @property
@@ -131,14 +131,6 @@ class Following(Role):
         """A host must not send away a player who is in touch with others, and then drop them."""
         game = self.machine.witnessed_game
         return bool(game and game.sightings.linked - {self._host.key})
-
-    @property
-    def _has_seat(self) -> bool:
-        """Not by the lobby, or a host could have any player believe that it had missed a game."""
-        game, wish = self.machine.game, self.machine.wish
-        if game:
-            return bool(game.referee.start.seats_of(self.machine.key.public))
-        return bool(wish and wish.seated)
 
     def _arrival(self, arrived: float) -> Arrival:
         since = arrived if self._caught_up else self.machine.in_touch_until

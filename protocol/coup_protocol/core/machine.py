@@ -57,7 +57,7 @@ class Machine:
         self.lost_at = now
         self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
         self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
-        self.terms = Terms()
+        self.terms = Terms(wish)
         self.extensions = extensions.KNOWN
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.played: set[bytes] = set()

@@ -165,6 +165,8 @@ class Node:
             self.machine.terms.agree(request.rules, request.timers)
         elif isinstance(request, f.Ready):
             self.machine.terms.withdraw(now, self.machine.lobby)
+        elif isinstance(request, f.Sit) and not (self.machine.game and self.machine.game.counts_me):
+            self.machine.terms.keeps_a_seat &= request.seated
         if not self.ending:
             with self._handling():
                 self._role.ask(request)

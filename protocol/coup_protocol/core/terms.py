@@ -18,7 +18,9 @@ _Seated = TypeVar("_Seated", bound=Player)
 
 
 class Terms:
-    def __init__(self) -> None:
+    def __init__(self, wish: Wish | None) -> None:
+        # Only its player can clear this, or a host could have it believe that it had missed a game.
+        self.keeps_a_seat = bool(wish and wish.seated)
         self.games_unseen = 0  # so many were played in this machine's absence, the host says
         self._agreed: tuple[Rules, Timers] | None = None
         self._withdrawn_at = inf
@@ -45,7 +47,7 @@ class Terms:
         """An agreement is for one game."""
         start, winner = game.referee.start, game.referee.play.state.winner
         if game.id != self._spent_by and game.peer.has_shown_lot:
-            self._agreed, self._spent_by = None, game.id
+            self._agreed, self._spent_by, self.keeps_a_seat = None, game.id, True
         if winner is not None:
             self._last_win = start.number, start.players[winner]
 

@@ -9,6 +9,8 @@ from coup_engine import Rules
 from coup_protocol import Kind, Player, Reason, Timers, Verdict
 from coup_protocol.core import hosting
 from coup_protocol.core import lobby as lobbies
+from coup_protocol.log.chain import Chain
+from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames, limits
 from coup_protocol.wire.extensions import Status
 from coup_protocol.wire.lobby import Wish
@@ -283,6 +285,26 @@ def test_a_host_cannot_make_its_guests_believe_that_they_had_no_time_to_come_bac
     check_refused(*guests)
 
 
+@pytest.mark.parametrize("came_to_play", [False, True])
+def test_nor_by_showing_them_a_start_that_leaves_them_out(came_to_play):
+    world = table_of("Ana")
+    host, guest = world.host, world.join("Bo", seated=came_to_play)
+    guest.ask(frames.Sit(True))
+    start_the_next(world)
+    finish_together(world, world.processes)
+    world.run_for(1)
+    us, key, lobby = Coalition.of(host), host.machine.key, host.machine.lobby
+    start = lobbies.first_entry(lobby, bytes(16), "Ana")
+    players = start.players[0], Player("Zed", key.public, Kind.BOT, added=True)
+    first = Chain().seal(key, sign(key, replace(start, players=players)))
+    us.send(host, guest, frames.Entry(start.game, 0, first))
+    assert world.run_until(lambda: guest.game.id == start.game, 1)
+    host.machine.lobby = replace(lobby, games=2, last_winner=1 - lobby.last_winner)
+    us.hang_up(host, [guest])
+    start_the_next(world)
+    check_refused(guest)
+
+
 def test_a_host_that_boasts_of_many_games_cannot_choose_who_starts_after_the_next(monkeypatch):
     world = World()
     host = world.open_table("Ana")
@@ -298,9 +320,11 @@ def test_a_host_that_boasts_of_many_games_cannot_choose_who_starts_after_the_nex
     check_refused(guest)
 
 
-def test_a_spectator_that_misses_a_short_game_plays_the_next():
+@pytest.mark.parametrize("came_to_play", [False, True])
+def test_a_spectator_that_misses_a_short_game_plays_the_next(came_to_play):
     world = table_of("Ana", "Bo")
-    players, spectator = world.processes[:], world.join("Eve", seated=False)
+    players, spectator = world.processes[:], world.join("Eve", seated=came_to_play)
+    spectator.ask(frames.Sit(False))
     world.run_for(1)
     world.network.split([spectator])
     cut_at = world.now
