@@ -117,9 +117,10 @@ class Machine:
 
     @property
     def seat_kept_for(self) -> float:
-        """Between games. The grace is from a `start`: the lobby's is only the host's word."""
-        grace = self.game.referee.start.timers.grace if self.game else inf
-        return min(grace, limits.LOBBY_GRACE)
+        """Between games. Only a game of its own can shorten it: any other is the host's word."""
+        if self.game and self.key.public in self.game.referee.roll.succession:
+            return min(self.game.referee.start.timers.grace, limits.LOBBY_GRACE)
+        return limits.LOBBY_GRACE
 
     @property
     def electorate(self) -> tuple[bytes, ...]:
