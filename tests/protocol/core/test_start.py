@@ -80,6 +80,19 @@ def test_the_host_cannot_renumber_a_player_to_take_their_name(as_whom):
     assert guest.scene.me.name == "Bo"
 
 
+def test_nor_in_a_game_that_it_starts_while_they_call_back():
+    world = table_of("Ana", "Bo")
+    host, guest = world.processes
+    guest.ask(READY)
+    world.run_for(1)
+    lobby, (ana, bo) = host.scene.lobby, host.scene.lobby.members
+    namesake = replace(bo, machine=bytes(32), id=2)
+    host.machine.links.close(host.machine.links.callers[key_of(guest)])
+    host.machine.lobby = replace(lobby, members=(ana, replace(bo, name="Bo 2"), namesake))
+    start_without_asking(host)
+    check_refused(guest)
+
+
 def test_a_name_stays_with_its_machine_through_a_lobby_that_leaves_it_out():
     world = table_of("Ana", "Bo")
     host, guest = world.processes
