@@ -19,7 +19,7 @@ from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import extensions, limits
 from coup_protocol.wire.frames import Entry
-from coup_protocol.wire.lobby import Kind, Lobby, Player, TableCard, Timers, Wish
+from coup_protocol.wire.lobby import Kind, Lobby, TableCard, Timers, Wish
 from coup_protocol.wire.messages import Answer, Chat, Position
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -219,23 +219,12 @@ class Machine:
             return True
         if has_two_players_on_a_machine(start.players):
             return False
-        if start.is_witnessed and not self._is_as_shown(referee, own[0], arrival):
+        # Each machine has a vote, so each must be one that the players see, and have seen.
+        is_as_shown = not arrival.live or (lobby and {*start.players} <= {*players_of(lobby)})
+        if start.is_witnessed and (stray_bots(start.players, referee.roll.host) or not is_as_shown):
             return False
         wish = self.wish or Wish(self.name, Kind.BOT)
         return len(own) == 1 and self.terms.allow(start, own[0], wish, lobby, self.now)
-
-    def _is_as_shown(self, referee: Referee, own: Player, arrival: Arrival) -> bool:
-        """Each machine has a vote, so each must be one that the players see, and have seen.
-
-        Who was away as the game began can check only that no namesake has been given its name.
-        """
-        players, lobby = referee.start.players, self.lobby
-        if stray_bots(players, referee.roll.host):
-            return False
-        if arrival.live:
-            return bool(lobby and {*players} <= {*players_of(lobby)})
-        me = lobby.member_at(own.machine) if lobby else None
-        return me is None or me.name == own.name or self.now - arrival.since >= self.seat_kept_for
 
     def may_give_up_game(self, arrival: Arrival) -> bool:
         """A game is given up for another before its lots, or if it went on long without us."""
@@ -343,4 +332,5 @@ class Machine:
         start = self.game.referee.start
         self.terms.agree(start.rules, start.timers)  # in case it has to be started again
         self.terms.games_unseen = start.number - 1
+        self.terms.note_start(start)
         self._saved = ()

@@ -80,19 +80,6 @@ def test_the_host_cannot_renumber_a_player_to_take_their_name(as_whom):
     assert guest.scene.me.name == "Bo"
 
 
-def test_nor_in_a_game_that_it_starts_while_they_call_back():
-    world = table_of("Ana", "Bo")
-    host, guest = world.processes
-    guest.ask(READY)
-    world.run_for(1)
-    lobby, (ana, bo) = host.scene.lobby, host.scene.lobby.members
-    namesake = replace(bo, machine=bytes(32), id=2)
-    host.machine.links.close(host.machine.links.callers[key_of(guest)])
-    host.machine.lobby = replace(lobby, members=(ana, replace(bo, name="Bo 2"), namesake))
-    start_without_asking(host)
-    check_refused(guest)
-
-
 def test_a_name_stays_with_its_machine_through_a_lobby_that_leaves_it_out():
     world = table_of("Ana", "Bo")
     host, guest = world.processes
@@ -101,6 +88,33 @@ def test_a_name_stays_with_its_machine_through_a_lobby_that_leaves_it_out():
     Coalition.of(host).send(host, guest, *(frames.News(replace(lobby, members=m)) for m in steps))
     world.run_for(1)
     assert [member.name for member in guest.scene.lobby.members] == ["Bo"]
+
+
+def test_a_name_stays_with_its_machine_through_a_crash_at_the_end_of_a_game():
+    world = table_of("Ana", "Bo", "Cy", start_at=3)
+    host, *guests = world.processes
+    assert world.run_until(lambda: host.game.referee.is_closed)
+    guest = next(guest for guest in guests if guest.machine.running_game)
+    guest.crash()
+    world.run_for(0.5)
+    ana, *others = host.machine.lobby.members
+    host.machine.lobby = replace(host.machine.lobby, members=(replace(ana, name="Zed"), *others))
+    guest.restart()
+    assert world.run_until(lambda: guest.game.referee.is_closed, 2)
+    world.run_for(1)
+    assert guest.scene.lobby.member_at(key_of(host)).name == "Ana"
+
+
+def test_a_player_whose_name_a_namesake_takes_in_an_outage_still_plays():
+    world = table_of("Ana", "Bo", start_at=3)
+    host, guest = world.processes
+    world.network.reset(guest)
+    assert world.run_until(lambda: host.machine.lobby.members[1].away, 2)
+    world.network.split([guest])
+    world.join("Bo")
+    world.network.mend()
+    assert world.run_until(lambda: guest.game, 5)
+    assert finish_together(world, world.processes).seats == ("Ana", "Bo", "Bo 2")
 
 
 def test_a_start_that_another_member_replays_accuses_nobody():
@@ -299,7 +313,7 @@ def test_a_host_cannot_make_its_guests_believe_that_they_had_no_time_to_come_bac
 
 
 @pytest.mark.parametrize("came_to_play", [False, True])
-def test_nor_by_showing_them_a_start_that_leaves_them_out(came_to_play):
+def test_a_start_that_leaves_a_guest_out_does_not_let_the_host_choose_who_starts(came_to_play):
     world = table_of("Ana")
     host, guest = world.host, world.join("Bo", seated=came_to_play)
     guest.ask(frames.Sit(True))
