@@ -147,7 +147,7 @@ def show_each_the_others_go(us):
             branch.frames.clear()
             for other in branches:
                 if other is not victim:
-                    branch.add(word(host.game.id, key_of(other)))
+                    branch.add(word(branch.referee.start.game, key_of(other)))
             show_only_to(us, branch, [victim])
         us.world.run_for(TIMERS.grace + 0.5)
 
