@@ -8,6 +8,7 @@ from coup_protocol.core import effects as fx
 from coup_protocol.wire import limits
 from tests.simulation import dishonest
 from tests.simulation.checkers import check_all, require
+from tests.simulation.stories import key_of
 from tests.simulation.world import NAMES, TIMERS, World
 
 
@@ -152,9 +153,13 @@ def _calm(world, random, gentle):
         went_on = any(process.went_on for process in honest)
         require(rewound or went_on or len(gave_up) < len(could_finish), "the game ends", gave_up)
     if gentle:
-        for process in honest:
-            dropped = process.game and process.game.referee.play.dropped
-            require(not dropped, "a short absence costs no seat", process)
+        # Who crashed before the `start` came had no seat saved, and so never came back.
+        never_began = {key_of(p) for p in honest if p.node is None and p.game is None}
+        for game in filter(None, (process.game for process in honest)):
+            dropped = {
+                game.referee.start.players[seat].machine for seat in game.referee.play.dropped
+            }
+            require(dropped <= never_began, "a short absence costs no seat", game.report)
 
 
 def _has_a_majority(world):
