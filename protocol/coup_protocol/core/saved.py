@@ -12,7 +12,7 @@ class Anchor(Shape, frozen=True):
     head: bytes = b""
 
 
-class Sent(Tagged, frozen=True):
+class Sent(Tagged, frozen=True, tag="sent"):
     """A signed answer, saved before it is sent."""
 
     message: bytes
@@ -21,7 +21,7 @@ class Sent(Tagged, frozen=True):
     choice: Move | None = None  # with the cards that the message keeps secret
 
 
-class Place(Tagged, frozen=True):
+class Place(Tagged, frozen=True, tag="place"):
     key: Hash  # the secret of the machine's signing key
     name: str
     wish: Wish | None

@@ -17,7 +17,7 @@ _NOTE, _ENTRY = b"N", b"E"
 _SHORTEST = KEY_SIZE + SIGNATURE_SIZE  # so that a file of tiny frames is refused at its first
 
 
-class Label(Tagged, frozen=True):
+class Label(Tagged, frozen=True, tag="label"):
     """Who kept this record, and when. It is signed so that no byte of the file is free."""
 
     game: Id
@@ -25,7 +25,7 @@ class Label(Tagged, frozen=True):
     seat: SeatNumber | None = None
 
 
-class Objection(Tagged, frozen=True):
+class Objection(Tagged, frozen=True, tag="objection"):
     """Why the keeper stopped. `rival` is a second entry that the host signed for `index`."""
 
     problem: Problem

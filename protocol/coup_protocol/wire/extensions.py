@@ -15,13 +15,13 @@ NONCE_MARK = b"coup/ext"
 """Ends a nonce. Both sides sign the nonces, so nobody in between can take it off."""
 
 
-class Offer(Tagged, frozen=True):
+class Offer(Tagged, frozen=True, tag="offer"):
     """The sender's extensions. Names that the reader does not know are ignored."""
 
     extensions: tuple[str, ...] = ()
 
 
-class Status(Tagged, frozen=True):
+class Status(Tagged, frozen=True, tag="status"):
     """What each machine of a game tells every other, so that none depends on the host's word."""
 
     position: Position
@@ -31,13 +31,13 @@ class Status(Tagged, frozen=True):
     reaches: tuple[Key, ...] = ()  # those that the host calls missing, and that it has a link to
 
 
-class Testify(Tagged, frozen=True):
+class Testify(Tagged, frozen=True, tag="testify"):
     """To the host: a signed `Witness`."""
 
     witness: bytes
 
 
-class OldCopies(Tagged, frozen=True):
+class OldCopies(Tagged, frozen=True, tag="oldcopies"):
     """From the host: the machines for whose sake the game is of version 1."""
 
     machines: tuple[Key, ...] = ()

@@ -9,12 +9,12 @@ from coup_protocol.wire.shapes import Count, Hash, Id, Key, Port, Tagged
 # The handshake
 
 
-class Hello(Tagged, frozen=True):
+class Hello(Tagged, frozen=True, tag="hello"):
     key: Key
     nonce: Hash
 
 
-class Greeting(Tagged, frozen=True):
+class Greeting(Tagged, frozen=True, tag="greeting"):
     key: Key
     nonce: Hash
     table: Id
@@ -23,14 +23,14 @@ class Greeting(Tagged, frozen=True):
     locked: bool = False  # to this caller
 
 
-class Knock(Tagged, frozen=True):
+class Knock(Tagged, frozen=True, tag="knock"):
     """One side's SPAKE2 message. The listener's comes with its confirmation."""
 
     share: bytes
     confirmation: bytes = b""
 
 
-class Join(Tagged, frozen=True):
+class Join(Tagged, frozen=True, tag="join"):
     proof: bytes
     wish: Wish | None  # None from a machine that was a host with no seat
     port: Port  # of the caller's standby listener, or 0
@@ -42,31 +42,31 @@ class Join(Tagged, frozen=True):
 # From the host
 
 
-class Welcome(Tagged, frozen=True):
+class Welcome(Tagged, frozen=True, tag="welcome"):
     """The caller is in. It has caught up once its log is at `position`."""
 
     lobby: Lobby
     position: Position
 
 
-class News(Tagged, frozen=True):
+class News(Tagged, frozen=True, tag="news"):
     lobby: Lobby
 
 
-class Entry(Tagged, frozen=True):
+class Entry(Tagged, frozen=True, tag="entry"):
     game: Id
     index: Count
     entry: bytes
 
 
-class Refusal(Tagged, frozen=True):
+class Refusal(Tagged, frozen=True, tag="refusal"):
     problem: Problem
 
 
 # To the host
 
 
-class Submit(Tagged, frozen=True):
+class Submit(Tagged, frozen=True, tag="submit"):
     message: bytes
 
 
@@ -74,7 +74,7 @@ class Request(Tagged, frozen=True):
     """Something that is asked of the lobby."""
 
 
-class Ready(Request, frozen=True):
+class Ready(Request, frozen=True, tag="ready"):
     """Ready, or not, for these very rules and timers."""
 
     ready: bool
@@ -82,57 +82,57 @@ class Ready(Request, frozen=True):
     timers: Timers
 
 
-class Sit(Request, frozen=True):
+class Sit(Request, frozen=True, tag="sit"):
     seated: bool
 
 
-class StepAway(Request, frozen=True):
+class StepAway(Request, frozen=True, tag="stepaway"):
     away: bool
 
 
-class AddBot(Request, frozen=True):
+class AddBot(Request, frozen=True, tag="addbot"):
     level: str
 
 
-class SetLevel(Request, frozen=True):
+class SetLevel(Request, frozen=True, tag="setlevel"):
     member: Count
     level: str
 
 
-class Remove(Request, frozen=True):
+class Remove(Request, frozen=True, tag="remove"):
     member: Count
 
 
-class Configure(Request, frozen=True):
+class Configure(Request, frozen=True, tag="configure"):
     rules: Rules
     timers: Timers
     passphrase: str
 
 
-class GoOn(Request, frozen=True):
+class GoOn(Request, frozen=True, tag="goon"):
     """A player on the smaller side chooses to go on without the others."""
 
 
-class Quit(Request, frozen=True):
+class Quit(Request, frozen=True, tag="quit"):
     pass
 
 
 # Choosing a new host
 
 
-class Canvass(Tagged, frozen=True):
+class Canvass(Tagged, frozen=True, tag="canvass"):
     term: Count
     alone: bool = False
 
 
-class Ballot(Tagged, frozen=True):
+class Ballot(Tagged, frozen=True, tag="ballot"):
     """A signed vote, or none if the sender has `promised` this term or a later one already."""
 
     promised: Count
     vote: bytes = b""
 
 
-class Fetch(Tagged, frozen=True):
+class Fetch(Tagged, frozen=True, tag="fetch"):
     """The candidate asks a voter for the entries that it lacks."""
 
     position: Position
@@ -141,11 +141,11 @@ class Fetch(Tagged, frozen=True):
 # Either way
 
 
-class Say(Tagged, frozen=True):
+class Say(Tagged, frozen=True, tag="say"):
     chat: bytes
 
 
-class Farewell(Tagged, frozen=True):
+class Farewell(Tagged, frozen=True, tag="farewell"):
     problem: Problem
 
 

@@ -13,7 +13,7 @@ from coup_protocol.wire.names import clean_name, told_apart
 from coup_protocol.wire.shapes import Count, Hash, Id, Key, SeatNumber, Shape, Tagged, clean_field
 
 
-class Start(Tagged, frozen=True):
+class Start(Tagged, frozen=True, tag="start"):
     """The first entry, by the host. Each seat's first answer names its hash, and so signs it."""
 
     game: Id
@@ -44,7 +44,7 @@ class Start(Tagged, frozen=True):
         return sorted(seats, key=lambda seat: self.players[seat].added)
 
 
-class Answer(Tagged, frozen=True):
+class Answer(Tagged, frozen=True, tag="answer"):
     """A seat's part in one step: a move, a step with the cards, or both. At the end, its seed."""
 
     game: Id
@@ -55,14 +55,14 @@ class Answer(Tagged, frozen=True):
     cards: bytes = b""
 
 
-class Leave(Tagged, frozen=True):
+class Leave(Tagged, frozen=True, tag="leave"):
     """The signer's machine goes for good, with a sealed seed for each of its seats."""
 
     game: Id
     seals: tuple[bytes, ...] = ()
 
 
-class Missing(Tagged, frozen=True):
+class Missing(Tagged, frozen=True, tag="missing"):
     """The host starts a machine's grace: it is out of reach or, if `stalling`, late."""
 
     game: Id
@@ -70,21 +70,21 @@ class Missing(Tagged, frozen=True):
     stalling: bool = False
 
 
-class Back(Tagged, frozen=True):
+class Back(Tagged, frozen=True, tag="back"):
     """The host ends a machine's grace: it is in reach again."""
 
     game: Id
     machine: Key
 
 
-class Gone(Tagged, frozen=True):
+class Gone(Tagged, frozen=True, tag="gone"):
     """The host says that a machine's grace is over."""
 
     game: Id
     machine: Key
 
 
-class HandOver(Tagged, frozen=True):
+class HandOver(Tagged, frozen=True, tag="handover"):
     """The signer is the host from here on, by these signed votes."""
 
     game: Id
@@ -96,14 +96,14 @@ Message = Start | Answer | Leave | Missing | Back | Gone | HandOver
 """Version 1's, which are frozen."""
 
 
-class AnchoredLeave(Leave, frozen=True, kw_only=True):
+class AnchoredLeave(Leave, frozen=True, tag="anchoredleave", kw_only=True):
     """A `Leave` that holds only after this very log, so that no host can move it back in time."""
 
     length: Count
     head: Hash
 
 
-class WitnessedGone(Gone, frozen=True):
+class WitnessedGone(Gone, frozen=True, tag="witnessedgone"):
     """A `Gone` that a majority agrees to: the host, and the signers of these `Witness`es."""
 
     witnesses: tuple[bytes, ...]
@@ -128,7 +128,7 @@ class Position(Shape, frozen=True):
         return self.number, self.term, self.length
 
 
-class Vote(Tagged, frozen=True):
+class Vote(Tagged, frozen=True, tag="vote"):
     """For a new host. A vote to go on `alone` is given only after a whole grace without one."""
 
     table: Id
@@ -138,7 +138,7 @@ class Vote(Tagged, frozen=True):
     alone: bool = False
 
 
-class Witness(Tagged, frozen=True):
+class Witness(Tagged, frozen=True, tag="witness"):
     """The signer, too, has had nothing from that machine for the whole of its grace."""
 
     game: Id
@@ -146,14 +146,14 @@ class Witness(Tagged, frozen=True):
     mark: Hash  # the log's head just before that grace began
 
 
-class Complaint(Tagged, frozen=True):
+class Complaint(Tagged, frozen=True, tag="complaint"):
     """The signer wants another host: that of this term, or of an earlier one that is to come."""
 
     game: Id
     term: Count
 
 
-class Chat(Tagged, frozen=True):
+class Chat(Tagged, frozen=True, tag="chat"):
     """Signed, but not part of any log."""
 
     table: Id

@@ -20,8 +20,8 @@ class Shape(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     """Travels as a msgpack map. A field that has its default is left out."""
 
 
-class Tagged(Shape, frozen=True, tag=str.lower, tag_field="is"):
-    """One of several shapes. Its `is` field holds the class's name in lower case."""
+class Tagged(Shape, frozen=True, tag_field="is"):
+    """One of several shapes. Its `is` field holds its `tag`, which must never change."""
 
 
 def clean_field(shape: Shape, field: str, limit: int, fallback: str = "") -> None:
