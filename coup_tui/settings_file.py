@@ -8,7 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from coup_engine.script_text import ScriptError, decode
+from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import clean
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.i18n import _, set_language

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from coup_engine import Rules
-from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Timers
 from coup_protocol.wire.limits import DEFAULT_PORT, MAX_TITLE
 from coup_tui.cli import options

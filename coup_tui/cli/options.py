@@ -9,7 +9,7 @@ from click.shell_completion import CompletionItem
 
 from coup_engine import Rules
 from coup_engine.bots import LEVELS, YARDSTICKS, UnknownBot, load_policy
-from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Problem, Timers, clean
 from coup_protocol.wire import limits
 

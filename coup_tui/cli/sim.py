@@ -15,7 +15,7 @@ import click
 from coup_engine import Rules
 from coup_engine.bots import LEVELS, YARDSTICKS, BotError, UnknownBot, load_policy
 from coup_engine.bots.arena import MAX_TURNS, Result, play_game
-from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_tui.cli.cores import cores, on_all_cores
 from coup_tui.cli.options import LEVEL, rules_options
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
-from coup_engine.ruleset import MAX_SEATS
+from coup_engine.rules import MAX_SEATS
 from coup_protocol import ProtocolError, net
 from coup_tui.i18n import _, problem_text
 from coup_tui.menus import Hint, Menu, MenuScreen, Page, Row

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import asyncssh
 
-from coup_engine.script_text import ScriptError, decode
+from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import ProtocolError, clean
 from coup_protocol.core.passphrase import Guesses
 from coup_protocol.wire.limits import MAX_PASSPHRASE

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from coup_engine import Move, Verb
 from coup_engine.events import Event, is_visible
 from coup_engine.script import run_script
-from coup_engine.script_text import read_move
+from coup_engine.script.notation import read_move
 from coup_protocol import (
     ChatLine,
     Fairness,

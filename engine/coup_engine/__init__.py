@@ -2,9 +2,9 @@
 
 from coup_engine import events, questions
 from coup_engine.cards import Character, Side
-from coup_engine.game import OpenGame
 from coup_engine.moves import IllegalMove, Move, Verb
-from coup_engine.ruleset import Rules
+from coup_engine.open_game import OpenGame
+from coup_engine.rules import Rules
 from coup_engine.view import View
 
 __all__ = [

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Verb
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 
 
 class Aim(Enum):

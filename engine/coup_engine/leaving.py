@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from coup_engine import events as e
 from coup_engine import operations as ops
 from coup_engine import questions as q
-from coup_engine.answers import answered_by
 from coup_engine.cards import without
+from coup_engine.move_effects import answered_by
 from coup_engine.state import Chore, Step
-from coup_engine.transition import Transition
 from coup_engine.turns import count_survivors
+from coup_engine.working_state import Transition
 
 
 def remove_seat(game: Transition, seat: int) -> None:

@@ -1,93 +1,43 @@
-"""The engine's four inputs. Each takes a state and returns the next, with what happened."""
+"""The options that a table chooses, and the deck that follows from them."""
 
-from coup_engine import operations as ops
-from coup_engine import questions as q
-from coup_engine.answers import answer
-from coup_engine.cards import Cards, Side
-from coup_engine.leaving import remove_seat
-from coup_engine.legality import check
-from coup_engine.moves import IllegalMove, Move
-from coup_engine.ruleset import HAND_SIZE, MAX_SEATS, MIN_SEATS, STARTING_COINS, Rules
-from coup_engine.state import Chore, Seat, State, Turn
-from coup_engine.transition import Outcome, Transition
-from coup_engine.turns import count_survivors, settle
+from msgspec import Struct
 
+from coup_engine.cards import Cards, Character
 
-def new_game(rules: Rules, seats: int, first: int | None = None) -> State:
-    """A game that awaits the dealer's `Begin`. With no `first` player, lots are drawn."""
-    if not MIN_SEATS <= seats <= MAX_SEATS:
-        raise ValueError(f"a table has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}")
-    deck = rules.deck(seats)
-    players = (Seat(STARTING_COINS, HAND_SIZE, held=0),) * seats
-    return State(rules, players, len(deck), 0, Turn(0, 0), (ops.Begin(first, deck),))
+MIN_SEATS = 2
+MAX_SEATS = 10
+HAND_SIZE = 2
+STARTING_COINS = 2
+FORCED_COUP_COINS = 10
+
+_CONSTANT = (Character.DUKE, Character.ASSASSIN, Character.CAPTAIN, Character.CONTESSA)
+_WITH_AMBASSADOR = (*_CONSTANT, Character.AMBASSADOR)
+_WITH_INQUISITOR = (*_CONSTANT, Character.INQUISITOR)
 
 
-def game_in_progress(rules: Rules, seats: tuple[Seat, ...], court: int, reserve: int) -> Outcome:
-    """A game that starts from a given position, with the first seat to play."""
-    game = Transition(State(rules, seats, court, reserve, Turn(0, 0), ()))
-    _after_the_deal(game)
-    count_survivors(game)
-    return settle(game)
+class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+    """The rules in force. `draft` and `short_start` matter at a table of two only."""
 
+    inquisitor: bool = False
+    reformation: bool = False
+    draft: bool = True
+    short_start: bool = False
 
-def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> Outcome:
-    """Make a move, or raise IllegalMove. With no `hand` to check it against, it must be public."""
-    move = check(state, seat, move, hand)
-    game = Transition(state)
-    answer(game, seat, move)
-    return settle(game)
+    @property
+    def characters(self) -> Cards:
+        return _WITH_INQUISITOR if self.inquisitor else _WITH_AMBASSADOR
 
+    @property
+    def fifth(self) -> Character:
+        return self.characters[-1]
 
-def finish(state: State, first: int | None = None) -> Outcome:
-    """The dealer has done the awaited operation. `first` is the result of `Begin`."""
-    game = Transition(state)
-    match operation := game.steps.pop():
-        case ops.Draw():
-            for seat, count in operation.counts:
-                game.add_cards(seat, count)
-                game.court -= count
-        case ops.TurnOver():
-            game.add_cards(operation.seat, -len(operation.cards))
-            game.court += len(operation.cards) if operation.to_court else 0
-        case ops.Return():
-            game.add_cards(operation.seat, -operation.count)
-            game.court += operation.count
-        case ops.Pick():
-            game.add_cards(operation.seat, 1)
-        case ops.Begin():
-            assert first is not None
-            _deal(game, game.playing_from(first))
-    return settle(game)
+    def drafts(self, seats: int) -> bool:
+        return self.draft and seats == 2
 
+    def copies(self, seats: int) -> int:
+        """How many cards of each character the box holds for this many seats."""
+        return 3 if seats <= 6 else 4 if seats <= 8 else 5
 
-def leave(state: State, seat: int) -> Outcome:
-    """A seat leaves or is dropped, at any moment."""
-    if not is_needed(state, seat):
-        raise IllegalMove("they are already out" if state.steps else "the game is over")
-    game = Transition(state)
-    remove_seat(game, seat)
-    return settle(game)
-
-
-def is_needed(state: State, seat: int) -> bool:
-    """Whether the game still waits, or will wait, for anything from this seat."""
-    return bool(state.steps) and (seat in state.playing or ops.Retire(seat) in state.steps)
-
-
-def _deal(game: Transition, first: int) -> None:
-    size = len(game.seats)
-    game.turn = Turn(0, first)
-    if game.rules.short_start and size == 2:
-        game.add_coins(first, -1)
-    if game.rules.reformation:
-        for place in range(size):
-            game.change((first + place) % size, side=tuple(Side)[place % 2])
-    _after_the_deal(game)
-    each = 1 if game.rules.drafts(size) else HAND_SIZE
-    game.steps.append(ops.Draw(tuple((seat, each) for seat in game.playing_but(None))))
-
-
-def _after_the_deal(game: Transition) -> None:
-    game.steps.append(Chore.FIRST_TURN)
-    if game.rules.drafts(len(game.seats)):
-        game.ask(q.DraftPick, (0, 1))
+    def deck(self, seats: int) -> Cards:
+        """The pile that is shuffled and dealt from: in a draft, one of the three."""
+        return self.characters * (1 if self.drafts(seats) else self.copies(seats))

@@ -8,7 +8,7 @@ from coup_engine.actions import Action
 from coup_engine.cards import Cards, Side
 from coup_engine.operations import Operation
 from coup_engine.questions import Claim, Question
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 
 
 class Seat(Struct, frozen=True):

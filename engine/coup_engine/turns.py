@@ -5,7 +5,7 @@ from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.moves import Verb
 from coup_engine.state import Chore, Turn
-from coup_engine.transition import Outcome, Transition
+from coup_engine.working_state import Outcome, Transition
 
 
 def settle(game: Transition) -> Outcome:

@@ -16,7 +16,7 @@ from time import process_time
 from unittest.mock import patch
 
 from coup_engine import operations as ops
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_protocol.crypto import group
 from coup_protocol.crypto.elgamal import Ciphertext, decode_pile, encode_pile
 from coup_protocol.crypto.group import G, named_point, random_scalars

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from coup_engine import Character, IllegalMove, Move, OpenGame, Rules, Verb, rules
+from coup_engine import Character, IllegalMove, Move, OpenGame, Rules, Verb, inputs
 from coup_engine import events as e
 from coup_engine import questions as q
 from coup_engine.legality import legal_moves
-from coup_engine.ruleset import FORCED_COUP_COINS, MAX_SEATS, MIN_SEATS, STARTING_COINS
+from coup_engine.rules import FORCED_COUP_COINS, MAX_SEATS, MIN_SEATS, STARTING_COINS
 
 BOTH = (False, True)
 TABLES = [
@@ -128,7 +128,7 @@ def test_each_listed_move_is_accepted_and_so_is_the_default(ruleset, seats):
                 # A referee, who sees no hand, must let the public part of each through.
                 assert {move.public() for move in moves} <= set(legal_moves(state, seat, None))
                 for move in moves:
-                    assert rules.play(state, seat, move, view.hand)[0] != state
+                    assert inputs.play(state, seat, move, view.hand)[0] != state
                 if isinstance(state.question, q.ChooseAction):
                     check_actions(state, seat, moves)
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from coup_engine import rules
+from coup_engine import inputs
 from coup_engine.operations import MoversOperation
 from coup_protocol.core.referee import Referee
 from coup_protocol.log.signed import sign
@@ -42,7 +42,7 @@ def cheat_with_the_cards(process, cheat, lie=None):
         dealer = play.dealer
         if answer.move:
             answer = replace(answer, move=lie or answer.move)
-            operation = rules.play(play.state, answer.seat, answer.move)[0].operation
+            operation = inputs.play(play.state, answer.seat, answer.move)[0].operation
             dealer = dealer.begin(operation) if isinstance(operation, MoversOperation) else dealer
         if not cheats.fits(cheat, dealer):
             return answer

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from coup_engine.bots import LEVELS
-from coup_engine.ruleset import MAX_SEATS
+from coup_engine.rules import MAX_SEATS
 from coup_protocol.net import TableOptions
 from coup_tui.i18n import _
 from coup_tui.menus import Page, Row, cycled

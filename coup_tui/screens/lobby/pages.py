@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textual.geometry import Size
 
 from coup_engine import Rules
-from coup_engine.ruleset import MIN_SEATS
+from coup_engine.rules import MIN_SEATS
 from coup_protocol import Contact, Kind, Lobby, Member, Scene
 from coup_tui.i18n import _, ngettext
 from coup_tui.look import glyphs

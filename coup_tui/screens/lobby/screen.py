@@ -10,7 +10,7 @@ from textual.containers import Container
 from textual.widgets import Input
 
 from coup_engine.bots import LEVELS
-from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Member
 from coup_protocol.wire.limits import MAX_CHAT, MAX_PASSPHRASE
 from coup_tui.i18n import _

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from coup_engine.ruleset import HAND_SIZE
+from coup_engine.rules import HAND_SIZE
 from coup_protocol import Verdict
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.i18n import _, ngettext

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from coup_engine.bots.policy import BotError, Policy, decide, describe, name_of
 from coup_engine.events import Event, Secret
-from coup_engine.game import OpenGame
-from coup_engine.ruleset import Rules
+from coup_engine.open_game import OpenGame
+from coup_engine.rules import Rules
 
 MAX_TURNS = 1000
 """Stubborn bots can block each other for ever, so a game is abandoned after this many turns."""

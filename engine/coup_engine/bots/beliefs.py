@@ -11,7 +11,7 @@ from coup_engine.bots.styles import CHALLENGE_RATES, RATE_PRIOR, STYLE_PRIOR, ST
 from coup_engine.cards import Cards, Character
 from coup_engine.events import Event
 from coup_engine.questions import Claim
-from coup_engine.ruleset import HAND_SIZE
+from coup_engine.rules import HAND_SIZE
 from coup_engine.view import View
 
 Guess = tuple[Cards, Style, float]

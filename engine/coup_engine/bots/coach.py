@@ -7,10 +7,10 @@ from coup_engine import questions as q
 from coup_engine.actions import actions_for
 from coup_engine.bots.advice import Advice, Why
 from coup_engine.bots.beliefs import Beliefs, Believer
+from coup_engine.bots.blunders import is_certain_bluff, is_last_chance
 from coup_engine.bots.hard import candidates
-from coup_engine.bots.hunches import menace, party_to
+from coup_engine.bots.heuristics import menace, party_to
 from coup_engine.bots.search import search
-from coup_engine.bots.sense import is_certain_bluff, is_last_chance
 from coup_engine.events import Event
 from coup_engine.moves import PASS, Move, Verb
 from coup_engine.view import View

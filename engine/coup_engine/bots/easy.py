@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from coup_engine.bots.beliefs import Believer
-from coup_engine.bots.sense import is_last_chance, sensible_moves
+from coup_engine.bots.blunders import is_last_chance, sensible_moves
 from coup_engine.events import Event
 from coup_engine.moves import CHALLENGE, Move, Verb
 from coup_engine.view import View

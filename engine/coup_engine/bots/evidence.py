@@ -8,7 +8,7 @@ from operator import mul
 from coup_engine.bots import styles
 from coup_engine.bots.styles import CHALLENGE_RATES, STYLES
 from coup_engine.cards import Cards, Character
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 
 Fits = dict[Cards, list[float]]
 """For each hand of one card or two, and each style: how well they explain what was seen."""

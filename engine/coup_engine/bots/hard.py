@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from random import Random
 
 from coup_engine.bots.beliefs import Beliefs, Believer
-from coup_engine.bots.hunches import hunch
+from coup_engine.bots.blunders import sensible_moves
+from coup_engine.bots.heuristics import hunch
 from coup_engine.bots.search import search
-from coup_engine.bots.sense import sensible_moves
 from coup_engine.events import Event
 from coup_engine.moves import PASS, Move, Verb
 from coup_engine.questions import ChallengeWindow

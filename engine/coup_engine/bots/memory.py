@@ -11,7 +11,7 @@ from coup_engine.bots.evidence import Evidence
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Verb
 from coup_engine.questions import Claim
-from coup_engine.ruleset import HAND_SIZE, STARTING_COINS
+from coup_engine.rules import HAND_SIZE, STARTING_COINS
 from coup_engine.view import View
 
 

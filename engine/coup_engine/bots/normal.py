@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from random import Random
 
 from coup_engine.bots.beliefs import Believer
-from coup_engine.bots.hunches import hunch
-from coup_engine.bots.sense import sensible_moves
+from coup_engine.bots.blunders import sensible_moves
+from coup_engine.bots.heuristics import hunch
 from coup_engine.events import Event
 from coup_engine.moves import Move
 from coup_engine.view import View

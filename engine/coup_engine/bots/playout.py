@@ -3,9 +3,9 @@
 from random import Random
 
 from coup_engine.bots.beliefs import Beliefs
-from coup_engine.bots.model import Model, Player
+from coup_engine.bots.fast_rules import Model, Player
+from coup_engine.bots.sampling import Habits, World
 from coup_engine.bots.styles import RANK, eagerness
-from coup_engine.bots.worlds import Habits, World
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Move, Verb
 from coup_engine.questions import Judge

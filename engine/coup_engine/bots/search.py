@@ -5,9 +5,9 @@ from math import sqrt
 from random import Random
 
 from coup_engine.bots.beliefs import Beliefs
-from coup_engine.bots.hunches import hunch
+from coup_engine.bots.heuristics import hunch
 from coup_engine.bots.playout import DICE, Playout
-from coup_engine.bots.worlds import worlds
+from coup_engine.bots.sampling import worlds
 from coup_engine.moves import Move
 
 _BUDGET = 5000  # simulated turns, not seconds, so that a seed repeats on any machine

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from msgspec.structs import astuple, replace
 
-from coup_engine.ruleset import MAX_SEATS, MIN_SEATS
+from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Wish

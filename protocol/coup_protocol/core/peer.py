@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from coup_engine import rules
+from coup_engine import inputs
 from coup_engine.moves import Move, Verb
 from coup_engine.operations import MoversOperation
 from coup_engine.questions import Question
@@ -168,7 +168,7 @@ class Peer:
             if (choice := self._decision(seat)) is None:
                 return None
             move = choice.public()
-            operation = rules.play(play.state, seat, move)[0].operation
+            operation = inputs.play(play.state, seat, move)[0].operation
             if isinstance(operation, MoversOperation):
                 dealer = play.dealer.begin(operation)
                 cards = secrets.contribute(dealer, play.after, self._entropy, choice.cards)
@@ -190,7 +190,7 @@ class Peer:
         """
         play = self._play
         seals = tuple(
-            secrets.seal(play.dealer, self._entropy) if rules.is_needed(play.state, seat) else b""
+            secrets.seal(play.dealer, self._entropy) if inputs.is_needed(play.state, seat) else b""
             for seat, secrets in (self.secrets.items() if trusting and not play.dropped else ())
         )
         game, chain = play.start.game, self._referee.chain

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from coup_engine import inputs
 from coup_engine import questions as q
-from coup_engine import rules
 from coup_engine.events import Event
 from coup_engine.operations import MoversOperation, Operation
 from coup_engine.state import State
@@ -53,7 +53,7 @@ class Play(Struct, frozen=True):
     @staticmethod
     def begin(start: Start, message: bytes) -> "Play":
         seats = len(start.players)
-        state = rules.new_game(start.rules, seats, start.first)
+        state = inputs.new_game(start.rules, seats, start.first)
         play = Play(start, state, Dealer.new(start.game, seats), b"")._with(message)
         return play._run_dealer()._next_step()
 
@@ -99,7 +99,7 @@ class Play(Struct, frozen=True):
     def without(self, seals: Mapping[int, bytes], message: bytes, *, dropped: bool) -> "Play":
         """After these seats have gone. One that was out already changes no step."""
         play = replace(self, beats=(), absent=self.absent | set(seals))
-        if not any(rules.is_needed(self.state, seat) for seat in seals):
+        if not any(inputs.is_needed(self.state, seat) for seat in seals):
             return play
         going = (Departure(seat, seal, dropped) for seat, seal in seals.items())
         play = replace(play._with(message), departures=(*self.departures, *going))
@@ -121,8 +121,8 @@ class Play(Struct, frozen=True):
             return self
         play = replace(self, departures=())
         for seat, seal, dropped in self.departures:
-            if rules.is_needed(play.state, seat):
-                state, events = rules.leave(play.state, seat)
+            if inputs.is_needed(play.state, seat):
+                state, events = inputs.leave(play.state, seat)
                 play = play._beat(state, play.dealer.drop(seat, seal), events)
                 if dropped:
                     play = replace(play, dropped=(*play.dropped, seat))
@@ -130,7 +130,7 @@ class Play(Struct, frozen=True):
 
     def _moved(self, answer: Answer) -> "Play":
         assert answer.move
-        state, events = rules.play(self.state, answer.seat, answer.move)
+        state, events = inputs.play(self.state, answer.seat, answer.move)
         play = self._beat(state, self.dealer, events)
         if isinstance(state.operation, MoversOperation):
             dealer = self.dealer.begin(state.operation)
@@ -160,7 +160,7 @@ class Play(Struct, frozen=True):
         return play
 
     def _finished(self) -> "Play":
-        state, events = rules.finish(self.state, self.dealer.first)
+        state, events = inputs.finish(self.state, self.dealer.first)
         return self._beat(state, self.dealer, events, self.state.operation)
 
     def _beat(

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from math import inf
 
-from coup_engine.ruleset import MAX_SEATS
+from coup_engine.rules import MAX_SEATS
 from coup_protocol.core.referee import Referee
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire.messages import Complaint

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import TypeVar
 
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_protocol.core.lobby import is_same_player, starts_by_itself
 from coup_protocol.core.replica import Replica
 from coup_protocol.wire import limits

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from coup_engine.ruleset import MAX_SEATS
+from coup_engine.rules import MAX_SEATS
 from coup_protocol.core.machine import Machine
 from coup_protocol.core.node import Node
 from coup_protocol.crypto.entropy import Entropy

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from coup_engine.moves import Move
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_protocol.core.node import Node
 from coup_protocol.core.scene import History, Scene
 from coup_protocol.core.verdicts import history_of

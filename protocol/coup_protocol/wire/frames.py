@@ -1,6 +1,6 @@
 """What two machines say to each other on a connection."""
 
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_protocol.wire.lobby import Lobby, TableCard, Timers, Wish
 from coup_protocol.wire.messages import Position
 from coup_protocol.wire.problems import Problem

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_protocol.wire import limits
 from coup_protocol.wire.names import clean_name, told_apart
 from coup_protocol.wire.shapes import Count, Id, Key, Port, Shape, clean_field

@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import force_setattr
 
 from coup_engine.moves import Move
-from coup_engine.ruleset import MAX_SEATS, MIN_SEATS, Rules
+from coup_engine.rules import MAX_SEATS, MIN_SEATS, Rules
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Player, Timers
 from coup_protocol.wire.names import clean_name, told_apart

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
-from coup_engine.ruleset import MAX_SEATS
+from coup_engine.rules import MAX_SEATS
 from coup_protocol.wire.text import clean
 
 Key = Annotated[bytes, Meta(min_length=32, max_length=32)]

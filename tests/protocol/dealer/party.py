@@ -3,7 +3,7 @@
 from random import Random
 
 from coup_engine import operations as ops
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_protocol.dealer import Dealer, Secrets, audit
 
 

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from coup_engine import Verb, rules
+from coup_engine import Verb, inputs
 from coup_engine import operations as ops
 from coup_engine.cards import without
 from coup_engine.open_dealer import OpenDealer
-from coup_engine.ruleset import MAX_SEATS, MIN_SEATS, Rules
+from coup_engine.rules import MAX_SEATS, MIN_SEATS, Rules
 from coup_engine.view import View
 from coup_protocol.dealer.faces import CHARACTERS
 
@@ -22,7 +22,7 @@ class TwinGame:
 
     def __init__(self, ruleset, seats, seed):
         self.random = Random(seed)
-        self.state = rules.new_game(ruleset, seats)
+        self.state = inputs.new_game(ruleset, seats)
         self.party = Party(seats, seed)
         self.open = OpenDealer(ruleset.deck(seats), [()] * seats, None)
         self.choice = ()
@@ -44,7 +44,7 @@ class TwinGame:
             liked = [move for move in view.moves if move.verb in self.favourites]
             move = self.random.choice(liked or view.moves)
             self.played.add(move.verb)
-            self.state, _ = rules.play(self.state, seat, move, view.hand)
+            self.state, _ = inputs.play(self.state, seat, move, view.hand)
             self.choice = move.cards
             return
         if not self.in_operation:
@@ -54,10 +54,10 @@ class TwinGame:
         self.in_operation = bool(self.party.dealer.waiting)
         if not self.in_operation:
             self._compare(operation)
-            self.state, _ = rules.finish(self.state, self.party.dealer.first)
+            self.state, _ = inputs.finish(self.state, self.party.dealer.first)
 
     def leave(self, seat, sealed):
-        self.state, _ = rules.leave(self.state, seat)
+        self.state, _ = inputs.leave(self.state, seat)
         if not sealed:
             self.unsealed.add(seat)
         self.party.drop(seat, sealed=sealed)
@@ -68,7 +68,7 @@ class TwinGame:
         """The seats that may leave. A mover's operation is part of its move, and is never cut."""
         if isinstance(self.state.operation, ops.MoversOperation):
             return []
-        return [seat for seat in self.party.dealer.keyholders if rules.is_needed(self.state, seat)]
+        return [seat for seat in self.party.dealer.keyholders if inputs.is_needed(self.state, seat)]
 
     def check_the_audit(self):
         result = self.party.audit()

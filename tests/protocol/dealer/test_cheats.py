@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from coup_engine import operations as ops
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_protocol.dealer import Dealer, Foul, audit, messages
 
 from . import cheats

@@ -7,7 +7,7 @@ import pytest
 
 from coup_engine import operations as ops
 from coup_engine.cards import Character, without
-from coup_engine.ruleset import Rules
+from coup_engine.rules import Rules
 from coup_engine.view import Sight
 from coup_protocol.crypto.group import total
 from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words, messages, unseal

@@ -3,7 +3,7 @@
 from coup_engine import Move, Verb
 from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.legality import Obstacle, obstacle
-from coup_engine.ruleset import FORCED_COUP_COINS
+from coup_engine.rules import FORCED_COUP_COINS
 from coup_tui.i18n import N_, _, ngettext, pgettext
 from coup_tui.look.cells import fit, key_hint
 from coup_tui.narration import Line, action_name, card, coins, fill, joined, listed, say, the_card

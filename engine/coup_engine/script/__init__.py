@@ -11,11 +11,10 @@ from msgspec import Struct
 
 from coup_engine import questions as q
 from coup_engine.cards import Character
-from coup_engine.game import OpenGame
 from coup_engine.moves import PASS, IllegalMove, Move, Verb
 from coup_engine.open_dealer import NextCard
-from coup_engine.script_setup import SETUP_WORDS, Setup
-from coup_engine.script_text import (
+from coup_engine.open_game import OpenGame
+from coup_engine.script.notation import (
     MAX_SCRIPT_BYTES,
     IllegalScript,
     ScriptError,
@@ -28,6 +27,7 @@ from coup_engine.script_text import (
     read_seat,
     write_move,
 )
+from coup_engine.script.setup import SETUP_WORDS, Setup
 
 __all__ = [
     "MAX_SCRIPT_BYTES",

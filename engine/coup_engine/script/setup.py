@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from coup_engine import rules
+from coup_engine import inputs
 from coup_engine.cards import Cards, Side, without
-from coup_engine.game import OpenGame
 from coup_engine.open_dealer import NextCard, OpenDealer
-from coup_engine.ruleset import HAND_SIZE, MAX_SEATS, MIN_SEATS, Rules
-from coup_engine.script_text import (
+from coup_engine.open_game import OpenGame
+from coup_engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, Rules
+from coup_engine.script.notation import (
     IllegalScript,
     UnreadableScript,
     fold,
@@ -73,7 +73,7 @@ class Setup:
             seats.append(Seat(seat.coins, influence, len(seat.hand), seat.dead, side=side))
         if not any(seat.influence for seat in seats):
             raise IllegalScript("at least one seat must have a hidden card", self._seats[-1].line)
-        start = rules.game_in_progress(ruleset, tuple(seats), len(court), self._reserve)
+        start = inputs.game_in_progress(ruleset, tuple(seats), len(court), self._reserve)
         return OpenGame(start, OpenDealer(court, [seat.hand for seat in self._seats], next_card))
 
     def _read_options(self, line: int, words: Sequence[str]) -> None:

@@ -3,7 +3,7 @@
 from coup_engine import questions as q
 from coup_engine.actions import Action, actions_for
 from coup_engine.bots.beliefs import Beliefs
-from coup_engine.bots.sense import faces_assassin, is_last_chance
+from coup_engine.bots.blunders import faces_assassin, is_last_chance
 from coup_engine.cards import Cards, Character, without
 from coup_engine.moves import PASS, Move, Verb
 from coup_engine.state import Seat

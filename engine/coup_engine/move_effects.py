@@ -9,8 +9,8 @@ from coup_engine.actions import actions_for
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Move, Verb
 from coup_engine.state import Chore, Turn
-from coup_engine.transition import Transition
 from coup_engine.turns import uphold
+from coup_engine.working_state import Transition
 
 
 def answer(game: Transition, seat: int, move: Move) -> None:

@@ -4,10 +4,10 @@ from collections import deque
 from random import Random
 
 from coup_engine import OpenGame, Verb
+from coup_engine import inputs as engine
 from coup_engine import questions as q
-from coup_engine import rules as engine
 from coup_engine.bots import load_policy
-from coup_engine.bots.model import Model
+from coup_engine.bots.fast_rules import Model
 from coup_engine.open_dealer import OpenDealer
 from tests.engine.bots.games import TABLES
 

@@ -3,14 +3,14 @@
 from random import Random
 from typing import Self
 
-from coup_engine import rules
+from coup_engine import inputs
 from coup_engine.cards import Cards, Character
 from coup_engine.events import Event
 from coup_engine.moves import Move
 from coup_engine.open_dealer import OpenDealer
-from coup_engine.ruleset import Rules
-from coup_engine.transition import Outcome
+from coup_engine.rules import Rules
 from coup_engine.view import View
+from coup_engine.working_state import Outcome
 
 
 class OpenGame:
@@ -24,8 +24,8 @@ class OpenGame:
     @classmethod
     def deal(cls, ruleset: Rules, seats: int, random: Random, first: int | None = None) -> Self:
         """A new game whose cards, and first player unless one is given, come from `random`."""
-        state = rules.new_game(ruleset, seats)
-        start = rules.finish(state, random.randrange(seats) if first is None else first)
+        state = inputs.new_game(ruleset, seats)
+        start = inputs.finish(state, random.randrange(seats) if first is None else first)
         return cls(start, OpenDealer(ruleset.deck(seats), [()] * seats, random.choice))
 
     def view(self, seat: int | None) -> View:
@@ -35,11 +35,11 @@ class OpenGame:
 
     def play(self, seat: int, move: Move) -> list[Event]:
         """Make a move, or raise IllegalMove. Returns the new events."""
-        outcome = rules.play(self.state, seat, move, self.dealer.sights[seat].hand)
+        outcome = inputs.play(self.state, seat, move, self.dealer.sights[seat].hand)
         return self._advance(outcome, move.cards and tuple(map(Character, move.cards)))
 
     def leave(self, seat: int) -> list[Event]:
-        outcome = rules.leave(self.state, seat)
+        outcome = inputs.leave(self.state, seat)
         self.dealer.drop(seat)
         return self._advance(outcome)
 
@@ -47,7 +47,7 @@ class OpenGame:
         state, events = outcome
         while operation := state.operation:
             events += self.dealer.perform(operation, choice)
-            state, more = rules.finish(state)
+            state, more = inputs.finish(state)
             events += more
         self.state = state
         self.events += events

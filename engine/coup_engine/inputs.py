@@ -1,0 +1,93 @@
+"""The engine's four inputs. Each takes a state and returns the next, with what happened."""
+
+from coup_engine import operations as ops
+from coup_engine import questions as q
+from coup_engine.cards import Cards, Side
+from coup_engine.leaving import remove_seat
+from coup_engine.legality import check
+from coup_engine.move_effects import answer
+from coup_engine.moves import IllegalMove, Move
+from coup_engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, STARTING_COINS, Rules
+from coup_engine.state import Chore, Seat, State, Turn
+from coup_engine.turns import count_survivors, settle
+from coup_engine.working_state import Outcome, Transition
+
+
+def new_game(rules: Rules, seats: int, first: int | None = None) -> State:
+    """A game that awaits the dealer's `Begin`. With no `first` player, lots are drawn."""
+    if not MIN_SEATS <= seats <= MAX_SEATS:
+        raise ValueError(f"a table has {MIN_SEATS} to {MAX_SEATS} seats, not {seats}")
+    deck = rules.deck(seats)
+    players = (Seat(STARTING_COINS, HAND_SIZE, held=0),) * seats
+    return State(rules, players, len(deck), 0, Turn(0, 0), (ops.Begin(first, deck),))
+
+
+def game_in_progress(rules: Rules, seats: tuple[Seat, ...], court: int, reserve: int) -> Outcome:
+    """A game that starts from a given position, with the first seat to play."""
+    game = Transition(State(rules, seats, court, reserve, Turn(0, 0), ()))
+    _after_the_deal(game)
+    count_survivors(game)
+    return settle(game)
+
+
+def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> Outcome:
+    """Make a move, or raise IllegalMove. With no `hand` to check it against, it must be public."""
+    move = check(state, seat, move, hand)
+    game = Transition(state)
+    answer(game, seat, move)
+    return settle(game)
+
+
+def finish(state: State, first: int | None = None) -> Outcome:
+    """The dealer has done the awaited operation. `first` is the result of `Begin`."""
+    game = Transition(state)
+    match operation := game.steps.pop():
+        case ops.Draw():
+            for seat, count in operation.counts:
+                game.add_cards(seat, count)
+                game.court -= count
+        case ops.TurnOver():
+            game.add_cards(operation.seat, -len(operation.cards))
+            game.court += len(operation.cards) if operation.to_court else 0
+        case ops.Return():
+            game.add_cards(operation.seat, -operation.count)
+            game.court += operation.count
+        case ops.Pick():
+            game.add_cards(operation.seat, 1)
+        case ops.Begin():
+            assert first is not None
+            _deal(game, game.playing_from(first))
+    return settle(game)
+
+
+def leave(state: State, seat: int) -> Outcome:
+    """A seat leaves or is dropped, at any moment."""
+    if not is_needed(state, seat):
+        raise IllegalMove("they are already out" if state.steps else "the game is over")
+    game = Transition(state)
+    remove_seat(game, seat)
+    return settle(game)
+
+
+def is_needed(state: State, seat: int) -> bool:
+    """Whether the game still waits, or will wait, for anything from this seat."""
+    return bool(state.steps) and (seat in state.playing or ops.Retire(seat) in state.steps)
+
+
+def _deal(game: Transition, first: int) -> None:
+    size = len(game.seats)
+    game.turn = Turn(0, first)
+    if game.rules.short_start and size == 2:
+        game.add_coins(first, -1)
+    if game.rules.reformation:
+        for place in range(size):
+            game.change((first + place) % size, side=tuple(Side)[place % 2])
+    _after_the_deal(game)
+    each = 1 if game.rules.drafts(size) else HAND_SIZE
+    game.steps.append(ops.Draw(tuple((seat, each) for seat in game.playing_but(None))))
+
+
+def _after_the_deal(game: Transition) -> None:
+    game.steps.append(Chore.FIRST_TURN)
+    if game.rules.drafts(len(game.seats)):
+        game.ask(q.DraftPick, (0, 1))
