@@ -14,8 +14,8 @@ from typing import Literal
 
 from coup_protocol import ProtocolError, TableCard
 from coup_protocol.net import Address, ask_table
-from coup_protocol.net.interfaces import Interface, interfaces
-from coup_protocol.net.mdns import is_turned_off
+from coup_protocol.net.discovery.interfaces import Interface, interfaces
+from coup_protocol.net.discovery.mdns import is_turned_off
 from coup_tui.venue import join_command
 
 _MDNS_PORT = 5353

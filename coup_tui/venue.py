@@ -19,7 +19,7 @@ from coup_tui.places import data_folder
 
 if TYPE_CHECKING:
     from coup_protocol.net import Address, Folder, Profile, SavedSeat, Session, TableOptions
-    from coup_protocol.net.discovery import FoundTable
+    from coup_protocol.net.discovery.tables import FoundTable
 
 _ALL_INTERFACES = ("", "0.0.0.0", "::")
 
@@ -84,8 +84,8 @@ class Venue:
         if not self.discovery:
             return
         # On a thread, because importing TLS takes long enough to delay a key.
-        await asyncio.to_thread(import_module, "coup_protocol.net.discovery")
-        from coup_protocol.net.discovery import Browser
+        await asyncio.to_thread(import_module, "coup_protocol.net.discovery.tables")
+        from coup_protocol.net.discovery.tables import Browser
 
         browser = Browser(on_change)
         try:
@@ -98,7 +98,7 @@ class Venue:
         """The commands that bring a friend to this table, the best first."""
         if session.address is None:
             return []
-        from coup_protocol.net.interfaces import own_addresses
+        from coup_protocol.net.discovery.interfaces import own_addresses
 
         host, port = session.address.host, session.address.port
         hosts = [host]

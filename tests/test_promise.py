@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from coup_protocol.core.referee import Referee
+from coup_protocol.core.judge.referee import Referee
 
 TESTS = Path(__file__).parent
 PAGE = (TESTS.parent / "docs" / "fairness.md").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from coup_protocol.net.discovery import FoundTable
+    from coup_protocol.net.discovery.tables import FoundTable
 
 
 @click.command()
@@ -28,7 +28,7 @@ def command(as_json: bool, wait: float) -> None:
     """
     import asyncio
 
-    from coup_protocol.net.mdns import is_turned_off
+    from coup_protocol.net.discovery.mdns import is_turned_off
 
     if is_turned_off():
         click.echo("COUP_NO_DISCOVERY is set: unset it to look for tables.", err=True)
@@ -49,7 +49,7 @@ def command(as_json: bool, wait: float) -> None:
 async def _listen(seconds: float) -> "list[FoundTable]":
     import asyncio
 
-    from coup_protocol.net.discovery import Browser
+    from coup_protocol.net.discovery.tables import Browser
 
     lists: list[list[FoundTable]] = [[]]
     browser = Browser(lists.append)

@@ -14,7 +14,7 @@ from coup_tui.narration import Line, say
 from coup_tui.widgets.bars import KeyBar
 
 if TYPE_CHECKING:
-    from coup_protocol.net.discovery import FoundTable
+    from coup_protocol.net.discovery.tables import FoundTable
 
 Errand = Callable[[], Awaitable[object]]
 

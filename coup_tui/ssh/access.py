@@ -11,7 +11,7 @@ import asyncssh
 
 from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import ProtocolError, clean
-from coup_protocol.core.passphrase import Guesses
+from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.ssh import ServerError
 

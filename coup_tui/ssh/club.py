@@ -14,7 +14,7 @@ assert sys.platform != "win32"
 import resource
 
 from coup_protocol import net
-from coup_protocol.net.interfaces import serving
+from coup_protocol.net.discovery.interfaces import serving
 from coup_tui.i18n import N_
 from coup_tui.ssh import ServerError
 from coup_tui.ssh.access import Access

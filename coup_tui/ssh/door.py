@@ -10,8 +10,8 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from coup_protocol.core.rates import Bucket
-from coup_protocol.net.listener import ip_of
+from coup_protocol.core.link.rates import Bucket
+from coup_protocol.net.transport.listener import ip_of
 from coup_tui.i18n import N_
 from coup_tui.ssh import ServerError, limits
 from coup_tui.ssh.limits import Limits

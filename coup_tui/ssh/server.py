@@ -11,7 +11,7 @@ import asyncssh
 
 assert sys.platform != "win32"
 
-from coup_protocol.net.listener import ip_of
+from coup_protocol.net.transport.listener import ip_of
 from coup_tui.i18n import N_
 from coup_tui.ssh import door, homes, limits
 from coup_tui.ssh.access import Access

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from coup_protocol.net.interfaces import own_addresses
+from coup_protocol.net.discovery.interfaces import own_addresses
 from coup_tui.i18n import _, language, locale_language, set_language
 from coup_tui.settings_file import SettingsFile
 

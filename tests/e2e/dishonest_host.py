@@ -2,8 +2,8 @@
 
 import sys
 
-from coup_protocol.core.feed import Feed
-from coup_protocol.core.sequencer import Sequencer
+from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.log.chain import Chain, message_of
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions

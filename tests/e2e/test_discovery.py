@@ -4,14 +4,14 @@ import json
 
 import pytest
 
-from coup_protocol.net.discovery import MAX_RECORDS
+from coup_protocol.net.discovery.tables import MAX_RECORDS
 from tests.e2e.lan import Lan
 from tests.e2e.terminal import ENTER, Terminal, program, wait_until
 
 # Prints each list, and ends if it ever follows too many records.
 _BROWSE = """
 import asyncio, json
-from coup_protocol.net.discovery import Browser
+from coup_protocol.net.discovery.tables import Browser
 
 async def main():
     def show(tables):

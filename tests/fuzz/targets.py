@@ -9,11 +9,12 @@ import msgpack
 
 from coup_engine.script import ScriptError, run_script
 from coup_protocol import Kind, ProtocolError, Verdict, clean
-from coup_protocol.core.machine import Machine
 from coup_protocol.core.node import Node
 from coup_protocol.core.records import read_history, verify
+from coup_protocol.core.state.node_state import Machine
 from coup_protocol.log.signed import Signed
-from coup_protocol.net import Address, seat_file
+from coup_protocol.net import Address
+from coup_protocol.net.storage import seat_file
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.frames import Frame

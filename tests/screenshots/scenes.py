@@ -9,7 +9,7 @@ from coup_engine.bots import decide, load_policy
 from coup_engine.events import is_visible
 from coup_engine.questions import ChallengeWindow, ChooseAction
 from coup_protocol import Timers, net
-from coup_protocol.core.staging import bot_questions
+from coup_protocol.core.scene_builder import bot_questions
 from coup_tui import entrance
 from coup_tui.screens.game import GameScreen
 from coup_tui.screens.lobby import LobbyScreen

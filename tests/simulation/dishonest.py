@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from coup_engine import inputs
 from coup_engine.operations import MoversOperation
-from coup_protocol.core.referee import Referee
+from coup_protocol.core.judge.referee import Referee
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from tests.protocol.dealer import cheats

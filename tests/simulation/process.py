@@ -6,8 +6,8 @@ from random import Random
 from coup_engine.bots import load_policy
 from coup_protocol import Kind
 from coup_protocol.core import effects as fx
-from coup_protocol.core.machine import Machine
 from coup_protocol.core.node import Node
+from coup_protocol.core.state.node_state import Machine
 from coup_protocol.log import record
 from coup_protocol.wire import frames
 from coup_protocol.wire.lobby import Wish

@@ -6,10 +6,10 @@ import pytest
 
 from coup_protocol import Kind
 from coup_protocol.core import effects as fx
-from coup_protocol.core import roll
-from coup_protocol.core.peer import Peer
-from coup_protocol.core.replica import Replica
-from coup_protocol.core.vigil import Vigil
+from coup_protocol.core.judge import roster
+from coup_protocol.core.local.deadlines import Vigil
+from coup_protocol.core.local.replica import Replica
+from coup_protocol.core.local.seats import Peer
 from coup_protocol.dealer import Dealer, plans
 from tests.simulation import stories
 from tests.simulation.checkers import Violation, check_all
@@ -53,7 +53,7 @@ def forget_what_was_sent(patch):
 
 
 def drop_seats_without_a_majority(patch):
-    patch.setattr(roll.Roll, "is_outnumbered", False)
+    patch.setattr(roster.Roll, "is_outnumbered", False)
 
 
 def accept_any_hand_over(patch):

@@ -1,8 +1,8 @@
 """Faults that the simulator has found."""
 
 from coup_protocol import Contact, Reason
-from coup_protocol.core.campaign import Campaign
-from coup_protocol.core.feed import Feed
+from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.roles.campaign import Campaign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import Position
 from tests.simulation import dishonest

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from coup_engine import Rules
 from coup_protocol import Problem, Reason, net
-from coup_protocol.net.discovery import FoundTable
+from coup_protocol.net.discovery.tables import FoundTable
 from coup_tui.places import data_folder, settings_file
 from coup_tui.screens.dialogs import Ask
 from coup_tui.screens.game import GameScreen

@@ -20,7 +20,7 @@ from coup_tui.screens.wording import level_name, time_ago
 from coup_tui.widgets.bars import KeyBar
 
 if TYPE_CHECKING:
-    from coup_protocol.net.discovery import FoundTable
+    from coup_protocol.net.discovery.tables import FoundTable
 
 _FIRST_BOTS = ("normal",) * 3
 _SEATS_OFFERED = 2

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from coup_protocol import Kind, ProtocolError, Reason, net
 from coup_protocol.net import Address, SavedSeat, Session, TableOptions
-from coup_protocol.net.discovery import FoundTable
+from coup_protocol.net.discovery.tables import FoundTable
 from coup_tui.ssh import calls
 from coup_tui.ssh.wording import ssh_command
 from coup_tui.venue import Venue, join_command

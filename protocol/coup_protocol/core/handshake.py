@@ -6,10 +6,10 @@ Each side is a generator that is sent the other's frames, and returns when the l
 from collections.abc import Generator
 from typing import TypeVar
 
-from coup_protocol.core import hearsay
-from coup_protocol.core.links import Link
-from coup_protocol.core.machine import Machine
-from coup_protocol.core.passphrase import Exchange
+from coup_protocol.core.link import reported_problems
+from coup_protocol.core.link.links import Link
+from coup_protocol.core.link.passphrase import Exchange
+from coup_protocol.core.state.node_state import Machine
 from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import is_signed
 from coup_protocol.wire.codec import decode
@@ -102,7 +102,7 @@ def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
 def expect(kind: type[_Frame], raw: bytes) -> _Frame:
     frame: _Frame | Farewell = decode(raw, kind | Farewell)
     if isinstance(frame, Farewell):
-        raise ProtocolError(hearsay.in_handshake(frame.problem))
+        raise ProtocolError(reported_problems.in_handshake(frame.problem))
     return frame
 
 

@@ -8,15 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 
-from coup_protocol.core.feed import Feed
-from coup_protocol.core.links import Link
-from coup_protocol.core.machine import Machine
-from coup_protocol.core.rates import Bucket
-from coup_protocol.core.referee import Unsealed
-from coup_protocol.core.replica import Arrival, Replica
-from coup_protocol.core.role import Role
-from coup_protocol.core.roll import is_majority
-from coup_protocol.core.succession import MOST_COMPLAINTS
+from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.judge.referee import Unsealed
+from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.link.links import Link
+from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.local.complaints import MOST_COMPLAINTS
+from coup_protocol.core.local.replica import Arrival, Replica
+from coup_protocol.core.roles.base import Role
+from coup_protocol.core.state.node_state import Machine
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits

@@ -10,18 +10,20 @@ from typing import Self
 from msgspec.structs import replace
 
 from coup_engine.moves import Move
-from coup_protocol.core import desk, handshake, hearsay, staging
-from coup_protocol.core import lobby as lobbies
+from coup_protocol.core import handshake, scene_builder
 from coup_protocol.core.effects import Effect
-from coup_protocol.core.following import Following
-from coup_protocol.core.hosting import Hosting
-from coup_protocol.core.links import Link
-from coup_protocol.core.machine import Machine
+from coup_protocol.core.host import requests
+from coup_protocol.core.judge.referee import HostFoul
+from coup_protocol.core.link import reported_problems
+from coup_protocol.core.link.links import Link
 from coup_protocol.core.neighbours import Neighbours
-from coup_protocol.core.referee import HostFoul
-from coup_protocol.core.role import Elected, Ended, Found, Lost, Role
+from coup_protocol.core.roles.base import Elected, Ended, Found, Lost, Role
+from coup_protocol.core.roles.following import Following
+from coup_protocol.core.roles.hosting import Hosting
+from coup_protocol.core.roles.searching import Arriving, Searching
 from coup_protocol.core.scene import Contact, Scene
-from coup_protocol.core.searching import Arriving, Searching
+from coup_protocol.core.state import lobby_rules as lobbies
+from coup_protocol.core.state.node_state import Machine
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
@@ -49,7 +51,7 @@ class Node:
         if machine.wish:
             lobby = lobbies.admit(lobby, machine.key.public, machine.wish)
         for level in bots:
-            lobby = desk.with_bot(machine, lobby, level)
+            lobby = requests.with_bot(machine, lobby, level)
         machine.lobby = lobby
         machine.terms.sit_down(lobby)
         return cls(machine, Hosting(machine, lobby.term))
@@ -68,7 +70,7 @@ class Node:
         """None until the table has let this machine in."""
         if self.machine.lobby is None:
             return None
-        return staging.scene_of(self.machine, self._role, self.ending)
+        return scene_builder.scene_of(self.machine, self._role, self.ending)
 
     def effects(self) -> list[Effect]:
         effects = self.machine.out[:]
@@ -219,7 +221,7 @@ class Node:
         elif isinstance(frame, f.News) and link.welcome:
             link.welcome = replace(link.welcome[0], lobby=frame.lobby), link.welcome[1]
         if isinstance(frame, f.Farewell):
-            self._drop(link, hearsay.in_farewell(frame.problem))
+            self._drop(link, reported_problems.in_farewell(frame.problem))
             return True
         if self._neighbours.handles(link, frame, self._role):
             return self._neighbours.read(link, frame, self._role)

@@ -13,8 +13,8 @@ from coup_protocol.crypto.sealing import open_seal
 from coup_protocol.dealer import transcript as notes
 from coup_protocol.dealer.dealer import Dealer
 from coup_protocol.dealer.faces import CHARACTERS, fingerprint
+from coup_protocol.dealer.layout import Table
 from coup_protocol.dealer.seeds import SEED_SIZE
-from coup_protocol.dealer.table import Table
 
 
 class AuditFoul(Struct, frozen=True):

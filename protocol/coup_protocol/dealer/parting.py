@@ -2,8 +2,8 @@
 
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.sealing import seal
+from coup_protocol.dealer.layout import Seal, Table
 from coup_protocol.dealer.seeds import SEALED_SEED_SIZE
-from coup_protocol.dealer.table import Seal, Table
 
 _READERS_SIZE = 2  # A bit for each seat.
 

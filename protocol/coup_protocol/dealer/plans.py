@@ -4,6 +4,7 @@ from functools import partial
 
 from coup_engine import operations as ops
 from coup_engine.cards import Cards
+from coup_protocol.dealer.commitments import Commit, OpenLots
 from coup_protocol.dealer.court import (
     Deal,
     ShuffleCourt,
@@ -13,10 +14,9 @@ from coup_protocol.dealer.court import (
     take_fingerprint,
 )
 from coup_protocol.dealer.hands import PickOne, Reveal, ShowOne, SortHand
-from coup_protocol.dealer.opening import Commit, OpenLots
+from coup_protocol.dealer.layout import Table
 from coup_protocol.dealer.rebuild import Blind, Sift, Strike
 from coup_protocol.dealer.rounds import Step
-from coup_protocol.dealer.table import Table
 
 
 def plan(table: Table, operation: ops.Operation) -> list[Step]:

@@ -8,8 +8,8 @@ from msgspec import Struct
 from coup_protocol.crypto.elgamal import Pile
 from coup_protocol.crypto.group import G, Point, encode_points
 from coup_protocol.crypto.proofs import Relation, equation
-from coup_protocol.dealer.messages import Author, Message
-from coup_protocol.dealer.table import Table
+from coup_protocol.dealer.layout import Table
+from coup_protocol.dealer.payloads import Author, Message
 from coup_protocol.dealer.transcript import Layered
 
 

@@ -7,19 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from coup_protocol.net.address import Address
-from coup_protocol.net.folder import Folder, SavedSeat, read_record
 from coup_protocol.net.options import House, Profile, TableOptions
+from coup_protocol.net.storage.folder import Folder, SavedSeat, read_record
 
 if TYPE_CHECKING:
     from coup_protocol.net.dialling import ask_table
-    from coup_protocol.net.entrances import host, join, join_through, resume, solo
+    from coup_protocol.net.opening import host, join, join_through, resume, solo
     from coup_protocol.net.session import Session
 else:
 
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(name)
-        module = {"ask_table": "dialling", "Session": "session"}.get(name, "entrances")
+        module = {"ask_table": "dialling", "Session": "session"}.get(name, "opening")
         return getattr(import_module(f"{__name__}.{module}"), name)
 
 

@@ -11,7 +11,7 @@ from coup_engine import questions as q
 from coup_engine.bots import BotError, Policy, UnknownBot, decide, load_policy
 from coup_engine.moves import Move
 from coup_protocol.core.node import Node
-from coup_protocol.core.staging import BotQuestion, bot_questions
+from coup_protocol.core.scene_builder import BotQuestion, bot_questions
 from coup_protocol.wire.problems import Problem, Reason
 
 # In seconds. The pause depends on the question alone, never on the answer or the hand.

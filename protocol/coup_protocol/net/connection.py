@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, cast
 
 from coup_protocol.core.node import Node
-from coup_protocol.net import tls
+from coup_protocol.net.transport import tls
 from coup_protocol.wire import limits
 
 

@@ -7,8 +7,8 @@ import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from coup_protocol.net import tls
 from coup_protocol.net.address import Address
+from coup_protocol.net.transport import tls
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.frames import Farewell, Greeting, Hello

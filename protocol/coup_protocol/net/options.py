@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from coup_engine.rules import Rules
-from coup_protocol.net.folder import Folder
+from coup_protocol.net.storage.folder import Folder
 from coup_protocol.wire.lobby import Kind, Timers
 
 

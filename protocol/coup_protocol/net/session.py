@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from coup_engine.moves import Move
 from coup_engine.rules import Rules
+from coup_protocol.core.judge.verdicts import history_of
 from coup_protocol.core.node import Node
 from coup_protocol.core.scene import History, Scene
-from coup_protocol.core.verdicts import history_of
 from coup_protocol.net.address import Address
 from coup_protocol.net.bot_seats import BotSeats
-from coup_protocol.net.listener import Listener
-from coup_protocol.net.station import Connect, Station
-from coup_protocol.net.store import Store
+from coup_protocol.net.driver import Connect, Station
+from coup_protocol.net.storage.store import Store
+from coup_protocol.net.transport.listener import Listener
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import TableCard, Timers
@@ -24,7 +24,7 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
 
 if TYPE_CHECKING:
-    from coup_protocol.net.discovery import Announcer
+    from coup_protocol.net.discovery.tables import Announcer
 
 _Subscriber = tuple[Callable[[], None], Callable[[Problem], None] | None]
 
@@ -208,7 +208,7 @@ class Session:
     def _announce(self) -> None:
         listener = self._station.listener
         if self._discovery and listener and self._node.machine.hosting:
-            from coup_protocol.net.discovery import Announcer
+            from coup_protocol.net.discovery.tables import Announcer
 
             self._announcer = self._announcer or Announcer(listener.address)
             self._announcer.update(self.card)

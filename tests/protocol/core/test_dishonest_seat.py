@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from coup_engine import Character, Move, Verb
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Reason, Verdict
+from coup_protocol.core.judge.referee import message_in
 from coup_protocol.core.records import verify
-from coup_protocol.core.referee import message_in
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from coup_engine import Move, Verb
 from coup_protocol import Contact, Kind, Member, Reason, Timers, Verdict
-from coup_protocol.core import lobby as lobbies
+from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.records import verify
-from coup_protocol.core.referee import Referee
-from coup_protocol.core.role import Role
+from coup_protocol.core.roles.base import Role
+from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames, limits

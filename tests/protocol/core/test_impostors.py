@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from coup_engine import Move, Verb
 from coup_protocol import Contact, Timers
-from coup_protocol.core.referee import Referee
-from coup_protocol.core.role import Role
+from coup_protocol.core.judge.referee import Referee
+from coup_protocol.core.roles.base import Role
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import HandOver, Position, Vote

@@ -5,7 +5,7 @@ import pytest
 from coup_engine import Rules, events
 from coup_protocol import Kind, Reason, Timers, Verdict
 from coup_protocol.core.records import read_history
-from coup_protocol.core.staging import bot_questions
+from coup_protocol.core.scene_builder import bot_questions
 from coup_protocol.wire import frames, limits
 from tests.simulation.stories import still_table, wake
 from tests.simulation.world import TIMERS, World

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from coup_engine import Move, Rules, Verb
 from coup_engine.moves import CHALLENGE
 from coup_protocol import Reason, Timers, Verdict
-from coup_protocol.core import lobby as lobbies
+from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.records import verify
-from coup_protocol.core.sequencer import Sequencer
+from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.dealer import unseal
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import frames, limits

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from coup_engine import Rules
 from coup_protocol import Kind, Player, Reason, Timers, Verdict
-from coup_protocol.core import hosting
-from coup_protocol.core import lobby as lobbies
+from coup_protocol.core.roles import hosting
+from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames, limits

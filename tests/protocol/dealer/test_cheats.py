@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from coup_engine import operations as ops
 from coup_engine.rules import Rules
-from coup_protocol.dealer import Dealer, Foul, audit, messages
+from coup_protocol.dealer import Dealer, Foul, audit, payloads
 
 from . import cheats
 from .party import Party, deal
@@ -112,8 +112,8 @@ class TestIfTheProofsWereBroken:
 
     @pytest.fixture(autouse=True)
     def _accept_every_proof(self, monkeypatch):
-        monkeypatch.setattr(messages, "verify_any", lambda *_: True)
-        monkeypatch.setattr(messages, "verify_shuffle", lambda *_: True)
+        monkeypatch.setattr(payloads, "verify_any", lambda *_: True)
+        monkeypatch.setattr(payloads, "verify_shuffle", lambda *_: True)
         yield
         Dealer.clear_cache()
 

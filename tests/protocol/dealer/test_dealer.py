@@ -10,7 +10,7 @@ from coup_engine.cards import Character, without
 from coup_engine.rules import Rules
 from coup_engine.view import Sight
 from coup_protocol.crypto.group import total
-from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words, messages, unseal
+from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words, payloads, unseal
 from coup_protocol.dealer.faces import CHARACTERS
 from coup_protocol.dealer.transcript import Layered
 from coup_protocol.dealer.words import WORDS
@@ -85,8 +85,8 @@ class TestRounds:
             party.begin(deal(2))
 
     def test_a_message_is_checked_once_in_a_process(self, monkeypatch):
-        checks, verify = [], messages.verify_any
-        monkeypatch.setattr(messages, "verify_any", lambda *a: checks.append(a) or verify(*a))
+        checks, verify = [], payloads.verify_any
+        monkeypatch.setattr(payloads, "verify_any", lambda *a: checks.append(a) or verify(*a))
         Dealer.clear_cache()
         for expected in (2, 2):
             Party.begun(2)

@@ -4,7 +4,7 @@ from functools import cache
 
 from coup_engine import Move, Verb
 from coup_protocol import Timers
-from coup_protocol.core.referee import Referee, message_in
+from coup_protocol.core.judge.referee import Referee, message_in
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log import record
 from coup_protocol.log.signed import sign

@@ -4,9 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from coup_protocol import Problem, Reason, Verdict
+from coup_protocol.core.judge.referee import Referee, message_in
+from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.records import read_history, verify
-from coup_protocol.core.referee import Referee, message_in
-from coup_protocol.core.verdicts import report_of
 from coup_protocol.log.chain import Chain
 from coup_protocol.log.record import Objection
 from coup_protocol.log.signed import sign

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from coup_protocol import Reason, net
-from coup_protocol.net import tls
+from coup_protocol.net.transport import tls
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.framing import BANNER, framed

@@ -6,7 +6,7 @@ from random import Random
 
 from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import SigningKey
-from coup_protocol.net import tls
+from coup_protocol.net.transport import tls
 from coup_protocol.wire import frames as f
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.framing import BANNER, framed

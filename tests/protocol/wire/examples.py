@@ -8,7 +8,7 @@ import msgspec
 from coup_engine import Rules
 from coup_engine.cards import Character
 from coup_engine.moves import Move, Verb
-from coup_protocol.core.passphrase import Exchange
+from coup_protocol.core.link.passphrase import Exchange
 from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log import record

@@ -4,8 +4,8 @@ from functools import lru_cache
 from math import inf
 from random import Random
 
-from coup_protocol.core.referee import Referee
-from coup_protocol.core.roll import is_majority
+from coup_protocol.core.judge.referee import Referee
+from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.log.chain import message_of
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import extensions, frames, limits

@@ -4,9 +4,9 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from coup_protocol.core.hosting import Hosting
-from coup_protocol.core.referee import message_in
-from coup_protocol.core.role import Lost, Role
+from coup_protocol.core.judge.referee import message_in
+from coup_protocol.core.roles.base import Lost, Role
+from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire import messages as m

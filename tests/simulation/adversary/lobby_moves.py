@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from coup_engine import Rules
-from coup_protocol.core import lobby as lobbies
-from coup_protocol.core.hosting import Hosting
-from coup_protocol.core.referee import message_in
+from coup_protocol.core.judge.referee import message_in
+from coup_protocol.core.roles.hosting import Hosting
+from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames

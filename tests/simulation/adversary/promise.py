@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 
 from coup_protocol import ProtocolError, Reason, Verdict
+from coup_protocol.core.judge.referee import message_in
 from coup_protocol.core.records import verify
-from coup_protocol.core.referee import message_in
 from coup_protocol.dealer import unseal
 from coup_protocol.log.record import parse
 from coup_protocol.wire.messages import Answer

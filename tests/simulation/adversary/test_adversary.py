@@ -4,22 +4,24 @@ import pytest
 from msgspec.structs import replace
 
 from coup_protocol import Reason
-from coup_protocol.core import hearsay, terms, verdicts
-from coup_protocol.core.addresses import AddressBook
-from coup_protocol.core.campaign import Campaign
-from coup_protocol.core.candidates import CandidatesByTerm
-from coup_protocol.core.following import Following
-from coup_protocol.core.hosting import Hosting
-from coup_protocol.core.machine import Machine
+from coup_protocol.core.judge import verdicts
+from coup_protocol.core.judge.play import Play
+from coup_protocol.core.judge.referee import HostFoul, Referee, message_in
+from coup_protocol.core.judge.roster import Roll
+from coup_protocol.core.link import reported_problems
+from coup_protocol.core.link.addresses import AddressBook
+from coup_protocol.core.local.complaints import Succession
+from coup_protocol.core.local.direct_contact import Sightings
+from coup_protocol.core.local.replica import Replica
+from coup_protocol.core.local.seats import Peer
 from coup_protocol.core.neighbours import Neighbours
-from coup_protocol.core.peer import Peer
-from coup_protocol.core.play import Play
-from coup_protocol.core.referee import HostFoul, Referee, message_in
-from coup_protocol.core.replica import Replica
-from coup_protocol.core.role import Lost
-from coup_protocol.core.roll import Roll
-from coup_protocol.core.sightings import Sightings
-from coup_protocol.core.succession import Succession
+from coup_protocol.core.roles.base import Lost
+from coup_protocol.core.roles.campaign import Campaign
+from coup_protocol.core.roles.candidates import CandidatesByTerm
+from coup_protocol.core.roles.following import Following
+from coup_protocol.core.roles.hosting import Hosting
+from coup_protocol.core.state import consent
+from coup_protocol.core.state.node_state import Machine
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.messages import AnchoredLeave, Complaint, HandOver
@@ -179,11 +181,11 @@ def vote_for_any_candidate(patch):
 
 
 def believe_any_refusal(patch):
-    patch.setattr(hearsay, "in_refusal", lambda problem: problem)
+    patch.setattr(reported_problems, "in_refusal", lambda problem: problem)
 
 
 def believe_any_farewell_at_the_door(patch):
-    patch.setattr(hearsay, "in_handshake", lambda problem: problem.reason)
+    patch.setattr(reported_problems, "in_handshake", lambda problem: problem.reason)
 
 
 def check_no_names(patch):
@@ -204,7 +206,7 @@ def blame_whom_a_start_names(patch):
 
 
 def believe_who_won_last(patch):
-    patch.setattr(terms.Terms, "_may_be_first", always(True))
+    patch.setattr(consent.Terms, "_may_be_first", always(True))
 
 
 def count_a_vote_of_any_size(patch):

@@ -1,0 +1,134 @@
+"""The host's part in a game: it puts messages in order, and says who is missing or gone."""
+
+from contextlib import suppress
+
+from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.local.replica import Arrival, Replica
+from coup_protocol.core.state.node_state import Machine
+from coup_protocol.log.signed import Signed, sign
+from coup_protocol.wire import limits
+from coup_protocol.wire.messages import (
+    Answer,
+    AnyMessage,
+    Back,
+    Gone,
+    HandOver,
+    Missing,
+    Submitted,
+    Witness,
+    WitnessedGone,
+)
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+
+class Sequencer:
+    def __init__(self, machine: Machine, game: Replica) -> None:
+        self.game = game
+        self.going_on_alone = False  # a player of the smaller side has chosen to
+        self._machine = machine
+        self._held: dict[int, Signed] = {}  # answers, by seat, while this side is the smaller
+        self._fresh_starts: dict[bytes, tuple[bytes, float]] = {}  # a step, and when
+        self._returns: dict[bytes, Bucket] = {}
+        self._witnesses: dict[tuple[bytes, bytes], Signed] = {}  # by absent machine and signer
+
+    def submit(self, raw: bytes, sender: bytes) -> None:
+        """Chain a guest's message, or raise ProtocolError with the reason to refuse it."""
+        signed, referee = Signed.read(raw, Submitted), self.game.referee
+        if signed.author != sender:
+            if not referee.start.is_witnessed:
+                raise ProtocolError(Reason.NOT_THEIR_SEAT, referee.standing.name_of(sender))
+            with suppress(ProtocolError):  # Several guests pass on the same message.
+                self.submit(raw, signed.author)
+            return
+        if (last := self._machine.previous) and signed.message.game == last.id:
+            raise ProtocolError(Reason.TOO_LATE)
+        referee.check(signed)
+        if referee.roll.is_outnumbered and isinstance(signed.message, Answer):
+            self._held[signed.message.seat] = signed
+        else:
+            self._chain(raw)
+
+    def hear_witness(self, raw: bytes) -> None:
+        with suppress(ProtocolError):  # The machine may be back since.
+            signed = self.game.referee.roll.read_witness(raw, self.game.id)
+            self._witnesses[signed.message.machine, signed.author] = signed
+
+    def say(self, word: Missing | Back | Gone | HandOver) -> None:
+        raw = sign(self._machine.key, word)
+        self.game.referee.check(Signed.read(raw, AnyMessage))
+        self._chain(raw)
+
+    def work(self) -> bool:
+        """Chain one answer that was held back, or one of this machine's own."""
+        referee = self.game.referee
+        if referee.is_closed or referee.roll.is_outnumbered:
+            return False
+        if self._held:
+            signed = self._held.pop(next(iter(self._held)))
+            if signed.message.after == referee.play.after:
+                self.submit(signed.raw, signed.author)
+            return True
+        if message := self.game.peer.next_message():
+            self._chain(message)
+        return bool(message)
+
+    def call_the_roll(self, present: set[bytes]) -> None:
+        """Start, end and run out the guests' graces."""
+        referee, me = self.game.referee, self._machine.key.public
+        for guest in referee.roll.machines:
+            if guest != me and not referee.is_closed:
+                self._mark(guest, guest in present)
+        for guest in list(referee.roll.missing):
+            is_due = self.game.vigil.grace_is_over(guest, self._machine.now)
+            if is_due and not referee.is_closed and (word := self._word_to_drop(guest)):
+                self.say(word)
+        self.going_on_alone &= referee.roll.is_mostly_marked
+
+    def _word_to_drop(self, guest: bytes) -> Gone | None:
+        """None while that takes more witnesses, or a player's choice to go on alone."""
+        roll, game = self.game.referee.roll, self.game.id
+        if not self.game.referee.start.is_witnessed:
+            return Gone(game, guest) if self.going_on_alone or not roll.is_outnumbered else None
+        current = Witness(game, guest, roll.mark_heads[guest])
+        said = (self._witnesses.get((guest, signer)) for signer in roll.machines)
+        witnesses = [each for each in said if each and each.message == current]
+        if is_majority([roll.host, *(each.author for each in witnesses)], roll.machines):
+            return WitnessedGone(game, guest, tuple(each.raw for each in witnesses))
+        return Gone(game, guest) if self.going_on_alone and roll.is_mostly_marked else None
+
+    def _mark(self, guest: bytes, is_present: bool) -> None:
+        referee, game = self.game.referee, self.game.id
+        mark = referee.roll.missing.get(guest)
+        if not is_present:
+            if mark is None or mark.stalling:
+                self.say(Missing(game, guest))
+        elif mark and not mark.stalling:
+            # A guest that comes and goes must not make this host look as if it flooded the log.
+            returns = self._returns.setdefault(guest, Bucket(limits.RETURN_RATE))
+            if referee.start.is_witnessed and not returns.take(self._machine.now):
+                return
+            # Coming back starts its clock again, but only once: it must not buy time for ever.
+            if self._fresh_starts.get(guest, (b"",))[0] == referee.play.after:
+                is_late = self._is_late(guest)
+                self.say(Missing(game, guest, stalling=True) if is_late else Back(game, guest))
+                return
+            self.say(Back(game, guest))
+            self._fresh_starts[guest] = referee.play.after, self._machine.now
+        elif mark is None and self._is_late(guest):
+            self.say(Missing(game, guest, stalling=True))
+
+    def _is_late(self, guest: bytes) -> bool:
+        referee, started = self.game.referee, self.game.vigil.clock_started
+        allowed = referee.play.time_allowed
+        if started is None or allowed is None or not referee.standing.awaits(guest):
+            return False
+        step, restarted = self._fresh_starts.get(guest, (b"", started))
+        if step == referee.play.after:
+            started = max(started, restarted)
+        return self._machine.now > started + allowed + limits.STALL_SLACK
+
+    def _chain(self, message: bytes) -> None:
+        machine = self._machine
+        entry = self.game.referee.chain.seal(machine.key, message)
+        self.game.append(entry, Arrival(machine.now, machine.now, live=False))

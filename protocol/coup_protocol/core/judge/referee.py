@@ -1,0 +1,202 @@
+"""Folds a game's log into verified state. Players, spectators, hosts and `verify` all run it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from coup_protocol.core.judge.play import Beat, Play
+from coup_protocol.core.judge.roster import Roll
+from coup_protocol.core.judge.rulings import Standing, rule_on
+from coup_protocol.dealer import Audit, audit
+from coup_protocol.log.chain import Chain, message_of
+from coup_protocol.log.signed import Signed
+from coup_protocol.wire import limits
+from coup_protocol.wire import messages as m
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+_AGAINST_THE_HOST = {
+    Reason.BAD_SIGNATURE: Reason.HOST_FORGED,
+    Reason.NOT_THEIR_SEAT: Reason.HOST_FORGED,
+    Reason.OTHER_LOG: Reason.HOST_FORKED,
+}
+
+
+_Term = tuple[bytes, bytes, int]  # a host, a game, and the term's number
+
+
+class Unsealed(ProtocolError):
+    """An entry that no host of this game signed for its place. It accuses nobody."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__(Reason.RECORD_ALTERED, detail=str(index))
+
+
+class HostFoul(ProtocolError):
+    """The host signed something that no honest host would. The game cannot go on."""
+
+
+class Offence(NamedTuple):
+    entry: int
+    problem: Problem
+
+
+class Referee:
+    def __init__(self, first: bytes) -> None:
+        self.chain = Chain()
+        signed = message_in(first)
+        if not (signed and isinstance(signed.message, m.Start) and signed.is_genuine):
+            raise Unsealed(0)
+        if not self.chain.is_sealed(signed.author, first, 0):
+            raise Unsealed(0)
+        if not 1 <= signed.message.version <= limits.GAME_VERSION:
+            raise ProtocolError(Reason.RECORD_TOO_NEW)
+        self.start: m.Start = signed.message
+        self.standing = Standing(
+            Play.begin(self.start, signed.raw), Roll.of(self.start, signed.author)
+        )
+        self.chain.append(first)
+        self.is_closed = False
+        self.beats: list[Beat] = []
+        self.offences: list[Offence] = []
+        self.answered_at: dict[tuple[int, bytes], int] = {}  # by seat and step
+        self._past: dict[bytes, m.Answer | None] = {}
+        self._hosts = [signed.author]  # who sealed each entry
+        self._hand_overs: dict[_Term | None, int] = {}  # their places
+        self._causes: list[tuple[int, bytes]] = []  # entries that changed the play, and authors
+        self._causes_of_step = 0
+
+    @classmethod
+    def after(cls, entries: Iterable[bytes]) -> "Referee":
+        first, *rest = entries
+        referee = cls(first)
+        for entry in rest:
+            referee.append(entry)
+        return referee
+
+    @property
+    def play(self) -> Play:
+        return self.standing.play
+
+    @property
+    def roll(self) -> Roll:
+        return self.standing.roll
+
+    @property
+    def position(self) -> m.Position:
+        start, chain = self.start, self.chain
+        return m.Position(start.number, self.roll.term, len(chain), start.game, chain.head)
+
+    @cached_property
+    def audit(self) -> Audit:
+        """The second check of the deal. Ask for it only when no more entries will come."""
+        return audit(self.play.dealer, self.play.opened)
+
+    def check(self, signed: Signed) -> Standing:
+        """The game as the message would leave it, or ProtocolError with the reason to refuse it."""
+        standing, message = (
+            rule_on(self.standing, signed, self.position, self._past),
+            signed.message,
+        )
+        if isinstance(message, m.AnchoredLeave) and not self.begins_with(message):
+            raise ProtocolError(Reason.OTHER_LOG, standing.name_of(signed.author))
+        return standing
+
+    def begins_with(self, log: m.Position | m.AnchoredLeave) -> bool:
+        return self.chain.starts_with(log.length, log.head)
+
+    def holds(self, signed: Signed) -> bool:
+        return any(message_of(entry) == signed.raw for entry in reversed(self.chain.entries))
+
+    def has_had_step(self, after: bytes) -> bool:
+        return after == self.play.after or after in self._past
+
+    def host_at(self, index: int) -> bytes:
+        return self._hosts[index]
+
+    def append(self, entry: bytes) -> Signed:
+        """Take the next entry, or raise Unsealed or HostFoul and change nothing."""
+        index, signed = len(self.chain), message_in(entry)
+        takes_over = signed and isinstance(signed.message, m.HandOver)
+        host = signed.author if signed and takes_over else self.roll.host
+        if not self.chain.is_sealed(host, entry, index):
+            raise Unsealed(index)
+        try:
+            signed = signed or Signed.read(message_of(entry), m.AnyMessage)
+            standing = self.check(signed)
+        except ProtocolError as error:
+            if takes_over:  # Its signer never was the host, and cannot stop the game.
+                raise Unsealed(index) from None
+            raise self._charge(host, error.problem) from None
+        self._note(index, signed, standing)
+        self.standing, self.is_closed = standing, not standing.play.waiting
+        self.chain.append(entry)
+        self._hosts.append(host)
+        if takes_over:
+            self._hand_overs[_term_taken(entry)] = index
+        return signed
+
+    def fork(self, index: int, rival: bytes) -> HostFoul | None:
+        """The charge, if the host signed both this and the log's own for one place or term."""
+        if not 0 < index < len(self.chain):
+            return None
+        host, pair = self._hosts[index], (rival, self.chain.entries[index])
+        if message_of(pair[0]) == message_of(pair[1]):
+            return None
+        if any(map(_term_taken, pair)):
+            is_fork = _term_taken(pair[0]) == _term_taken(pair[1])
+        else:
+            is_fork = self.chain.is_sealed(host, rival, index)
+        return HostFoul(Reason.HOST_FORKED, self.standing.name_of(host)) if is_fork else None
+
+    def place_of_rival(self, index: int, entry: bytes) -> int:
+        """The place that the entry competes for. A hand-over's is wherever that term began."""
+        return self._hand_overs.get(_term_taken(entry), index)
+
+    def may_part_at(self, index: int, entry: bytes) -> bool:
+        """A quick check, before another log is worked out from its start."""
+        is_sealed = index > 0 and self.chain.is_sealed(self._hosts[index - 1], entry, index)
+        return is_sealed or (index > 0 and _term_taken(entry) is not None)
+
+    def last_cause(self, machine: bytes) -> tuple[int, bytes]:
+        """The log's length and hash at the last entry by anybody else that led to this step."""
+        for place in reversed(range(self._causes_of_step)):
+            index, author = self._causes[place]
+            if author != machine:
+                return index + 1, self.chain.head_at(index + 1)
+        return 0, b""
+
+    def _note(self, index: int, signed: Signed, standing: Standing) -> None:
+        answer = signed.message if isinstance(signed.message, m.Answer) else None
+        self.beats += standing.play.beats
+        if answer:
+            self.answered_at[answer.seat, answer.after] = index
+        if standing.foul:
+            self.offences.append(Offence(index, standing.foul))
+        if standing.play.trail != self.play.trail:
+            self._causes.append((index, signed.author))
+        if standing.play.step != self.play.step:
+            self._causes_of_step = len(self._causes)
+            self._past[self.play.after] = None if standing.foul else answer
+
+    def _charge(self, host: bytes, refusal: Problem) -> HostFoul:
+        name = self.standing.name_of(host)
+        if refusal.reason is Reason.HOST_DROPPED_LIVE_SEAT:
+            return HostFoul(refusal.reason, name, refusal.detail)
+        reason = _AGAINST_THE_HOST.get(refusal.reason, Reason.HOST_LET_IN)
+        return HostFoul(reason, name, str(refusal))
+
+
+def _term_taken(entry: bytes) -> _Term | None:
+    """None unless the entry is a hand-over with a true signature."""
+    signed = message_in(entry)
+    if not (signed and isinstance(signed.message, m.HandOver) and signed.is_genuine):
+        return None
+    return signed.author, signed.message.game, signed.message.term
+
+
+def message_in(entry: bytes) -> Signed | None:
+    """The entry's message, unchecked, or None if it cannot be read."""
+    try:
+        return Signed.read(message_of(entry), m.AnyMessage)
+    except ProtocolError:
+        return None

@@ -1,0 +1,83 @@
+"""What a referee has to say about its game: the verdict, the checks, and the open story."""
+
+from msgspec.structs import replace
+
+from coup_protocol.core.judge.objections import claim_in, word_of
+from coup_protocol.core.judge.referee import Offence, Referee
+from coup_protocol.core.judge.seat_view import Eyes
+from coup_protocol.core.report import Report, Verdict
+from coup_protocol.core.scene import Fairness, History, Moment
+from coup_protocol.dealer import Secrets, fingerprint_words
+from coup_protocol.log.record import Label
+from coup_protocol.wire.problems import Problem, Reason
+
+
+def report_of(
+    referee: Referee,
+    host_foul: Offence | None = None,
+    stopped: Problem | None = None,
+    keeper: bytes = b"",
+) -> Report:
+    """The verdict on the log as it stands, for a game that will get no more entries.
+
+    Why the record's `keeper` has `stopped` is no evidence: it is quoted, and changes no verdict.
+    """
+    play = referee.play
+    names = tuple(player.name for player in referee.start.players)
+    # Any player can cut a log short and go on alone, so whoever is left then has won nothing.
+    alone = referee.roll.went_on_alone
+    winner = None if alone or play.state.winner is None else names[play.state.winner]
+    dropped = tuple(names[seat] for seat in play.dropped)
+    report = Report(Verdict.UNFINISHED, winner, names, play.state.turn.number, dropped)
+    if offence := host_foul or next(iter(referee.offences), None):
+        return _foul(report, offence.problem, offence.entry)
+    if not referee.is_closed:
+        if stopped is None:
+            return replace(report, problem=Problem(Reason.RECORD_UNFINISHED))
+        claim = claim_in(stopped, referee)
+        return replace(report, problem=word_of(keeper, claim, referee), claim=claim)
+    if foul := referee.audit.foul:
+        if foul.seat is None:
+            return _foul(report, Problem(Reason.AUDIT_FAILED, detail=foul.reason), None)
+        entry = referee.answered_at.get((foul.seat, foul.context))
+        return _foul(report, Problem(Reason.FALSE_STEP, names[foul.seat], foul.reason), entry)
+    unopened = tuple(names[seat] for seat in referee.audit.missing)
+    if alone:
+        problem = Problem(Reason.NO_MAJORITY)
+        return replace(report, verdict=Verdict.NO_MAJORITY, unopened=unopened, problem=problem)
+    if unopened:
+        problem = Problem(Reason.SEEDS_MISSING, detail=", ".join(unopened))
+        return replace(report, verdict=Verdict.FAIR_UNOPENED, unopened=unopened, problem=problem)
+    return replace(report, verdict=Verdict.FAIR)
+
+
+def fairness_of(referee: Referee) -> Fairness:
+    dealer = referee.play.dealer
+    return Fairness(
+        commitments=dealer.commitments,
+        fingerprints=tuple(map(fingerprint_words, dealer.fingerprints)),
+        proofs=dealer.proofs_checked,
+        entries=len(referee.chain),
+        fouls=tuple(offence.problem for offence in referee.offences),
+        version=referee.start.version,
+    )
+
+
+def history_of(referee: Referee, report: Report, label: Label) -> History:
+    """Play the game again through the eyes of every seat whose seed is known."""
+    start, seeds = referee.start, referee.audit.seeds
+    eyes = {seat: Eyes(Secrets(start.game, seat, seed)) for seat, seed in seeds.items()}
+    moments = []
+    for beat in referee.beats:
+        learned = [event for seat in eyes.values() for event in seat.watch(beat)]
+        hands = tuple(
+            eyes[seat].sight.hand if seat in eyes else None for seat in range(len(start.players))
+        )
+        moments.append(Moment(beat.state, (*learned, *beat.events), hands))
+    fairness = fairness_of(referee)
+    return History(start.players, tuple(moments), report, fairness, label.seat, label.played_at)
+
+
+def _foul(report: Report, problem: Problem, entry: int | None) -> Report:
+    culprit = problem.name or None
+    return replace(report, verdict=Verdict.FOUL, problem=problem, culprit=culprit, entry=entry)

@@ -1,0 +1,1 @@
+"""Connections to other machines, and the limits on them. Nothing here knows of a game."""

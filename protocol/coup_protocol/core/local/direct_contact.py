@@ -1,0 +1,118 @@
+"""What a machine has heard from the others of its game directly, and what follows from that."""
+
+from collections.abc import Mapping
+from math import inf
+from typing import NamedTuple
+
+from coup_protocol.core.judge.referee import Referee
+from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.local.deadlines import Vigil
+from coup_protocol.log.signed import Signed
+from coup_protocol.wire import limits
+from coup_protocol.wire.messages import Answer, Position
+
+_TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
+_TIME_TO_HEAR = 1.5  # from all that are in reach, once one has answered
+
+
+class _Unchained(NamedTuple):
+    signed: Signed
+    term: int
+    since: float  # by `Vigil.time_in_step`
+
+
+class Sightings:
+    def __init__(self, me: bytes, vigil: Vigil, now: float) -> None:
+        self.linked: set[bytes] = set()  # the machines that this one has a link to just now
+        self.heard_at: dict[bytes, float] = {}
+        self.is_relayed = False  # it has no link to the host, but plays on through the others
+        self.flooded_at = -inf  # when the host last marked machines faster than any has need to
+        self._me, self._vigil = me, vigil
+        self._unchained: dict[int, _Unchained] = {}  # by seat
+        self._back_at, self._answered_at = -inf, now
+        self._lack_start: set[bytes] = set()
+        self._idle = 0.0  # how long this step has been on hold, although a majority was in reach
+        self._step, self._noted_at = (b"", 0), -inf
+
+    def note_links(self, logs: Mapping[bytes, Position], referee: Referee, now: float) -> None:
+        """A machine is in reach if its log is of this game, or it has yet to get the `start`."""
+        start = referee.start
+        in_game = {key for key, log in logs.items() if log.game == start.game}
+        early = {key for key, log in logs.items() if log.number < start.number} - in_game
+        self.linked, self._lack_start = in_game | early, (self._lack_start - in_game) | early
+        self.heard_at.update(dict.fromkeys(self.linked, now))
+        step = referee.play.after, referee.roll.term
+        self._idle = self._idle if step == self._step else 0.0
+        has_majority = is_majority({self._me, *in_game}, referee.roll.machines)
+        if has_majority and self._vigil.together_since is None:
+            self._idle += min(now - self._noted_at, limits.HEARTBEAT)
+        self._step, self._noted_at = step, now
+
+    def note_answer(self, now: float) -> None:
+        """Another machine is on the line, or has turned this one away."""
+        if now > self._answered_at + _TIME_TO_CALL:
+            self._back_at = now
+        self._answered_at = now
+
+    def note_restart(self) -> None:
+        self._answered_at = -inf
+
+    def is_just_back(self, now: float) -> bool:
+        """After a restart or an outage, the first machine to be heard may be the one that lies."""
+        return now < self._back_at + _TIME_TO_HEAR or now > self._answered_at + _TIME_TO_CALL
+
+    def hold(self, answer: Signed, referee: Referee) -> None:
+        """Keep a valid answer for as long as the log lacks it."""
+        held = _Unchained(answer, referee.roll.term, self._vigil.time_in_step)
+        self._unchained[answer.message.seat] = held
+
+    def unchained(self, referee: Referee) -> dict[int, Signed]:
+        def is_due(answer: Answer) -> bool:
+            return answer.after == referee.play.after and answer.seat in referee.play.waiting
+
+        self._unchained = {s: a for s, a in self._unchained.items() if is_due(a.signed.message)}
+        return {seat: held.signed for seat, held in self._unchained.items()}
+
+    def may_testify(self, machine: bytes, referee: Referee, now: float) -> bool:
+        """Whether this machine has seen for itself that the host may drop that one."""
+        since, grace = self._vigil.together_since, referee.start.timers.grace
+        has_tried = since is not None and now >= since + min(grace, _TIME_TO_CALL)
+        is_over = self._vigil.grace_left(machine, now) <= 0
+        return has_tried and is_over and not self._takes_part(machine, referee, now)
+
+    def has_majority(self, referee: Referee, now: float) -> bool:
+        """Whether more than half take part, or may turn out to."""
+        machines = referee.roll.machines
+        in_game = set(machines) - self._lack_start
+        taking_part = (key for key in in_game if self._takes_part(key, referee, now))
+        return self.is_just_back(now) or is_majority(taking_part, machines)
+
+    def host_is_stalling(self, referee: Referee, now: float) -> bool:
+        return self._vigil.host_is_stalling(referee, now, self.linked)
+
+    def host_is_failing(self, referee: Referee, now: float) -> bool:
+        """It stalls, sits on an answer, keeps a majority on hold, floods, or lets a seat stall."""
+        if referee.roll.host != self._me and self.host_is_stalling(referee, now):
+            return True
+        spent, term = self._vigil.time_in_step, referee.roll.term
+        held = (self._unchained[seat] for seat in self.unchained(referee))
+        if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
+            return True
+        if self._idle > _TIME_TO_CALL or now < self.flooded_at + limits.SILENCE:
+            return True
+        # A seat that comes back has its time and a grace once more. No step needs a third go.
+        allowed, grace = referee.play.time_allowed, referee.start.timers.grace
+        return allowed is not None and spent > 3 * (allowed + limits.STALL_SLACK + grace)
+
+    def _takes_part(self, machine: bytes, referee: Referee, now: float) -> bool:
+        authors = (answer.author for answer in self.unchained(referee).values())
+        if machine == self._me or machine in authors:
+            return True
+        allowed, grace = referee.play.time_allowed, referee.start.timers.grace
+        if allowed is not None and referee.standing.awaits(machine):
+            # One that is called late plays its default move. One that was away starts afresh.
+            mark = referee.roll.missing.get(machine)
+            turns = 1 if mark and mark.stalling else 2
+            if self._vigil.time_in_step > turns * allowed + max(grace, limits.STALL_SLACK):
+                return False
+        return machine in self.linked or now < self.heard_at.get(machine, -inf) + grace

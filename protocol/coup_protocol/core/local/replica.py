@@ -1,0 +1,266 @@
+"""This machine's copy of one game: its log, its record, and its seats."""
+
+from math import inf
+from typing import NamedTuple
+
+from coup_protocol.core.effects import Effect, Write
+from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, Unsealed, message_in
+from coup_protocol.core.judge.roster import Roll, is_majority
+from coup_protocol.core.judge.verdicts import report_of
+from coup_protocol.core.link.links import Link
+from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.local.complaints import Succession
+from coup_protocol.core.local.deadlines import Vigil
+from coup_protocol.core.local.direct_contact import Sightings
+from coup_protocol.core.local.seats import Peer
+from coup_protocol.core.report import Report
+from coup_protocol.crypto.entropy import Entropy
+from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.log import record
+from coup_protocol.log.chain import message_of
+from coup_protocol.log.signed import KEY_SIZE, Signed, sign
+from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import GAME_2
+from coup_protocol.wire.messages import Back, Gone, HandOver, Missing
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+# An honest host's warning can reach a guest late, but not by more than this.
+_LARGEST_DELAY = 3 * limits.SILENCE
+_LONGEST_RIVAL = 1000  # entries
+_LARGEST_RIVAL = limits.MAX_MESSAGE - 1024  # bytes of an entry that an objection can quote
+_MOST_RIVALS = 16
+_ROOM_FOR_NOTES = 2 * limits.MAX_FRAME
+
+
+class Arrival(NamedTuple):
+    """When an entry came. One that is not `live` was made at some time after `since`."""
+
+    now: float
+    since: float
+    live: bool
+    source: int = 0  # the link that brought it
+
+
+class Replica:
+    def __init__(
+        self,
+        first: bytes,
+        key: SigningKey,
+        secret: bytes,
+        played_at: float,
+        entropy: Entropy,
+        out: list[Effect],
+        now: float,
+    ) -> None:
+        self.referee = Referee(first)
+        self.peer = Peer(self.referee, key, secret, entropy, out)
+        self.vigil = Vigil(key.public, self.referee, now)
+        self.sightings = Sightings(key.public, self.vigil, now)
+        self.succession = Succession()
+        self.evidence: tuple[int, bytes] | None = None  # the entry that convicts a host, by index
+        self.id = self.referee.start.game
+        self.label = record.Label(self.id, played_at, self.peer.own_seat)
+        self.tag = self.id[:4].hex() + key.public[:2].hex()
+        self._key, self._out = key, out
+        self._rivals: dict[int, Referee] = {}  # other logs on their way, by source
+        self._term, self._marks = self.referee.roll.term, Bucket(limits.MARK_RATE)
+        self._report: Report | None = None
+        self._size = 0
+
+    @property
+    def report(self) -> Report | None:
+        """The verdict, once the game is closed or stopped."""
+        if self._report is None and self.referee.is_closed:
+            self._report = report_of(self.referee)
+        return self._report
+
+    @property
+    def counts_me(self) -> bool:
+        return not self.referee.is_closed and self._key.public in self.referee.roll.machines
+
+    @property
+    def is_witnessed(self) -> bool:
+        """Whether this machine is one of those that check the host with each other, just now."""
+        return self.referee.start.is_witnessed and self.counts_me
+
+    def has_majority(self, now: float) -> bool:
+        """Whether this machine sees for itself that more than half still take part."""
+        return self.is_witnessed and self.sightings.has_majority(self.referee, now)
+
+    def is_readable_on(self, link: Link) -> bool:
+        return GAME_2 in link.extensions or not self.referee.start.is_witnessed
+
+    def restore(self, entries: list[bytes], now: float) -> None:
+        """Take in as much of a saved log as holds. The host has the rest."""
+        try:
+            for entry in entries[1:]:
+                self.referee.append(entry)
+        except ProtocolError:
+            pass
+        self.sightings.note_restart()
+        self._look(Arrival(now, -inf, live=False))
+
+    def write_record(self) -> None:
+        self._size = 0
+        frames = map(record.entry_frame, self.referee.chain.entries)
+        self._write(record.opening(sign(self._key, self.label)) + b"".join(frames))
+
+    def take(self, index: int, entry: bytes, arrival: Arrival) -> bool:
+        """Take an entry from another machine. False if it has to wait for the grace to run out."""
+        if self.is_witnessed and self._must_wait(index, entry, arrival.now):
+            return False
+        rival = self._rivals.pop(arrival.source, None)
+        if rival and len(entry) <= _LARGEST_RIVAL and rival.fork(index, entry):
+            self._adopt(rival, arrival)  # for the record to hold the evidence
+        chain = self.referee.chain
+        if rival and index == len(rival.chain):
+            self._stop_if_forked(index, entry)
+            self._extend(rival, entry, arrival)
+        elif index < len(chain):
+            if message_of(entry) != message_of(chain.entries[index]):
+                self._diverge(index, entry, arrival)
+        elif index > len(chain) or self.referee.is_closed:
+            raise Unsealed(index)
+        elif self._is_early(entry, arrival):
+            return False
+        else:
+            self.append(entry, arrival)
+        return True
+
+    def append(self, entry: bytes, arrival: Arrival) -> None:
+        if self._size + len(entry) > limits.MAX_RECORD - _ROOM_FOR_NOTES:
+            raise ProtocolError(Reason.RECORD_FULL)
+        try:
+            self.referee.append(entry)
+        except HostFoul as foul:
+            self._write(record.entry_frame(entry))
+            self.evidence = len(self.referee.chain), entry
+            self._report = report_of(self.referee, Offence(len(self.referee.chain), foul.problem))
+            raise
+        self._write(record.entry_frame(entry))
+        self._look(arrival)
+
+    def stop(self, problem: Problem, index: int = 0, rival: bytes = b"") -> None:
+        """End the game here, and say why in its record."""
+        if self._report is None and not self.referee.is_closed:
+            self._write(record.note_frame(sign(self._key, record.Objection(problem, index, rival))))
+            offence = Offence(index, problem) if rival else None
+            self._report = report_of(
+                self.referee, offence, stopped=problem, keeper=self._key.public
+            )
+
+    def _look(self, arrival: Arrival) -> None:
+        if self.referee.roll.term != self._term:  # A new host is not to blame for the last one.
+            self._term, self._marks = self.referee.roll.term, Bucket(limits.MARK_RATE)
+            self.sightings.flooded_at = -inf
+        self.peer.look()
+        self.vigil.observe(self.referee, arrival.now, arrival.since, live=arrival.live)
+
+    def _must_wait(self, index: int, entry: bytes, now: float) -> bool:
+        signed = message_in(entry)
+        if signed and self.sightings.is_just_back(now):
+            is_new = entry not in self.referee.chain.entries[index : index + 1]
+            if is_new and (
+                type(signed.message) is Gone or _goes_on_alone(signed, self.referee.roll)
+            ):
+                return True
+        # Marks cost a host nothing. With thousands it could fill the record, or put a log that it
+        # keeps from one player beyond what the others can pass on in time.
+        is_mark = signed and isinstance(signed.message, Missing | Back)
+        is_next = index == len(self.referee.chain)
+        if (
+            is_mark
+            and is_next
+            and self.referee.may_part_at(index, entry)
+            and not self._marks.take(now)
+        ):
+            self.sightings.flooded_at = now
+            return True
+        return False
+
+    def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
+        """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
+        referee, roll, signed = self.referee, self.referee.roll, message_in(entry)
+        if signed and _goes_on_alone(signed, roll) and not self._has_waited(arrival):
+            raise Unsealed(len(referee.chain))
+        if not (signed and isinstance(word := signed.message, Gone)):
+            return False
+        try:
+            referee.check(signed)
+        except ProtocolError:
+            return False  # A foul need not wait.
+        left = self.vigil.grace_left(word.machine, arrival.now)
+        is_hasty = arrival.live and left > _LARGEST_DELAY
+        if not referee.start.is_witnessed:
+            knows_better = word.machine == self._key.public and self.vigil.was_here
+            if is_hasty or (arrival.live and knows_better):
+                names = map(referee.standing.name_of, (roll.host, word.machine))
+                raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
+        elif self.counts_me and type(word) is Gone:
+            is_false = is_hasty or (left <= 0 and self.has_majority(arrival.now))
+            if is_false:  # To stop on what it cannot prove would get this machine dropped as well.
+                raise Unsealed(len(referee.chain))
+        return left > 0
+
+    def _diverge(self, index: int, entry: bytes, arrival: Arrival) -> None:
+        self._stop_if_forked(index, entry)
+        if not self.referee.may_part_at(index, entry):
+            raise Unsealed(index)
+        self._extend(Referee.after(self.referee.chain.entries[:index]), entry, arrival)
+
+    def _stop_if_forked(self, index: int, entry: bytes) -> None:
+        place = self.referee.place_of_rival(index, entry)
+        if len(entry) <= _LARGEST_RIVAL and (fork := self.referee.fork(place, entry)):
+            self.evidence = place, entry
+            self.stop(fork.problem, place, entry)
+            raise fork
+
+    def _has_waited(self, arrival: Arrival) -> bool:
+        """Whether this machine has been without a host for so long that it may have been left."""
+        grace = self.referee.start.timers.grace
+        has_waited = arrival.now - arrival.since >= grace and not self.has_majority(arrival.now)
+        return has_waited or not self.counts_me
+
+    def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
+        """Another log replaces this one only once it has shown a later hand-over."""
+        signed = message_in(entry)
+        drops = signed and (type(signed.message) is Gone or _goes_on_alone(signed, rival.roll))
+        is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
+        if is_endless or (drops and not self._has_waited(arrival)):
+            raise Unsealed(len(rival.chain))
+        try:
+            rival.append(entry)
+        except HostFoul:
+            self._adopt(rival, arrival)  # for the record to hold the evidence
+            self.append(entry, arrival)
+        if rival.roll.term <= self.referee.roll.term:
+            if len(self._rivals) >= _MOST_RIVALS:
+                del self._rivals[next(iter(self._rivals))]
+            self._rivals[arrival.source] = rival
+        elif self._is_rewound_by(rival):
+            raise ProtocolError(Reason.REWOUND)
+        else:
+            self._adopt(rival, arrival)
+
+    def _is_rewound_by(self, rival: Referee) -> bool:
+        # What the old host chains once its term is over can be missing from any honest log.
+        is_over = self.succession.term > self.referee.roll.term
+        length = self.succession.log_length if is_over else len(self.referee.chain)
+        return self.peer.takes_back_a_card(rival, length) or not self.peer.can_go_on_from(rival)
+
+    def _adopt(self, rival: Referee, arrival: Arrival) -> None:
+        self.referee, self._report, self._rivals = rival, None, {}
+        self.peer.follow(rival)
+        self._look(arrival)
+        self.write_record()
+
+    def _write(self, data: bytes) -> None:
+        self._out.append(Write(self.tag, self.label.played_at, self._size, data))
+        self._size += len(data)
+
+
+def _goes_on_alone(signed: Signed, roll: Roll) -> bool:
+    """Whether it is a hand-over with no majority. The referee sees that the votes are genuine."""
+    if not isinstance(signed.message, HandOver):
+        return False
+    return not is_majority((vote[:KEY_SIZE] for vote in signed.message.votes), roll.machines)

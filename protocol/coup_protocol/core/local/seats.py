@@ -1,0 +1,264 @@
+"""A machine's seats in one game: it sees their cards, and signs at most one answer to a step."""
+
+from collections.abc import Iterable
+
+from coup_engine import inputs
+from coup_engine.moves import Move, Verb
+from coup_engine.operations import MoversOperation
+from coup_engine.questions import Question
+from coup_engine.state import State
+from coup_engine.view import View
+from coup_protocol.core.effects import Effect, Notice, SaveSent
+from coup_protocol.core.judge.play import Play
+from coup_protocol.core.judge.referee import Referee
+from coup_protocol.core.judge.seat_view import Eyes
+from coup_protocol.core.saved import Anchor, Sent
+from coup_protocol.crypto.entropy import Entropy
+from coup_protocol.crypto.hashing import digest
+from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.dealer import Secrets
+from coup_protocol.log.signed import Signed, sign
+from coup_protocol.wire.messages import AnchoredLeave, Answer, Leave
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+
+class Peer:
+    """It answers only what its own referee's engine awaits: nothing is decrypted on request."""
+
+    def __init__(
+        self, referee: Referee, key: SigningKey, secret: bytes, entropy: Entropy, out: list[Effect]
+    ) -> None:
+        self.secret = secret
+        self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
+        self.consent: bool | None = None  # to open the seeds after a seat was dropped
+        self.waits_for_winner = True  # before it opens its seeds
+        self._latest: tuple[bytes, Anchor] | None = None  # the last step that it signed for
+        self._key, self._entropy, self._out = key, entropy, out
+        # A question is decided once. If it came back in a new step and were answered another way,
+        # a host that kept the first answer to itself would have seen two cards for one.
+        self._decisions: dict[tuple[int, bytes], Move] = {}  # by seat and topic
+        self._exposed: tuple[int, bytes] | None = None  # the question and step of a card on its way
+        start = referee.start
+        self.secrets = {
+            seat: Secrets(start.game, seat, self._derive("seed", seat), self._derive("lot", seat))
+            for seat in start.seats_of(key.public)
+        }
+        own = (seat for seat in self.secrets if not start.players[seat].added)
+        self.own_seat = next(own, None)
+        self.follow(referee)
+
+    def follow(self, referee: Referee) -> None:
+        """Start on a log, or on the one that has replaced it in a hand-over."""
+        self._referee = referee
+        self._eyes: dict[int | None, Eyes] = {s: Eyes(self.secrets[s]) for s in self.secrets}
+        self._eyes.setdefault(self.own_seat, Eyes())
+        self._seen = 0
+        self._handed: set[tuple[int, bytes]] = set()
+        self._recognised: set[int] = set()
+        self.look()
+
+    def look(self) -> None:
+        """See what the referee has taken in since the last look."""
+        dealer = self._play.dealer
+        for seat in (self.secrets.keys() & dealer.commitments.keys()) - self._recognised:
+            if not dealer.seed_matches(seat, self.secrets[seat].seed):
+                raise ProtocolError(Reason.REWOUND)  # to a game whose secrets are deleted
+            self._recognised.add(seat)
+        for beat in self._referee.beats[self._seen :]:
+            for eyes in self._eyes.values():
+                eyes.watch(beat)
+        self._seen = len(self._referee.beats)
+        self._mind_exposed_card()
+
+    def remember(self, saved: Iterable[Sent]) -> None:
+        for sent in saved:
+            answer: Answer = Signed.read(sent.message, Answer).message
+            self.sent[answer.seat, answer.after] = sent
+            self._latest = answer.after, sent.anchor
+            if sent.choice:
+                self._decisions[answer.seat, sent.topic] = sent.choice
+                self._note_exposure(answer, sent.topic)
+
+    def can_go_on_from(self, referee: Referee) -> bool:
+        """Nobody is rewound after showing something: the log must hold all that was answered.
+
+        It may lack this machine's own last answers, if it still awaits those very ones.
+        """
+        if self._latest is None:
+            return True
+        anchor, play = self._latest[1], referee.play
+        can_repeat = any((seat, play.after) in self.sent for seat in play.waiting)
+        is_whole = can_repeat or not self._is_ahead_of(referee)
+        return is_whole and referee.chain.starts_with(anchor.length, anchor.head)
+
+    def takes_back_a_card(self, rival: Referee, length: int) -> bool:
+        """Whether the rival lacks a card of ours that another host had chained by that length."""
+        return any(
+            _shows(self.sent[step].choice) and self._referee.host_at(index) != self._key.public
+            for step, index in self._referee.answered_at.items()
+            if index < length and step in self.sent and step not in rival.answered_at
+        )
+
+    @property
+    def has_shown_lot(self) -> bool:
+        """From then on the host may know who starts. A seat opens its lot once all have a key."""
+        dealer = self._play.dealer
+        all_have_keys = dealer.commitments.keys() >= set(dealer.keyholders)
+        return all_have_keys and not self.secrets.keys().isdisjoint(dealer.commitments)
+
+    def eyes(self, seat: int | None) -> Eyes:
+        return self._eyes[seat]
+
+    def view(self, seat: int | None) -> View:
+        state = self._play.state
+        secret = digest("default move", self.secret, f"{seat} {state.asked}".encode())
+        return View(state, seat, self._eyes[seat].sight, int.from_bytes(secret[:4]))
+
+    def is_asked(self, seat: int | None) -> bool:
+        """Whether the seat's player, or bot, has a move to choose."""
+        if seat is None or not self._play.state.question or not self._owes(seat):
+            return False
+        return self._decision(seat) is None
+
+    @property
+    def is_asked_to_open(self) -> bool:
+        if self.own_seat is None or self.consent is not None:
+            return False
+        return self._play.asks_to_open and self._owes(self.own_seat)
+
+    def decide(self, seat: int, number: int, move: Move) -> None:
+        """The choice stands for as long as the question does, across a rebuilt Court too."""
+        question = self._play.state.question
+        is_open = question and question.number == number and self.is_asked(seat)
+        if is_open and move in self.view(seat).moves:
+            self._decisions[seat, _topic(self._play.state)] = move
+
+    def run_out_of_time(self) -> None:
+        if self._play.asks_to_open and self.consent is None:
+            self.consent = False
+        for seat in filter(self.is_asked, self.secrets):
+            view = self.view(seat)
+            assert view.question
+            self.decide(seat, view.question.number, view.default_move())
+
+    def resend(self) -> None:
+        """The host is new, or was lost for a while: what it has not chained goes out again."""
+        self._handed.clear()
+
+    def next_message(self) -> bytes | None:
+        """An answer that the host has not been given yet. A new one is saved first."""
+        play = self._play
+        for seat in sorted(play.waiting & self.secrets.keys()):
+            step = seat, play.after
+            if step in self._handed:
+                continue
+            if step not in self.sent:
+                if self._is_ahead_of(self._referee) or (answer := self.compose(seat)) is None:
+                    continue
+                self._sign(answer)
+            self._handed.add(step)
+            return self.sent[step].message
+        return None
+
+    def compose(self, seat: int) -> Answer | None:
+        """The seat's answer to the open step, unless that waits for its player."""
+        play, secrets = self._play, self.secrets[seat]
+        move, cards = None, b""
+        if play.state.question:
+            if (choice := self._decision(seat)) is None:
+                return None
+            move = choice.public()
+            operation = inputs.play(play.state, seat, move)[0].operation
+            if isinstance(operation, MoversOperation):
+                dealer = play.dealer.begin(operation)
+                cards = secrets.contribute(dealer, play.after, self._entropy, choice.cards)
+        elif play.state.winner is None:
+            cards = secrets.contribute(play.dealer, play.after, self._entropy)
+        elif play.asks_to_open and self.consent is None:
+            return None
+        elif self.consent or not play.asks_to_open:
+            if self._winner_has_signed():
+                cards = secrets.seed
+            elif play.state.winner in play.waiting and self.waits_for_winner:
+                return None
+        return Answer(play.start.game, seat, play.step, play.after, move, cards)
+
+    def parting(self, *, trusting: bool) -> bytes:
+        """The message with which this machine leaves the game.
+
+        A seal gives a seed to those who stay, so there is none if an absence may have been faked.
+        """
+        play = self._play
+        seals = tuple(
+            secrets.seal(play.dealer, self._entropy) if inputs.is_needed(play.state, seat) else b""
+            for seat, secrets in (self.secrets.items() if trusting and not play.dropped else ())
+        )
+        game, chain = play.start.game, self._referee.chain
+        if trusting and play.start.is_witnessed:
+            return sign(self._key, AnchoredLeave(game, seals, length=len(chain), head=chain.head))
+        return sign(self._key, Leave(game, seals))
+
+    @property
+    def _play(self) -> Play:
+        return self._referee.play
+
+    def _winner_has_signed(self) -> bool:
+        """Until then the ending may be false, and shown to this seat for the sake of its seed.
+
+        A seed tells the cards that its seat examined, with which the winner may still be playing.
+        """
+        winner = self._play.state.winner
+        return winner in self.secrets or (winner, self._play.after) in self._referee.answered_at
+
+    def _is_ahead_of(self, referee: Referee) -> bool:
+        """Whether this machine has answered a step that the log has not had."""
+        return self._latest is not None and not referee.has_had_step(self._latest[0])
+
+    def _owes(self, seat: int) -> bool:
+        return seat in self._play.waiting and (seat, self._play.after) not in self.sent
+
+    def _decision(self, seat: int) -> Move | None:
+        move = self._decisions.get((seat, _topic(self._play.state)))
+        return move if move and move in self.view(seat).moves else None
+
+    def _sign(self, answer: Answer) -> None:
+        state, anchor = self._play.state, Anchor(*self._referee.last_cause(self._key.public))
+        sent = Sent(sign(self._key, answer), anchor, _topic(state), self._decision(answer.seat))
+        self.sent[answer.seat, answer.after] = sent
+        self._latest = answer.after, anchor
+        self._out.append(SaveSent(sent))
+        self._note_exposure(answer, sent.topic)
+
+    def _note_exposure(self, answer: Answer, topic: bytes) -> None:
+        number = topic.partition(b" ")[0]
+        if _shows(answer.move) and answer.seat == self.own_seat and number.isdigit():
+            self._exposed = int(number), answer.after
+
+    def _mind_exposed_card(self) -> None:
+        """In version 1 a challenge falls if somebody leaves, even with the card on its way."""
+        if self._exposed is None:
+            return
+        (number, after), state = self._exposed, self._play.state
+        if (self.own_seat, after) in self._referee.answered_at or state.winner is not None:
+            self._exposed = None
+        elif number <= state.asked and not any(
+            isinstance(step, Question) and step.number == number for step in state.steps
+        ):
+            self._exposed = None
+            self._out.append(Notice(Problem(Reason.CARD_MAY_BE_SEEN)))
+
+    def _derive(self, purpose: str, seat: int) -> bytes:
+        return digest(f"seat {purpose}", self.secret, bytes([seat]))
+
+
+def _shows(move: Move | None) -> bool:
+    return move is not None and move.verb in (Verb.REVEAL, Verb.PROVE)
+
+
+def _topic(state: State) -> bytes:
+    """What the open question is about. Its number alone could mean another after a hand-over."""
+    if state.question is None:
+        return b""
+    turn, verb = state.turn, state.turn.action.verb if state.turn.action else None
+    facts = state.question.number, turn.number, verb, turn.target, turn.block and turn.block.seat
+    return " ".join(map(str, facts)).encode()

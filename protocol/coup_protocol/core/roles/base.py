@@ -1,0 +1,99 @@
+"""A machine is the host, follows one, or is looking for one. This is what the three share."""
+
+from msgspec import Struct
+
+from coup_protocol.core.link.links import Link
+from coup_protocol.core.scene import Contact
+from coup_protocol.core.state.node_state import Machine
+from coup_protocol.wire.extensions import AnyFrame
+from coup_protocol.wire.frames import Request, Say, Welcome
+from coup_protocol.wire.problems import Problem
+
+
+class Lost(Struct, frozen=True):
+    """The host is out of reach, or this machine has stopped being it."""
+
+
+class Found(Struct, frozen=True):
+    link: Link
+    welcome: Welcome
+
+
+class Elected(Struct, frozen=True):
+    term: int
+
+
+class Ended(Struct, frozen=True):
+    problem: Problem | None
+
+
+Shift = Lost | Found | Elected | Ended
+
+
+class Role:
+    """A role asks for the next one by setting `shift`."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.links = machine.links
+        self.shift: Shift | None = None
+        self.host_link: Link | None = None
+
+    @property
+    def contact(self) -> Contact:
+        game = self.machine.running_game
+        if not (self.has_host or (game and game.sightings.is_relayed)):
+            return Contact.SEARCHING
+        outnumbered = game and game.referee.roll.is_outnumbered
+        return Contact.OUTNUMBERED if outnumbered else Contact.TOGETHER
+
+    @property
+    def has_waited(self) -> bool:
+        """Whether this side is the smaller one, and the others' grace is over."""
+        game, now = self.machine.running_game, self.machine.now
+        if not game:
+            return False
+        roll = game.referee.roll
+        if self.contact is Contact.OUTNUMBERED:
+            return all(game.vigil.grace_is_over(key, now) for key in roll.away)
+        lacks_witnesses = game.referee.start.is_witnessed and roll.is_mostly_marked
+        return lacks_witnesses and all(game.vigil.grace_is_over(key, now) for key in roll.missing)
+
+    @property
+    def has_host(self) -> bool:
+        """Whether this machine is the host, or has caught up with it on a link of its own."""
+        return False
+
+    @property
+    def wanted_term(self) -> int | None:
+        """In a witnessed game, the term that this machine complains for, if it wants a new host."""
+        game = self.machine.witnessed_game
+        is_failing = game and game.sightings.host_is_failing(game.referee, self.machine.now)
+        return self.machine.term + 1 if is_failing else None
+
+    def review(self) -> None:
+        """Another machine has told of a later term, or has passed on entries."""
+
+    def called(self, link: Link) -> None:
+        """A machine has called this one. Unless this is the host, it waits on the line."""
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        """A link has closed."""
+
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        """Deal with a frame. False leaves it at the head of the queue, for later."""
+        raise NotImplementedError
+
+    def work(self) -> bool:
+        """Do one piece of this machine's own work, if there is any."""
+        return False
+
+    def tick(self) -> None:
+        """Time has passed."""
+
+    def ask(self, request: Request | Say) -> None:
+        """This machine's own player wants something."""
+        raise NotImplementedError
+
+    def leave(self, *, trusting: bool = True) -> None:
+        """Say what has to be said before leaving for good."""

@@ -1,0 +1,138 @@
+"""Who may stand as the next host, and when a vote for it is due. Each version has its own rule."""
+
+from math import inf
+
+from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.local.complaints import candidate_of
+from coup_protocol.core.local.replica import Replica
+from coup_protocol.core.roles.campaign import Campaign
+from coup_protocol.core.roles.redial import PATIENCE, Calls
+from coup_protocol.core.state.node_state import Machine
+from coup_protocol.wire.frames import Canvass
+
+TURN = 1.5  # that each machine leaves to each one before it in the order of succession
+_REST = 6.0  # between two tries of one candidate
+_TIME_TO_STOP = 1.5  # for all in reach to say that they have stopped signing, and where
+_TIME_TO_WIN = 5.0  # that the candidate of a term has
+
+
+class CandidatesByWaiting:
+    """Between games, in version 1, and to go on alone: each waits for those before it."""
+
+    def __init__(self, machine: Machine, calls: Calls) -> None:
+        self._machine, self._calls = machine, calls
+        self._began = self._not_before = machine.now
+        self._able_since: float | None = None
+        self._highest_term = 0
+        self._voted_at: dict[bytes, float] = {}  # by candidate
+
+    def is_vote_due(self, candidate: bytes, canvass: Canvass) -> bool:
+        """A vote waits, so that no machine becomes the host merely by asking first."""
+        order = self._machine.electorate
+        earlier = order[: order.index(candidate)] if candidate in order else ()
+        ahead = [key for key in earlier if self._calls.may_answer(key)]
+        return canvass.alone or self._machine.now >= self._began + PATIENCE * len(ahead)
+
+    def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
+        """A candidate that had this vote and did not become the host lets the others try first."""
+        return self._machine.now >= self._voted_at.get(candidate, -inf) + _REST
+
+    def note_vote(self, candidate: bytes) -> None:
+        self._voted_at[candidate] = self._machine.now
+        self._not_before = max(self._not_before, self._machine.now + TURN)
+
+    def note_term(self, term: int) -> None:
+        if self._machine.is_plausible(term):
+            self._highest_term = max(self._highest_term, term)
+
+    def stand_if_due(self, *, alone: bool) -> Campaign | None:
+        machine, me, order = self._machine, self._machine.key.public, self._machine.electorate
+        callers = {
+            k: link for k, link in machine.links.callers.items() if not machine.is_shunned(k)
+        }
+        here = [key for key in order if key == me or key in callers]
+        if me not in here or not (alone or is_majority(here, order)):
+            self._able_since = None
+            return None
+        if self._able_since is None:
+            self._able_since = machine.now
+        expected = set(order) - self._known_to_be_away()
+        wait = TURN * here.index(me) + (0 if expected <= set(here) else PATIENCE)
+        if machine.now < max(self._able_since, self._not_before) + wait:
+            return None
+        voters = [callers[key] for key in here if key != me]
+        for voter in voters:
+            self.note_term(voter.join.promised if voter.join else 0)
+        term = max(self._highest_term, machine.promised, machine.term, machine.least_term) + 1
+        self._not_before = machine.now + _REST + PATIENCE
+        return Campaign(machine, Canvass(term, alone), voters)
+
+    def _known_to_be_away(self) -> set[bytes]:
+        assert self._machine.lobby
+        if game := self._machine.running_game:
+            return {game.referee.roll.host, *game.referee.roll.away}
+        return {self._machine.lobby.host}
+
+
+class CandidatesByTerm:
+    """In a witnessed game: the one machine whose term a majority has asked for."""
+
+    def __init__(self, machine: Machine, calls: Calls, game: Replica) -> None:
+        self._machine, self._calls, self._game = machine, calls, game
+
+    @property
+    def next_in_reach(self) -> int:
+        """The next term whose candidate this machine can call, and that has not had its chance."""
+        machine, referee, succession = self._machine, self._game.referee, self._game.succession
+        is_overdue = machine.now > succession.since + _TIME_TO_WIN
+        is_spent = is_overdue or machine.promised > succession.term
+        first = max(machine.term + 1, machine.least_term + is_spent)
+        terms = range(first, first + len(referee.roll.succession))
+        return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
+
+    def is_vote_due(self, candidate: bytes, canvass: Canvass) -> bool:
+        return self._all_have_stopped()
+
+    def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
+        is_next = canvass.term == self._game.succession.term
+        return is_next and candidate == candidate_of(canvass.term, self._game.referee)
+
+    def stand_if_due(self) -> Campaign | None:
+        machine, me, succession = self._machine, self._machine.key.public, self._game.succession
+        canvass = Canvass(succession.term)
+        if canvass.term <= max(machine.promised, machine.term) or not self.may_stand(me, canvass):
+            return None
+        voters = {k: link for k, link in machine.links.callers.items() if k in machine.electorate}
+        have_called = self._game.sightings.linked <= voters.keys()
+        has_waited = have_called or machine.now > succession.since + PATIENCE
+        is_due = has_waited and is_majority([me, *voters], machine.electorate)
+        return (
+            Campaign(machine, canvass, voters.values())
+            if is_due and self._all_have_stopped()
+            else None
+        )
+
+    def _could_host(self, key: bytes) -> bool:
+        machine = self._machine
+        can_be_called = machine.port if key == machine.key.public else self._calls.may_answer(key)
+        return bool(can_be_called) and key in machine.electorate
+
+    def _all_have_stopped(self) -> bool:
+        """Whether this log has all that anybody in reach has signed, or will, in the old term.
+
+        Every voter waits for that, so the new host's log cannot take back a card that was shown.
+        """
+        machine, succession = self._machine, self._game.succession
+        if machine.now >= succession.since + _TIME_TO_STOP:
+            return True
+        stopped = {
+            link.key
+            for link in machine.links
+            if link.status and link.status.next_term >= succession.term
+            if not machine.lacks(link.status.position)
+        }
+        in_reach = {
+            *self._game.sightings.linked,
+            *filter(self._calls.may_answer, machine.electorate),
+        }
+        return in_reach <= stopped

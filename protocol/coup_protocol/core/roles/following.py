@@ -1,0 +1,255 @@
+"""The role of a guest: catch up with the host's log, then check each entry and answer."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from coup_protocol.core.judge.referee import HostFoul, Unsealed
+from coup_protocol.core.link import reported_problems
+from coup_protocol.core.link.links import Link
+from coup_protocol.core.local.replica import Arrival, Replica
+from coup_protocol.core.roles.base import Ended, Lost, Role
+from coup_protocol.core.roles.redial import Calls
+from coup_protocol.core.state.lobby_rules import is_sound
+from coup_protocol.core.state.node_state import Machine
+from coup_protocol.log.signed import Signed, sign
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import GAME_2, AnyFrame, OldCopies, Testify
+from coup_protocol.wire.lobby import Lobby
+from coup_protocol.wire.messages import Submitted, Witness
+from coup_protocol.wire.names import is_form_of
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+_TIME_AN_ENTRY = 0.1
+_RETRY = 2.0  # between calls to another guest
+
+
+class Following(Role):
+    def __init__(self, machine: Machine, link: Link, welcome: f.Welcome) -> None:
+        super().__init__(machine)
+        self._host = self.host_link = link
+        self._calls = Calls(machine, _RETRY)
+        self._lobby = welcome.lobby  # believed only once the log bears its host out
+        self._goal = welcome.position
+        self._caught_up = False
+        self._deadline = machine.now + 2 * limits.SILENCE  # for catching up
+        self._last_entry = b"", -1
+        self._submitted = b""
+        self._unchained: tuple[bytes, float] | None = None  # an answer's step, and when it went
+        self._testified: set[Witness] = set()
+        if GAME_2 not in link.extensions:
+            machine.old_copies.add(link.key)
+        # Until the lobby gives up on a player, no game starts without it and its name is kept.
+        is_late = machine.now - machine.in_touch_until >= machine.seat_kept_for
+        self._is_newcomer = is_late or machine.lobby is None
+        if self._is_newcomer or not machine.terms.keeps_a_seat:
+            machine.terms.games_unseen = welcome.lobby.games
+
+    @property
+    def has_host(self) -> bool:
+        return self._caught_up
+
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        if link is not self._host:
+            return True
+        match frame:
+            case f.Entry():
+                return self._take(frame, arrived)
+            case f.News() if (frame.lobby.table, frame.lobby.host) == (self._lobby.table, link.key):
+                self._adopt(frame.lobby)
+            case f.Say() if self._caught_up:
+                with suppress(ProtocolError):  # Its author may have left since.
+                    self.machine.hear(frame.chat)
+            case f.Refusal() if frame.problem.reason is not Reason.TOO_LATE:
+                self._explain(frame.problem)
+            case OldCopies():
+                self.machine.old_copies = set(frame.machines)
+        return True
+
+    def work(self) -> bool:
+        game = self.machine.running_game
+        message = self.machine.next_message() if self._caught_up else None
+        if game and message:
+            self.ask(f.Submit(message))
+            self._unchained = game.referee.play.after, self.machine.now
+        return bool(message)
+
+    def tick(self) -> None:
+        game, now = self.machine.game, self.machine.now
+        self._call_the_others()
+        if not self._caught_up:
+            if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
+                self._distrust()
+        elif game and game.counts_me and not self._host.inbox:
+            self._mind_my_answer(game)
+            self._testify(game)
+            # Nobody can declare a host gone, only replace it. One guest is too few to complain.
+            can_complain = game.is_witnessed and len(game.referee.roll.machines) > 2
+            if not can_complain and game.sightings.host_is_stalling(game.referee, now):
+                self._distrust(for_good=True)
+            else:
+                self.review()
+
+    def review(self) -> None:
+        machine, game = self.machine, self.machine.running_game
+        if self.shift:
+            return
+        is_replaced = self._caught_up and game and game.referee.roll.host != self._host.key
+        term = machine.term if self._caught_up else self._lobby.term
+        is_refuted = not self._caught_up and machine.knows_better_than(self._host.key, self._goal)
+        if is_replaced or is_refuted or term < machine.least_term:
+            self._hang_up()
+        elif not self._caught_up:
+            self.check_progress()
+
+    def ask(self, request: f.Request | f.Say | f.Submit) -> None:
+        if isinstance(request, f.Submit):
+            self._submitted = request.message
+        self.links.send(self._host, request)
+
+    def leave(self, *, trusting: bool = True) -> None:
+        if (game := self.machine.game) and game.counts_me:
+            self.links.send(self._host, f.Submit(game.peer.parting(trusting=trusting)))
+        self.links.send(self._host, f.Quit())
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        if link is not self._host:
+            return
+        is_final = problem and problem.reason in reported_problems.FINAL
+        if is_final and self._caught_up and not self._has_company:
+            self.shift = Ended(problem)
+        elif self.machine.lobby is None:
+            self.shift = Ended(problem or Problem(Reason.TABLE_LOST))
+        else:
+            if self._caught_up:
+                self.machine.in_touch_until, self.machine.lost_at = link.heard, self.machine.now
+            self.shift = Lost()
+
+    @property
+    def _has_company(self) -> bool:
+        """A host must not send away a player who is in touch with others, and then drop them."""
+        game = self.machine.witnessed_game
+        return bool(game and game.sightings.linked - {self._host.key})
+
+    def _arrival(self, arrived: float) -> Arrival:
+        since = arrived if self._caught_up else self.machine.in_touch_until
+        return Arrival(self.machine.now, since, self._caught_up, self._host.id)
+
+    def _take(self, frame: f.Entry, arrived: float) -> bool:
+        machine, before = self.machine, self.machine.game
+        is_progress = frame.game != self._last_entry[0] or frame.index > self._last_entry[1]
+        if is_progress:
+            self._deadline = max(self._deadline + _TIME_AN_ENTRY, machine.now + limits.HEARTBEAT)
+        try:
+            taken = machine.take(frame, self._arrival(arrived), from_host=True)
+        except Unsealed:
+            if self._caught_up and (game := machine.running_game) and not game.is_witnessed:
+                name = game.referee.standing.name_of(self._host.key)
+                raise HostFoul(Reason.HOST_FORKED, name) from None
+            self._distrust()
+            return True
+        if taken and is_progress:
+            self._last_entry = frame.game, frame.index
+        if machine.game is not before:
+            self._call_the_others()
+        self.review()
+        return taken
+
+    def check_progress(self) -> None:
+        """Once the log is where the host said, see that it bears the host out."""
+        machine, goal, game = self.machine, self._goal, self.machine.game
+        if goal.length and not (game and game.referee.begins_with(goal)):
+            return
+        gives_up = not goal.length and machine.running_game
+        if gives_up and machine.may_give_up_game(self._arrival(machine.now)):
+            machine.game = None
+        if game := machine.running_game:
+            if gives_up or machine.term_is_over or game.referee.roll.host != self._host.key:
+                self._distrust()
+                return
+            game.peer.resend()
+            machine.terms.note_start(game.referee.start)
+        self._caught_up = True
+        machine.book.note(self._host.key, self._host.address, self._host.port)
+        was_here, lobby = machine.lobby is not None, self._lobby
+        self._adopt(lobby)
+        # A new host does not take the old one's word for who is ready.
+        if was_here and not (self.shift or lobby.playing) and machine.terms.is_ready_for(lobby):
+            self.ask(f.Ready(True, lobby.rules, lobby.timers))
+
+    def _adopt(self, lobby: Lobby) -> None:
+        machine, self._lobby = self.machine, lobby
+        # This machine may have to carry on from it, as the next host.
+        is_false = not is_sound(lobby) or self._renames_somebody(lobby)
+        if is_false and machine.lobby and machine.witnessed_game:
+            # The game needs no lobby, and the fault may be an earlier host's.
+            is_false, lobby = False, replace(machine.lobby, host=lobby.host, term=machine.term)
+        if is_false:
+            self._distrust()
+        elif self._caught_up:
+            if machine.lobby is None:
+                machine.terms.sit_down(lobby)
+            machine.lobby, self._is_newcomer = lobby, False
+            if not machine.running_game:
+                machine.terms.note_names(lobby)
+            if not machine.tethered:
+                game = machine.witnessed_game
+                machine.book.learn(lobby, keep=game.sightings.heard_at if game else ())
+
+    def _renames_somebody(self, lobby: Lobby) -> bool:
+        """Not even this player's number may change, to make room for a namesake."""
+        machine = self.machine
+        old, new = (x.member_at(machine.key.public) if x else None for x in (machine.lobby, lobby))
+        # An old host lets in look-alikes, whose numbers shift as they come and go.
+        is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
+        is_renumbered = is_fixed and old and (new is None or new.name != old.name)
+        is_misnamed = new and machine.wish and not is_form_of(new.name, machine.wish.name)
+        return bool(is_renumbered or is_misnamed) or machine.terms.renames_somebody(lobby.members)
+
+    def _explain(self, refusal: Problem) -> None:
+        """The host's words could accuse anybody, so the player is told what this machine finds."""
+        problem, game = reported_problems.in_refusal(refusal), self.machine.game
+        if game and self._submitted and problem is None:
+            try:
+                signed = Signed.read(self._submitted, Submitted)
+                if not game.referee.holds(signed):  # Another guest may have passed it on first.
+                    game.referee.check(signed)
+            except ProtocolError as error:
+                problem = error.problem
+        if problem and problem.reason is not Reason.TOO_LATE:
+            self.machine.tell(problem)
+
+    def _call_the_others(self) -> None:
+        self._calls.hang_up(but=self._host)
+        if game := self.machine.witnessed_game:
+            callers = self.links.callers
+            self._calls.keep_calling(k for k in game.referee.roll.machines if k not in callers)
+
+    def _testify(self, game: Replica) -> None:
+        for key, mark in game.referee.roll.mark_heads.items() if game.is_witnessed else ():
+            witness = Witness(game.id, key, mark)
+            is_due = game.sightings.may_testify(key, game.referee, self.machine.now)
+            if is_due and witness not in self._testified:
+                self._testified.add(witness)
+                self.links.send(self._host, Testify(sign(self.machine.key, witness)))
+
+    def _mind_my_answer(self, game: Replica) -> None:
+        """The host can hold an answer back, but not without its sender being told."""
+        if self._unchained is None:
+            return
+        (after, sent_at), play = self._unchained, game.referee.play
+        is_out = play.after == after and (game.peer.own_seat, after) in game.peer.sent
+        if not is_out or game.peer.own_seat not in play.waiting or game.referee.roll.is_outnumbered:
+            self._unchained = None
+        elif self.machine.now > sent_at + limits.STALL_SLACK:
+            self._unchained = None
+            self.machine.tell(Problem(Reason.ANSWER_HELD_BACK))
+
+    def _distrust(self, *, for_good: bool = False) -> None:
+        self.machine.shunned.strike(self._host.key, self.machine.now, for_good=for_good)
+        self._hang_up()
+
+    def _hang_up(self) -> None:
+        self.links.close(self._host)
+        self.lost(self._host, None)

@@ -1,0 +1,308 @@
+"""The role of the host: it keeps the lobby, starts games, and passes the log round."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from coup_protocol.core.host import requests
+from coup_protocol.core.host.followers import Guests
+from coup_protocol.core.host.sequencer import Sequencer
+from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.link.links import Link
+from coup_protocol.core.roles.base import Ended, Found, Lost, Role
+from coup_protocol.core.roles.redial import Calls
+from coup_protocol.core.state import lobby_rules as lobbies
+from coup_protocol.core.state.consent import stray_bots
+from coup_protocol.core.state.node_state import Machine
+from coup_protocol.log.chain import Chain
+from coup_protocol.log.signed import sign
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import AnyFrame, OldCopies, Testify
+from coup_protocol.wire.lobby import Kind, Lobby, Player, Standby
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+
+class Hosting(Role):
+    def __init__(self, machine: Machine, term: int) -> None:
+        super().__init__(machine)
+        self._guests = Guests(machine)
+        self._calls = Calls(machine)
+        self._away_since: dict[bytes, float] = {}
+        self._announced: Lobby | None = None
+        self._sequencer = Sequencer(machine, machine.game) if machine.game else None
+        machine.hosting, machine.in_touch_until = True, machine.now
+        self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
+        self._follow_the_game()
+        if self._lobby.host != machine.key.public:
+            self._inherit()
+        self._lobby = replace(self._lobby, host=machine.key.public, term=term)
+        if machine.game:
+            machine.game.peer.resend()
+        for link in self.links.callers.values():
+            if self.shift is None:
+                self._admit(link)
+        self._settle()
+
+    @property
+    def _lobby(self) -> Lobby:
+        assert self.machine.lobby
+        return self.machine.lobby
+
+    @_lobby.setter
+    def _lobby(self, lobby: Lobby) -> None:
+        self.machine.lobby = lobby
+
+    @property
+    def has_host(self) -> bool:
+        return True
+
+    def review(self) -> None:
+        game, me = self.machine.witnessed_game, self.machine.key.public
+        if self.shift:
+            return
+        if game and (self.machine.term_is_over or game.referee.roll.host != me):
+            self._step_down(Lost())
+        elif found := self._calls.find_host(self._gives_way_to):
+            self._step_down(found)
+
+    def called(self, link: Link) -> None:
+        self._admit(link)
+        self._settle()
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        if link.established and not link.dialled:
+            self._settle()
+
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        if link.dialled and not isinstance(frame, f.Submit):
+            self.review()
+        elif isinstance(frame, Testify):
+            if self._sequencer:
+                self._sequencer.hear_witness(frame.witness)
+            self._settle()
+        elif isinstance(frame, f.Submit):
+            if not self._sequencer:
+                raise ProtocolError(Reason.OTHER_GAME, "?")
+            before = self.machine.position
+            self._sequencer.submit(frame.message, link.key)
+            if self.machine.position != before:
+                link.allowance.give_back()  # The game itself sets the pace of what it accepts.
+            self._after_entry()
+        elif isinstance(frame, f.Quit):
+            self.links.close(link)
+            self._lobby = lobbies.without_machines(self._lobby, [link.key])
+            self._settle()
+        elif isinstance(frame, f.Request | f.Say):
+            self._guests.charge(link.key, chat=isinstance(frame, f.Say))
+            self._serve(link.key, frame)
+        elif not isinstance(frame, f.Ballot | f.Entry):  # These may be left from the election.
+            raise ProtocolError(Reason.MALFORMED, detail="not something to tell a host")
+        return True
+
+    def work(self) -> bool:
+        if self._guests.push(to_all=False):
+            return True
+        if self._sequencer and self._sequencer.work():
+            self._after_entry()
+            return True
+        return False
+
+    def tick(self) -> None:
+        self.review()
+        self._guests.push()
+        self._settle()
+        machine, present, game = self.machine, self._guests.present, self.machine.running_game
+        at_hand = present.difference(game.referee.roll.missing if game else ())
+        if self.shift:
+            return
+        if self.has_waited and not machine.has_player(at_hand) and machine.house is None:
+            self._close(Reason.OUTNUMBERED)
+        elif is_majority(present, machine.electorate):
+            machine.in_touch_until = machine.now
+            self._calls.hang_up()
+        else:  # The others may have chosen a new host by now.
+            self._calls.keep_calling([key for key in machine.electorate if key not in present])
+
+    def ask(self, request: f.Request | f.Say) -> None:
+        self._serve(self.machine.key.public, request)
+
+    def leave(self, *, trusting: bool = True) -> None:
+        machine, me = self.machine, self.machine.key.public
+        if self._sequencer and self._sequencer.game.counts_me and not machine.solo:
+            self._sequencer.submit(self._sequencer.game.peer.parting(trusting=trusting), me)
+        heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
+        self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
+        self._guests.broadcast(f.News(self._lobby))
+        has_heir = any(heir.machine in machine.electorate for heir in heirs)
+        self._guests.dismiss(None if has_heir else Problem(Reason.TABLE_CLOSED))
+
+    def _inherit(self) -> None:
+        machine, game, me = self.machine, self.machine.running_game, self.machine.key.public
+        players = game.referee.start.players if game else ()
+        playing = [player for player in players if player.machine in machine.electorate]
+        own_bots = [Player(name, me, Kind.BOT, added=True) for name in machine.levels]
+        lobby = lobbies.inherited(self._lobby, playing, own_bots)
+        if machine.wish and lobby.member_at(me):
+            lobby = lobbies.admit(lobby, me, machine.wish)
+        self._lobby, self._unconfirmed = lobby, {member.machine for member in lobby.members}
+        if (own := lobby.member_at(me)) and machine.terms.is_ready_for(lobby) and not lobby.playing:
+            self._lobby = lobbies.grant(lobby, own, f.Ready(True, lobby.rules, lobby.timers))
+
+    def _may_start(self) -> bool:
+        """An old copy does not say again that it is ready for a table that starts by itself."""
+        waited_for = self._unconfirmed - self._guests.old_copies
+        is_confirmed = all(m.ready for m in self._lobby.seated if m.machine in waited_for)
+        # Everybody hears that one game is over before the next begins.
+        is_announced = not (self._announced and self._announced.playing)
+        return lobbies.may_start(self._lobby) and is_confirmed and is_announced
+
+    def _admit(self, link: Link) -> None:
+        machine, join = self.machine, link.join
+        assert join
+        is_ahead = join.promised > self._lobby.term and machine.is_plausible(join.promised)
+        if is_ahead and link.key in machine.electorate and not self._can_serve(link, join.promised):
+            return
+        try:
+            if join.wish:
+                busy = machine.electorate if machine.running_game else ()
+                # Guests leave a host that renames a machine, so it must not do so on request.
+                wish = replace(join.wish, name=machine.terms.name_of(link.key) or join.wish.name)
+                self._lobby = lobbies.admit(self._lobby, link.key, wish, busy)
+            elif link.key not in machine.electorate:
+                raise ProtocolError(Reason.TABLE_CLOSED)
+        except ProtocolError as error:
+            self.links.close(link, error.problem)
+            return
+        if join.port and not link.local:
+            machine.book.note(link.key, link.address, join.port)
+        feed = self._guests.add(link)
+        self._take_attendance()
+        self.links.send(link, f.Welcome(self._lobby, feed.goal))
+        if machine.old_copies:
+            self._name_old_copies([link])
+
+    def _can_serve(self, link: Link, promised: int) -> bool:
+        """For a caller that has voted in a later term, and will sign nothing in this one."""
+        machine = self.machine
+        if machine.witnessed_game:
+            return False  # Its word ends no term. It stays on the line, to show the complaints.
+        has_majority = is_majority([machine.key.public, *self.links.callers], machine.electorate)
+        if has_majority and not machine.running_game:
+            self._lobby = replace(self._lobby, term=promised)  # With no log, that needs no votes.
+            return True
+        if machine.unseaters.is_waiting(link.key, machine.now):
+            self.links.close(link)
+        else:
+            machine.unseaters.strike(link.key, machine.now, most=machine.timers.grace / 2)
+            self._step_down(Lost())
+        return False
+
+    def _name_old_copies(self, links: Iterable[Link]) -> None:
+        self.links.send_to_all(links, OldCopies(tuple(sorted(self.machine.old_copies))))
+
+    def _serve(self, asker: bytes, request: f.Request | f.Say) -> None:
+        if isinstance(request, f.Say):
+            self.machine.hear(request.chat, asker)
+            self._guests.broadcast(request)
+        elif isinstance(request, f.GoOn):
+            if self._sequencer and self.has_waited and self.machine.has_player({asker}):
+                self._sequencer.going_on_alone = True
+        else:
+            self._lobby = requests.serve(self.machine, asker, request)
+        self._settle()
+
+    def _after_entry(self) -> None:
+        if not self.machine.running_game:
+            self._settle()
+        self._guests.push(to_all=False)
+
+    def _settle(self) -> None:
+        """Bring the roll and the lobby up to date, and tell everybody."""
+        if self.shift:
+            return
+        if self._sequencer:
+            self._sequencer.call_the_roll(self._guests.present)
+        self._follow_the_game()
+        self._take_attendance()
+        if self._may_start():
+            self._announce()  # Guests sign only a game whose players they have seen.
+            self._start()
+        self._announce()
+        if self._is_finished() and self._guests.are_served:
+            self._close(Reason.TABLE_CLOSED)
+
+    def _announce(self) -> None:
+        if self._lobby != self._announced:
+            self._announced = self._lobby
+            self.machine.terms.note_names(self._lobby)
+            self._guests.push()
+            self._guests.broadcast(f.News(self._lobby))
+
+    def _follow_the_game(self) -> None:
+        game, lobby = self.machine.game, self._lobby
+        if game:  # A new host's lobby may be older than its log.
+            is_news = self.machine.running_game and not lobby.playing
+            if is_news or lobby.games < game.referee.start.number:
+                lobby = lobbies.started(lobby, game.referee.start)
+        if lobby.playing and not self.machine.running_game:
+            is_won = game and not game.referee.roll.went_on_alone
+            seat = game.referee.play.state.winner if game and is_won else None
+            winner = game.referee.start.players[seat] if game and seat is not None else None
+            lobby = lobbies.finished(lobby, winner)
+        self._lobby = lobby
+
+    def _take_attendance(self) -> None:
+        """Mark who is away, forget those who stay away, and list where the others listen."""
+        machine, present, me = self.machine, self._guests.present, self.machine.key.public
+        lobby = lobbies.with_presence(self._lobby, present)
+        away = {member.machine for member in lobby.members if member.away}
+        self._away_since = {key: self._away_since.get(key, machine.now) for key in away}
+        counted, grace = machine.electorate, machine.seat_kept_for
+        if not is_majority(present, counted):
+            grace = max(grace, machine.timers.grace)
+        seated = {member.machine for member in lobby.seated}
+        kept = set(counted if machine.running_game else ())
+        kept |= {key for key in away & seated if machine.now < self._away_since[key] + grace}
+        self._lobby = lobbies.without_machines(lobby, away - kept) if away - kept else lobby
+        for bot in () if machine.running_game else stray_bots(self._lobby.seated, me):
+            self._lobby = lobbies.without(self._lobby, bot.id)
+        machine.book.keep(present | kept)
+        standbys = [s for key, s in machine.book.entries.items() if key in (*seated, *counted)]
+        standbys = [Standby(me, "", machine.port), *(s for s in standbys if s.machine != me)]
+        self._lobby = replace(self._lobby, standbys=tuple(standbys))
+
+    def _start(self) -> None:
+        machine = self.machine
+        machine.old_copies = self._guests.old_copies
+        version = 1 if machine.old_copies else limits.GAME_VERSION
+        self._name_old_copies(self.links.callers.values())
+        start = lobbies.first_entry(self._lobby, machine.entropy(16), machine.name, version)
+        self._lobby = lobbies.started(self._lobby, start)
+        machine.begin(Chain().seal(machine.key, sign(machine.key, start)))
+        assert machine.game
+        self._sequencer = Sequencer(machine, machine.game)
+
+    def _is_finished(self) -> bool:
+        lobby, wish = self._lobby, self.machine.wish
+        if lobbies.is_spent(lobby):
+            return not any(member.away for member in lobby.seated)
+        # A bot that inherited a table of people does not keep it open after they have gone.
+        people = any(member.kind is not Kind.BOT for member in lobby.members)
+        unattended = wish is not None and wish.kind is Kind.BOT and not people
+        return unattended and not lobby.playing and lobby.start_at is None
+
+    def _gives_way_to(self, rival: Lobby) -> bool:
+        """Between games two hosts can have one term. Then the one with fewer players does."""
+        theirs, ours = ((x.term, sum(not m.away for m in x.seated)) for x in (rival, self._lobby))
+        return theirs > ours
+
+    def _step_down(self, shift: Lost | Found) -> None:
+        machine = self.machine
+        self._calls.hang_up(but=shift.link if isinstance(shift, Found) else None)
+        self._guests.dismiss(None)
+        machine.hosting, machine.lost_at, self.shift = False, machine.now, shift
+
+    def _close(self, reason: Reason) -> None:
+        self._guests.dismiss(Problem(reason))
+        self.shift = Ended(Problem(reason))

@@ -1,0 +1,190 @@
+"""The role of a machine with no host: it calls all the others, votes, and may stand itself."""
+
+from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.link.links import Link
+from coup_protocol.core.roles.base import Elected, Ended, Found, Role
+from coup_protocol.core.roles.campaign import Campaign, cast_vote
+from coup_protocol.core.roles.candidates import TURN, CandidatesByTerm, CandidatesByWaiting
+from coup_protocol.core.roles.redial import PATIENCE, Calls
+from coup_protocol.core.state.node_state import Machine
+from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import AnyFrame
+from coup_protocol.wire.problems import Problem, Reason
+
+_REFUSED = (
+    Reason.TABLE_CLOSED,
+    Reason.TABLE_FULL,
+    Reason.TOO_MANY_SPECTATORS,
+    Reason.PASSPHRASE_NEEDED,
+    Reason.PASSPHRASE_WRONG,
+)
+
+
+class Arriving(Role):
+    """The first call to a table. It is not tried again: whoever typed the address is told."""
+
+    def __init__(self, machine: Machine, address: str, port: int) -> None:
+        super().__init__(machine)
+        self._call = self.links.dial(address, port, b"", limits.HANDSHAKE_TIME)
+
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        if link is self._call and isinstance(frame, f.Welcome) and frame.lobby.host == link.key:
+            self.shift = Found(link, frame)
+        else:
+            self.shift = Ended(Problem(Reason.NOT_A_TABLE))
+        return True
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        if link is self._call:
+            self.shift = Ended(problem or Problem(Reason.UNREACHABLE))
+
+    def ask(self, request: f.Request | f.Say) -> None:
+        """There is nobody to ask yet."""
+
+
+class Searching(Role):
+    def __init__(self, machine: Machine) -> None:
+        super().__init__(machine)
+        self._calls = Calls(machine)
+        self._campaign: Campaign | None = None
+        self._feed: Feed | None = None  # to the candidate that it voted for
+        self._backed: Link | None = None
+        self._by_waiting = CandidatesByWaiting(machine, self._calls)
+        self._alone = False
+        self._canvasses: dict[Link, f.Canvass] = {}  # that are not yet due an answer
+        self.tick()
+
+    @property
+    def has_waited(self) -> bool:
+        machine = self.machine
+        return machine.now - max(machine.lost_at, machine.in_touch_until) >= machine.timers.grace
+
+    @property
+    def wanted_term(self) -> int | None:
+        """None while the host may be back in a moment."""
+        machine, game = self.machine, self.machine.witnessed_game
+        if game is None:
+            return None
+        may_be_back = machine.now < machine.lost_at + PATIENCE and not machine.term_is_over
+        if may_be_back and self._calls.may_answer(game.referee.roll.host):
+            return super().wanted_term
+        return CandidatesByTerm(machine, self._calls, game).next_in_reach
+
+    @property
+    def _is_left_out(self) -> bool:
+        """While a majority takes part, no other machine's word makes this one give up on it."""
+        game = self.machine.game
+        return self.has_waited and not (game and game.has_majority(self.machine.now))
+
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        match frame:
+            case f.Welcome():
+                self.review()
+            case f.Canvass() if link.dialled:
+                self._canvasses[link] = frame
+            case f.Fetch() if link is self._backed:
+                self._feed = Feed(self.machine, link, frame.position, whole=True)
+            case f.Ballot():
+                self._by_waiting.note_term(frame.promised)
+                if self._campaign:
+                    self._campaign.count(link, frame)
+            case f.Entry() if self._campaign:
+                return self._campaign.take(link, frame)
+            case f.GoOn() if self.machine.has_player({link.key}):
+                self._alone |= self._is_left_out
+        return True
+
+    def review(self) -> None:
+        if not self.shift and (found := self._calls.find_host()):
+            self._calls.hang_up(but=found.link)
+            self.shift = found
+
+    def work(self) -> bool:
+        for link, canvass in list(self._canvasses.items()):
+            if not link.open:
+                del self._canvasses[link]
+            elif self._candidates(alone=canvass.alone).is_vote_due(link.key, canvass):
+                self._vote(link, self._canvasses.pop(link))
+        self._stand()
+        return bool(self._feed and self._feed.push())
+
+    def tick(self) -> None:
+        machine = self.machine
+        assert machine.lobby
+        if not machine.running_game:  # A host that stalled in the last game may still be the host.
+            machine.shunned.end_waits_for_good()
+        self.review()
+        if self.shift:
+            return
+        self._calls.keep_calling(machine.book.entries)
+        # After the last game, a lost host is only a lost goodbye.
+        if machine.lobby.closes_after and not machine.running_game:
+            played = machine.position.number >= machine.lobby.closes_after
+            if played and machine.now - machine.lost_at > PATIENCE + TURN:
+                self.shift = Ended(Problem(Reason.TABLE_CLOSED))
+                return
+        if self._is_hopeless():
+            reason = Reason.OUTNUMBERED if machine.running_game else Reason.TABLE_LOST
+            self.shift = Ended(Problem(reason))
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        self._calls.note_loss(link)
+        # A machine that the table has forgotten comes back as a stranger, and may be turned away.
+        if (game := self.machine.game) and problem:
+            game.sightings.note_answer(self.machine.now)
+        may_be_forgotten = self._is_left_out or not (game and game.counts_me)
+        if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
+            self.shift = Ended(problem)
+
+    def ask(self, request: f.Request | f.Say) -> None:
+        if not (isinstance(request, f.GoOn) and self.has_waited):
+            return
+        if self.machine.port or not self._calls.answered:
+            self._alone = True
+        else:  # Nobody can call this machine, so another has to be the host.
+            self.links.send(self._calls.answered[0], request)
+
+    def _is_hopeless(self) -> bool:
+        """With the grace over and no player to ask, there is nothing left to wait for."""
+        machine = self.machine
+        waited = machine.now - max(machine.lost_at, machine.in_touch_until)
+        if machine.house is not None or waited < max(machine.timers.grace, 2 * limits.SILENCE):
+            return False
+        near = {machine.key.public, *self.links.callers, *(c.key for c in self._calls.answered)}
+        return not (machine.has_player(near) or is_majority(near, machine.electorate))
+
+    def _candidates(self, *, alone: bool) -> CandidatesByTerm | CandidatesByWaiting:
+        game = self.machine.witnessed_game
+        return (
+            CandidatesByTerm(self.machine, self._calls, game)
+            if game and not alone
+            else self._by_waiting
+        )
+
+    def _vote(self, link: Link, canvass: f.Canvass) -> None:
+        machine, highest = self.machine, max(self.machine.promised, self.machine.term)
+        is_new = canvass.term > highest and machine.is_plausible(canvass.term)
+        may_stand = self._candidates(alone=canvass.alone).may_stand(link.key, canvass)
+        is_hasty = canvass.alone and not self._is_left_out
+        if is_hasty or not (is_new and may_stand and link.key in machine.electorate):
+            self.links.send(link, f.Ballot(highest))
+            return
+        self._campaign, self._feed, self._backed = None, None, link
+        self._by_waiting.note_vote(link.key)
+        self.links.send(link, f.Ballot(canvass.term, cast_vote(machine, canvass, link)))
+
+    def _stand(self) -> None:
+        candidates = self._candidates(alone=self._alone)
+        if isinstance(candidates, CandidatesByTerm):
+            self._campaign = candidates.stand_if_due() or self._campaign
+        elif self._campaign is None:
+            self._campaign = candidates.stand_if_due(alone=self._alone)
+        if campaign := self._campaign:
+            campaign.advance()
+            if campaign.won:
+                self._calls.hang_up()
+                self.shift = Elected(campaign.term)
+            elif campaign.won is False:
+                self._campaign = None

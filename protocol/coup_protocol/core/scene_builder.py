@@ -1,0 +1,124 @@
+"""The one place where what a machine knows becomes what its screen and its bots may see."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from coup_engine.events import Event
+from coup_engine.view import View
+from coup_protocol.core.judge.verdicts import fairness_of
+from coup_protocol.core.local.replica import Replica
+from coup_protocol.core.roles.base import Ended, Role
+from coup_protocol.core.scene import Absence, Fairness, GameScene, Scene
+from coup_protocol.core.state.lobby_rules import grant
+from coup_protocol.core.state.node_state import Machine
+from coup_protocol.wire.frames import StepAway
+from coup_protocol.wire.lobby import Kind
+
+STAND_IN = "normal"  # plays for somebody who has stepped away
+
+
+class BotQuestion(NamedTuple):
+    game: bytes
+    seat: int
+    number: int
+    name: str
+    level: str
+    view: View
+    events: Sequence[Event]
+
+
+def scene_of(machine: Machine, role: Role, ending: Ended | None) -> Scene:
+    lobby, me = machine.lobby, machine.key.public
+    assert lobby
+    own = lobby.member_at(me)
+    if own and machine.running_game and not role.has_host:  # No host can show it in the lobby.
+        lobby = grant(lobby, own, StepAway(machine.autopilot))
+    return Scene(
+        lobby=lobby,
+        me=lobby.member_at(me),
+        game=_game_scene(machine, machine.game) if machine.game else None,
+        chat=tuple(machine.chat),
+        chat_count=machine.chat_count,
+        hosting=machine.hosting,
+        contact=role.contact,
+        may_go_on=ending is None and role.has_waited and machine.has_player({me}),
+        ended=ending is not None,
+        problem=ending.problem if ending else None,
+    )
+
+
+def bot_questions(machine: Machine) -> list[BotQuestion]:
+    """What this machine's bots are being asked."""
+    game, questions = machine.running_game, []
+    for seat in game.peer.secrets if game else ():
+        assert game
+        if game.peer.is_asked(seat) and (level := _level(machine, game, seat)):
+            view, name = game.peer.view(seat), game.referee.start.players[seat].name
+            assert view.question
+            events = game.peer.eyes(seat).events
+            questions.append(
+                BotQuestion(game.id, seat, view.question.number, name, level, view, events)
+            )
+    return questions
+
+
+def _level(machine: Machine, game: Replica, seat: int) -> str | None:
+    player, wish = game.referee.start.players[seat], machine.wish
+    if seat != game.peer.own_seat:
+        return machine.levels.get(player.name, STAND_IN)
+    if wish is None or wish.kind is Kind.BOT:
+        return machine.own_level or STAND_IN
+    return STAND_IN if machine.autopilot else None
+
+
+def _fairness(machine: Machine, game: Replica) -> Fairness:
+    assert machine.lobby
+    referee, lobby = game.referee, machine.lobby
+    old, unreached = [], []
+    for key in sorted(machine.old_copies) if not referee.start.is_witnessed else ():
+        if member := lobby.member_at(key):
+            old.append(member.name)
+        elif key in referee.roll.succession:
+            old.append(referee.standing.name_of(key))
+    if game.is_witnessed and not machine.hosting and referee.play.state.turn.number:
+        reached = {machine.key.public, referee.roll.host, *game.sightings.heard_at}
+        unreached = [referee.standing.name_of(k) for k in referee.roll.machines if k not in reached]
+    return replace(fairness_of(referee), old_copies=tuple(sorted(old)), unreached=tuple(unreached))
+
+
+def _absences(machine: Machine, game: Replica) -> dict[int, Absence]:
+    """One that only the host cannot reach plays on through the others, and will not be dropped."""
+    players, playing_on = game.referee.start.players, set(game.sightings.linked)
+    if machine.hosting:
+        playing_on.update(
+            key for link in machine.links if link.status for key in link.status.reaches
+        )
+    elif game.sightings.is_relayed:
+        playing_on.add(machine.key.public)
+    return {
+        seat: absence
+        for seat, absence in game.vigil.absences(game.referee).items()
+        if absence.stalling or players[seat].machine not in playing_on
+    }
+
+
+def _game_scene(machine: Machine, game: Replica) -> GameScene:
+    referee, peer, play = game.referee, game.peer, game.referee.play
+    return GameScene(
+        id=game.id,
+        players=referee.start.players,
+        timers=referee.start.timers,
+        view=peer.view(peer.own_seat),
+        events=peer.eyes(peer.own_seat).events,
+        fairness=_fairness(machine, game),
+        asked=peer.is_asked(peer.own_seat),
+        countdown=game.vigil.countdown(referee),
+        dealing=() if play.state.question else tuple(sorted(play.waiting)),
+        absences=_absences(machine, game),
+        dropped=play.dropped,
+        asked_to_open=peer.is_asked_to_open,
+        report=game.report,
+        went_on_alone=referee.roll.went_on_alone,
+    )

@@ -1,0 +1,1 @@
+"""Finding tables, and this machine's own addresses, on the local network."""

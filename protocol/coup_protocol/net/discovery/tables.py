@@ -1,0 +1,216 @@
+"""Finding tables on the local network, with multicast DNS.
+
+Anybody can announce anything, and a killed host takes nothing back. So a record only says where
+to ask: what is listed is the card that the table itself gives over TCP, for as long as it does.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from coup_protocol.net.address import Address
+from coup_protocol.net.dialling import ask_table
+from coup_protocol.net.discovery.interfaces import Interface
+from coup_protocol.net.discovery.mdns import Multicast
+from coup_protocol.wire.limits import PROTOCOL_VERSION
+from coup_protocol.wire.lobby import TableCard
+from coup_protocol.wire.problems import ProtocolError
+
+if TYPE_CHECKING:
+    from zeroconf import ServiceInfo, ServiceStateChange, Zeroconf
+    from zeroconf.asyncio import AsyncZeroconf
+
+SERVICE = "_coup._tcp.local."
+MAX_RECORDS = 64  # that one browser follows
+_MAX_ADDRESSES = 4  # of one record
+_CONFIRM = 3.0  # seconds between questions to a listed table
+_RETRY = (0.3, 1.0, 3.0, 3.0, 3.0, 10.0)  # after so many questions without an answer
+_SETTLE = 0.25  # the least time between two announcements, or two questions to one table
+
+
+class FoundTable(Struct, frozen=True):
+    card: TableCard
+    address: Address
+
+
+class Announcer:
+    """Announces the table that listens at `address`, from the first `update` until `close`."""
+
+    def __init__(self, address: Address) -> None:
+        self._address = address
+        self._name = f"coup-{secrets.token_hex(8)}"
+        self._card: TableCard | None = None
+        self._changed = asyncio.Event()
+        self._multicast = Multicast(address.host, self._announce)
+
+    def update(self, card: TableCard) -> None:
+        if card != self._card:
+            self._card = card
+            self._changed.set()
+            self._multicast.start()
+
+    async def close(self) -> None:
+        await self._multicast.close()
+
+    async def _announce(self, mdns: AsyncZeroconf, links: list[Interface]) -> None:
+        # The name is random, so there is no need to spend a second asking whether it is taken.
+        sent = await mdns.async_register_service(self._record(links), cooperating_responders=True)
+        while True:
+            await sent
+            await self._changed.wait()
+            await asyncio.sleep(_SETTLE)
+            sent = await mdns.async_update_service(self._record(links))
+
+    def _record(self, links: list[Interface]) -> ServiceInfo:
+        from zeroconf import ServiceInfo
+
+        assert self._card is not None
+        self._changed.clear()
+        return ServiceInfo(
+            SERVICE,
+            f"{self._name}.{SERVICE}",
+            port=self._address.port,
+            server=f"{self._name}.local.",
+            addresses=[link.ip.packed for link in links],
+            properties={
+                "version": str(PROTOCOL_VERSION),
+                "title": self._card.title,
+                "seats": str(self._card.seats),
+                "playing": str(int(self._card.playing)),
+            },
+        )
+
+
+class _Lead:
+    """One record, and what has come of asking there."""
+
+    def __init__(self, follow: Callable[[_Lead], Awaitable[None]]) -> None:
+        self.table: FoundTable | None = None
+        self.misses = 0
+        self.nudged = asyncio.Event()
+        self.task = asyncio.ensure_future(follow(self))
+
+
+class Browser:
+    """Calls `on_change` with all the tables that answer, by title, whenever that list changes."""
+
+    def __init__(self, on_change: Callable[[list[FoundTable]], None]) -> None:
+        self._on_change = on_change
+        self._leads: dict[str, _Lead] = {}
+        self._listed: list[FoundTable] = []
+        self._multicast = Multicast("", self._browse)
+
+    async def start(self) -> None:
+        self._multicast.start()
+
+    async def close(self) -> None:
+        self._on_change = lambda tables: None
+        await self._multicast.close()
+
+    async def _browse(self, mdns: AsyncZeroconf, links: list[Interface]) -> None:
+        from zeroconf import DNSQuestionType, ServiceStateChange
+        from zeroconf.asyncio import AsyncServiceBrowser
+
+        def hear(
+            zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
+        ) -> None:
+            if state_change is ServiceStateChange.Removed:
+                self._forget(name)
+            elif name in self._leads:
+                self._leads[name].nudged.set()
+            elif self._make_room():
+                self._leads[name] = _Lead(lambda lead: self._follow(lead, zeroconf, name, links))
+
+        try:
+            # A unicast answer would reach only one of the programs that share the port here.
+            async with AsyncServiceBrowser(
+                mdns.zeroconf, SERVICE, handlers=[hear], question_type=DNSQuestionType.QM
+            ):
+                await asyncio.Future()
+        finally:
+            for name in list(self._leads):
+                self._forget(name)
+
+    def _make_room(self) -> bool:
+        """A flood of records pushes out those that gave no answer, never a listed table."""
+        if len(self._leads) >= MAX_RECORDS:
+            silent = [name for name, lead in self._leads.items() if lead.table is None]
+            if not silent:
+                return False
+            self._forget(max(silent, key=lambda name: self._leads[name].misses))
+        return True
+
+    def _forget(self, name: str) -> None:
+        if lead := self._leads.pop(name, None):
+            lead.task.cancel()
+            self._publish()
+
+    async def _follow(self, lead: _Lead, mdns: Zeroconf, name: str, links: list[Interface]) -> None:
+        while True:
+            lead.nudged.clear()
+            table = await _ask(lead.table.address) if lead.table else None
+            if table is None and (lead.table is None or lead.misses):
+                table = await _ask_all(await _resolve(mdns, name, links))
+            lead.misses = 0 if table else lead.misses + 1
+            if table or lead.misses > 1:  # One lost answer does not make the list flicker.
+                lead.table = table
+                self._publish()
+            await asyncio.sleep(_SETTLE)
+            pause = _CONFIRM if table else _RETRY[min(lead.misses, len(_RETRY)) - 1]
+            with suppress(TimeoutError):
+                async with asyncio.timeout(pause - _SETTLE):
+                    await lead.nudged.wait()
+
+    def _publish(self) -> None:
+        # Of two hosts for one table, the earlier is listed until it stops answering: so a
+        # hand-over shows once, and nobody can take a live table's place by copying its id.
+        tables: dict[bytes, FoundTable] = {}
+        for lead in self._leads.values():
+            if lead.table:
+                tables.setdefault(lead.table.card.table, lead.table)
+        listed = sorted(tables.values(), key=lambda t: (t.card.title.casefold(), t.card.table))
+        if listed != self._listed:
+            self._listed = listed
+            self._on_change(list(listed))
+
+
+async def _resolve(mdns: Zeroconf, name: str, links: list[Interface]) -> list[Address]:
+    """Where a record points. It cannot send this machine anywhere beyond its own networks."""
+    from zeroconf import BadTypeInNameException, DNSQuestionType
+    from zeroconf.asyncio import AsyncServiceInfo
+
+    try:
+        record = AsyncServiceInfo(SERVICE, name)
+    except BadTypeInNameException:
+        return []
+    if not await record.async_request(mdns, 2000, DNSQuestionType.QM) or not record.port:
+        return []
+    offered = [ip_address(text) for text in record.parsed_addresses()]
+    hosts = (
+        f"{ip}%{link.index}" if link.needs_scope else str(ip)
+        for link in links
+        for ip in offered
+        if ip in link.network
+    )
+    return [Address(host, record.port) for host in dict.fromkeys(hosts)][:_MAX_ADDRESSES]
+
+
+async def _ask(address: Address) -> FoundTable | None:
+    try:
+        return FoundTable(await ask_table(address), address)
+    except ProtocolError:
+        return None
+
+
+async def _ask_all(addresses: list[Address]) -> FoundTable | None:
+    for address in addresses:
+        if table := await _ask(address):
+            return table
+    return None

@@ -1,0 +1,1 @@
+"""Records and saved seats on disk."""

@@ -1,0 +1,103 @@
+"""Carries out the core's saving. If the disk fails, it says so once and the game goes on."""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from pathlib import Path
+
+from coup_protocol.core.effects import Forget, SavePlace, SaveSent, Write
+from coup_protocol.core.saved import Place, Sent
+from coup_protocol.log import record
+from coup_protocol.net.storage.folder import Folder, read_record
+from coup_protocol.net.storage.seat_file import SeatFile
+from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+
+
+class Store:
+    def __init__(self, folder: Folder) -> None:
+        self.record_path: Path | None = None
+        self._folder = folder
+        self.warn: Callable[[Problem], None] | None = None
+        self._seat: SeatFile | None = None
+        self._durable = True
+
+    def reopen(self, path: Path) -> tuple[Place, list[Sent], list[bytes], float]:
+        """A saved place, what is left of its log, and the age of that. Raises ProtocolError."""
+        try:
+            self._seat = SeatFile(path)
+            place, sent = self._seat.load()
+        except (OSError, ProtocolError) as error:
+            self.close()
+            reason = Reason.SEAT_UNREADABLE if isinstance(error, OSError) else error.problem.reason
+            raise ProtocolError(reason) from None
+        with suppress(OSError, ProtocolError):
+            self.record_path = next(self._folder.records.glob(f"*-{path.stem}.coup"), None)
+            if self.record_path:
+                kept = record.parse(read_record(self.record_path))
+                age = time.time() - self.record_path.stat().st_mtime
+                return place, sent, kept.entries, inf if kept.damage else max(age, 0)
+        return place, sent, [], inf
+
+    def carry_out(self, effect: Write | SavePlace | SaveSent | Forget) -> None:
+        try:
+            match effect:
+                case Write():
+                    self._write(effect)
+                case SavePlace():
+                    self._save(effect)
+                case SaveSent() if self._seat:
+                    self._seat.add(effect.sent, durable=self._durable)
+                case Forget():
+                    self._forget()
+        except (OSError, ProtocolError):
+            where = self._folder.records if isinstance(effect, Write) else self._folder.seats
+            if isinstance(effect, Write):
+                self.record_path = None
+            else:
+                self._forget()  # To resume without an answer that was sent is to sign a second.
+            if self.warn:
+                self.warn(Problem(Reason.CANNOT_SAVE, detail=str(where)))
+                self.warn = None
+
+    def close(self) -> None:
+        if self._seat:
+            self._seat.close()
+            self._seat = None
+
+    def _write(self, write: Write) -> None:
+        path = self.record_path
+        if not write.offset:
+            if not (path and path.stem.endswith(write.tag)):
+                when = time.strftime("%Y-%m-%d-%H%M%S", time.localtime(write.played_at))
+                path = self._folder.records / f"{when}-{write.tag}.coup"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_suffix(".new")
+            try:
+                draft.write_bytes(write.data)
+                self.record_path = draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+        elif path:
+            try:
+                with path.open("r+b") as file:
+                    file.seek(write.offset)
+                    file.write(write.data)
+            except OSError:
+                os.truncate(path, write.offset)  # Half an entry would damage all the others.
+                raise
+
+    def _save(self, save: SavePlace) -> None:
+        path = self._folder.seats / f"{save.tag}.seat"
+        if not (self._seat and self._seat.path == path):
+            self._forget()
+            self._seat = SeatFile(path)
+        self._durable = not save.place.solo  # Alone, a lost answer was seen by nobody.
+        self._seat.replace(save.place, save.sent)
+
+    def _forget(self) -> None:
+        if self._seat:
+            with suppress(OSError):
+                self._seat.delete()
+            self.close()

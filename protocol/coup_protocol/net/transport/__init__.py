@@ -1,0 +1,1 @@
+"""Ways to dial and to listen, and the TLS that goes over them."""
