@@ -26,7 +26,7 @@ def command(
     """
     from coup_protocol import Kind, ProtocolError, net
     from coup_tui.cli.headless import attend
-    from coup_tui.places import data_folder
+    from coup_tui.config.paths import data_folder
 
     try:
         table = net.Address.parse(address)

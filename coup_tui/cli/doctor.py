@@ -34,7 +34,7 @@ def command(port: int, as_json: bool) -> None:
     import json
     from dataclasses import asdict
 
-    from coup_tui.checkup import examine
+    from coup_tui.cli.diagnostics import examine
 
     findings = asyncio.run(examine(port))
     failed = any(finding.level == "problem" for finding in findings)

@@ -17,8 +17,8 @@ from coup_tui.ssh.limits import DEFAULT_PORT as SSH_PORT
 
 if TYPE_CHECKING:
     from coup_protocol.net import TableOptions
-    from coup_tui.app import Opening
-    from coup_tui.venue import Venue
+    from coup_tui.client.backend import Venue
+    from coup_tui.fullscreen.app import Opening
 
 _EXAMPLES = """\b
 Examples:
@@ -98,8 +98,8 @@ def command(
     Friends on the same network find it in `coup join`; the lobby shows the exact command.
     """
     from coup_protocol.net import Folder, TableOptions
-    from coup_tui.places import data_path
-    from coup_tui.venue import Venue
+    from coup_tui.client.backend import Venue
+    from coup_tui.config.paths import data_path
 
     if bots == MAX_SEATS and not headless:
         problem = f"With you, a table of {MAX_SEATS} has room for 0 to {MAX_SEATS - 1} bots."
@@ -133,10 +133,10 @@ def command(
 def _with_a_screen(
     venue: "Venue", table: "TableOptions", ssh_port: int | None
 ) -> "tuple[Venue, Opening]":
-    from coup_tui import entrance
+    from coup_tui.fullscreen import joining
 
     if ssh_port is None:
-        return venue, lambda app: entrance.host(app, table)
+        return venue, lambda app: joining.host(app, table)
     if sys.platform == "win32":
         raise click.ClickException(NOT_ON_WINDOWS)
     from coup_tui.ssh import sharing

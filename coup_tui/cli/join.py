@@ -24,10 +24,10 @@ def arrive(
     ascii_only: bool,
 ) -> None:
     from coup_protocol import ProtocolError, net
-    from coup_tui import entrance
-    from coup_tui.app import showing
-    from coup_tui.screens.tables import TablesScreen
-    from coup_tui.venue import Venue
+    from coup_tui.client.backend import Venue
+    from coup_tui.fullscreen import joining
+    from coup_tui.fullscreen.app import showing
+    from coup_tui.fullscreen.screens.tables import TablesScreen
 
     venue = Venue(discovery=not no_discovery)
     if not address:
@@ -39,7 +39,7 @@ def arrive(
     except ProtocolError as error:
         raise options.failure(error.problem) from None
     launch(
-        lambda app: entrance.join(
+        lambda app: joining.join(
             app, where, watch=watch, passphrase=passphrase, offers_other_ways=False
         ),
         venue=venue,

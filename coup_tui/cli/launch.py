@@ -15,8 +15,8 @@ from coup_tui.cli.options import failure, saved_settings
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-    from coup_tui.app import CoupApp, Opening
-    from coup_tui.venue import Venue
+    from coup_tui.client.backend import Venue
+    from coup_tui.fullscreen.app import CoupApp, Opening
 
 Check = Callable[[], Coroutine[Any, Any, object]]
 
@@ -41,8 +41,8 @@ def launch(
     gc.disable()  # Until the first screen is up: what starting makes is nearly all kept.
     import asyncio
 
-    from coup_tui.app import CoupApp
-    from coup_tui.i18n import problem_text
+    from coup_tui.fullscreen.app import CoupApp
+    from coup_tui.text.i18n import problem_text
 
     overrides: dict[str, str | bool] = {"name": name} if name else {}
     if ascii_only or not _terminal_takes_unicode():
@@ -60,7 +60,7 @@ def _refuse(check: Check | None) -> NoReturn:
     import asyncio
 
     from coup_protocol import ProtocolError
-    from coup_tui.i18n import _
+    from coup_tui.text.i18n import _
 
     try:
         if check:

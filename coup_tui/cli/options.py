@@ -14,7 +14,7 @@ from coup_protocol import Problem, Timers, clean
 from coup_protocol.wire import limits
 
 if TYPE_CHECKING:
-    from coup_tui.settings import Settings
+    from coup_tui.config.settings import Settings
 
 _Command = Callable[..., None]
 _Decorator = Callable[[_Command], _Command]
@@ -194,7 +194,7 @@ def player_name(given: str | None) -> str:
 
 def failure(problem: Problem) -> click.ClickException:
     """One sentence on standard error, in the player's language, and exit status 1."""
-    from coup_tui.i18n import problem_text
+    from coup_tui.text.i18n import problem_text
 
     saved_settings()
     return click.ClickException(problem_text(problem))
@@ -202,7 +202,7 @@ def failure(problem: Problem) -> click.ClickException:
 
 def saved_settings() -> "Settings":
     """Loading them sets the language too."""
-    from coup_tui.places import settings_file
-    from coup_tui.settings_file import SettingsFile
+    from coup_tui.config.paths import settings_file
+    from coup_tui.config.settings_file import SettingsFile
 
     return SettingsFile(settings_file()).load()[0]

@@ -25,7 +25,7 @@ def command(file: Path | None, ascii_only: bool) -> None:
 
     In a pipe it prints the game's story or, with no FILE, the list of saved games.
     """
-    from coup_tui.cli import archive
+    from coup_tui.cli import printing
     from coup_tui.stats.digest import open_record
 
     try:
@@ -33,22 +33,22 @@ def command(file: Path | None, ascii_only: bool) -> None:
     except ProtocolError as error:
         raise options.failure(error.problem) from None
     if not has_terminal():
-        ascii_only = archive.follow_settings(ascii_only)
-        archive.print_lines(_story(history) if history else _saved_games(), ascii_only)
+        ascii_only = printing.follow_settings(ascii_only)
+        printing.print_lines(_story(history) if history else _saved_games(), ascii_only)
         return
 
-    from coup_tui.app import showing
-    from coup_tui.screens.replay import ReplayScreen
-    from coup_tui.screens.replays import ReplaysScreen
+    from coup_tui.fullscreen.app import showing
+    from coup_tui.fullscreen.screens.replay import ReplayScreen
+    from coup_tui.fullscreen.screens.replays import ReplaysScreen
 
     opening = showing(lambda: ReplayScreen(history) if history else ReplaysScreen())
     launch(opening, ascii_only=ascii_only)
 
 
 def _story(history: History) -> Iterator[str]:
-    from coup_tui.narration import plain
     from coup_tui.stats.open_story import story_of
     from coup_tui.stats.wording import verdict_line
+    from coup_tui.text.narration import plain
 
     for passage in story_of(history):
         yield "  " * (not passage.heading) + plain(passage.line)
@@ -56,9 +56,9 @@ def _story(history: History) -> Iterator[str]:
 
 
 def _saved_games() -> Iterator[str]:
-    from coup_tui.cli.archive import whole_summary
-    from coup_tui.narration import plain
+    from coup_tui.cli.printing import whole_summary
     from coup_tui.stats import wording
+    from coup_tui.text.narration import plain
 
     summary = whole_summary()
     for entry in summary.entries:

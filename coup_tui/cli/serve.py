@@ -15,7 +15,7 @@ _EXAMPLES = """\b
 Examples:
   coup serve
   coup serve --password
-  coup serve --authorized-keys club.keys --public-name coup.example.org
+  coup serve --authorized-keys serve.keys --public-name coup.example.org
 """
 _MEGABYTE = 1_000_000
 
@@ -115,18 +115,18 @@ def command(
     import asyncio
     import logging
 
-    from coup_tui.places import data_path
-    from coup_tui.ssh import club, door
+    from coup_tui.config.paths import data_path
+    from coup_tui.ssh import listener, serve
     from coup_tui.ssh.access import Access
-    from coup_tui.ssh.homes import Homes
+    from coup_tui.ssh.folders import Homes
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("coup_tui.ssh").setLevel(logging.INFO)
     bind = (bind or "").strip().strip("[]")
     try:
-        server = club.Club(
+        server = serve.Club(
             access=Access(_password(asks_password, password_file), authorized_keys),
-            listener=door.listen(bind, port),
+            listener=listener.listen(bind, port),
             homes=Homes(data_path() / "ssh"),
             limits=Limits(max_guests, max_per_address, idle_time, guest_disk * _MEGABYTE),
             bind=bind,

@@ -16,8 +16,8 @@ from coup_engine import Rules
 from coup_engine.bots import LEVELS, YARDSTICKS, BotError, UnknownBot, load_policy
 from coup_engine.bots.arena import MAX_TURNS, Result, play_game
 from coup_engine.rules import MAX_SEATS, MIN_SEATS
-from coup_tui.cli.cores import cores, on_all_cores
 from coup_tui.cli.options import LEVEL, rules_options
+from coup_tui.cli.parallel import cores, on_all_cores
 
 _MOST_GAMES = 1_000_000
 _BATCH = 20  # games handed to a process at a time

@@ -36,34 +36,34 @@ def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
 
     They come from the saved records of finished games. In a pipe they are printed as text.
     """
-    from coup_tui.cli import archive
+    from coup_tui.cli import printing
     from coup_tui.stats.figures import figures_of
 
     if has_terminal() and not as_json:
-        from coup_tui.app import showing
-        from coup_tui.screens.stats import StatsScreen
+        from coup_tui.fullscreen.app import showing
+        from coup_tui.fullscreen.screens.stats import StatsScreen
 
         launch(showing(lambda: StatsScreen(name)), ascii_only=ascii_only)
         return
-    ascii_only = archive.follow_settings(ascii_only)
-    figures = figures_of([entry.digest for entry in archive.whole_summary().entries], name)
+    ascii_only = printing.follow_settings(ascii_only)
+    figures = figures_of([entry.digest for entry in printing.whole_summary().entries], name)
     if as_json:
         click.echo(json.dumps(_as_json(figures)))
     else:
-        archive.print_lines(_as_text(figures, name), ascii_only)
+        printing.print_lines(_as_text(figures, name), ascii_only)
 
 
 def _as_text(figures: "Figures", name: str | None) -> Iterator[str]:
-    from coup_tui.narration import plain
-    from coup_tui.stats import sheet
+    from coup_tui.stats import sections
+    from coup_tui.text.narration import plain
 
     if figures.games:
-        yield f"{sheet.headline(figures)} ({', '.join(figures.names)})"
-        for title, rows in sheet.sections(figures, _WIDTH):
+        yield f"{sections.headline(figures)} ({', '.join(figures.names)})"
+        for title, rows in sections.sections(figures, _WIDTH):
             yield from ("", title, *(f"  {plain(row)}" for row in rows))
     else:
-        yield sheet.nothing_yet(name)
-    if left_out := sheet.not_counted(figures):
+        yield sections.nothing_yet(name)
+    if left_out := sections.not_counted(figures):
         yield from ("", left_out)
 
 

@@ -75,7 +75,7 @@ def _as_json(table: "FoundTable") -> dict[str, object]:
 def _print(tables: "list[FoundTable]") -> None:
     from rich.cells import cell_len
 
-    from coup_tui.venue import join_command
+    from coup_tui.client.backend import join_command
 
     rows = [("TABLE", "SEATS", "STATE", "TO JOIN")]
     for table in tables:

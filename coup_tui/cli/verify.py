@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from coup_protocol import ProtocolError, Report, Verdict, clean
-from coup_tui.cli.cores import cores, on_all_cores
+from coup_tui.cli.parallel import cores, on_all_cores
 
 _RECORDS_A_JOB = 4  # Fewer are checked sooner than a process is started.
 _ALL_HOLDS = "Every signature and proof holds, and so does the audit of the deal."

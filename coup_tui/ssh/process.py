@@ -16,8 +16,8 @@ assert sys.platform != "win32"
 import termios
 import tty
 
-from coup_tui.ssh import calls, terminal
-from coup_tui.ssh.nursery import Nursery
+from coup_tui.ssh import ipc, terminal
+from coup_tui.ssh.forkserver import Nursery
 
 _MAX_UNREAD = 64 * 1024
 
@@ -47,10 +47,10 @@ class GuestProcess:
             _make_raw(slave)
             os.set_blocking(self._master, False)
             self.resize(size)
-            self.channel, theirs = calls.pair()
+            self.channel, theirs = ipc.pair()
             self._loop.add_reader(self.channel, self._take_call, self.channel)
             with theirs:
-                calls.hand_over(parent, [slave, theirs.fileno()])
+                ipc.hand_over(parent, [slave, theirs.fileno()])
         finally:
             os.close(slave)
         self._loop.add_reader(self._master, self._read)
@@ -124,7 +124,7 @@ class GuestProcess:
             self._loop.remove_reader(channel)
             self._gone.set()
         for descriptor in descriptors:
-            answering = asyncio.ensure_future(self._on_call(calls.adopt(descriptor)))
+            answering = asyncio.ensure_future(self._on_call(ipc.adopt(descriptor)))
             self._calls.add(answering)
             answering.add_done_callback(self._calls.discard)
 

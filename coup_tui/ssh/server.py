@@ -12,13 +12,13 @@ import asyncssh
 assert sys.platform != "win32"
 
 from coup_protocol.net.transport.listener import ip_of
-from coup_tui.i18n import N_
-from coup_tui.ssh import door, homes, limits
+from coup_tui.ssh import folders, limits, listener
 from coup_tui.ssh.access import Access
-from coup_tui.ssh.hall import Hall
+from coup_tui.ssh.channel import Refusal, Stay
+from coup_tui.ssh.forkserver import Nursery
 from coup_tui.ssh.login import Login
-from coup_tui.ssh.nursery import Nursery
-from coup_tui.ssh.stay import Refusal, Stay
+from coup_tui.ssh.tables import Hall
+from coup_tui.text.i18n import N_
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Server:
     def __init__(
         self,
         listener: socket.socket,
-        kept: homes.Homes,
+        kept: folders.Homes,
         hall: Hall,
         access: Access,
         most: limits.Limits,
@@ -53,11 +53,11 @@ class Server:
         self._access = access
         self._public_name = public_name
         self._stays: set[Stay] = set()
-        self._latest: dict[homes.Identity, Stay] = {}
-        self._untidy: set[homes.Identity] = set()
+        self._latest: dict[folders.Identity, Stay] = {}
+        self._untidy: set[folders.Identity] = set()
         self._options = asyncssh.SSHServerConnectionOptions(
             server_host_keys=[kept.host_key],
-            server_version=door.VERSION,
+            server_version=listener.VERSION,
             login_timeout=limits.LOGIN_TIME,
             keepalive_interval=limits.KEEPALIVE,
             compression_algs=["none"],
@@ -69,7 +69,7 @@ class Server:
         )
 
     def open(self) -> None:
-        self._door = door.Door(self._listener, self.limits, self._serve)
+        self._door = listener.Door(self._listener, self.limits, self._serve)
         self._rounds = asyncio.create_task(self._make_rounds())
 
     async def stop(self, farewell: str) -> None:
@@ -86,28 +86,28 @@ class Server:
         """What to call this machine in commands, for a guest who reached it at this address."""
         return self._public_name or ip_of(own_address)
 
-    def let_in(self, stay: Stay) -> tuple[homes.Identity, Stay | None]:
+    def let_in(self, stay: Stay) -> tuple[folders.Identity, Stay | None]:
         """Who the guest is, and the stay of theirs that this one replaces. Raises Refusal."""
         identity = self._identify(stay)
         earlier = self._latest.get(identity)
         others = [other for other in self._latest.values() if other is not earlier]
         if len(others) >= self.limits.guests or not self._door.is_open:
-            raise Refusal(door.FULL)
+            raise Refusal(listener.FULL)
         if sum(other.address == stay.address for other in others) >= self.limits.from_one_address:
-            raise Refusal(door.CROWDED)
+            raise Refusal(listener.CROWDED)
         if earlier:  # Often it is a dead connection, which nobody has noticed yet.
             earlier.dismiss(REPLACED)
         self._latest[identity] = stay
         self._stays.add(stay)
         return identity, earlier
 
-    def see_out(self, stay: Stay, identity: homes.Identity) -> None:
+    def see_out(self, stay: Stay, identity: folders.Identity) -> None:
         self._stays.remove(stay)
         self._untidy.add(identity)
         if self._latest.get(identity) is stay:
             del self._latest[identity]
 
-    def _identify(self, stay: Stay) -> homes.Identity:
+    def _identify(self, stay: Stay) -> folders.Identity:
         if not stay.code:
             return self.homes.of_key(stay.key) if stay.key else self.homes.with_new_code()
         if not self._access.may_guess(stay.address):
@@ -145,9 +145,9 @@ class Server:
                     await asyncio.to_thread(self._tidy, untidy, everything)
             await asyncio.sleep(1)
 
-    def _tidy(self, identities: set[homes.Identity], everything: bool) -> None:
+    def _tidy(self, identities: set[folders.Identity], everything: bool) -> None:
         for identity in identities:
-            homes.trim(identity.folder, self.limits.disk_bytes)
+            folders.trim(identity.folder, self.limits.disk_bytes)
         if everything:
-            homes.trim(self.homes.tables, _TABLES_DISK * self.limits.disk_bytes)
+            folders.trim(self.homes.tables, _TABLES_DISK * self.limits.disk_bytes)
             self.homes.forget_old_codes()

@@ -9,19 +9,19 @@ assert sys.platform != "win32"
 
 from coup_protocol import Problem
 from coup_protocol.net import Session, TableOptions
-from coup_tui import entrance
-from coup_tui.i18n import N_, _
-from coup_tui.ssh import door
+from coup_tui.client.backend import Venue
+from coup_tui.fullscreen import joining
+from coup_tui.ssh import listener
 from coup_tui.ssh.access import Access
-from coup_tui.ssh.hall import Hall
-from coup_tui.ssh.homes import Homes
+from coup_tui.ssh.folders import Homes
 from coup_tui.ssh.limits import Limits
 from coup_tui.ssh.server import Server
+from coup_tui.ssh.tables import Hall
 from coup_tui.ssh.wording import reachable_at, ssh_command
-from coup_tui.venue import Venue
+from coup_tui.text.i18n import N_, _
 
 if TYPE_CHECKING:
-    from coup_tui.app import CoupApp
+    from coup_tui.fullscreen.app import CoupApp
 
 HOST_LEFT = N_("The host has left, and the table cannot be reached over SSH without them.")
 
@@ -32,7 +32,7 @@ class SharedVenue(Venue):
     def __init__(self, own: Venue, ssh_port: int) -> None:
         """Raises ServerError."""
         super().__init__(**vars(own))
-        self._listener = door.listen(self.bind, ssh_port, "--ssh-port")
+        self._listener = listener.listen(self.bind, ssh_port, "--ssh-port")
         self._homes = Homes(self.folder.path / "ssh")
         self._hall = Hall()
 
@@ -45,7 +45,7 @@ class SharedVenue(Venue):
         fingerprint = self._homes.host_key.get_fingerprint()
         app.notify(sentence.format(fingerprint=fingerprint), timeout=20, markup=False)
         try:
-            return await entrance.host(app, options)
+            return await joining.host(app, options)
         finally:
             await server.stop(HOST_LEFT)
 

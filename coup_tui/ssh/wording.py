@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from coup_protocol.net.discovery.interfaces import own_addresses
-from coup_tui.i18n import _, language, locale_language, set_language
-from coup_tui.settings_file import SettingsFile
+from coup_tui.config.settings_file import SettingsFile
+from coup_tui.text.i18n import _, language, locale_language, set_language
 
 
 def reachable_at(bind: str) -> str:

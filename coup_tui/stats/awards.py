@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from coup_tui.i18n import _, ngettext
-from coup_tui.narration import Line, Narrator, card, fill, the_card
 from coup_tui.stats.claims import Fate, Told
 from coup_tui.stats.tally import Tally
+from coup_tui.text.i18n import _, ngettext
+from coup_tui.text.narration import Line, Narrator, card, fill, the_card
 
 
 class Award(NamedTuple):

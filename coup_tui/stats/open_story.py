@@ -6,10 +6,10 @@ from typing import NamedTuple
 from coup_engine import events as e
 from coup_engine.cards import Cards
 from coup_protocol import History, Moment
-from coup_tui.i18n import _
-from coup_tui.look import glyphs
-from coup_tui.narration import Line, Narrator, card, fill, joined, say
 from coup_tui.stats.claims import Fate, Told, claim_in, claims_of, events_of
+from coup_tui.text import glyphs
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import Line, Narrator, card, fill, joined, say
 
 
 class Passage(NamedTuple):

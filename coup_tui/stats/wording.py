@@ -5,10 +5,10 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from coup_protocol import Fairness, Problem, Report, Verdict
-from coup_tui.i18n import N_, _, ngettext, problem_text
-from coup_tui.look import glyphs
-from coup_tui.narration import Line, card_name, fill, joined, listed, plain, say
 from coup_tui.stats.digest import Digest
+from coup_tui.text import glyphs
+from coup_tui.text.i18n import N_, _, ngettext, problem_text
+from coup_tui.text.narration import Line, card_name, fill, joined, listed, plain, say
 
 _STAMPS = {
     Verdict.FAIR: (glyphs.CHECK, N_("Fair deal"), "good"),

@@ -20,8 +20,8 @@ from coup_protocol import (
     clean,
 )
 from coup_protocol.wire.limits import MAX_CHAT
-from coup_tui.i18n import _
-from coup_tui.tutorial.plot import LESSONS, ME, NAMES, POSITION, Lesson
+from coup_tui.text.i18n import _
+from coup_tui.tutorial.lessons import LESSONS, ME, NAMES, POSITION, Lesson
 
 _NO_TIMERS = Timers(0, 0)
 _NOTHING_TO_CHECK = Fairness({}, (), 0, 0)

@@ -15,8 +15,8 @@ from textual.drivers.headless_driver import HeadlessDriver
 from coup_engine import Move, Verb
 from coup_engine.moves import PASS
 from coup_engine.questions import BlockWindow, ChooseAction
-from coup_tui.app import CoupApp, showing
-from coup_tui.screens.game import GameScreen
+from coup_tui.fullscreen.app import CoupApp, showing
+from coup_tui.fullscreen.screens.game import GameScreen
 from tests.tui.open_table import OpenTable
 
 NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay"]

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from coup_tui.cli.cores import cores, on_all_cores
+from coup_tui.cli.parallel import cores, on_all_cores
 from tests.benchmarks.measuring import seconds_to_run
 from tests.tui.histories import recorded
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from coup_tui import checkup
+from coup_tui.cli import diagnostics
 from tests.e2e.lan import Lan
 from tests.e2e.terminal import program
 
@@ -90,4 +90,4 @@ def test_a_likely_firewall(tmp_path, monkeypatch, tool, output, advice):
     (tmp_path / tool).write_text(f"#!/bin/sh\necho '{output}'\n")
     os.chmod(tmp_path / tool, 0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert advice in checkup.firewall(7718).text
+    assert advice in diagnostics.firewall(7718).text

@@ -20,8 +20,8 @@ from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.frames import Frame
 from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.messages import Message
-from coup_tui.i18n import set_language
-from coup_tui.settings_file import SettingsError, SettingsFile
+from coup_tui.config.settings_file import SettingsError, SettingsFile
+from coup_tui.text.i18n import set_language
 from tests.fixtures.kept import HOME, RECORDS
 from tests.fuzz.tape import Tape
 from tests.fuzz.wild import Wild

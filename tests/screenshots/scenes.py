@@ -10,11 +10,11 @@ from coup_engine.events import is_visible
 from coup_engine.questions import ChallengeWindow, ChooseAction
 from coup_protocol import Timers, net
 from coup_protocol.core.scene_builder import bot_questions
-from coup_tui import entrance
-from coup_tui.screens.game import GameScreen
-from coup_tui.screens.lobby import LobbyScreen
-from coup_tui.screens.results import ResultsScreen
-from coup_tui.venue import Venue, join_command
+from coup_tui.client.backend import Venue, join_command
+from coup_tui.fullscreen import joining
+from coup_tui.fullscreen.screens.game import GameScreen
+from coup_tui.fullscreen.screens.lobby import LobbyScreen
+from coup_tui.fullscreen.screens.results import ResultsScreen
 from tests.tui.friends import Friends, sees
 from tests.tui.harness import on_screen, running, see
 from tests.tui.open_table import OpenTable
@@ -98,7 +98,7 @@ async def lobby(home):
     venue = _AtHome(net.Folder(home), bind="127.0.0.1", port=0, entropy=Random(0).randbytes)
     options = net.TableOptions(TITLE, Rules(inquisitor=True), bots=("hard",))
     friends = Friends(home)
-    async with running(opening=lambda app: entrance.host(app, options), venue=venue) as pilot:
+    async with running(opening=lambda app: joining.host(app, options), venue=venue) as pilot:
         await on_screen(pilot, LobbyScreen)
         host = pilot.app.visit.session
         for name, words in (("Bo", "No mercy tonight."), ("Cy", "Wait for Dee!"), ("Dee", "Here.")):
@@ -116,7 +116,7 @@ async def results(home):
     """A real game. Its bots never get round to moving, so that this script can, in one order."""
     venue = Venue(net.Folder(home), think=3600, entropy=Random(1).randbytes)
     options = net.TableOptions(TITLE, timers=Timers(0, 0), bots=("normal",) * 3)
-    async with running(opening=lambda app: entrance.play(app, options), venue=venue) as pilot:
+    async with running(opening=lambda app: joining.play(app, options), venue=venue) as pilot:
         await on_screen(pilot, GameScreen)
         session, choose = pilot.app.visit.session, _players(1)
         node = session._node

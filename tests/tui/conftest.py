@@ -1,7 +1,7 @@
 import pytest
 
-from coup_tui.i18n import set_language
-from coup_tui.narration import set_card_names
+from coup_tui.text.i18n import set_language
+from coup_tui.text.narration import set_card_names
 from tests.tui.friends import Friends
 
 

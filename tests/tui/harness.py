@@ -9,9 +9,9 @@ from random import Random
 from rich.cells import cell_len
 
 from coup_protocol import net
-from coup_tui.app import CoupApp, showing
-from coup_tui.settings_file import SettingsFile
-from coup_tui.venue import Venue
+from coup_tui.client.backend import Venue
+from coup_tui.config.settings_file import SettingsFile
+from coup_tui.fullscreen.app import CoupApp, showing
 
 PATIENCE = 60.0
 

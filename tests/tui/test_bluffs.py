@@ -2,14 +2,14 @@
 
 import pytest
 
-from coup_tui.narration import plain
 from coup_tui.stats.awards import awards_of
 from coup_tui.stats.claims import Fate, claims_of
 from coup_tui.stats.digest import digest_of
 from coup_tui.stats.figures import figures_of
 from coup_tui.stats.open_story import only_bluffs, story_of
-from coup_tui.stats.reel import Reel
+from coup_tui.stats.replay_steps import Reel
 from coup_tui.stats.tally import Tally, tallies_of
+from coup_tui.text.narration import plain
 from tests.tui.histories import MOVES, written
 
 REFORMATION = """

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from coup_protocol.wire.limits import PROTOCOL_VERSION
 from coup_tui.cli import COMMANDS, main
-from coup_tui.places import data_folder
+from coup_tui.config.paths import data_folder
 from tests.e2e.terminal import Terminal, program, wait_until
 
 OURS = ("play", "host", "join", "watch")
@@ -163,10 +163,10 @@ def test_a_window_that_closes_in_mid_paint_leaves_no_process_behind():
 
 
 def test_the_first_screen_loads_nothing_heavy():
-    heavy = ("cryptography", "zeroconf", "asyncssh", "tomlkit", "coup_tui.screens.game")
+    heavy = ("cryptography", "zeroconf", "asyncssh", "tomlkit", "coup_tui.fullscreen.screens.game")
     command = ["python", "-X", "importtime", "-m", "coup_tui"]
     with Terminal(command) as terminal:
         wait_until(lambda: b"Welcome" in terminal.output)
         before = terminal.output.partition(b"Welcome")[0].decode()
-    assert "coup_tui.screens.home" in before
+    assert "coup_tui.fullscreen.screens.home" in before
     assert [name for name in heavy if name in before] == []

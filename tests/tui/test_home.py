@@ -9,12 +9,12 @@ from rich.cells import cell_len
 from coup_engine import Rules
 from coup_protocol import Problem, Reason, net
 from coup_protocol.net.discovery.tables import FoundTable
-from coup_tui.places import data_folder, settings_file
-from coup_tui.screens.dialogs import Ask
-from coup_tui.screens.game import GameScreen
-from coup_tui.screens.home import HomeScreen
-from coup_tui.screens.lobby import LobbyScreen
-from coup_tui.venue import Venue
+from coup_tui.client.backend import Venue
+from coup_tui.config.paths import data_folder, settings_file
+from coup_tui.fullscreen.screens.dialogs import Ask
+from coup_tui.fullscreen.screens.game import GameScreen
+from coup_tui.fullscreen.screens.home import HomeScreen
+from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from tests.tui.friends import names, sees
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
 
@@ -134,7 +134,7 @@ async def test_a_full_table_can_be_watched(friends):
 
 async def test_hosting_from_home_takes_another_port_if_the_usual_one_is_taken(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        monkeypatch.setattr("coup_tui.venue.DEFAULT_PORT", taken.getsockname()[1])
+        monkeypatch.setattr("coup_tui.client.backend.DEFAULT_PORT", taken.getsockname()[1])
         async with running(venue=Venue(bind="127.0.0.1")) as pilot:
             await pilot.press("h")
             await on_screen(pilot, LobbyScreen)

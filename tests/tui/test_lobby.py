@@ -13,11 +13,11 @@ from coup_engine import Rules
 from coup_protocol import ProtocolError, Reason, Timers, net
 from coup_protocol.net.discovery import interfaces
 from coup_protocol.wire.limits import MAX_CHAT
-from coup_tui import entrance
-from coup_tui.screens.game import GameScreen
-from coup_tui.screens.lobby import LobbyScreen
-from coup_tui.screens.results import ResultsScreen
-from coup_tui.venue import Venue, join_command
+from coup_tui.client.backend import Venue, join_command
+from coup_tui.fullscreen import joining
+from coup_tui.fullscreen.screens.game import GameScreen
+from coup_tui.fullscreen.screens.lobby import LobbyScreen
+from coup_tui.fullscreen.screens.results import ResultsScreen
 from tests.tui.friends import names, sees
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
 from tests.tui.test_home import every_row_fits, type_in
@@ -26,11 +26,11 @@ HOSTILE = ["x[/nope]", "[@click=app.quit]hi", "\x1b[31m\u202eevil", "Zoë", "小
 
 
 def hosting(**options):
-    return lambda app: entrance.host(app, net.TableOptions(**options))
+    return lambda app: joining.host(app, net.TableOptions(**options))
 
 
 def joining(session, **how):
-    return lambda app: entrance.join(app, session.address, **how)
+    return lambda app: joining.join(app, session.address, **how)
 
 
 async def in_lobby(pilot):

@@ -3,10 +3,10 @@
 import pytest
 
 from coup_protocol import ProtocolError, Reason
-from coup_tui import entrance
-from coup_tui.screens.lobby import LobbyScreen
-from coup_tui.screens.tables import TablesScreen
-from coup_tui.venue import Venue
+from coup_tui.client.backend import Venue
+from coup_tui.fullscreen import joining
+from coup_tui.fullscreen.screens.lobby import LobbyScreen
+from coup_tui.fullscreen.screens.tables import TablesScreen
 from tests.tui.friends import names
 from tests.tui.harness import on_screen, running, see, until
 from tests.tui.test_home import listed, type_in
@@ -45,7 +45,7 @@ async def test_an_address_on_the_command_line_fails(friends, given):
     bo = await friends.host()
 
     def opening(app):
-        return entrance.join(app, bo.address, passphrase="stray", offers_other_ways=False)
+        return joining.join(app, bo.address, passphrase="stray", offers_other_ways=False)
 
     async with running(opening=opening) as pilot:
         await until(pilot, lambda: pilot.app.failure)

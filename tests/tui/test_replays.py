@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 from textual import events
 
-from coup_tui.screens import replay
-from coup_tui.screens.replay import ReplayScreen
-from coup_tui.screens.replays import ReplaysScreen
-from coup_tui.screens.stats import StatsScreen
+from coup_tui.fullscreen.screens import replay
+from coup_tui.fullscreen.screens.replay import ReplayScreen
+from coup_tui.fullscreen.screens.replays import ReplaysScreen
+from coup_tui.fullscreen.screens.stats import StatsScreen
 from coup_tui.stats import summary
 from coup_tui.stats.digest import read_digest
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until

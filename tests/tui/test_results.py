@@ -9,8 +9,8 @@ from rich.cells import cell_len
 
 from coup_engine import Rules
 from coup_protocol import Lobby, Member, Problem, Reason, Scene, Timers, Verdict
-from coup_tui.screens.replay import ReplayScreen
-from coup_tui.screens.results import ResultsScreen
+from coup_tui.fullscreen.screens.replay import ReplayScreen
+from coup_tui.fullscreen.screens.results import ResultsScreen
 from coup_tui.stats.summary import Summary
 from tests.tui.friends import sees
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until

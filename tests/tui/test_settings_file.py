@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coup_tui.places import data_path, settings_file
-from coup_tui.settings import Settings
-from coup_tui.settings_file import MAX_BYTES, SettingsError, SettingsFile
+from coup_tui.config.paths import data_path, settings_file
+from coup_tui.config.settings import Settings
+from coup_tui.config.settings_file import MAX_BYTES, SettingsError, SettingsFile
 
 CLEAN = """\
 # Mine

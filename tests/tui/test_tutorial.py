@@ -6,10 +6,10 @@ import pytest
 
 from coup_engine import events as e
 from coup_engine.moves import CHALLENGE
-from coup_tui.screens import tutorial
-from coup_tui.screens.game import GameScreen, guard, table
-from coup_tui.screens.tutorial import LessonScreen, TutorialScreen
-from coup_tui.tutorial.plot import LESSONS
+from coup_tui.fullscreen.screens import tutorial
+from coup_tui.fullscreen.screens.game import GameScreen, key_guard, table
+from coup_tui.fullscreen.screens.tutorial import LessonScreen, TutorialScreen
+from coup_tui.tutorial.lessons import LESSONS
 from coup_tui.tutorial.session import TutorialSession
 from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
 
@@ -17,7 +17,7 @@ from tests.tui.harness import click_on, lines, on_screen, running, see, text, un
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     for delay in ("SETTLE", "QUIET", "REPEAT", "BURST"):
-        monkeypatch.setattr(guard, delay, 0)
+        monkeypatch.setattr(key_guard, delay, 0)
     for pause in ("SECONDS_TO_READ", "SECONDS_TO_THINK"):
         monkeypatch.setattr(tutorial, pause, 0.01)
     monkeypatch.setattr(table, "_NOTICE_SECONDS", 600)  # A nudge must outlast a slow machine.

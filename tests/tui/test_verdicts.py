@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from coup_protocol import Problem, Reason, Verdict
 from coup_protocol.core.records import read_history
 from coup_tui.cli import main
-from coup_tui.screens.replay import ReplayScreen
-from coup_tui.screens.replays import ReplaysScreen
-from coup_tui.screens.results import ResultsScreen
+from coup_tui.fullscreen.screens.replay import ReplayScreen
+from coup_tui.fullscreen.screens.replays import ReplaysScreen
+from coup_tui.fullscreen.screens.results import ResultsScreen
 from coup_tui.stats.summary import Summary
 from tests.protocol.log import forgeries
 from tests.tui.harness import running, see, text

@@ -14,12 +14,12 @@ from textual.driver import Driver
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
-from coup_tui import entrance
-from coup_tui.app import CoupApp
-from coup_tui.screens.home import HomeScreen
-from coup_tui.ssh.calls import WELCOMED, Ticket
-from coup_tui.ssh.guest.venue import GuestVenue
+from coup_tui.fullscreen import joining
+from coup_tui.fullscreen.app import CoupApp
+from coup_tui.fullscreen.screens.home import HomeScreen
+from coup_tui.ssh.guest.backend import GuestVenue
 from coup_tui.ssh.guest.welcome import Welcome
+from coup_tui.ssh.ipc import WELCOMED, Ticket
 
 
 class _Driver(LinuxDriver):
@@ -79,7 +79,7 @@ class GuestApp(CoupApp):
             with suppress(OSError):
                 self._welcomed.touch()
         if seats := [seat for seat in venue.saved_seats() if not seat.solo]:
-            return await entrance.resume(self, seats[0])
+            return await joining.resume(self, seats[0])
         if self._ticket.one_table and venue.tables:
-            return await entrance.join(self, venue.tables[0].address)
+            return await joining.join(self, venue.tables[0].address)
         return None

@@ -1,9 +1,9 @@
 """What a guest is told once: who holds their cards, and what brings them back."""
 
-from coup_tui.i18n import _
-from coup_tui.menus import Page, Row
-from coup_tui.narration import say
-from coup_tui.screens.dialogs import Dialog
+from coup_tui.fullscreen.menus import Page, Row
+from coup_tui.fullscreen.screens.dialogs import Dialog
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import say
 
 
 class Welcome(Dialog[None]):

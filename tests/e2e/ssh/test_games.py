@@ -13,7 +13,7 @@ import pytest
 from coup_protocol import ProtocolError, Reason, net
 from coup_protocol.wire.limits import HEARTBEAT
 from coup_tui.ssh import limits
-from coup_tui.ssh.hall import OwnTables
+from coup_tui.ssh.tables import OwnTables
 from tests.e2e.lan import Lan
 from tests.e2e.ssh.club import (
     HOME_SCREEN,

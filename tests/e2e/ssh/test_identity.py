@@ -4,7 +4,7 @@ import re
 import asyncssh
 import pytest
 
-from coup_tui.ssh.homes import split_user_name
+from coup_tui.ssh.folders import split_user_name
 from tests.e2e.ssh.club import HOME_SCREEN, WELCOME, is_restored, last_words
 from tests.e2e.terminal import PATIENCE
 

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 import asyncssh
 
-from coup_tui.ssh import door, limits
-from coup_tui.ssh.homes import Homes, open_folder
+from coup_tui.ssh import limits, listener
+from coup_tui.ssh.folders import Homes, open_folder
 from tests.e2e.ssh.club import HOME_SCREEN, Club, is_alive, last_words
 from tests.e2e.terminal import PATIENCE, wait_until
 
@@ -54,8 +54,8 @@ async def test_a_connection_that_says_nothing_makes_way(monkeypatch):
                 client.send(b"!")
                 await asyncio.Future()
 
-    listener = door.listen("127.0.0.1", 0)
-    entrance = door.Door(listener, limits.Limits(guests=1), serve)
+    listener = listener.listen("127.0.0.1", 0)
+    entrance = listener.Door(listener, limits.Limits(guests=1), serve)
     async with asyncio.timeout(PATIENCE):
         silent, first = await asyncio.open_connection(*listener.getsockname())
         assert await silent.read(1) == b"?"
@@ -63,7 +63,7 @@ async def test_a_connection_that_says_nothing_makes_way(monkeypatch):
         keys.write(b".")
         assert (await silent.read(), await guest.readexactly(2)) == (b"", b"?!")
         late, third = await asyncio.open_connection(*listener.getsockname())
-        assert door.FULL.encode() in await late.read()
+        assert listener.FULL.encode() in await late.read()
     entrance.close()
     await entrance.emptied(0)
     for writer in (first, keys, third):

@@ -7,9 +7,9 @@ import pytest
 from coup_protocol import Reason, Verdict
 from coup_protocol.core.records import read_history, verify
 from coup_protocol.net import read_record
-from coup_tui.i18n import set_language
-from coup_tui.settings import Settings
-from coup_tui.settings_file import SettingsFile
+from coup_tui.config.settings import Settings
+from coup_tui.config.settings_file import SettingsFile
+from coup_tui.text.i18n import set_language
 from tests.fixtures.kept import HOME, RECORDS, VERSION_2
 from tests.protocol.net.club import Club, play_out, sees
 

@@ -1,6 +1,6 @@
 """Opens the real game screen on a table with open cards."""
 
-from coup_tui.screens.game import GameScreen
+from coup_tui.fullscreen.screens.game import GameScreen
 from tests.tui.harness import running
 
 SEATS = """

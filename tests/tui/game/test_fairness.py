@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from coup_protocol import Problem, Reason, Report, Verdict
-from coup_tui.screens.game import GameScreen
+from coup_tui.fullscreen.screens.game import GameScreen
 from tests.tui.game.seated import BO_TO_PLAY, seated
 from tests.tui.harness import running, see, text
 from tests.tui.open_table import OpenTable

@@ -10,8 +10,8 @@ from coup_engine import Move, Rules, Verb
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, clean
-from coup_tui.i18n import _
-from coup_tui.narration import card_name, plain
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import card_name, plain
 from tests.tui.game.seated import SEATS, seated
 from tests.tui.harness import lines, see, text
 from tests.tui.open_table import OpenTable

@@ -4,8 +4,8 @@ import pytest
 from textual import events
 
 from coup_engine import Move, Verb
-from coup_tui.screens.game import guard
-from coup_tui.screens.game.guard import KeyGuard
+from coup_tui.fullscreen.screens.game import key_guard
+from coup_tui.fullscreen.screens.game.key_guard import KeyGuard
 from tests.tui.game.seated import BO_TO_PLAY, SEATS, seated
 from tests.tui.harness import see, until
 from tests.tui.open_table import OpenTable
@@ -50,7 +50,7 @@ async def burst(pilot, keys):
 
 
 async def test_a_paste_makes_no_move(monkeypatch):
-    monkeypatch.setattr(guard, "SETTLE", 0)
+    monkeypatch.setattr(key_guard, "SETTLE", 0)
     table = OpenTable.of(SEATS)
     async with seated(table) as pilot:
         pilot.app.post_message(events.Paste("i\nx\ns1\n"))
@@ -60,7 +60,7 @@ async def test_a_paste_makes_no_move(monkeypatch):
 
 
 async def test_a_key_for_the_last_prompt_does_not_answer_the_next(monkeypatch):
-    monkeypatch.setattr(guard, "SETTLE", 0)
+    monkeypatch.setattr(key_guard, "SETTLE", 0)
     table = OpenTable.of(BO_TO_PLAY + "Bo tax")
     async with seated(table) as pilot:
         late = events.Key("c", "c")

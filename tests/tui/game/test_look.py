@@ -12,10 +12,11 @@ from textual.color import Color
 
 from coup_engine import Character, OpenGame, Rules, Verb
 from coup_engine import events as e
-from coup_tui.i18n import set_language
-from coup_tui.look import cards, cells, glyphs, palettes, theme
-from coup_tui.look.ascii import to_ascii
-from coup_tui.narration import Narrator, plain, set_card_names
+from coup_tui.fullscreen.look import cards, palettes, theme
+from coup_tui.fullscreen.look.ascii import to_ascii
+from coup_tui.text import cells, glyphs
+from coup_tui.text.i18n import set_language
+from coup_tui.text.narration import Narrator, plain, set_card_names
 
 LINES = st.lists(st.tuples(st.text("ab é小 ", max_size=30), st.sampled_from(["", "gold"]))).map(
     tuple
@@ -104,7 +105,7 @@ def test_french_articles_follow_the_cards_naming():
 
 
 def test_narration_needs_no_screen():
-    code = "import sys, coup_tui.narration; sys.exit('textual' in sys.modules)"
+    code = "import sys, coup_tui.text.narration; sys.exit('textual' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

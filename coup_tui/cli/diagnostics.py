@@ -1,0 +1,192 @@
+"""Why friends cannot see or reach a table here. Nothing in this module leaves the machine."""
+
+import asyncio
+import errno
+import platform
+import re
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from coup_protocol import ProtocolError, TableCard
+from coup_protocol.net import Address, ask_table
+from coup_protocol.net.discovery.interfaces import Interface, interfaces
+from coup_protocol.net.discovery.mdns import is_turned_off
+from coup_tui.client.backend import join_command
+
+_MDNS_PORT = 5353
+_MULTICAST_FLAG = 0x1000
+
+
+@dataclass(frozen=True)
+class Finding:
+    topic: str
+    level: Literal["ok", "note", "problem"]
+    text: str
+
+
+async def examine(port: int) -> list[Finding]:
+    links = interfaces()
+    return [
+        *_network(links),
+        await _table(links, port),
+        *_discovery(links),
+        firewall(port),
+    ]
+
+
+def _network(links: list[Interface]) -> Iterator[Finding]:
+    if not links:
+        advice = "This machine is on no network: join the Wi-Fi, or plug in a cable."
+        yield Finding("network", "problem", advice)
+    for link in [link for link in links if not link.needs_scope] or links:
+        where = f"{link.name} has {link.ip}, on {link.network}."
+        if link.is_virtual:
+            advice = "That is a VPN or a virtual network: only those who are on it can use it."
+            yield Finding("network", "note", f"{where} {advice}")
+        elif link.ip.is_link_local:
+            advice = "No router gave it that address: check the connection if you expected one."
+            yield Finding("network", "note", f"{where} {advice}")
+        else:
+            yield Finding("network", "ok", where)
+    if "microsoft" in platform.release().lower():
+        advice = "WSL has a network of its own: turn on its mirrored mode, or host from Windows."
+        yield Finding("network", "note", advice)
+    elif Path("/.dockerenv").exists() or Path("/run/.containerenv").exists():
+        advice = "This is a container: run it on the host's network, or publish the table's port."
+        yield Finding("network", "note", advice)
+
+
+async def _table(links: list[Interface], port: int) -> Finding:
+    """Asks at each of this machine's own addresses, which shows what the table is bound to."""
+    shared = [str(link.ip) for link in links if not link.needs_scope]
+    hosts = [*shared, "127.0.0.1", "::1"]
+    taken = [Address(host, port) for host in hosts if _is_taken(host, port)]
+    cards = await asyncio.gather(*map(_card, taken))
+    answers = [(address, card) for address, card in zip(taken, cards, strict=True) if card]
+    if not taken:
+        advice = "open one with `coup host`, or give its port with --port"
+        return Finding("table", "note", f"No table is open on port {port}: {advice}.")
+    if not answers:
+        advice = "close it, or host with another --port"
+        return Finding("table", "problem", f"Another program has port {port}: {advice}.")
+    best, card = answers[0]
+    if best.host not in shared:
+        text = f"“{card.title}” listens on {best}, which only this machine can reach"
+        advice = "host it without --bind" if shared else "it needs a network address"
+        return Finding("table", "problem", f"{text}: {advice}.")
+    if best.host != shared[0]:
+        text = f"“{card.title}” listens on {best}, but not on {shared[0]}"
+        return Finding("table", "note", f"{text}: host it without --bind to listen on both.")
+    return Finding("table", "ok", f"“{card.title}” is open. Friends type: {join_command(best)}")
+
+
+def _is_taken(host: str, port: int) -> bool:
+    try:
+        socket.create_server((host, port), family=_family(host)).close()
+    except OSError as error:
+        return error.errno in (errno.EADDRINUSE, errno.EACCES)
+    return False
+
+
+def _family(host: str) -> socket.AddressFamily:
+    return socket.AF_INET6 if ":" in host else socket.AF_INET
+
+
+async def _card(address: Address) -> TableCard | None:
+    try:
+        return await ask_table(address, timeout=5.0)
+    except ProtocolError:
+        return None
+
+
+def _discovery(links: list[Interface]) -> Iterator[Finding]:
+    by_address = "friends can still join by address"
+    if is_turned_off():
+        text = "COUP_NO_DISCOVERY is set, so no table is announced or listed: unset it."
+        yield Finding("discovery", "problem", text)
+    elif not _can_share_mdns_port():
+        text = f"Another program keeps UDP port {_MDNS_PORT} to itself, so nothing is announced"
+        yield Finding("discovery", "problem", f"{text}: {by_address}.")
+    elif able := dict.fromkeys(link.name for link in links if _can_multicast(link)):
+        yield Finding("discovery", "ok", f"Tables can be announced on {', '.join(able)}.")
+    elif links:
+        text = f"No interface carries multicast, so nothing is announced: {by_address}."
+        yield Finding("discovery", "problem", text)
+
+
+def _can_multicast(link: Interface) -> bool:
+    flags = link.setting("flags")
+    return not flags or bool(int(flags, 16) & _MULTICAST_FLAG)
+
+
+def _can_share_mdns_port() -> bool:
+    """Binds as discovery does, but joins no group: joining one would send a packet."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            if sys.platform != "win32":
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+            probe.bind(("", _MDNS_PORT))
+        except OSError:
+            return False
+    return True
+
+
+_ALLOW_BOTH = "allow TCP port {port} and UDP port 5353 in it"
+
+# A command that only reads, what it prints if the firewall is on, its name, and what to do.
+_FIREWALLS = {
+    "linux": (
+        (
+            ("cat", "/etc/ufw/ufw.conf"),
+            r"(?m)^ENABLED=yes",
+            "ufw",
+            "run `sudo ufw allow {port}/tcp` and `sudo ufw allow 5353/udp`",
+        ),
+        (
+            ("systemctl", "is-active", "firewalld"),
+            r"^active",
+            "firewalld",
+            "run `sudo firewall-cmd --add-port={port}/tcp --add-service=mdns`",
+        ),
+        (("nft", "list", "ruleset"), r"hook input .*policy drop", "nftables", _ALLOW_BOTH),
+        (("iptables", "-S", "INPUT"), r"-[Pj] (INPUT )?(DROP|REJECT)", "iptables", _ALLOW_BOTH),
+    ),
+    "darwin": (
+        (
+            ("/usr/libexec/ApplicationFirewall/socketfilterfw", "--getglobalstate"),
+            r"State = [12]",
+            "The macOS firewall",
+            "allow incoming connections to Python in System Settings, Network, Firewall",
+        ),
+    ),
+    "win32": (
+        (
+            ("powershell", "-NoProfile", "-Command", "(Get-NetFirewallProfile).Enabled"),
+            r"True",
+            "Windows Firewall",
+            "allow Python on private networks, and mark this network as private",
+        ),
+    ),
+}
+
+
+def firewall(port: int) -> Finding:
+    for command, sign, name, remedy in _FIREWALLS.get(sys.platform, ()):
+        if re.search(sign, _output(command)):
+            text = f"{name} is on, and may be in the way: {remedy.format(port=port)}."
+            return Finding("firewall", "note", text)
+    return Finding("firewall", "ok", "None was found. Some show only to an administrator.")
+
+
+def _output(command: tuple[str, ...]) -> str:
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=10)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return done.stdout.decode(errors="replace")

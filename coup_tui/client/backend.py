@@ -1,0 +1,132 @@
+"""The one door through which screens reach the world outside the app."""
+
+from __future__ import annotations
+
+import asyncio
+import errno
+import os
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from ipaddress import ip_address
+from typing import TYPE_CHECKING
+
+from coup_protocol import Kind, ProtocolError, Reason
+from coup_protocol import net as network
+from coup_protocol.wire.limits import DEFAULT_PORT
+from coup_tui.config.paths import data_folder
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Address, Folder, Profile, SavedSeat, Session, TableOptions
+    from coup_protocol.net.discovery.tables import FoundTable
+
+_ALL_INTERFACES = ("", "0.0.0.0", "::")
+
+
+@dataclass
+class Venue:
+    """A player's own machine. The SSH server gives its guests a narrower one."""
+
+    allows_hosting = True  # The player may open a table.
+    allows_addresses = True  # The player may say where to connect.
+    allows_files = True  # The player may name files, and see their paths.
+
+    folder: Folder = field(default_factory=data_folder)
+    kind: Kind = Kind.HUMAN
+    think: float | None = None
+    bind: str = ""
+    port: int | None = None  # None is the usual port or, if that is taken, any other.
+    discovery: bool = True
+    entropy: Callable[[int], bytes] = os.urandom
+
+    def profile(self, name: str) -> Profile:
+        return network.Profile(name, self.folder, kind=self.kind, think=self.think)
+
+    async def solo(self, name: str, options: TableOptions) -> Session:
+        return await network.solo(self.profile(name), options, entropy=self.entropy)
+
+    async def host(self, name: str, options: TableOptions) -> Session:
+        async def listen(port: int) -> Session:
+            return await network.host(
+                self.profile(name), options, self.bind, port, self.discovery, entropy=self.entropy
+            )
+
+        try:
+            return await listen(DEFAULT_PORT if self.port is None else self.port)
+        except ProtocolError as error:
+            if self.port is not None or error.problem.reason is not Reason.PORT_IN_USE:
+                raise
+        return await listen(0)
+
+    async def try_listening(self) -> None:
+        """Raises what `host` would, without announcing or seating anybody."""
+        session = await replace(self, discovery=False).host("?", network.TableOptions(seated=False))
+        await session.leave()
+
+    async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
+        """The address is a listed table's or, if `allows_addresses`, one that was typed."""
+        return await network.join(
+            self.profile(name), address, watch, passphrase, self.discovery, entropy=self.entropy
+        )
+
+    def saved_seats(self) -> list[SavedSeat]:
+        return [
+            saved for saved in self.folder.saved_seats() if saved.name
+        ]  # Not a headless host's.
+
+    async def resume(self, saved: SavedSeat) -> Session:
+        profile = self.profile(saved.name)
+        return await network.resume(profile, saved, self.discovery, entropy=self.entropy)
+
+    async def browse(self, on_change: Callable[[list[FoundTable]], None]) -> None:
+        """Report the tables that can be joined whenever they change, until cancelled."""
+        if not self.discovery:
+            return
+        # On a thread, because importing TLS takes long enough to delay a key.
+        await asyncio.to_thread(import_module, "coup_protocol.net.discovery.tables")
+        from coup_protocol.net.discovery.tables import Browser
+
+        browser = Browser(on_change)
+        try:
+            await browser.start()
+            await asyncio.Event().wait()
+        finally:
+            await browser.close()
+
+    def invitations(self, session: Session) -> list[str]:
+        """The commands that bring a friend to this table, the best first."""
+        if session.address is None:
+            return []
+        from coup_protocol.net.discovery.interfaces import own_addresses
+
+        host, port = session.address.host, session.address.port
+        hosts = [host]
+        if host in _ALL_INTERFACES:
+            hosts = own_addresses()
+        elif is_loopback(host) and not session.scene.hosting:
+            hosts = [each for each in own_addresses() if _is_taken(each, port)] or hosts
+        return [join_command(network.Address(each, port)) for each in hosts]
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _is_taken(own_address: str, port: int) -> bool:
+    """Whether the table that was reached through loopback listens here too. It sends nothing."""
+    try:
+        with socket.socket(socket.AF_INET6 if ":" in own_address else socket.AF_INET) as probe:
+            probe.bind((own_address, port))
+    except OSError as error:
+        return error.errno == errno.EADDRINUSE
+    return False
+
+
+def join_command(address: Address) -> str:
+    where = address.host if address.port == DEFAULT_PORT else str(address)
+    # A shell would take the brackets of an IPv6 address for a pattern.
+    return f'coup join "{where}"' if "[" in where else f"coup join {where}"

@@ -1,0 +1,130 @@
+"""The fairness panel: what this machine has checked, and what that does and does not prove."""
+
+from collections.abc import Iterable
+
+from coup_protocol import Fairness, GameScene, Kind
+from coup_tui.text import glyphs
+from coup_tui.text.cells import Block, fit, width_of, wrap
+from coup_tui.text.i18n import N_, _, problem_text
+from coup_tui.text.narration import Line, fill, joined, listed, say, toned
+
+_FINGERPRINTS_SHOWN = 3
+_COMMITMENT_BYTES = 12
+_RISKS_OF_VERSION_1 = (
+    N_("The host alone can drop a player whom the others still reach."),
+    N_("The machines do not compare their logs, or pass on moves that the host holds back."),
+    N_("Any player can force a change of host."),
+    N_(
+        "If a friend of the host challenges you and then leaves, the host can see the cards that "
+        "you turn over, though they stay in your hand."
+    ),
+    N_(
+        "Not everybody has to sign the ending, so two players could make records with different "
+        "winners."
+    ),
+)
+
+
+def fairness_page(game: GameScene, width: int) -> Block:
+    fairness = game.fairness
+    if not fairness.commitments:
+        return wrap(
+            say(_("No encrypted deal has begun here, so there is nothing to check.")), width
+        )
+    checked = _("This machine has checked {proofs} proofs and {entries} signed messages.")
+    how = _(
+        "There is no dealer. Every player's machine shuffles the encrypted cards and proves that "
+        "it only changed their order. Nobody, not even the host, can stack the Court or see a hand."
+    )
+    words = _(
+        "Three words name each shuffle of the Court. Read them out: every screen must show the "
+        "same. The latest come first."
+    )
+    seeds = _(
+        "Before the deal each machine locked in a secret seed. Afterwards the seeds are opened, "
+        "every shuffle is redone from them, and all hands are shown."
+    )
+    latest = [
+        say(words, "bold good") for words in fairness.fingerprints[::-1][:_FINGERPRINTS_SHOWN]
+    ]
+    findings = [
+        say(
+            f"{glyphs.CHECK} {checked.format(proofs=fairness.proofs, entries=fairness.entries)}",
+            "good",
+        ),
+        *[say(f"{glyphs.CROSS} {problem_text(foul)}", "bold danger") for foul in fairness.fouls],
+        say(how),
+        (),
+    ]
+    details = [
+        (),
+        _titled(_("Fingerprints."), say(words)),
+        joined(latest, say("   ")),
+        (),
+        _titled(_("Commitments."), say(seeds)),
+        *_commitments(game),
+        (),
+        _titled(_("Limits."), _limits(game)),
+    ]
+    protections = _old_copy if fairness.version == 1 else _majority
+    return [*_wrapped(findings, width), *protections(fairness, width), *_wrapped(details, width)]
+
+
+def _wrapped(paragraphs: list[Line], width: int) -> Block:
+    return [row for paragraph in paragraphs for row in wrap(paragraph, width)]
+
+
+def _names(names: Iterable[str]) -> Line:
+    return listed([say(name, "bold") for name in names])
+
+
+def _old_copy(fairness: Fairness, width: int) -> Block:
+    """The protections that a game of version 1 lacks."""
+    who = say(_("An older copy of Coup is at this table."))
+    if names := _names(fairness.old_copies):
+        who = fill(_("An older copy of Coup is at this table: {names}."), names=names)
+    warning = toned(say(f"{glyphs.WARNING} ") + who, "bold gold")
+    lead = say(_("The deal itself is as safe as ever, but in this game:"))
+    risks = [wrap(say(f"{glyphs.DOT} {_(risk)}"), width, 2) for risk in _RISKS_OF_VERSION_1]
+    return [*_wrapped([warning, lead], width), *(row for rows in risks for row in rows)]
+
+
+def _majority(fairness: Fairness, width: int) -> Block:
+    rule = _(
+        "It takes more than half of the machines to drop a player. If half or fewer go on without "
+        "the others, the game counts for nobody."
+    )
+    paragraphs = [_titled(_("Your seat."), say(rule))]
+    if names := _names(fairness.unreached):
+        unreached = _(
+            "This machine has no direct line to {names}, so it cannot speak up for them if the "
+            "host cuts them off."
+        )
+        paragraphs.append(say(f"{glyphs.WARNING} ", "bold gold") + fill(unreached, names=names))
+    return _wrapped(paragraphs, width)
+
+
+def _titled(title: str, text: Line) -> Line:
+    return (*say(f"{title} ", "bold gold"), *text)
+
+
+def _commitments(game: GameScene) -> list[Line]:
+    names = [say(f"  {player.name}", "bold") for player in game.players]
+    column = max(map(width_of, names)) + 2
+    return [
+        fit(names[seat], column) + say(f"{commitment[:_COMMITMENT_BYTES].hex(' ', 4)}…", "muted")
+        for seat, commitment in sorted(game.fairness.commitments.items())
+    ]
+
+
+def _limits(game: GameScene) -> Line:
+    exposed = _names(p.name for p in game.players if p.kind is not Kind.HUMAN)
+    known = _("The cards of a bot or an SSH guest are known to the machine that runs it: {names}.")
+    rest = (
+        _("The host decides which of two challenges came first, and can delay a player."),
+        _("The host alone can drop a player.")
+        if game.fairness.version == 1
+        else _("More than half of the machines, working together, can drop a player."),
+        _("Players can still tell each other their cards. The scheme has had no outside review."),
+    )
+    return joined([exposed and fill(known, names=exposed), *map(say, rest)], say(" "))

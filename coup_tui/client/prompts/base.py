@@ -1,0 +1,66 @@
+"""What every prompt is made from."""
+
+from dataclasses import dataclass
+
+from coup_engine import Move, View
+from coup_engine import events as e
+from coup_engine.questions import Claim
+from coup_tui.fullscreen.screens.game.keys import key_for
+from coup_tui.fullscreen.widgets.prompt import Choice, Wordings
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import Line, Narrator, fill, listed, say, toned
+
+
+@dataclass(frozen=True)
+class Asker:
+    """While the cards are `hidden`, no prompt may depend on what they are."""
+
+    view: View
+    narrator: Narrator
+    hidden: bool = False
+
+    @property
+    def me(self) -> int:
+        assert self.view.seat is not None
+        return self.view.seat
+
+    @property
+    def on_last_card(self) -> bool:
+        return self.view.state.seats[self.me].influence == 1
+
+    def choice(self, move: Move, label: Line | str, *details: Line) -> Choice:
+        label = say(label) if isinstance(label, str) else label
+        return Choice(key_for(move, self.view), label, move, details or ((),))
+
+    def loss(self) -> Line:
+        """What losing one card means."""
+        if self.on_last_card:
+            return say(_("you are out"), "danger")
+        return say(_("you lose a card"), "danger")
+
+    def situation(self) -> Line:
+        """The latest thing said in this turn: the block, or else the action."""
+        turn = self.view.state.turn
+        if turn.action is None:
+            return ()
+        action = turn.action
+        if turn.block:
+            return self.narrator.tell(
+                e.Blocked(turn.block.seat, turn.block, turn.actor, action.verb)
+            )
+        claim = Claim(turn.actor, action.claim, denies=action.denies) if action.claim else None
+        paid = action.price(turn.actor, turn.target)
+        return self.narrator.tell(e.Acted(turn.actor, action.verb, turn.target, claim, paid))
+
+    def some_of(self, seats: tuple[int, ...], named: int = 1) -> Line:
+        """Such as "you, Bo and 3 others". One name is never swapped for "1 other"."""
+        names = [say(_("you"))] if self.view.seat in seats else []
+        names += [say(self.narrator.names[seat]) for seat in seats if seat != self.view.seat]
+        if (rest := len(names) - named) > 1:
+            names[named:] = [say(_("{count} others").format(count=rest))]
+        return listed(names)
+
+    def waiting_for(self, seats: tuple[int, ...]) -> Wordings:
+        lists = [self.some_of(seats, named) for named in range(len(seats), 0, -1)]
+        ways = [toned(fill(_("Waiting for {names}."), names=names), "muted") for names in lists]
+        return tuple(ways) or ((),)

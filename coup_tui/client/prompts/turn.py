@@ -1,0 +1,146 @@
+"""The player's turn: an action, and then its target."""
+
+from coup_engine import Move, Verb
+from coup_engine.actions import Action, Aim, actions_for
+from coup_engine.legality import Obstacle, obstacle
+from coup_engine.rules import FORCED_COUP_COINS
+from coup_tui.client.prompts.base import Asker
+from coup_tui.fullscreen.screens.game import keys
+from coup_tui.fullscreen.widgets.prompt import Choice, Prompt, Wordings
+from coup_tui.text.cells import fit, key_hint
+from coup_tui.text.i18n import N_, _, ngettext, pgettext
+from coup_tui.text.narration import (
+    Line,
+    action_name,
+    card,
+    coins,
+    fill,
+    joined,
+    listed,
+    say,
+    the_card,
+)
+
+_EFFECTS = {
+    Verb.INCOME: N_("Take 1 coin."),
+    Verb.AID: N_("Take 2 coins."),
+    Verb.COUP: N_("Pay 7: a player loses a card."),
+    Verb.TAX: N_("Take 3 coins."),
+    Verb.ASSASSINATE: N_("Pay 3: a player loses a card."),
+    Verb.STEAL: N_("Take 2 coins from a player."),
+    Verb.EXCHANGE: N_("Swap cards with the Court."),
+    Verb.EXAMINE: N_("See a player's card."),
+    Verb.CONVERT: N_("Pay 1 to change sides, or 2 to convert another."),
+    Verb.EMBEZZLE: N_("Take the whole Reserve."),
+}
+_GISTS = {
+    Verb.COUP: N_("takes a card"),
+    Verb.ASSASSINATE: N_("takes a card"),
+    Verb.STEAL: N_("from a player"),
+    Verb.EXCHANGE: N_("swaps with the Court"),
+    Verb.EXAMINE: N_("shows you a card"),
+    Verb.CONVERT: N_("new side"),
+    Verb.EMBEZZLE: N_("takes the Reserve"),
+}
+_TARGET_QUESTIONS = {
+    Verb.COUP: N_("A coup against whom?"),
+    Verb.ASSASSINATE: N_("Assassinate whom?"),
+    Verb.STEAL: N_("Steal from whom?"),
+    Verb.EXAMINE: N_("Examine whom?"),
+    Verb.CONVERT: N_("Who changes sides?"),
+}
+_SPACE = say(" ")
+_TERMS_WIDTH = 23  # A wide screen has room after these for the gist.
+
+
+def effect(verb: Verb) -> str:
+    return _(_EFFECTS[verb])
+
+
+def actions(asker: Asker) -> Prompt:
+    state = asker.view.state
+    choices = tuple(_action(asker, action) for action in actions_for(state.rules).values())
+    forced = state.seats[asker.me].coins >= FORCED_COUP_COINS
+    title = _("Your turn: with 10 coins you must coup") if forced else _("Your turn")
+    start = next(i for i, choice in enumerate(choices) if choice.answer is not None)
+    return Prompt(say(title), choices=choices, start=start)
+
+
+def _action(asker: Asker, action: Action) -> Choice:
+    verb = action.verb
+    key, label = keys.VERBS[verb], say(action_name(verb))
+    if reason := obstacle(action, asker.view.state.seats[asker.me].coins):
+        if reason is Obstacle.MUST_COUP:
+            why = say(_("you must coup"))
+        else:
+            why = fill(_("needs {coins}"), coins=coins(action.cost))
+        return Choice(key, label, None, (why, ()), (say(effect(verb), "muted"),))
+    answer = Move(verb) if action.aim is Aim.NOBODY else verb
+    terms = _terms(asker, action)
+    return Choice(key, label, answer, terms, _explanation(asker, action))
+
+
+def _terms(asker: Asker, action: Action) -> Wordings:
+    """The coins, the claim and whether it is a bluff, in a few cells."""
+    gain = asker.view.state.reserve if action.verb is Verb.EMBEZZLE else action.takes - action.cost
+    money = say(f"{gain:+}" if gain or action.verb is Verb.EMBEZZLE else "  ", "gold")
+    gist = say(_(_GISTS[action.verb])) if action.verb in _GISTS else ()
+    if action.aim is Aim.ANYBODY:
+        money = say(f"{gain}/{2 * gain}", "gold")
+    if action.claim is None:
+        risk = say(_("blockable") if action.blockers else _("safe"))
+        return joined([money, gist or risk], _SPACE), money
+    mark: Line = ()
+    if not asker.hidden:
+        bluff = asker.view.is_bluff(Move(action.verb))
+        mark = say(_("bluff"), "bold danger") if bluff else say(pgettext("claim", "true"), "good")
+    names = [card(action.claim), card(action.claim, short=True)]
+    if action.denies:
+        names = [fill(_("no {card}"), card=name) for name in names]
+    terms = [joined([money, name, mark], _SPACE) for name in names]
+    return (fit(terms[0], _TERMS_WIDTH) + gist, *terms, joined([money, mark], _SPACE))
+
+
+def _explanation(asker: Asker, action: Action) -> Wordings:
+    does = say(effect(action.verb))
+    blockers = listed([card(blocker) for blocker in action.blockers])
+    block = blockers and fill(_("Blocked by: {cards}."), cards=blockers)
+    if action.claim is None:
+        return joined([does, block or say(_("Nobody can stop it."))], _SPACE), does
+    if asker.hidden:
+        risk: Line = ()
+    elif asker.view.is_bluff(Move(action.verb)):
+        risk = fill(_("A bluff: if challenged, {loss}."), loss=asker.loss())
+    elif action.denies:
+        risk = say(_("It is true: a challenger loses a card."))
+    else:
+        risk = fill(_("You have {the}: a challenger loses a card."), the=the_card(action.claim))
+    ways = ([does, risk, block], [does, risk], [risk or does])
+    return tuple(joined(parts, _SPACE) for parts in ways)
+
+
+def targets(asker: Asker, verb: Verb) -> Prompt:
+    view = asker.view
+    action = actions_for(view.state.rules)[verb]
+    aimed = {move.target: move for move in view.moves if move.verb is verb}
+    size = len(view.state.seats)
+    around = [(asker.me + step) % size for step in range(1, size + 1)]
+    choices = tuple(_target(asker, action, seat, aimed[seat]) for seat in around if seat in aimed)
+    back = key_hint(_("Esc"), _("Back"))
+    notes = [joined([back, more], say("   ")) for more in _explanation(asker, action)]
+    return Prompt(say(_(_TARGET_QUESTIONS[verb])), choices=choices, note=(*notes, back))
+
+
+def _target(asker: Asker, action: Action, index: int, move: Move) -> Choice:
+    seat = asker.view.state.seats[index]
+    name = say(_("Yourself") if index == asker.me else asker.narrator.names[index])
+    key = keys.target_key(index, asker.view)
+    if action.aim is Aim.ANYBODY:
+        price = coins(action.price(asker.me, index))
+        return Choice(key, name, move, (fill(_("costs {coins}"), coins=price), price))
+    held = ngettext("{count} card", "{count} cards", seat.influence).format(count=seat.influence)
+    facts = [say(held), coins(seat.coins)]
+    guards = listed([card(claim) for claim in seat.claims if claim in action.blockers])
+    warning = guards and fill(_("said {cards}"), cards=guards)
+    ways = ([*facts, warning], facts, [facts[action.verb is Verb.STEAL]])
+    return Choice(key, name, move, tuple(joined(parts, say(", ")) for parts in ways))

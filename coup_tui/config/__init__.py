@@ -1,0 +1,1 @@
+"""The player's settings, and where files are kept."""

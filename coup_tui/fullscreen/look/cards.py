@@ -1,0 +1,100 @@
+"""Cards at any size: a face with its picture, or a back."""
+
+from functools import lru_cache
+
+from coup_engine import Character
+from coup_tui.fullscreen.look.pictures import picture
+from coup_tui.fullscreen.look.theme import Look, current
+from coup_tui.text import glyphs
+from coup_tui.text.cells import Block, centred, first_that_fits, placed, width_of
+from coup_tui.text.i18n import N_, _
+from coup_tui.text.narration import Line, card_name, say, toned
+
+# What a character does, in a few letters, and what it blocks.
+_POWERS = {
+    Character.DUKE: (N_("tax: +3"), N_("blocks foreign aid")),
+    Character.ASSASSIN: (N_("kills for 3"), N_("blocks nothing")),
+    Character.CAPTAIN: (N_("steals 2"), N_("blocks stealing")),
+    Character.CONTESSA: (N_("stops a kill"), N_("blocks assassins")),
+    Character.AMBASSADOR: (N_("exchanges"), N_("blocks stealing")),
+    Character.INQUISITOR: (N_("examines"), N_("blocks stealing")),
+}
+_ROWS_WITH_COUNTER = 14
+
+
+def face(card: Character, width: int, height: int, dead: bool = False) -> Block:
+    """16×8 holds a small portrait and 22×13 a large one. One row holds just the name."""
+    return _face(card, width, height, dead, current())
+
+
+def label(card: Character, width: int, dead: bool = False) -> Line:
+    """As much of the card's symbol and name as fits. A dead card always keeps its cross."""
+    mark = glyphs.CROSS if dead else glyphs.CHARACTERS[card]
+    name, short = card_name(card), card_name(card, short=True)
+    forms = [f"{mark} {name}", mark + name if dead else name, f"{mark} {short}"]
+    forms.append(mark + short if dead else short)
+    if current().ascii and not dead:
+        forms = [name, short]  # A stand-in for the symbol would only look like a slip.
+    return first_that_fits(
+        width, *[say(form, "muted" if dead else f"bold {card}") for form in forms]
+    )
+
+
+@lru_cache(maxsize=128)
+def _face(card: Character, width: int, height: int, dead: bool, look: Look) -> Block:
+    if height < 3:
+        return placed([label(card, width, dead)], width, height)
+    inner, rows = width - 2, height - 2
+    tone, wash = ("line", "") if dead else (card.value, f"on {card}-wash")
+    power, counter = _POWERS[card]
+    blocks = () if dead else first_that_fits(inner, say(_(counter), tone), ())
+    footnote = [blocks] if height >= _ROWS_WITH_COUNTER else []
+    art = picture(card, inner, rows - len(footnote), dead, look)
+    if not art:
+        body = placed([label(card, inner, dead)], inner, rows)
+        return _bordered([toned(row, wash) for row in body], inner, tone)
+    body = placed([*art, *footnote], inner, rows)
+    caption = say(_("lost"), "muted") if dead else say(_(power), tone)
+    return _bordered(
+        [toned(row, wash) for row in body], inner, tone, label(card, inner - 2, dead), caption
+    )
+
+
+def back(width: int, height: int) -> Block:
+    return _back(width, height, ".   " if current().ascii else "· ◇ ")
+
+
+@lru_cache(maxsize=64)
+def _back(width: int, height: int, motif: str) -> Block:
+    if height < 3:
+        return placed([(("[ ", "back"), ("?", "bold"), (" ]", "back"))], width, height)
+    inner, rows, wash = width - 2, height - 2, "back on back-wash"
+    weave = [(motif * inner)[y % 2 * 2 :][:inner] if rows > 1 else "" for y in range(rows)]
+    body = [say(row.ljust(inner), wash) for row in weave]
+    if inner >= 3:
+        row, start = body[(rows - 1) // 2][0][0], (inner - 3) // 2
+        mark = (" ? ", "bold on back-wash")
+        body[(rows - 1) // 2] = ((row[:start], wash), mark, (row[start + 3 :], wash))
+    return _bordered(body, inner, "back")
+
+
+def turning(width: int, height: int, fraction: float) -> Block:
+    """A back on its way over, seen at a fraction of its width."""
+    if height < 3:
+        return placed([say("|", "bold back")], width, height)
+    return [centred(row, width) for row in back(max(round(width * fraction), 2), height)]
+
+
+def _bordered(body: Block, inner: int, tone: str, top: Line = (), bottom: Line = ()) -> Block:
+    side = say("│", tone)
+    return (
+        _edge("╭╮", top, inner, tone),
+        *[side + row + side for row in body],
+        _edge("╰╯", bottom, inner, tone),
+    )
+
+
+def _edge(corners: str, text: Line, inner: int, tone: str) -> Line:
+    text = (*say(" "), *text, *say(" ")) if 0 < width_of(text) <= inner - 2 else ()
+    left, odd = divmod(inner - width_of(text), 2)
+    return ((corners[0] + "─" * left, tone), *text, ("─" * (left + odd) + corners[1], tone))

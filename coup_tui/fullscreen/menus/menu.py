@@ -1,0 +1,151 @@
+"""A framed list of rows with a cursor."""
+
+from typing import ClassVar
+
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+
+from coup_tui.fullscreen.menus.rows import Page, Row
+from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text.cells import Block, framed, gap, width_of, wrap
+from coup_tui.text.narration import Line, say
+
+
+class Menu(Canvas[Page], can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
+        Binding("left", "step(-1)"),
+        Binding("right", "step(1)"),
+        Binding("enter,space", "pick"),
+    ]
+
+    class Overscrolled(Message):
+        """The mouse wheel was turned past the first row (-1) or the last (1)."""
+
+        def __init__(self, step: int) -> None:
+            super().__init__()
+            self.step = step
+
+    def __init__(self, id: str | None = None, *, foot: int = 0) -> None:
+        """`foot` is how many rows are kept for the page's note, or for a row's help."""
+        super().__init__(Page(), id=id)
+        self.cursor = 0
+        self._foot = foot
+        self._rows_at: dict[int, int] = {}  # Which row each line shows, for the mouse.
+        self._first = 0
+
+    @property
+    def row(self) -> Row | None:
+        return self.model.rows[self.cursor] if self.model.rows else None
+
+    def show(self, model: Page) -> None:
+        ids = [row.id for row in model.rows]
+        if self.row and self.row.id is not None and self.row.id in ids:
+            self.cursor = ids.index(self.row.id)
+        self.cursor = max(0, min(self.cursor, len(ids) - 1))
+        super().show(model)
+
+    def allow_focus(self) -> bool:
+        return bool(self.model.rows)
+
+    def point_at(self, index: int) -> None:
+        self.cursor = index
+        self.redraw()
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        foot = self._foot + 1 if self._foot else 0
+        return 2 + len(self._lead(width)) + len(self.model.rows) + foot
+
+    def draw(self, width: int, height: int) -> Block:
+        page, active = self.model, self.has_focus
+        body = self._lead(width)
+        room = max(1, height - 2 - len(body) - self._foot)
+        self._first = max(min(self._first, self.cursor, len(page.rows) - room), 0)
+        self._first = max(self._first, self.cursor - room + 1)
+        shown = range(self._first, min(self._first + room, len(page.rows)))
+        self._rows_at = dict(enumerate(shown, start=1 + len(body)))
+        keyed = any(row.key for row in page.rows)
+        for index in shown:
+            pointed = active and index == self.cursor
+            body.append(page.rows[index].drawn(width - 2, pointed=pointed, keyed=keyed))
+        note = say(self.row.help, "muted") if active and self.row and self.row.help else page.note
+        foot = _paragraph(note, width)[: max(0, height - 2 - len(body))]
+        body += [()] * (height - 2 - len(body) - len(foot)) + foot
+        more = say(f"↓ {len(page.rows) - shown.stop}", "muted")
+        return framed(
+            body,
+            (width, height),
+            "gold" if active else "line",
+            heavy=active,
+            top=(
+                say(page.title, "bold gold" if active else "bold") * bool(page.title),
+                page.corner,
+            ),
+            bottom=((), more if shown.stop < len(page.rows) else ()),
+            margin=0,
+        )
+
+    def _lead(self, width: int) -> list[Line]:
+        return [row for paragraph in self.model.lead for row in _paragraph(paragraph, width)]
+
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        self.redraw()
+
+    def action_move(self, step: int) -> None:
+        """Past either end lies the next menu, or else this one's other end."""
+        if 0 <= self.cursor + step < len(self.model.rows):
+            self.point_at(self.cursor + step)
+        elif self.model.rows:
+            menus = [menu for menu in self.screen.query(Menu) if menu.model.rows]
+            menu = menus[(menus.index(self) + step) % len(menus)]
+            menu.point_at(0 if step > 0 else len(menu.model.rows) - 1)
+            menu.focus()
+
+    def action_step(self, step: int) -> None:
+        if self.row and self.row.step:
+            self.row.step(step)
+            return
+        others = (menu for menu in self.screen.query(Menu) if menu.model.rows)
+        beside = [menu for menu in others if (menu.region.x - self.region.x) * step > 0]
+        if beside:
+            beside[0].focus()
+
+    def action_pick(self) -> None:
+        if self.row:
+            self.row.pick()
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self.has_focus and self._rows_at.get(event.y, self.cursor) != self.cursor:
+            self.point_at(self._rows_at[event.y])
+
+    def on_click(self, event: events.Click) -> None:
+        if event.y not in self._rows_at:
+            return
+        self.point_at(self._rows_at[event.y])
+        row = self.model.rows[self.cursor]
+        before_value = self.outer_size.width - event.x - width_of(row.value) - 4
+        if row.step and before_value <= 0:  # On the value, or on the arrow after it.
+            row.step(1)
+        elif row.step and before_value <= 3:
+            row.step(-1)
+        else:
+            row.pick()
+
+    def on_mouse_scroll_up(self) -> None:
+        self._wheel(-1)
+
+    def on_mouse_scroll_down(self) -> None:
+        self._wheel(1)
+
+    def _wheel(self, step: int) -> None:
+        if 0 <= self.cursor + step < len(self.model.rows):
+            self.point_at(self.cursor + step)
+        else:
+            self.post_message(self.Overscrolled(step))
+
+
+def _paragraph(line: Line, width: int) -> list[Line]:
+    return [gap(1) + row for row in wrap(line, width - 4)]

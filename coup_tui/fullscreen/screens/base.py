@@ -1,0 +1,47 @@
+"""What all of the app's screens have in common."""
+
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.await_complete import AwaitComplete
+from textual.screen import ModalScreen, Screen
+
+from coup_tui.config.settings import Settings
+
+if TYPE_CHECKING:
+    from coup_tui.fullscreen.app import CoupApp
+
+Result = TypeVar("Result")
+
+
+class CoupScreen(Screen[Result]):
+    if TYPE_CHECKING:
+
+        @property
+        def app(self) -> "CoupApp": ...  # type: ignore[override]
+
+    @property
+    def settings(self) -> Settings:
+        return self.app.settings
+
+    @property
+    def is_gone(self) -> bool:
+        """A session's news may still reach a screen whose widgets are being removed."""
+        return not self.app.is_running or (self.is_mounted and self not in self.app.screen_stack)
+
+    def dismiss(self, result: Result | None = None) -> AwaitComplete:
+        """Close this screen, with any dialog that is open over it. A second call does nothing.
+
+        Other machines decide when some screens end, and Textual's own would close the top one.
+        """
+        if self not in self.app.screen_stack:
+            return AwaitComplete()
+        while self.app.screen is not self:
+            self.app.pop_screen()
+        return super().dismiss(result)
+
+
+class CoupModal(ModalScreen[Result], CoupScreen[Result]):
+    """A screen over another, which stays visible and gets no keys.
+
+    Name it first among a class's bases: Textual's stylesheets follow the first base only.
+    """

@@ -1,0 +1,140 @@
+"""Small questions and messages over another screen. Their texts are never read as markup."""
+
+from collections.abc import Callable, Sequence
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.content import Content
+from textual.widgets import Input, Static
+
+from coup_protocol import clean
+from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page, Row
+from coup_tui.fullscreen.screens.base import CoupModal, Result
+from coup_tui.fullscreen.widgets.bars import KeyBar
+from coup_tui.text.i18n import _, pgettext
+from coup_tui.text.narration import say
+
+
+class Dialog(CoupModal[Result], MenuScreen[Result]):
+    """One menu in the middle of the screen."""
+
+    DEFAULT_CSS = """
+    Dialog > Vertical {
+        width: 66; max-width: 100%; height: auto; max-height: 100%;
+        padding: 1 2; background: $table;  /* With no colours, nothing else sets it apart. */
+    }
+    Dialog Menu { height: auto; }
+    """
+    FOOT = 0
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(Menu("dialog", foot=self.FOOT))
+
+    def page(self) -> Page:
+        raise NotImplementedError
+
+    def fill(self) -> None:
+        self.menu("dialog").show(self.page())
+
+
+class Notice(Dialog[None]):
+    def __init__(self, title: str, text: str, close: str = "") -> None:
+        super().__init__()
+        self._page = Page(title, [Row(say(close or _("OK")), choose=self.dismiss)], [say(text), ()])
+
+    def page(self) -> Page:
+        return self._page
+
+
+class Confirm(Dialog[bool]):
+    """The cursor starts on "no", so that a stray Enter costs nothing."""
+
+    def __init__(self, title: str, text: str, yes: str = "", no: str = "") -> None:
+        super().__init__()
+        rows = [
+            Row(say(no or _("No")), key="n", choose=self.escape),
+            Row(say(yes or _("Yes")), key=pgettext("key for yes", "y"), choose=self._agree),
+        ]
+        self._page = Page(title, rows, [*map(say, text.splitlines()), ()])
+
+    def page(self) -> Page:
+        return self._page
+
+    def hints(self) -> Sequence[Hint]:
+        return [Hint("y", "", self._agree)]  # In any language.
+
+    def escape(self) -> None:
+        self.dismiss(False)
+
+    def _agree(self) -> None:
+        self.dismiss(True)
+
+
+class Ask(CoupModal[str], MenuScreen[str]):
+    """One line of text, or None for Esc. `check` gives a sentence if the text will not do."""
+
+    AUTO_FOCUS = "Input"
+    DEFAULT_CSS = """
+    Ask > Vertical { width: 62; max-width: 100%; height: auto; }
+    Ask KeyBar { dock: bottom; height: 1; }
+    Ask Input { margin-top: 1; }
+    """
+
+    def __init__(
+        self,
+        title: str,
+        text: str,
+        *,
+        limit: int,
+        value: str = "",
+        secret: bool = False,
+        check: Callable[[str], str | None] = lambda text: None,
+    ) -> None:
+        super().__init__()
+        self._title, self._text, self._limit, self._check = title, text, limit, check
+        self._input = TextField(value, limit=limit, secret=secret)
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="panel active") as panel:
+            panel.border_title = Content(self._title)
+            yield Static(Content(self._text))
+            yield self._input
+            yield Static(classes="danger")
+        yield KeyBar()
+
+    def fill(self) -> None:
+        """Nothing here changes by itself."""
+
+    def hints(self) -> Sequence[Hint]:
+        return [Hint(_("Enter"), _("OK"), self._submit), Hint(_("Esc"), _("Cancel"), self.escape)]
+
+    def key_escape(self) -> None:
+        self.escape()
+
+    def on_input_submitted(self) -> None:
+        self._submit()
+
+    def _submit(self) -> None:
+        text = clean(self._input.value, self._limit)
+        if fault := self._check(text):
+            self.query_one(".danger", Static).update(Content(fault))
+        else:
+            self.dismiss(text)
+
+
+class TextField(Input):
+    """One row to type in. A paste is cleaned, and cut at the limit."""
+
+    DEFAULT_CSS = (
+        "TextField.-textual-compact, TextField:focus { background: $raised; padding: 0 1; }"
+    )
+
+    def __init__(
+        self, value: str = "", *, limit: int, secret: bool = False, placeholder: str = ""
+    ) -> None:
+        super().__init__(value, placeholder, max_length=limit, password=secret, compact=True)
+        self.cursor_blink = False  # An idle screen paints nothing.
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        room = (self.max_length or 0) - len(self.value) + abs(end - start)
+        super().replace(clean(text, room) if len(text) > 1 else text, start, end)

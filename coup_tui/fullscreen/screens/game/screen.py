@@ -1,0 +1,177 @@
+"""The game screen: the table, and the player's keys and mouse."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from random import Random
+
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from coup_protocol import GameScene
+from coup_protocol.wire.limits import MAX_CHAT
+from coup_tui.client.coach import coach_line
+from coup_tui.client.fairness_help import fairness_page
+from coup_tui.client.leaving import leave_question
+from coup_tui.client.rules_help import game_aid
+from coup_tui.fullscreen.screens.dialogs import Confirm, TextField
+from coup_tui.fullscreen.screens.game import keys
+from coup_tui.fullscreen.screens.game.overlay import Sheet
+from coup_tui.fullscreen.screens.game.table import TableScreen
+from coup_tui.fullscreen.widgets.bars import KeyBar
+from coup_tui.fullscreen.widgets.board import Board
+from coup_tui.fullscreen.widgets.prompt import PromptBox
+from coup_tui.text.cells import Block
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import say
+
+
+class GameScreen(TableScreen):
+    """Shows one game. It ends with True when the game does, or with False if the player leaves."""
+
+    DEFAULT_CSS = "GameScreen > TextField { dock: bottom; display: none; }"
+
+    def compose(self) -> ComposeResult:
+        yield from super().compose()
+        hint = _("Say something: Enter sends it, Esc goes back to the game")
+        self._chat = TextField(limit=MAX_CHAT, placeholder=hint)
+        yield self._chat
+
+    def leave_question(self) -> tuple[str, str]:
+        return leave_question(self.scene, self.session.is_solo)
+
+    def on_key(self, event: events.Key) -> None:
+        key = event.character.lower() if event.character and event.is_printable else event.key
+        if key in ("pageup", "pagedown"):
+            self.story.page(-1 if key == "pageup" else 1)
+        elif self._chat.display:
+            self._type(event)
+        else:
+            self._press(key, event.time)
+
+    def _type(self, event: events.Key) -> None:
+        """The keys that the chat line left, and those that were read before it had the focus."""
+        if event.key == "escape":
+            self._close_chat()
+        elif event.character and event.is_printable:
+            self._chat.insert_text_at_cursor(event.character)
+
+    def _press(self, key: str, when: float) -> None:
+        desk = self.desk
+        column = self.box.column_height
+        steps = {"up": -1, "down": 1, "left": -column, "right": column, "tab": 1, "shift+tab": -1}
+        index = desk.cursor if key == "enter" and desk.prompt.choices else desk.index_of(key)
+        command = self._command(key)
+        known = key in steps or command is not None
+        if not desk.guard.admits(key, when, answers=index is not None, known=known):
+            if key not in steps:
+                return
+        elif index is not None:
+            self._choose(index)
+        elif command:
+            command()
+        if key in steps:
+            desk.move_cursor(steps[key])
+            self.draw_prompt()
+
+    def _command(self, key: str) -> Callable[[], object] | None:
+        if key == "escape":
+            return self._back
+        if key == "enter":
+            return self.finish if self.is_over else None
+        offered = dict(self.key_hints())
+        commands: dict[str, Callable[[], object]] = {
+            keys.RULES: lambda: self._open(_("How to play"), game_aid, key),
+            keys.FAIRNESS: lambda: self._open(_("Why this deal is fair"), fairness_page, key),
+            keys.CHAT: self._open_chat,
+            keys.HIDE: self._toggle_hidden,
+            keys.COACH: lambda: self.run_worker(self._advise(), "coach", "coach", exclusive=True),
+            keys.STEP_AWAY: self._toggle_away,
+            keys.LEAVE: self._ask_to_leave,
+        }
+        return commands[key] if key in offered else None
+
+    def _choose(self, index: int) -> None:
+        if self.session.scene is not self.scene:
+            topic = self.desk.topic
+            self.follow()
+            if self.desk.topic != topic or index >= len(self.desk.prompt.choices):
+                return  # The key was for a prompt that has just been overtaken.
+        self.desk.choose(index, self.scene, self.game)
+        self.follow()
+
+    def _click(self, index: int | None, mouse: events.MouseEvent) -> None:
+        if index is None or index >= len(self.desk.prompt.choices):
+            return
+        if self.desk.guard.admits(f"click {mouse.screen_offset}", mouse.time, answers=True):
+            self._choose(index)
+
+    def on_prompt_box_pointed(self, event: PromptBox.Pointed) -> None:
+        if isinstance(event.mouse, events.Click):
+            self._click(event.index, event.mouse)
+        else:
+            self.desk.move_cursor(event.index - self.desk.cursor)
+            self.draw_prompt()
+
+    def on_board_picked(self, event: Board.Picked) -> None:
+        self._click(self.desk.index_of(self.desk.target_keys.get(event.seat, "")), event.mouse)
+
+    def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:
+        if command := self._command(event.key):
+            command()
+
+    def _back(self) -> None:
+        self.desk.back()
+        self.follow()
+
+    def _toggle_hidden(self) -> None:
+        self.desk.hidden = not self.desk.hidden
+        self.follow()
+
+    def _toggle_away(self) -> None:
+        self.session.step_away(not (self.scene.me and self.scene.me.autopilot))
+
+    def _open(self, title: str, write: Callable[[GameScene, int], Block], key: str) -> None:
+        sheet = Sheet(title, lambda width: write(self.game, width), key)
+        sheet.follow(self.desk.prompt.urgent)
+        self.app.clear_notifications()  # One may have pointed to this sheet, and would cover it.
+        self.app.push_screen(sheet)
+
+    def _ask_to_leave(self) -> None:
+        def answered(leave: bool | None) -> None:
+            if leave:
+                self.dismiss(False)
+
+        self.app.push_screen(Confirm(*self.leave_question(), _("Leave"), _("Stay")), answered)
+
+    def _open_chat(self) -> None:
+        self._chat.display, self._chat.value = True, ""
+        self.set_focus(self._chat, scroll_visible=False)
+
+    def _close_chat(self) -> None:
+        self._chat.display = False
+        self.set_focus(None)
+        now = time.monotonic()
+        self.desk.guard.admits("enter", now, answers=False, known=False)
+        self.desk.guard.new_prompt(now)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.value.strip():
+            self.session.say(event.value)
+            self.story.show_end()
+        self._close_chat()
+
+    async def _advise(self) -> None:
+        from coup_engine.bots.coach import advise
+
+        topic, game = self.desk.topic, self.game
+        if not isinstance(topic, int) or self.desk.hidden:
+            hint = _("Ask the coach when you have a choice to make, and your cards are showing.")
+            return self.show_notice(say(hint, "good"))
+        advice = await asyncio.to_thread(advise, game.view, list(game.events), Random(topic))
+        if self.desk.topic == topic and not self.desk.hidden:
+            self.story.add(coach_line(advice, self.narrator), secret=True)
+            self.story.show_end()
+            self.point_at(advice.move)
+        return None

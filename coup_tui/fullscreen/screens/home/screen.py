@@ -1,0 +1,175 @@
+"""Every way to a game, and to what is around one. Each screen is imported when it is opened."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from coup_protocol import Timers, net
+from coup_tui.fullscreen.menus import Hint, Menu, Page, Row
+from coup_tui.fullscreen.screens.home.banner import Banner
+from coup_tui.fullscreen.screens.tables import Errand, TablesScreen
+from coup_tui.fullscreen.screens.wording import level_name, time_ago
+from coup_tui.fullscreen.widgets.bars import KeyBar
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import say
+
+if TYPE_CHECKING:
+    from coup_protocol.net.discovery.tables import FoundTable
+
+_FIRST_BOTS = ("normal",) * 3
+_SEATS_OFFERED = 2
+
+
+class HomeScreen(TablesScreen):
+    DEFAULT_CSS = """
+    HomeScreen Banner { width: 100%; height: 1fr; max-height: 26; }
+    HomeScreen #frame { width: 100%; height: 14; align-horizontal: center; layout: horizontal; }
+    HomeScreen Menu { width: 1fr; max-width: 57; height: 100%; }
+    """
+
+    def __init__(self, errand: Errand | None = None) -> None:
+        """An `errand` is run at once, such as `lambda: entrance.resume(app, saved)`."""
+        super().__init__()
+        self._errand = errand
+        self._saved: list[net.SavedSeat] = []
+        self._solo: net.TableOptions | None = None  # As last chosen.
+        self._untouched = True
+
+    def compose(self) -> ComposeResult:
+        yield Banner(None)
+        with Container(id="frame"):
+            yield Menu("ways", foot=2)
+            yield Menu("tables", foot=2)
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        if self._errand:
+            self.go_out(self._errand)
+
+    def on_screen_resume(self) -> None:
+        """This also comes just after mounting."""
+        self._find_saved_seats()
+
+    def _find_saved_seats(self) -> None:
+        before, self._saved = self._saved, self.app.venue.saved_seats()[:_SEATS_OFFERED]
+        self.show_all()
+        if self._saved and not before:
+            self.menu("ways").point_at(0)
+
+    def on_key(self, event: events.Key) -> None:
+        self._untouched = False
+
+    def show_tables(self, tables: Sequence["FoundTable"]) -> None:
+        """Somebody who has just typed `coup` beside a table most likely wants to join it."""
+        super().show_tables(tables)
+        if tables and self._untouched and not self._saved:
+            self.menu("tables").focus()
+
+    def fill(self) -> None:
+        super().fill()
+        rows = [*map(self._resume_row, self._saved), *self._play_rows(), *self._other_rows()]
+        name = say(self.settings.name, "muted")
+        self.menu("ways").show(Page(_("Welcome"), rows, corner=name))
+
+    def hints(self) -> Sequence[Hint]:
+        hints = self.table_hints()
+        if not hints or self.focused is not self.menu("tables"):
+            hints.insert(0, Hint(_("Enter"), _("Choose"), self.menu("ways").action_pick))
+        if self._saved:
+            hints.append(Hint("x", _("Forget a saved game"), self._forget))
+        return [Hint("↑↓", _("Move")), *hints, Hint("q", _("Quit"), self.app.exit)]
+
+    def escape(self) -> None:
+        self.menu("ways").focus()
+
+    def _resume_row(self, saved: "net.SavedSeat") -> Row:
+        text = _("Go on with your game against the bots.")
+        if not saved.solo:
+            text = _("Take back your seat at “{title}”.").format(title=saved.title)
+        return Row(
+            say(_("Resume"), "bold good"),
+            say(time_ago(time.time() - saved.saved_at), "muted"),
+            key="c" if saved is self._saved[0] else "",
+            choose=partial(self._resume, saved),
+            help=text,
+            id=saved.path,
+        )
+
+    def _play_rows(self) -> list[Row]:
+        bots = self._solo.bots if self._solo else _FIRST_BOTS
+        opponents = say(f"{len(bots)} × {level_name(bots[0])}", "muted")
+        play = _("A game against bots, right away. At the table, ? shows the rules.")
+        choose = _("How many bots, how good they are, and which rules.")
+        host = _("Open a table. Friends on this network see it at once.")
+        rows = [
+            Row(say(_("Play now"), "bold"), opponents, "p", self._play, help=play, id="p"),
+            Row(say(_("Set up a game")), (), "b", self._set_up, help=choose, id="b"),
+        ]
+        if self.app.venue.allows_hosting:
+            rows.append(Row(say(_("Host a table")), (), "h", self._host, help=host, id="h"))
+        if self.app.venue.allows_addresses:
+            join = _("For a table that is not in the list, or not on this network.")
+            label = say(_("Join by address"))
+            rows.append(Row(label, (), "j", self.join_by_address, help=join, id="j"))
+        return rows
+
+    def _other_rows(self) -> list[Row]:
+        screens = (
+            ("t", "tutorial", _("Tutorial"), _("New to Coup? Learn it in one short game.")),
+            ("r", "replays", _("Replays"), _("Your past games, with every hand open.")),
+            ("s", "stats", _("Stats"), _("Your wins, your bluffs and your challenges.")),
+            ("o", "settings", _("Settings"), _("Your name, the theme, the language and more.")),
+        )
+        return [
+            Row(say(label), (), key, partial(self._open, module), help=text, id=key)
+            for key, module, label, text in screens
+        ]
+
+    def _open(self, name: str) -> None:
+        module = import_module(f"coup_tui.fullscreen.screens.{name}")
+        self.app.push_screen(getattr(module, f"{name.title()}Screen")())
+
+    def _solo_table(self) -> "net.TableOptions":
+        return self._solo or net.TableOptions(timers=Timers(0, 0), bots=_FIRST_BOTS)
+
+    def _play(self, chosen: "net.TableOptions | None" = None) -> None:
+        from coup_tui.fullscreen.joining import play
+
+        self._solo = chosen or self._solo
+        self.go_out(lambda: play(self.app, self._solo_table()))
+
+    def _set_up(self) -> None:
+        from coup_tui.fullscreen.screens.home.set_up import SetUp
+
+        self.app.push_screen(SetUp(self._solo_table()), lambda t: self._play(t) if t else None)
+
+    def _host(self) -> None:
+        from coup_tui.fullscreen.joining import host
+
+        self.go_out(lambda: host(self.app, net.TableOptions()))
+
+    def _resume(self, saved: "net.SavedSeat") -> None:
+        from coup_tui.fullscreen.joining import resume
+
+        self.go_out(lambda: resume(self.app, saved))
+
+    def _forget(self) -> None:
+        from coup_tui.fullscreen.screens.dialogs import Confirm
+
+        cursor = self.menu("ways").cursor
+        saved = self._saved[cursor if cursor < len(self._saved) else 0]
+
+        def forget(confirmed: bool | None) -> None:
+            if confirmed:
+                self.app.folder.forget(saved)
+                self._find_saved_seats()
+
+        text = _("Your seat at “{title}” cannot be resumed afterwards.")
+        text = text.format(title=saved.title)
+        self.app.push_screen(Confirm(_("Forget this game?"), text, _("Forget"), _("Keep")), forget)

@@ -1,0 +1,234 @@
+"""A saved game on the table again, to step through or to watch."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.message import Message
+
+from coup_protocol import History, ProtocolError
+from coup_tui.fullscreen.menus import Hint, MenuScreen
+from coup_tui.fullscreen.screens.dialogs import Notice
+from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
+from coup_tui.fullscreen.widgets.board import Board
+from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.fullscreen.widgets.stage import Act, Stage
+from coup_tui.fullscreen.widgets.story import Story
+from coup_tui.fullscreen.widgets.tiles import best_grid
+from coup_tui.stats import wording
+from coup_tui.stats.digest import open_record
+from coup_tui.stats.open_story import narrator_of
+from coup_tui.stats.replay_steps import Reel
+from coup_tui.text import glyphs
+from coup_tui.text.cells import Block, gap
+from coup_tui.text.i18n import _, problem_text
+from coup_tui.text.narration import joined, say
+
+SECONDS_A_STEP = 1.4
+
+_EVENTS_FOR_THE_STAGE = 60  # more than any one turn has
+_ROWS_BESIDE_THE_BOARD = 13
+
+
+class _Track(NamedTuple):
+    place: int = 0
+    length: int = 1
+    bluffs: tuple[int, ...] = ()
+
+
+class _Timeline(Canvas[_Track]):
+    """The whole game in one row, with a star for each bluff."""
+
+    class Clicked(Message):
+        def __init__(self, place: int) -> None:
+            super().__init__()
+            self.place = place
+
+    def draw(self, width: int, height: int) -> Block:
+        track, room = self.model, max(width - 2, 1)
+
+        def cell(place: int) -> int:
+            return round(place * (room - 1) / max(track.length - 1, 1))
+
+        here = cell(track.place)
+        cells = [("━", "gold") if x < here else ("─", "line") for x in range(room)]
+        for bluff in track.bluffs:
+            cells[cell(bluff)] = (glyphs.STAR, "danger")
+        cells[here] = (glyphs.GOLD, "bold gold")
+        return [(*gap(1), *cells)]
+
+    def on_click(self, event: events.Click) -> None:
+        share = (event.x - 1) / max(self.outer_size.width - 3, 1)
+        self.post_message(self.Clicked(round(share * (self.model.length - 1))))
+
+
+class ReplayScreen(MenuScreen[None]):
+    DEFAULT_CSS = """
+    ReplayScreen TopBar, ReplayScreen _Timeline { height: 1; }
+    ReplayScreen Horizontal { height: 1fr; }
+    ReplayScreen Stage { width: 2fr; height: 100%; }
+    ReplayScreen Story { width: 3fr; height: 100%; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)"),
+        Binding("right,enter", "step(1)"),
+        Binding("up", "turn(-1)"),
+        Binding("down", "turn(1)"),
+        Binding("home", "go_to(0)"),
+        Binding("end", "go_to_end"),
+        Binding("space", "play"),
+        Binding("pageup", "page(-1)"),
+        Binding("pagedown", "page(1)"),
+    ]
+
+    def __init__(self, game: Path | History) -> None:
+        super().__init__()
+        self._game = game
+        self._reel: Reel | None = None
+        self._playing = False
+
+    def compose(self) -> ComposeResult:
+        yield TopBar()
+        yield Board()
+        with Horizontal():
+            yield Stage()
+            yield Story(_("Story"))
+        yield _Timeline(_Track())
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._clock = self.set_interval(SECONDS_A_STEP, self._tick, pause=True)
+        self.run_worker(self._load())
+
+    async def _load(self) -> None:
+        game = self._game
+        try:
+            self._reel = await asyncio.to_thread(
+                lambda: Reel(open_record(game) if isinstance(game, Path) else game)
+            )
+        except ProtocolError as error:
+            notice = Notice(_("This game cannot be replayed"), problem_text(error.problem))
+            await self.app.push_screen_wait(notice)
+            self.dismiss()
+        else:
+            self.show_all()
+
+    def on_resize(self) -> None:
+        self.show_all()
+
+    def fill(self) -> None:
+        reel = self._reel
+        if reel is None:
+            self.query_one(TopBar).show(Heading(say(_("Checking the record…"), "muted")))
+            return
+        history, moment = reel.history, reel.moment
+        self.query_one(TopBar).show(_heading(reel))
+        self._size_board(len(history.players))
+        hands = moment.hands if reel.hands_open else None
+        narrator = narrator_of(history)
+        self.query_one(Board).show_game(history.players, moment.state, hands, narrator.has_winner)
+        stage, story = self.query_one(Stage), self.query_one(Story)
+        stage.show(Act())
+        stage.show_events(narrator, reel.public_events[-_EVENTS_FOR_THE_STAGE:])
+        story.clear()
+        for passage in reel.story:
+            story.add(passage.line, passage.heading)
+        if reel.is_at_end:
+            story.add(wording.verdict_line(history.report, history.fairness))
+        bluffs = tuple(reel.bluffs) if reel.hands_open else ()
+        self.query_one(_Timeline).show(_Track(reel.place, len(reel), bluffs))
+
+    def _size_board(self, seats: int) -> None:
+        width, height = self.app.size
+        room = min(height - _ROWS_BESIDE_THE_BOARD, height * 3 // 5)
+        grid = best_grid(seats, width, room)
+        self.query_one(Board).styles.height = grid.height if grid else Board.least_height(seats)
+
+    def hints(self) -> Sequence[Hint]:
+        back = Hint("q", _("Back"), self.escape)
+        if self._reel is None:
+            return [back]
+        bluff = [Hint("b", _("Next bluff"), self._next_bluff)]
+        return [
+            Hint("←→", _("Step"), partial(self.action_step, 1)),
+            Hint("↑↓", _("Turn"), partial(self.action_turn, 1)),
+            Hint(_("Space"), _("Pause") if self._playing else _("Play"), self.action_play),
+            *bluff * (self._reel.hands_open and bool(self._reel.bluffs)),
+            Hint("h", _("Hide hands") if self._reel.hands_open else _("Show hands"), self._flip),
+            back,
+        ]
+
+    def action_go_to(self, place: int) -> None:
+        """Any move by hand stops the playing."""
+        if self._reel:
+            self._reel.go_to(place)
+            self._set_playing(False)
+
+    def action_go_to_end(self) -> None:
+        self.action_go_to(len(self._reel or ()))
+
+    def action_step(self, direction: int) -> None:
+        if self._reel:
+            self.action_go_to(self._reel.place + direction)
+
+    def action_turn(self, direction: int) -> None:
+        if self._reel:
+            self._reel.skip(self._reel.turns, direction)
+            self._set_playing(False)
+
+    def action_page(self, direction: int) -> None:
+        self.query_one(Story).page(direction)
+
+    def action_play(self) -> None:
+        if self._reel:
+            if not self._playing:
+                self._reel.go_to(0 if self._reel.is_at_end else self._reel.place + 1)
+            self._set_playing(not self._playing)
+
+    @on(_Timeline.Clicked)
+    def _seek(self, event: _Timeline.Clicked) -> None:
+        self.action_go_to(event.place)
+
+    def _next_bluff(self) -> None:
+        if reel := self._reel:
+            later = (place for place in reel.bluffs if place > reel.place)
+            self.action_go_to(next(later, reel.bluffs[0]))
+
+    def _flip(self) -> None:
+        if self._reel:
+            self._reel.hands_open = not self._reel.hands_open
+            self.show_all()
+
+    def _tick(self) -> None:
+        if self._reel and self._playing:
+            self._reel.go_to(self._reel.place + 1)
+            self._set_playing(True)
+
+    def _set_playing(self, playing: bool) -> None:
+        self._playing = playing and self._reel is not None and not self._reel.is_at_end
+        if self._playing:
+            self._clock.reset()
+        else:
+            self._clock.pause()
+        self.show_all()
+
+
+def _heading(reel: Reel) -> Heading:
+    history, state = reel.history, reel.moment.state
+    dot = say(f" {glyphs.DOT} ", "muted")
+    turn = _("turn {number} of {count}").format(
+        number=state.turn.number, count=history.report.turns
+    )
+    reserve = _("Reserve {count}").format(count=state.reserve) * state.rules.reformation
+    facts = [say(turn, "bold"), say(reserve, "gold") * bool(reserve)]
+    when = say(wording.moment_in_time(history.played_at), "muted")
+    return Heading(
+        joined([say(_("Replay"), "bold"), when], dot),
+        (joined([*facts, wording.stamp(history.report.verdict)], dot), joined(facts, dot)),
+    )

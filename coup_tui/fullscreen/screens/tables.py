@@ -1,0 +1,137 @@
+"""The tables on this network, as a live list: on the home screen, and alone for `coup join`."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+
+from coup_engine.rules import MAX_SEATS
+from coup_protocol import ProtocolError, net
+from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page, Row
+from coup_tui.fullscreen.widgets.bars import KeyBar
+from coup_tui.text.i18n import _, problem_text
+from coup_tui.text.narration import Line, say
+
+if TYPE_CHECKING:
+    from coup_protocol.net.discovery.tables import FoundTable
+
+Errand = Callable[[], Awaitable[object]]
+
+_MAX_ADDRESS = 260
+_BROWSING = "browsing"
+
+
+class TablesScreen(MenuScreen[None]):
+    DEFAULT_CSS = """
+    TablesScreen { align: center middle; }
+    TablesScreen > #tables { width: 76; max-width: 100%; height: 16; max-height: 100%; }
+    """
+
+    def __init__(self, watch: bool = False, passphrase: str = "") -> None:
+        super().__init__()
+        self._watch = watch
+        self._passphrase = passphrase
+        self._tables: Sequence[FoundTable] = ()
+        self._typed_address = ""
+        self._is_out = False
+
+    def compose(self) -> ComposeResult:
+        yield Menu("tables", foot=2)
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.set_timer(0.1, self._browse)  # Its imports must not compete with the first paint.
+
+    def _browse(self) -> None:
+        if not self._is_out:
+            self.run_worker(self.app.venue.browse(self.show_tables), group=_BROWSING)
+
+    def show_tables(self, tables: Sequence["FoundTable"]) -> None:
+        self._tables = tables
+        self.show_all()
+
+    def fill(self) -> None:
+        rows = [self._row(number, table) for number, table in enumerate(self._tables, start=1)]
+        empty: list[Line] = [
+            (),
+            say(_("No table yet.")),
+            (),
+            say(_("When a friend hosts one, it appears here by itself."), "muted"),
+        ]
+        self.menu("tables").show(Page(_("Tables nearby"), rows, () if rows else empty))
+
+    def _row(self, number: int, table: "FoundTable") -> Row:
+        card = table.card
+        states = [_("locked")] * card.locked + [_("playing")] * card.playing
+        place = [str(table.address)] * self.app.venue.allows_addresses
+        return Row(
+            say(card.title, "bold"),
+            (*say(f"{states[0]} " if states else "", "muted"), *say(f"{card.seats}/{MAX_SEATS}")),
+            key=str(number) if number < 10 else "",
+            choose=partial(self._join, table.address, self._watch),
+            help=" · ".join([*place, *states, card.title]),
+            id=card.table,
+        )
+
+    def hints(self) -> Sequence[Hint]:
+        hints = self.table_hints()
+        if self.app.venue.allows_addresses:
+            hints.append(Hint("j", _("Join by address"), self.join_by_address))
+        return [*hints, Hint("q", _("Quit"), self.dismiss)]
+
+    def table_hints(self) -> list[Hint]:
+        menu = self.menu("tables")
+        if not self._tables:
+            return []
+        watch = Hint("w", _("Watch"), self._watch_pointed)
+        if self.focused is not menu or self._watch:
+            return [watch]
+        return [Hint(_("Enter"), _("Join"), menu.action_pick), watch]
+
+    def _watch_pointed(self) -> None:
+        self._join(self._tables[self.menu("tables").cursor].address, watch=True)
+
+    def _join(self, address: "net.Address", watch: bool) -> None:
+        from coup_tui.fullscreen.joining import join
+
+        self.go_out(lambda: join(self.app, address, watch=watch, passphrase=self._passphrase))
+
+    def join_by_address(self) -> None:
+        from coup_tui.fullscreen.screens.dialogs import Ask
+
+        def join(text: str | None) -> None:
+            if text:
+                self._typed_address = text
+                self._join(net.Address.parse(text), self._watch)
+
+        text = _("Type the address that the host's lobby shows, such as 192.168.1.20.")
+        title, value = _("Join by address"), self._typed_address
+        question = Ask(title, text, limit=_MAX_ADDRESS, value=value, check=_address_fault)
+        self.app.push_screen(question, join)
+
+    def go_out(self, errand: Errand) -> None:
+        """Go to a table, once however often the key is pressed. The list rests meanwhile."""
+        if not self._is_out:
+            self._is_out = True
+            self.run_worker(self._be_out(errand))
+
+    async def _be_out(self, errand: Errand) -> None:
+        from coup_tui.fullscreen.screens.dialogs import Notice
+
+        self.workers.cancel_group(self, _BROWSING)
+        try:
+            await errand()
+        except ProtocolError as error:
+            await self.app.push_screen_wait(Notice(_("No way in"), problem_text(error.problem)))
+        self._is_out = False
+        self.show_tables(())
+        self._browse()
+
+
+def _address_fault(text: str) -> str | None:
+    try:
+        net.Address.parse(text)
+    except ProtocolError as error:
+        return problem_text(error.problem)
+    return None

@@ -1,0 +1,94 @@
+"""The seats around the table."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+
+from coup_engine.cards import Cards
+from coup_engine.state import State
+from coup_protocol.wire.lobby import Player
+from coup_tui.fullscreen import look
+from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.fullscreen.widgets.seats import SeatView, seat_view
+from coup_tui.fullscreen.widgets.tiles import (
+    Grid,
+    best_grid,
+    has_room_for_side,
+    row,
+    tile,
+    with_large_names,
+)
+from coup_tui.text.cells import Block, gap, side_by_side
+from coup_tui.text.narration import Line
+
+_WIDTH_BESIDE_NAMES = 61
+
+
+class Board(Canvas[tuple[SeatView, ...]]):
+    """Draws the largest cards that fit. A `grand` board puts large names before large cards."""
+
+    class Picked(Message):
+        def __init__(self, seat: int, mouse: events.Click) -> None:
+            super().__init__()
+            self.seat, self.mouse = seat, mouse
+
+    def __init__(self, *, grand: bool = False, id: str | None = None) -> None:
+        super().__init__((), id=id)
+        self._grand = grand
+        self._places: dict[int, Region] = {}
+
+    @staticmethod
+    def least_height(seats: int) -> int:
+        return seats
+
+    def show_game(
+        self,
+        players: Sequence[Player],
+        state: State,
+        hands: Sequence[Cards | None] | None = None,
+        has_winner: bool = True,
+    ) -> None:
+        """Show every seat, with the hands that are given face up."""
+        hands = hands or [None] * len(players)
+        seats = (seat_view(each, state, i, hands[i], has_winner) for i, each in enumerate(players))
+        self.show(tuple(seats))
+
+    def draw(self, width: int, height: int) -> Block:
+        if not self.model:
+            return []
+        grid = best_grid(len(self.model), width, height, self._grand)
+        if grid is None:
+            return self._as_rows(width)
+        sided = [view for view in self.model if view.side]
+        grid = grid._replace(side_names=all(has_room_for_side(view, grid) for view in sided))
+        names = tuple(view.name for view in self.model)
+        return self._as_tiles(with_large_names(grid, names, height, look.current()), width, height)
+
+    def _as_rows(self, width: int) -> Block:
+        longest = max(cell_len(view.name) for view in self.model)
+        longest += 2 * any(view.side for view in self.model)
+        name_width = min(longest, max(width - _WIDTH_BESIDE_NAMES, 8))
+        self._places = {view.seat: Region(0, y, width, 1) for y, view in enumerate(self.model)}
+        style = look.current()
+        return [row(view, width, name_width, style) for view in self.model]
+
+    def _as_tiles(self, grid: Grid, width: int, height: int) -> Block:
+        rows: list[Line] = [()] * ((height - grid.height) // 2)
+        style = look.current()
+        for start in range(0, len(self.model), grid.columns):
+            views = self.model[start : start + grid.columns]
+            margin = (width - len(views) * grid.width) // 2
+            for place, view in enumerate(views):
+                left = margin + place * grid.width
+                self._places[view.seat] = Region(left, len(rows), grid.width, grid.tile_height)
+            tiles = side_by_side([tile(view, grid, style) for view in views])
+            rows += [gap(margin) + line for line in tiles]
+        return rows
+
+    def on_click(self, event: events.Click) -> None:
+        for seat, place in self._places.items():
+            if place.contains(event.x, event.y):
+                self.post_message(self.Picked(seat, event))

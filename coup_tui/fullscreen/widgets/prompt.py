@@ -1,0 +1,156 @@
+"""What the game asks of the player, or whom it waits for."""
+
+from typing import NamedTuple
+
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+
+from coup_engine import Move, Verb
+from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text import glyphs
+from coup_tui.text.cells import (
+    Block,
+    first_that_fits,
+    fit,
+    framed,
+    gap,
+    side_by_side,
+    width_of,
+    wrap,
+)
+from coup_tui.text.narration import Line, plain, say, toned
+
+_BAR = 10
+_HURRY_SECONDS = 5
+_LEAST_COLUMN = 24
+
+Wordings = tuple[Line, ...]
+"""The same thing said in several ways, from the longest to the shortest."""
+
+
+class Choice(NamedTuple):
+    """Its `answer` is a move, an action that still needs a target, or a yes or no."""
+
+    key: str
+    label: Line
+    answer: Move | Verb | bool | None  # None: it cannot be chosen, and the details say why
+    details: Wordings = ((),)
+    explanation: Wordings = ()  # shown while the cursor is on it
+
+
+class Prompt(NamedTuple):
+    title: Line = ()
+    text: Line = ()
+    choices: tuple[Choice, ...] = ()
+    note: Wordings = ((),)
+    start: int = 0  # where the cursor starts: on the choice that risks least
+    urgent: bool = False  # the game waits for this player
+
+
+class Clock(NamedTuple):
+    left: int
+    length: float
+
+
+class Asking(NamedTuple):
+    prompt: Prompt = Prompt()
+    cursor: int = 0
+    clock: Clock | None = None
+    notice: Line = ()
+
+
+class PromptBox(Canvas[Asking]):
+    class Pointed(Message):
+        """The mouse is over a choice, or has clicked it."""
+
+        def __init__(self, index: int, mouse: events.MouseEvent) -> None:
+            super().__init__()
+            self.index, self.mouse = index, mouse
+
+    def __init__(self) -> None:
+        super().__init__(Asking())
+        self.column_height = 1
+        self._places: list[Region] = []
+
+    def draw(self, width: int, height: int) -> Block:
+        prompt, cursor, clock, notice = self.model
+        inner, rows = width - 4, height - 2
+        text = wrap(prompt.text, inner) if prompt.text else []
+        notes = prompt.note
+        if prompt.choices:
+            notes = prompt.choices[cursor].explanation or notes
+            text = text[: max(rows - min(len(prompt.choices), 2), 0)]
+        note = first_that_fits(inner - 1, *((notice,) if notice else notes))
+        body = [*text, *self._menu(inner, rows - len(text), 1 + len(text))]
+        if note and len(body) < rows:
+            body, note = [*body, *[()] * (rows - len(body) - 1), note], ()
+        tone = "gold" if prompt.urgent else "line"
+        return framed(
+            body,
+            (width, height),
+            tone,
+            heavy=prompt.urgent,
+            top=(toned(prompt.title, "bold gold" if prompt.urgent else "bold"), _bar(clock)),
+            bottom=(note, ()),
+        )
+
+    def _menu(self, width: int, height: int, top: int) -> Block:
+        choices = self.model.prompt.choices
+        self._places = []
+        if not choices:
+            return []
+        count = max(min(-(-len(choices) // max(height, 1)), width // _LEAST_COLUMN), 1)
+        count = 2 if count == 1 and len(choices) > 4 and width >= 2 * _LEAST_COLUMN else count
+        self.column_height = tall = -(-len(choices) // count)
+        wide = (width - count + 1) // count
+        columns = []
+        for first in range(0, len(choices), tall):
+            some = choices[first : first + tall]
+            labels = min(max(width_of(choice.label) for choice in some), wide - 6)
+            if any(width_of(choice.details[-1]) for choice in some):
+                labels = min(labels, max(wide - 7 - max(width_of(c.details[-1]) for c in some), 14))
+            left = 2 + first // tall * (wide + 1)
+            self._places += [Region(left, top + y, wide, 1) for y in range(len(some))]
+            column = [
+                _row(choice, first + y == self.model.cursor, labels, wide)
+                for y, choice in enumerate(some)
+            ]
+            columns.append(column + [gap(wide)] * (tall - len(some)))
+        return side_by_side(columns, 1)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point(event)
+
+    def on_click(self, event: events.Click) -> None:
+        self._point(event)
+
+    def _point(self, event: events.MouseEvent) -> None:
+        for index, place in enumerate(self._places):
+            if place.contains(event.x, event.y):
+                self.post_message(self.Pointed(index, event))
+
+
+def _row(choice: Choice, pointed: bool, label_width: int, width: int) -> Line:
+    between = 1 if width < 50 else 2
+    line = (
+        (f"{glyphs.POINTER} " if pointed else "  ", "bold gold"),
+        (f"[{choice.key}] " if choice.answer is not None else " -  ", "bold gold"),
+        *fit(toned(choice.label, "bold"), label_width),
+        *gap(between),
+        *toned(first_that_fits(width - 6 - between - label_width, *choice.details), "muted"),
+    )
+    row = fit(say(plain(line), "muted") if choice.answer is None else line, width)
+    return toned(row, "on chosen") if pointed else row
+
+
+def _bar(clock: Clock | None) -> Line:
+    if clock is None:
+        return ()
+    full = min(-(-_BAR * clock.left // max(round(clock.length), 1)), _BAR)
+    tone = "bold danger" if clock.left <= _HURRY_SECONDS else "gold"
+    return (
+        (glyphs.TICK * full, tone),
+        (glyphs.TOCK * (_BAR - full), "line"),
+        (f" {clock.left:2} s", tone),
+    )

@@ -1,0 +1,141 @@
+"""What is shown of a seat, and the pieces that tiles, rows and the hand draw it with."""
+
+from typing import NamedTuple
+
+from coup_engine import Character, Side
+from coup_engine.actions import actions_for
+from coup_engine.cards import Cards
+from coup_engine.moves import Verb
+from coup_engine.state import State
+from coup_protocol.wire.lobby import Kind, Player
+from coup_tui.fullscreen.look import cards
+from coup_tui.text import glyphs
+from coup_tui.text.cells import Block, first_that_fits, side_by_side
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import Line, card, fill, joined, say
+
+_GOLD_WORTH = 5
+_MOST_COINS_DRAWN = 19
+
+
+class Card(NamedTuple):
+    character: Character | None = None  # None: face down
+    dead: bool = False
+    turning: float = 0.0  # while it is turned over: the fraction of its width that is seen
+
+
+class SeatView(NamedTuple):
+    seat: int
+    name: str
+    cards: tuple[Card, ...]
+    coins: int
+    claims: Cards = ()
+    side: Side | None = None
+    tag: str = ""  # who plays it, if not a person at their own machine
+    status: Line = ()
+    active: bool = False  # it is this seat's turn
+    targeted: bool = False
+    out: bool = False
+    key: str = ""  # picks it as a target
+    gain: int = 0  # coins just won or lost
+    in_flight: int = 0  # the part of the gain that has not reached the pile yet
+
+
+def seat_view(
+    player: Player, state: State, index: int, hand: Cards | None = None, has_winner: bool = True
+) -> SeatView:
+    """A seat as the public state has it. Without a `hand`, its cards are face down."""
+    seat, turn, over = state.seats[index], state.turn, state.winner is not None
+    held = [Card(character) for character in hand or ()]
+    held += [Card()] * (seat.influence - len(held))
+    targeted = turn.target == index != turn.actor and not over
+    return SeatView(
+        index,
+        player.name,
+        (*(held if seat.influence else ()), *[Card(dead, True) for dead in seat.dead]),
+        seat.coins,
+        seat.claims,
+        seat.side if seat.influence else None,
+        {Kind.BOT: _("bot"), Kind.SSH: "ssh"}.get(player.kind, ""),
+        _status(state, index, targeted, has_winner),
+        active=state.winner == index if over else turn.number > 0 and turn.actor == index,
+        targeted=targeted,
+        out=not seat.influence,
+    )
+
+
+def _status(state: State, index: int, targeted: bool, has_winner: bool) -> Line:
+    seat = state.seats[index]
+    if state.winner == index:
+        return say(f"{glyphs.STAR} {_('winner')}", "bold gold") if has_winner else ()
+    if not seat.influence:
+        return say(_("gone") if seat.left else _("out"), "muted")
+    if state.turn.block and state.turn.block.seat == index:
+        return say(_("blocks"), "bold")
+    if targeted:
+        return say(_("target"), "bold danger")
+    can_coup = seat.coins >= actions_for(state.rules)[Verb.COUP].cost
+    return say(_("can coup"), "danger") if can_coup else ()
+
+
+def title(view: SeatView) -> Line:
+    """The name, after the marks of the turn and the side, or the key that picks it."""
+    marks = [
+        say(glyphs.POINTER, "bold gold") if view.active else (),
+        say(glyphs.SIDES[view.side], view.side) if view.side else (),
+    ]
+    if view.key:
+        marks = [say(f"[{view.key}]", "bold gold")]
+    return joined([*marks, say(view.name, name_tone(view))], say(" "))
+
+
+def name_tone(view: SeatView) -> str:
+    return "muted" if view.out else "bold gold" if view.active else "bold"
+
+
+def purse(view: SeatView) -> Line:
+    """A gold coin for five, a silver one for one, and the number."""
+    if view.out and not view.coins:
+        return ()
+    gold, silver = divmod(min(max(view.coins - view.in_flight, 0), _MOST_COINS_DRAWN), _GOLD_WORTH)
+    pile = ((glyphs.GOLD * gold, "gold"), (glyphs.SILVER * silver, "silver"))
+    return (
+        *(pile if gold or silver else say(glyphs.RING, "muted")),
+        (f" {view.coins}", "bold gold"),
+        (f" {view.gain:+}" if view.gain else "", "bold good" if view.gain > 0 else "bold danger"),
+    )
+
+
+def claims(view: SeatView, width: int, *, always: bool = True) -> Line:
+    """The characters that the seat has claimed with its present hand.
+
+    Unless `always`, there is nothing where there is no room to say that they are claims.
+    """
+    if not view.claims:
+        return ()
+    full = joined([card(claim) for claim in view.claims], say(", ", "muted"))
+    short = joined([card(claim, short=True) for claim in view.claims], say(" "))
+    initials = joined([say(card(c)[0][0][:2], f"bold {c}") for c in view.claims], say(" "))
+    said = [_muted(fill(_("said {cards}"), cards=names)) for names in (full, short)]
+    return first_that_fits(width, *said, *((short, initials) if always else ((),)))
+
+
+def _muted(line: Line) -> Line:
+    return tuple((text, tone or "muted") for text, tone in line)
+
+
+def spread_cards(hand: tuple[Card, ...], width: int, height: int, room: int) -> list[Line]:
+    """Cards side by side, narrower than `width` if that is what makes them fit the room."""
+    if not hand:
+        return [()] * height
+    between = int(len(hand) * 9 <= room + 1 or height < 3)
+    width = max(min(width, (room + between) // len(hand) - between), 3)
+    return side_by_side([_drawn(one, width, height) for one in hand], between)
+
+
+def _drawn(one: Card, width: int, height: int) -> Block:
+    if one.turning:
+        return cards.turning(width, height, one.turning)
+    if one.character is None:
+        return cards.back(width, height)
+    return cards.face(one.character, width, height, one.dead)

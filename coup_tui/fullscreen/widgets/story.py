@@ -1,0 +1,112 @@
+"""The whole game and its chat, as lines that scroll. Only the lines in sight are ever laid out."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from textual import events
+
+from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text.cells import Block, cut, first_that_fits, framed, spread, wrap
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import Line, plain, say
+
+_ROWS_FOR_HEADINGS = 8
+_WHEEL_ROWS = 2
+
+
+class _Entry(NamedTuple):
+    line: Line
+    heading: bool
+    secret: bool
+
+
+class Frame(NamedTuple):
+    """`footers` say the same from the longest way to the shortest."""
+
+    footers: tuple[Line, ...] = ((),)
+    hides_secrets: bool = False
+
+
+_Place = tuple[int, int]  # An entry, and one of its rows.
+
+
+class Story(Canvas[Frame]):
+    def __init__(self, title: str = "", *, id: str | None = None) -> None:
+        super().__init__(Frame(), id=id)
+        self._title = title
+        self._entries: list[_Entry] = []
+        self._last: _Place | None = None  # The lowest row in sight; None follows the end.
+
+    def add(self, line: Line, heading: bool = False, secret: bool = False) -> None:
+        if line:
+            self._entries.append(_Entry(line, heading, secret))
+            self.redraw_soon()
+
+    def clear(self) -> None:
+        self._entries, self._last = [], None
+        self.redraw_soon()
+
+    def show_end(self) -> None:
+        self._last = None
+        self.redraw_soon()
+
+    def page(self, direction: int) -> None:
+        self.scroll_rows(direction * max(self.outer_size.height - 3, 1))
+
+    def scroll_rows(self, count: int) -> None:
+        """Back for a negative count, as far as the story goes."""
+        sight = max(self.outer_size.height - 2, 1)
+        if count < 0:
+            above = [place for place, _row in islice(self._upwards(), sight - count)]
+            if len(above) > sight:
+                self._last = above[len(above) - sight]
+        elif count and self._last:
+            below = list(islice(self._downwards(self._last), count + 1))
+            self._last = below[count - 1] if len(below) > count else None
+        self.redraw()
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        self.scroll_rows(-_WHEEL_ROWS)
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        self.scroll_rows(_WHEEL_ROWS)
+
+    def draw(self, width: int, height: int) -> Block:
+        rows = [row for _place, row in islice(self._upwards(), max(height - 2, 0))]
+        more = say(f"↓ {_('PgDn')}", "bold gold") if self._last else ()
+        if not more and len(rows) == height - 2:
+            more = say(f"↑ {_('PgUp')}", "muted")
+        return framed(
+            rows[::-1],
+            (width, height),
+            top=(say(self._title, "bold") if self._title else (), more),
+            bottom=(first_that_fits(width - 5, *self.model.footers), ()),
+        )
+
+    def _upwards(self) -> Iterator[tuple[_Place, Line]]:
+        last, last_row = self._last or (len(self._entries) - 1, None)
+        for index in range(last, -1, -1):
+            rows = list(enumerate(self._rows_of(index)))
+            if index == last and last_row is not None:
+                del rows[last_row + 1 :]
+            yield from (((index, number), row) for number, row in reversed(rows))
+
+    def _downwards(self, after: _Place) -> Iterator[_Place]:
+        for index in range(after[0], len(self._entries)):
+            places = ((index, number) for number in range(len(self._rows_of(index))))
+            yield from (place for place in places if place > after)
+
+    def _rows_of(self, index: int) -> Block:
+        entry, (width, height) = self._entries[index], self.outer_size
+        if entry.heading and height - 2 < _ROWS_FOR_HEADINGS:
+            return ()
+        return () if entry.secret and self.model.hides_secrets else _laid_out(entry, width - 4)
+
+
+@lru_cache(maxsize=256)
+def _laid_out(entry: _Entry, width: int) -> Block:
+    if entry.heading:
+        return [spread(cut(say(f"{plain(entry.line)} ", "muted"), width), (), width, ("╌", "line"))]
+    return wrap(entry.line, width, indent=2)

@@ -1,7 +1,0 @@
-"""Lists of choices for the screens around the table. Keys, arrows and the mouse all work."""
-
-from coup_tui.menus.menu import Menu
-from coup_tui.menus.rows import Page, Row, cycled, switch_text
-from coup_tui.menus.screen import Hint, MenuScreen
-
-__all__ = ["Hint", "Menu", "MenuScreen", "Page", "Row", "cycled", "switch_text"]

@@ -1,0 +1,85 @@
+"""A guest reaches the server's tables through the channel, and reaches nothing else."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+from coup_protocol import Kind, ProtocolError, Reason, net
+from coup_protocol.net import Address, SavedSeat, Session, TableOptions
+from coup_protocol.net.discovery.tables import FoundTable
+from coup_tui.client.backend import Venue, join_command
+from coup_tui.ssh import ipc
+from coup_tui.ssh.wording import ssh_command
+
+
+class GuestVenue(Venue):
+    allows_addresses = False
+    allows_files = False
+
+    def __init__(self, channel: socket.socket, ticket: ipc.Ticket) -> None:
+        super().__init__(net.Folder(Path(ticket.folder)), Kind.SSH, ticket.think, discovery=False)
+        self.allows_hosting = not ticket.one_table
+        self.tables: list[FoundTable] = []
+        self._channel = channel
+        self._ticket = ticket
+        self._changed = asyncio.Event()
+        self.update(ticket.tables)
+
+    def update(self, tables: ipc.Tables) -> None:
+        found = (FoundTable(t.card, Address(self._ticket.host, t.port)) for t in tables.listings)
+        self.tables = sorted(found, key=lambda table: table.card.title.casefold())
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def browse(self, on_change: Callable[[list[FoundTable]], None]) -> None:
+        while True:
+            changed = self._changed
+            on_change(self.tables)
+            await changed.wait()
+
+    async def host(self, name: str, options: TableOptions) -> Session:
+        try:
+            reply, line = await ipc.call(self._channel, ipc.Open(options))
+        except OSError:
+            raise ProtocolError(Reason.TABLE_LOST) from None
+        line.close()
+        if isinstance(reply, ipc.Refused):
+            raise ProtocolError(reply.problem.reason, reply.problem.name, reply.problem.detail)
+        assert isinstance(reply, ipc.Listing)
+        return await self._join(name, reply.card.table, False, options.passphrase)
+
+    async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
+        """The address only picks one of the listed tables. Nothing ever connects to it."""
+        for table in self.tables:
+            if table.address == address:
+                return await self._join(name, table.card.table, watch, passphrase)
+        raise ProtocolError(Reason.TABLE_CLOSED)
+
+    def saved_seats(self) -> list[SavedSeat]:
+        still_open = {table.card.table for table in self.tables}
+        return [seat for seat in super().saved_seats() if seat.solo or seat.table in still_open]
+
+    async def resume(self, saved: SavedSeat) -> Session:
+        if saved.solo:
+            return await super().resume(saved)
+        profile = self.profile(saved.name)
+        return await net.resume(profile, saved, connect=lambda: self._connect(saved.table))
+
+    def invitations(self, session: Session) -> list[str]:
+        if session.is_solo:
+            return []
+        here = [table for table in self.tables if table.card.table == session.scene.lobby.table]
+        over_ssh = ssh_command(self._ticket.host, self._ticket.port)
+        return [over_ssh, *(join_command(table.address) for table in here)]
+
+    async def _join(self, name: str, table: bytes, watch: bool, passphrase: str) -> Session:
+        profile = self.profile(name)
+        return await net.join_through(profile, lambda: self._connect(table), watch, passphrase)
+
+    async def _connect(self, table: bytes) -> socket.socket:
+        reply, line = await ipc.call(self._channel, ipc.Enter(table))
+        if not isinstance(reply, ipc.Done):
+            line.close()
+            raise ConnectionRefusedError("the table has closed")
+        return line

@@ -1,0 +1,83 @@
+"""A guest's process, from the fork to its end."""
+
+import asyncio
+import gc
+import os
+import pkgutil
+import signal
+import socket
+import sys
+import traceback
+from contextlib import suppress
+from importlib import import_module
+
+assert sys.platform != "win32"
+
+import resource
+
+from coup_tui.ssh import ipc
+from coup_tui.ssh.guest import sandbox
+from coup_tui.ssh.guest.app import GuestApp
+from coup_tui.ssh.guest.backend import GuestVenue
+
+_NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.cli.diagnostics", "coup_tui.__main__")
+
+
+def load_everything() -> None:
+    """In the parent: load what every guest needs, so that they share it and start at once."""
+    for name in ("coup_engine", "coup_protocol", "coup_tui"):
+        for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
+            if not module.name.startswith(_NOT_FOR_GUESTS):
+                import_module(module.name)
+
+
+def live(terminal: int, channel: int) -> None:
+    # A hang-up must kill at once, whatever the app is busy with: that is how no guest outlives
+    # its connection or the server.
+    for number in (signal.SIGHUP, signal.SIGCHLD):
+        signal.signal(number, signal.SIG_DFL)
+    os.login_tty(terminal)
+    os.nice(5)  # The server carries everybody's keys and moves, so it comes first.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    sys.dont_write_bytecode = True
+    gc.enable()
+    # Only Textual writes to the terminal, through sys.__stderr__.
+    with open(os.devnull, "w") as sys.stderr:
+        asyncio.run(_run(ipc.adopt(channel)))
+
+
+async def _run(channel: socket.socket) -> None:
+    ticket = await ipc.receive(channel)
+    assert isinstance(ticket, ipc.Ticket)
+    try:
+        _move_in(ticket)
+        venue = GuestVenue(channel, ticket)
+        app = GuestApp(venue, ticket)
+        listening = asyncio.create_task(_listen(channel, venue, app))
+        await app.run_async()
+        listening.cancel()
+        crash = app.crash
+    except Exception:
+        crash = traceback.format_exc()
+    await ipc.call(channel, ipc.Ended(crash))
+    os._exit(0)  # A bot may still be thinking on a thread.
+
+
+def _move_in(ticket: ipc.Ticket) -> None:
+    os.environ.clear()
+    os.environ.update(ticket.environment)
+    os.environ.setdefault("LANG", "C.UTF-8")
+    os.environ.update(COUP_HOME=ticket.folder, COUP_NO_DISCOVERY="1", USER=ticket.name or "Guest")
+    with suppress(ValueError):  # The system's own limit may be lower still.
+        resource.setrlimit(resource.RLIMIT_FSIZE, (ticket.disk_bytes, ticket.disk_bytes))
+    sandbox.put_up(ticket.folder, ticket.private)
+
+
+async def _listen(channel: socket.socket, venue: GuestVenue, app: GuestApp) -> None:
+    with suppress(OSError):
+        while notice := await ipc.receive(channel):
+            if isinstance(notice, ipc.Tables):
+                venue.update(notice)
+            else:
+                app.call_later(app.repaint)
+    os._exit(0)

@@ -1,0 +1,158 @@
+"""The listening socket. A crowd is turned away here, before any cryptography is spent on it."""
+
+import asyncio
+import errno
+import logging
+import socket
+import sys
+from collections import Counter, deque
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from coup_protocol.core.link.rates import Bucket
+from coup_protocol.net.transport.listener import ip_of
+from coup_tui.ssh import ServerError, limits
+from coup_tui.ssh.limits import Limits
+from coup_tui.text.i18n import N_
+
+log = logging.getLogger(__name__)
+
+VERSION = "Coup"
+FULL = N_("This Coup server is full: try again later.")
+CROWDED = N_("Too many guests are connected from your address: close one, and try again.")
+
+_DISCONNECT, _TOO_MANY_CONNECTIONS = 1, 12  # RFC 4253, 11.1
+_AT_ONCE = 32  # callers taken between two turns of the games
+_MAX_LINGERING = 256
+
+
+def listen(bind: str, port: int, port_option: str = "--port") -> socket.socket:
+    try:
+        if bind:
+            family, _, _, _, address = socket.getaddrinfo(bind, port, type=socket.SOCK_STREAM)[0]
+            return socket.create_server(address, family=family, backlog=1024)
+        both = socket.has_dualstack_ipv6()
+        family = socket.AF_INET6 if both else socket.AF_INET
+        return socket.create_server(("", port), family=family, backlog=1024, dualstack_ipv6=both)
+    except (OSError, UnicodeError) as error:
+        another = f"choose another with {port_option}"
+        match getattr(error, "errno", None):
+            case errno.EADDRINUSE:
+                sentence = f"Port {port} is in use: close what is using it, or {another}."
+            case errno.EACCES:
+                sentence = f"Port {port} needs an administrator's rights: {another}."
+            case _:
+                sentence = f"This machine cannot listen on {bind!r:.60}: check --bind."
+        raise ServerError(sentence) from None
+
+
+class Door:
+    def __init__(
+        self,
+        listener: socket.socket,
+        most: Limits,
+        serve: Callable[[socket.socket, str], Coroutine[None, None, None]],
+    ) -> None:
+        self._listener = listener
+        self._most = most
+        self._serve = serve
+        self._connections: set[asyncio.Task[None]] = set()
+        self._logging_in: dict[asyncio.Task[Any] | None, float] = {}  # since when, oldest first
+        self._from: Counter[str] = Counter()
+        self._lingering: deque[socket.socket] = deque()
+        self._log_lines = Bucket((0.1, 3))
+        self._loop = asyncio.get_running_loop()
+        listener.setblocking(False)
+        self._open()
+
+    @property
+    def is_open(self) -> bool:
+        return self._listener.fileno() >= 0
+
+    def has_logged_in(self) -> None:
+        """For `serve` to call, from its own task."""
+        self._logging_in.pop(asyncio.current_task(), None)
+
+    def close(self) -> None:
+        self._loop.remove_reader(self._listener)
+        self._listener.close()
+        while self._lingering:
+            self._lingering.pop().close()
+
+    async def emptied(self, seconds: float) -> None:
+        """Give the connections that there are a moment to end by themselves."""
+        if self._connections:
+            await asyncio.wait(self._connections, timeout=seconds)
+        for connection in self._connections:
+            connection.cancel()
+
+    def _open(self) -> None:
+        if self.is_open:
+            self._loop.add_reader(self._listener, self._accept)
+
+    def _accept(self) -> None:
+        for _ in range(_AT_ONCE):
+            try:
+                client, peer = self._listener.accept()
+            except (BlockingIOError, ConnectionError):
+                return
+            except OSError as error:  # Out of descriptors: trying again at once would spin.
+                log.warning("No connection can be taken for now: %s.", error.strerror)
+                self._loop.remove_reader(self._listener)
+                self._loop.call_later(1, self._open)
+                return
+            self._receive(client, ip_of(peer))
+
+    def _receive(self, client: socket.socket, address: str) -> None:
+        client.setblocking(False)
+        if sys.platform == "linux":  # asyncssh would pile up answers for a client that never reads.
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.DEAF_TIME * 1000)
+        spare = limits.SPARE_CONNECTIONS_FROM_ONE_ADDRESS
+        if self._from[address] >= self._most.from_one_address + spare:
+            self._turn_away(client, address, CROWDED)
+        elif not self._make_room():
+            self._turn_away(client, address, FULL)
+        else:
+            self._from[address] += 1
+            connection = asyncio.create_task(self._serve(client, address))
+            self._connections.add(connection)
+            self._logging_in[connection] = self._loop.time()
+            connection.add_done_callback(lambda done: self._forget(done, address))
+
+    def _make_room(self) -> bool:
+        """Connections that say nothing cannot keep everybody out."""
+        if len(self._connections) < self._most.guests + limits.SPARE_CONNECTIONS:
+            return True
+        oldest = next(iter(self._logging_in), None)
+        if oldest is None or self._loop.time() - self._logging_in[oldest] < limits.SLOW_LOGIN:
+            return False
+        del self._logging_in[oldest]
+        return oldest.cancel()
+
+    def _forget(self, connection: asyncio.Task[None], address: str) -> None:
+        self._connections.remove(connection)
+        self._logging_in.pop(connection, None)
+        self._from -= Counter([address])
+
+    def _turn_away(self, client: socket.socket, address: str, sentence: str) -> None:
+        if self._log_lines.take(self._loop.time()):
+            log.warning("Turning connections away, as from %s. %s", address, sentence)
+        with suppress(OSError):
+            client.send(_farewell(sentence))
+            client.shutdown(socket.SHUT_WR)
+        # Closing now would reset the connection, and the client might never show the sentence.
+        self._lingering.append(client)
+        self._loop.call_later(2, client.close)
+        if len(self._lingering) > _MAX_LINGERING:
+            self._lingering.popleft().close()
+
+
+def _farewell(sentence: str) -> bytes:
+    """The server's greeting, and then the one packet that SSH allows before there are keys."""
+    text = sentence.encode()
+    reason = _TOO_MANY_CONNECTIONS.to_bytes(4) + len(text).to_bytes(4) + text + bytes(4)
+    payload = bytes([_DISCONNECT]) + reason
+    padding = 4 + -(len(payload) + 9) % 8
+    packet = bytes([padding]) + payload + bytes(padding)
+    return f"SSH-2.0-{VERSION}\r\n".encode() + len(packet).to_bytes(4) + packet

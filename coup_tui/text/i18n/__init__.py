@@ -1,0 +1,81 @@
+"""The app's two languages. English text is the key; `fr/*.po` holds the French."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coup_tui.text.i18n.catalogue import CONTEXT_END, read_catalogue
+
+if TYPE_CHECKING:
+    from coup_protocol.wire.problems import Problem
+
+__all__ = ["N_", "_", "language", "ngettext", "pgettext", "problem_text", "set_language"]
+
+LANGUAGES = ("en", "fr")
+
+_language = "en"
+
+
+def set_language(choice: str) -> None:
+    """Speak `en` or `fr` from now on. Anything else, such as `auto`, follows the locale."""
+    global _language
+    _language = choice if choice in LANGUAGES else locale_language(os.environ)
+
+
+def language() -> str:
+    return _language
+
+
+def locale_language(environment: Mapping[str, str]) -> str:
+    """The first of our languages that the locale asks for, in gettext's order of variables."""
+    names = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+    wanted = next(filter(None, map(environment.get, names)), None) or _system_locale()
+    codes = (entry[:2].lower() for entry in wanted.split(":"))
+    return next((code for code in codes if code in LANGUAGES), "en")
+
+
+def _system_locale() -> str:
+    """Windows sets no variable, and calls its locales "French_France" and the like."""
+    import locale
+
+    try:
+        return locale.getlocale()[0] or ""
+    except ValueError:
+        return ""
+
+
+def _(text: str) -> str:
+    return _catalogue(_language).get(text, (text,))[0]
+
+
+def pgettext(context: str, text: str) -> str:
+    """For one English word that needs two French ones."""
+    return _catalogue(_language).get(context + CONTEXT_END + text, (text,))[0]
+
+
+def ngettext(singular: str, plural: str, count: float) -> str:
+    if forms := _catalogue(_language).get(singular):
+        return forms[-1] if count >= 2 else forms[0]  # French counts zero as singular.
+    return singular if count == 1 else plural
+
+
+def N_(text: str) -> str:
+    """Marks a constant for translation; `_` translates it where it is shown."""
+    return text
+
+
+def problem_text(problem: "Problem") -> str:
+    from coup_protocol.wire.problems import SENTENCES
+
+    sentence = _(SENTENCES[problem.reason])
+    return sentence.format(name=problem.name, detail=_(problem.detail)).strip()
+
+
+@cache
+def _catalogue(code: str) -> dict[str, tuple[str, ...]]:
+    entries: dict[str, tuple[str, ...]] = {}
+    for path in sorted((Path(__file__).parent / code).glob("*.po")):
+        entries |= read_catalogue(path.read_text(encoding="utf-8"))
+    return entries

@@ -1,0 +1,32 @@
+"""The game in words, in the player's language. Nothing here needs a screen."""
+
+from coup_tui.text.narration.names import (
+    action_name,
+    card,
+    card_name,
+    coins,
+    listed,
+    set_card_names,
+    side_name,
+    the_card,
+)
+from coup_tui.text.narration.narrator import Narrator
+from coup_tui.text.narration.spans import Line, fill, joined, plain, say, toned
+
+__all__ = [
+    "Line",
+    "Narrator",
+    "action_name",
+    "card",
+    "card_name",
+    "coins",
+    "fill",
+    "joined",
+    "listed",
+    "plain",
+    "say",
+    "set_card_names",
+    "side_name",
+    "the_card",
+    "toned",
+]

@@ -1,0 +1,103 @@
+"""Events as sentences."""
+
+from collections.abc import Sequence
+
+from coup_engine import Verb
+from coup_engine import events as e
+from coup_engine.cards import Cards
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import sentences as s
+from coup_tui.text.narration.names import card, coins, listed, side_name, the_card
+from coup_tui.text.narration.spans import Line, fill, say
+
+
+class Narrator:
+    """Tells a game to the player at seat `me`, or in the third person if there is none."""
+
+    def __init__(
+        self, names: Sequence[str], me: int | None = None, has_winner: bool = True
+    ) -> None:
+        self.names = tuple(names)
+        self.me = me
+        self.has_winner = has_winner  # To be the last one left is no win without a majority.
+
+    def name(self, seat: int) -> Line:
+        return say(self.names[seat], "bold")
+
+    def tell(self, event: e.Event) -> Line:
+        """One sentence. It is empty for what goes without saying, such as a pass."""
+        seat = event.seat
+        match event:
+            case e.TurnBegan():
+                return self._say(s.TURN, seat, number=str(event.number))
+            case e.Acted():
+                return self._act(event)
+            case e.Challenged():
+                voices = s.CHALLENGES_DENIAL if event.claim.denies else s.CHALLENGES
+                claimed = event.claim.character
+                return self._say(
+                    voices, seat, event.claim.seat, card=card(claimed), the=the_card(claimed)
+                )
+            case e.Blocked():
+                return self._say(s.BLOCKS, seat, event.actor, the=the_card(event.claim.character))
+            case e.Proved():
+                voices = s.PROVES_DENIAL if event.claim.denies else s.PROVES
+                denied = card(event.claim.character)
+                return self._say(voices, seat, the=_the_cards(event.cards), card=denied)
+            case e.Conceded():
+                return self._say(s.CONCEDES, seat)
+            case e.BlockStood():
+                return say(_("The block stands."))
+            case e.Lost():
+                return self._say(s.LOSES, seat, the=the_card(event.card))
+            case e.Took():
+                voices = s.TAKES_FOR.get(event.verb, s.TAKES)
+                return self._say(voices, seat, event.victim, coins=coins(event.coins))
+            case e.Refunded():
+                return self._say(s.REFUNDED, seat, coins=coins(event.coins))
+            case e.Converted():
+                side = say(side_name(event.side), f"bold {event.side}")
+                return self._say(s.CONVERTED, seat, side=side)
+            case e.Showed():
+                return self._say(s.SHOWS, seat, event.to)
+            case e.Judged():
+                return self._say(s.DISCARDS if event.discarded else s.RETURNS, seat, event.holder)
+            case e.Drew() | e.Returned():
+                voices = s.DRAWS if isinstance(event, e.Drew) else s.PUTS_BACK
+                return self._say(voices, seat, the=_the_cards(event.cards))
+            case e.Saw():
+                return self._say(s.SEES, seat, event.holder, the=the_card(event.card))
+            case e.Won() if not self.has_winner:
+                return self._say(s.LAST_ONE_LEFT, seat)
+        return self._say(s.SIMPLE[type(event)], seat) if type(event) in s.SIMPLE else ()
+
+    def _act(self, event: e.Acted) -> Line:
+        if event.verb is Verb.INCOME:
+            return ()  # The coin is taken at once, and that is told.
+        voices = s.CONVERTS_SELF if event.target == event.seat else s.ACTS[event.verb]
+        claimed = event.claim.character if event.claim else None
+        return self._say(
+            voices,
+            event.seat,
+            event.target,
+            coins=coins(event.paid),
+            the=the_card(claimed) if claimed else (),
+            card=card(claimed) if claimed else (),
+        )
+
+    def _say(
+        self, voices: s.Voices, seat: int, other: int | None = None, **fields: Line | str
+    ) -> Line:
+        template = voices.they
+        if seat == self.me:
+            template = voices.you
+        elif other is not None and other == self.me:
+            template = voices.to_you or voices.they
+        whom = () if other is None else self.name(other)
+        return fill(_(template), name=self.name(seat), other=whom, **fields)
+
+
+def _the_cards(cards: Cards) -> Line:
+    if len(cards) == 2 and cards[0] is cards[1]:
+        return fill(_("{card} twice"), card=the_card(cards[0]))
+    return listed([the_card(character) for character in cards])
