@@ -22,7 +22,7 @@ from coup_protocol.crypto.elgamal import Ciphertext, decode_pile, encode_pile
 from coup_protocol.crypto.group import G, named_point, random_scalars
 from coup_protocol.crypto.shuffle import Mix, prove_shuffle, random_order, verify_shuffle
 from coup_protocol.dealer import Dealer
-from tests.protocol.dealer.party import Party
+from tests.support.dealer_seats import Party
 
 PEER_CARDS = 28
 MULTIPLICATIONS = {"secp256k1_ecdh", "secp256k1_ec_pubkey_create", "secp256k1_ec_pubkey_tweak_mul"}

@@ -20,7 +20,7 @@ from pathlib import Path
 from statistics import mean, median
 
 from tests.benchmarks.measuring import MINIMAL, Apps, cpu_seconds, environment, spread
-from tests.e2e.terminal import PATIENCE
+from tests.support.terminal import PATIENCE
 
 NAMES = ("Ana", "Bo", "Cy", "Dee", "Eli", "Fay")
 TURNS = 3 * len(NAMES)  # No coup can be forced this early.

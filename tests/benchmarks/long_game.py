@@ -17,7 +17,7 @@ from coup_engine.moves import PASS
 from coup_engine.questions import BlockWindow, ChooseAction
 from coup_tui.fullscreen.app import CoupApp, showing
 from coup_tui.fullscreen.screens.game import GameScreen
-from tests.tui.open_table import OpenTable
+from tests.support.open_table import OpenTable
 
 NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay"]
 SIZES = [(80, 24), (140, 45)]

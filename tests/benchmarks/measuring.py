@@ -14,7 +14,7 @@ from statistics import median, quantiles
 
 import pyte
 
-from tests.e2e.terminal import PATIENCE, program
+from tests.support.terminal import PATIENCE, program
 
 COLUMNS, ROWS = 80, 24
 

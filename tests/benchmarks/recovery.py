@@ -18,9 +18,9 @@ from statistics import median
 import pytest
 
 from tests.benchmarks.measuring import resident_megabytes
-from tests.e2e.evening import Evening
-from tests.e2e.junk import Nuisance
-from tests.e2e.lan import Lan
+from tests.support.evening import Evening
+from tests.support.junk import Nuisance
+from tests.support.lan import Lan
 
 NAMES = ("Ana", "Bo", "Cy", "Di")
 NEXT_TURN = len(NAMES) + 2

@@ -21,8 +21,8 @@ from statistics import mean, median
 import asyncssh
 
 from tests.benchmarks.measuring import first_screen, spread
-from tests.e2e.ssh.club import HOME_SCREEN, WELCOME, Club, Guests, private_memory
-from tests.e2e.terminal import PATIENCE
+from tests.support.ssh_server import HOME_SCREEN, WELCOME, Club, Guests, private_memory
+from tests.support.terminal import PATIENCE
 
 SEATS = 5
 SETTLE = 0.5  # A new screen ignores keys for a moment.

@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from coup_tui.stats.digest import digest_of
 from coup_tui.stats.summary import Summary
 from tests.benchmarks.measuring import Apps, environment, first_screen, seconds_to_run
-from tests.tui.histories import recorded
+from tests.support.histories import recorded
 
 FEW, MANY, TARGET = 20, 2000, 2.0
 HOME_SCREEN, STATS, LIST = "Welcome", "Bluffs made", "Won by"

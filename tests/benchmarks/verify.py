@@ -14,7 +14,7 @@ from statistics import median
 
 from coup_tui.cli.parallel import cores, on_all_cores
 from tests.benchmarks.measuring import seconds_to_run
-from tests.tui.histories import recorded
+from tests.support.histories import recorded
 
 RUNS = 3
 

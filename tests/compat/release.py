@@ -15,8 +15,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from tests.e2e.evening import ROOT
-from tests.e2e.terminal import PATIENCE, program
+from tests.support.evening import ROOT
+from tests.support.terminal import PATIENCE, program
 
 COMMIT = "5a4d4ca5a1d782e5303b3aaf69971a6c2bbbae2d"
 WHEEL = Path(__file__).with_name("coup_tui-0.1.0-py3-none-any.whl")

@@ -9,9 +9,9 @@ import pytest
 
 from tests.compat import surface
 from tests.compat.release import NEW_COUP, run
-from tests.e2e.lan import Lan
-from tests.e2e.terminal import wait_until
 from tests.fixtures.kept import RECORDS, VERSION_1
+from tests.support.lan import Lan
+from tests.support.terminal import wait_until
 
 API = json.loads(Path(__file__).with_name("api-0.1.0.json").read_text())
 JSON_KEYS = json.loads(Path(__file__).with_name("json-keys-0.1.0.json").read_text())

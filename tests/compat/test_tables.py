@@ -8,7 +8,7 @@ import pytest
 
 from coup_protocol.core.records import read_history
 from tests.compat.release import NEW_COUP, run
-from tests.e2e.evening import Evening, refusal
+from tests.support.evening import Evening, refusal
 
 PASSPHRASE = ("--passphrase", "red herring")
 SILENCE = 4  # seconds without a byte, after which 0.1.0 takes its host for lost

@@ -7,7 +7,7 @@ from coup_protocol import Kind, Reason
 from tests.compat import shapes
 from tests.compat.internals import VERSION_1_SHAPES
 from tests.compat.release import released_files
-from tests.e2e.evening import ROOT
+from tests.support.evening import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
 PINNED = ("v1", "proof-vectors.json")

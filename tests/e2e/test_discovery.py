@@ -5,8 +5,8 @@ import json
 import pytest
 
 from coup_protocol.net.discovery.tables import MAX_RECORDS
-from tests.e2e.lan import Lan
-from tests.e2e.terminal import ENTER, Terminal, program, wait_until
+from tests.support.lan import Lan
+from tests.support.terminal import ENTER, Terminal, program, wait_until
 
 # Prints each list, and ends if it ever follows too many records.
 _BROWSE = """

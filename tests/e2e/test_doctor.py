@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from coup_tui.cli import diagnostics
-from tests.e2e.lan import Lan
-from tests.e2e.terminal import program
+from tests.support.lan import Lan
+from tests.support.terminal import program
 
 _SQUAT = """
 import socket, time

@@ -5,9 +5,9 @@ import stat
 
 import pytest
 
-from tests.e2e.evening import Evening, coup, refusal
-from tests.e2e.lan import Lan
-from tests.e2e.terminal import wait_until
+from tests.support.evening import Evening, coup, refusal
+from tests.support.lan import Lan
+from tests.support.terminal import wait_until
 
 SHORT = 3  # seconds of grace, where a test waits for its end
 FAIR = ("fair", "fair-unopened")

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from tests.e2e.evening import Evening, coup, refusal
-from tests.e2e.terminal import PATIENCE, program
+from tests.support.evening import Evening, coup, refusal
+from tests.support.terminal import PATIENCE, program
 
 NAMES = ["Ana", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
 

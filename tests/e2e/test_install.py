@@ -14,8 +14,8 @@ from zipfile import ZipFile
 import pytest
 
 from coup_tui.cli import COMMANDS
-from tests.e2e.evening import ROOT
-from tests.e2e.terminal import Terminal
+from tests.support.evening import ROOT
+from tests.support.terminal import Terminal
 
 PACKAGES = ("coup_tui", "engine/coup_engine", "protocol/coup_protocol")
 PATIENCE = 600  # seconds, for a slow index

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from tests.benchmarks.measuring import resident_megabytes
-from tests.e2e.evening import Evening
-from tests.e2e.junk import Nuisance
+from tests.support.evening import Evening
+from tests.support.junk import Nuisance
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")

@@ -4,8 +4,8 @@ import json
 import re
 import time
 
-from tests.e2e.evening import coup
-from tests.e2e.terminal import Terminal, wait_until
+from tests.support.evening import coup
+from tests.support.terminal import Terminal, wait_until
 
 RESULTS = "What really happened"
 # By the title of the prompt: they both pick the Duke, claim it, doubt it, and give up a card.

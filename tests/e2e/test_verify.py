@@ -7,11 +7,11 @@ import shutil
 from pathlib import Path
 
 from coup_protocol import Problem, Reason, Report, Verdict
-from tests.e2e.evening import coup
-from tests.e2e.terminal import Terminal
 from tests.fixtures.kept import RECORDS
-from tests.protocol.log.forgeries import STRANGER, objecting, record_of_a_lone_loser
 from tests.simulation.world import World
+from tests.support.evening import coup
+from tests.support.forged_records import STRANGER, objecting, record_of_a_lone_loser
+from tests.support.terminal import Terminal
 
 FAIR = RECORDS["fair"]
 

@@ -25,8 +25,8 @@ from coup_tui.text.i18n import set_language
 from tests.fixtures.kept import HOME, RECORDS
 from tests.fuzz.tape import Tape
 from tests.fuzz.wild import Wild
-from tests.protocol.wire import examples
 from tests.simulation.world import World
+from tests.support import wire_examples
 
 _CASES = tomllib.loads((Path(__file__).parents[1] / "engine/rule-cases.toml").read_text("utf-8"))
 
@@ -139,8 +139,8 @@ def _script(case):
 
 
 PARSERS = {
-    frames: [framed(encode(frame)) for frame in examples.FRAMES],
-    messages: [encode(message) for message in examples.MESSAGES],
+    frames: [framed(encode(frame)) for frame in wire_examples.FRAMES],
+    messages: [encode(message) for message in wire_examples.MESSAGES],
     records: [RECORDS[name].read_bytes() for name in ("fair", "two-logs")],
     seat_files: [path.read_bytes() for path in HOME.glob("seats/*.seat")],
     addresses: [b"192.168.1.20:7717", b"[fe80::1%eth0]:80", b"::1", "café.local".encode()],

@@ -15,9 +15,9 @@ from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen
-from tests.tui.friends import Friends, sees
-from tests.tui.harness import on_screen, running, see
-from tests.tui.open_table import OpenTable
+from tests.support.friends import Friends, sees
+from tests.support.open_table import OpenTable
+from tests.support.pilot import on_screen, running, see
 
 NAMES = ("Ana", "Bo", "Cy", "Dee", "Eli", "Fay")
 TITLE = "Friday night"

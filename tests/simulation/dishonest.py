@@ -7,17 +7,17 @@ from coup_engine.operations import MoversOperation
 from coup_protocol.core.judge.referee import Referee
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
-from tests.protocol.dealer import cheats
+from tests.support import card_cheats
 
 CAUGHT_AT_ONCE = (
-    cheats.change_the_lot,
-    cheats.stack_the_court,
-    cheats.double_a_card,
-    cheats.swap_a_card,
-    cheats.swap_a_held_card,
-    cheats.wrong_layer,
-    cheats.strike_another_card,
-    cheats.blank_a_card,
+    card_cheats.change_the_lot,
+    card_cheats.stack_the_court,
+    card_cheats.double_a_card,
+    card_cheats.swap_a_card,
+    card_cheats.swap_a_held_card,
+    card_cheats.wrong_layer,
+    card_cheats.strike_another_card,
+    card_cheats.blank_a_card,
 )
 
 
@@ -44,7 +44,7 @@ def cheat_with_the_cards(process, cheat, lie=None):
             answer = replace(answer, move=lie or answer.move)
             operation = inputs.play(play.state, answer.seat, answer.move)[0].operation
             dealer = dealer.begin(operation) if isinstance(operation, MoversOperation) else dealer
-        if not cheats.fits(cheat, dealer):
+        if not card_cheats.fits(cheat, dealer):
             return answer
         secrets = game.peer.secrets[answer.seat]
         return replace(answer, cards=cheat(secrets, dealer, play.after, process.random.randbytes))

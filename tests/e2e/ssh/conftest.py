@@ -1,6 +1,6 @@
 import pytest
 
-from tests.e2e.ssh.club import Club
+from tests.support.ssh_server import Club
 
 
 @pytest.fixture(scope="module")

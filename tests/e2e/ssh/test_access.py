@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from coup_protocol import ProtocolError, Reason, net
 from coup_tui.cli import main
 from coup_tui.ssh.access import Access, checked_password, read_text
-from tests.e2e.ssh.club import HOME_SCREEN, WELCOME, Club, last_words
-from tests.e2e.terminal import ENTER, Terminal
+from tests.support.ssh_server import HOME_SCREEN, WELCOME, Club, last_words
+from tests.support.terminal import ENTER, Terminal
 
 PASSWORD = "rouge héron"
 

@@ -14,8 +14,8 @@ from coup_protocol import ProtocolError, Reason, net
 from coup_protocol.wire.limits import HEARTBEAT
 from coup_tui.ssh import limits
 from coup_tui.ssh.tables import OwnTables
-from tests.e2e.lan import Lan
-from tests.e2e.ssh.club import (
+from tests.support.lan import Lan
+from tests.support.ssh_server import (
     HOME_SCREEN,
     WELCOME,
     Club,
@@ -25,7 +25,7 @@ from tests.e2e.ssh.club import (
     is_restored,
     last_words,
 )
-from tests.e2e.terminal import ENTER, PATIENCE, Terminal, program, wait_until
+from tests.support.terminal import ENTER, PATIENCE, Terminal, program, wait_until
 
 LOBBY = "Rules in force"
 

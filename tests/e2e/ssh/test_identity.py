@@ -5,8 +5,8 @@ import asyncssh
 import pytest
 
 from coup_tui.ssh.folders import split_user_name
-from tests.e2e.ssh.club import HOME_SCREEN, WELCOME, is_restored, last_words
-from tests.e2e.terminal import PATIENCE
+from tests.support.ssh_server import HOME_SCREEN, WELCOME, is_restored, last_words
+from tests.support.terminal import PATIENCE
 
 CODE = r"\w{4}-\w{4}-\w{4}"
 

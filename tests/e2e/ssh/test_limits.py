@@ -9,8 +9,8 @@ import asyncssh
 
 from coup_tui.ssh import limits, listener
 from coup_tui.ssh.folders import Homes, open_folder
-from tests.e2e.ssh.club import HOME_SCREEN, Club, is_alive, last_words
-from tests.e2e.terminal import PATIENCE, wait_until
+from tests.support.ssh_server import HOME_SCREEN, Club, is_alive, last_words
+from tests.support.terminal import PATIENCE, wait_until
 
 
 def test_guests_are_limited_in_all_and_from_one_address(tmp_path):

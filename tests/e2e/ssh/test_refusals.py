@@ -7,8 +7,8 @@ import subprocess
 import asyncssh
 import pytest
 
-from tests.e2e.ssh.club import HOME_SCREEN, WELCOME
-from tests.e2e.terminal import wait_until
+from tests.support.ssh_server import HOME_SCREEN, WELCOME
+from tests.support.terminal import wait_until
 
 ONLY_COUP = "This server only plays Coup"
 GUEST = "ana@127.0.0.1"

@@ -9,8 +9,8 @@ import pytest
 
 from coup_tui.ssh.limits import MAX_BACKLOG, MAX_COLUMNS, MAX_ROWS
 from coup_tui.ssh.terminal import CANCEL, Keyboard, environment
-from tests.e2e.ssh.club import HOME_SCREEN, WELCOME, is_alive, is_restored, last_words
-from tests.e2e.terminal import ESCAPE, PATIENCE, wait_until
+from tests.support.ssh_server import HOME_SCREEN, WELCOME, is_alive, is_restored, last_words
+from tests.support.terminal import ESCAPE, PATIENCE, wait_until
 
 SETTINGS = "Card names"
 

@@ -14,7 +14,6 @@ from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import Answer, Gone
-from tests.protocol.dealer import cheats
 from tests.simulation import dishonest
 from tests.simulation.checkers import check_all
 from tests.simulation.stories import (
@@ -26,6 +25,7 @@ from tests.simulation.stories import (
     wake,
 )
 from tests.simulation.world import World
+from tests.support import card_cheats
 
 
 def convicted(world, cheat):
@@ -45,11 +45,11 @@ def convicted(world, cheat):
 @pytest.mark.parametrize(
     "cheat",
     [
-        cheats.change_the_lot,
-        cheats.stack_the_court,
-        cheats.double_a_card,
-        cheats.swap_a_card,
-        cheats.wrong_layer,
+        card_cheats.change_the_lot,
+        card_cheats.stack_the_court,
+        card_cheats.double_a_card,
+        card_cheats.swap_a_card,
+        card_cheats.wrong_layer,
     ],
 )
 def test_a_false_step_in_the_deal(cheat, cheater):
@@ -60,7 +60,9 @@ def test_a_false_step_in_the_deal(cheat, cheater):
     assert report.winner not in report.dropped
 
 
-@pytest.mark.parametrize("cheat", [cheats.forge_the_turned_card, cheats.misname_the_turned_card])
+@pytest.mark.parametrize(
+    "cheat", [card_cheats.forge_the_turned_card, card_cheats.misname_the_turned_card]
+)
 def test_a_lie_about_a_turned_card(cheat):
     world = next(
         world
@@ -92,7 +94,7 @@ def test_a_seed_that_does_not_match_its_commitment():
 
 def test_a_true_shuffle_that_is_not_the_seeds_is_caught_by_the_audit():
     world = World.seated(3)
-    dishonest.cheat_with_the_cards(world.processes[1], cheats.shuffle_off_the_seed)
+    dishonest.cheat_with_the_cards(world.processes[1], card_cheats.shuffle_off_the_seed)
     assert convicted(world, world.processes[1]).dropped == ()
 
 

@@ -9,7 +9,6 @@ from coup_protocol.core.records import verify
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames, limits
 from coup_protocol.wire.messages import Back, Gone, Leave, Missing, Position, Witness, WitnessedGone
-from tests.protocol.log.forgeries import record_of
 from tests.simulation import dishonest
 from tests.simulation.adversary import moves
 from tests.simulation.adversary.coalition import Coalition
@@ -24,6 +23,7 @@ from tests.simulation.stories import (
     still_table,
 )
 from tests.simulation.world import TIMERS, World
+from tests.support.forged_records import record_of
 
 
 def check_all_finish(world, players):

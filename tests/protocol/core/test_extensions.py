@@ -9,10 +9,10 @@ from coup_protocol.wire import extensions, frames, limits
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.framing import BANNER, Framer, framed
 from coup_protocol.wire.messages import AnchoredLeave
-from tests.protocol.log.forgeries import record_of
 from tests.simulation.adversary.coalition import Branch
 from tests.simulation.stories import VERSION_1, finish_together, key_of, still_table
 from tests.simulation.world import TIMERS, World
+from tests.support.forged_records import record_of
 
 
 def test_an_extension_that_only_one_side_knows_is_ignored():

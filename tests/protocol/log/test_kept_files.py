@@ -11,7 +11,7 @@ from coup_tui.config.settings import Settings
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.text.i18n import set_language
 from tests.fixtures.kept import HOME, RECORDS, VERSION_2
-from tests.protocol.net.club import Club, play_out, sees
+from tests.support.sessions import Club, play_out, sees
 
 
 @pytest.mark.parametrize(

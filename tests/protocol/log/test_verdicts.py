@@ -11,8 +11,10 @@ from coup_protocol.log.chain import Chain
 from coup_protocol.log.record import Objection
 from coup_protocol.log.signed import sign
 from coup_protocol.wire.messages import Leave
-from tests.protocol.dealer import cheats
-from tests.protocol.log.forgeries import (
+from tests.simulation.dishonest import cheat_with_the_cards
+from tests.simulation.world import World
+from tests.support import card_cheats
+from tests.support.forged_records import (
     STRANGER,
     finished_table,
     log_of,
@@ -21,8 +23,6 @@ from tests.protocol.log.forgeries import (
     record_of,
     table_in_play,
 )
-from tests.simulation.dishonest import cheat_with_the_cards
-from tests.simulation.world import World
 
 
 class TestNoMajority:
@@ -135,7 +135,7 @@ def test_a_false_seal_on_retiring_is_a_foul_although_the_true_seed_is_opened():
     )
     world = World.seated(4)
     cheat = world.processes[first_out]
-    cheat_with_the_cards(cheat, cheats.seal_another_seed)
+    cheat_with_the_cards(cheat, card_cheats.seal_another_seed)
     assert world.finish()
     assert first_out in cheat.game.referee.play.opened
     report = verify(cheat.record)

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.protocol.net.club import Club
+from tests.support.sessions import Club
 
 
 @pytest.fixture

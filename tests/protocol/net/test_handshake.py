@@ -11,8 +11,8 @@ from coup_protocol.net.transport import tls
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.framing import BANNER, framed
-from tests.protocol.net.club import refusal, sees
 from tests.protocol.net.relay import Relay
+from tests.support.sessions import refusal, sees
 
 
 def banner(version):

@@ -19,7 +19,7 @@ from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.framing import framed
 from coup_protocol.wire.messages import Chat
-from tests.protocol.net.club import eventually, is_dealt, play_out, refusal, report, sees
+from tests.support.sessions import eventually, is_dealt, play_out, refusal, report, sees
 
 pytestmark = pytest.mark.usefixtures("many_addresses")
 

@@ -7,8 +7,8 @@ import pytest
 
 from coup_protocol import Contact, Reason, Timers, Verdict, net
 from coup_protocol.core.records import verify
-from tests.protocol.net.club import eventually, is_dealt, play_out, refusal, report, sees
 from tests.protocol.net.relay import Relay
+from tests.support.sessions import eventually, is_dealt, play_out, refusal, report, sees
 
 SHORT_GRACE = Timers(0, 0, grace=0.5)
 

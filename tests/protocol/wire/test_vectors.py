@@ -23,7 +23,7 @@ from coup_protocol.wire.frames import Frame
 from coup_protocol.wire.messages import Message
 from coup_protocol.wire.problems import Reason
 from tests.fixtures.kept import VERSION_2, WIRE_VECTORS
-from tests.protocol.wire import examples
+from tests.support import wire_examples
 
 VECTORS = json.loads(WIRE_VECTORS.read_text())
 
@@ -34,25 +34,25 @@ def manual():
 
 
 def test_this_version_writes_the_vectors():
-    assert examples.vectors() == VECTORS
+    assert wire_examples.vectors() == VECTORS
 
 
 def test_this_version_reads_the_vectors():
     frames = [decode(bytes.fromhex(vector["framed"])[4:], Frame) for vector in VECTORS["frames"]]
-    assert frames == examples.FRAMES
+    assert frames == wire_examples.FRAMES
     assert set(map(type, frames)) == set(get_args(Frame))
-    messages = examples.MESSAGES + examples.OTHER_SIGNED
+    messages = wire_examples.MESSAGES + wire_examples.OTHER_SIGNED
     for message, vector in zip(messages, VECTORS["messages"], strict=True):
         signed = Signed.read(bytes.fromhex(vector["signed"]), type(message))
         assert (signed.message, signed.is_genuine) == (message, True)
-    assert set(map(type, examples.MESSAGES)) == set(get_args(Message))
+    assert set(map(type, wire_examples.MESSAGES)) == set(get_args(Message))
 
 
 def test_this_version_writes_and_reads_the_vectors_of_version_2():
     vectors = json.loads((VERSION_2 / "wire-vectors.json").read_text())
-    assert examples.vectors_of_version_2() == vectors
+    assert wire_examples.vectors_of_version_2() == vectors
     frames = [decode(bytes.fromhex(v["framed"])[4:], AnyFrame | Offer) for v in vectors["frames"]]
-    assert frames == examples.EXTENSION_FRAMES
+    assert frames == wire_examples.EXTENSION_FRAMES
     assert {*map(type, frames), *get_args(Frame)} == set(get_args(AnyFrame | Offer))
 
 
@@ -83,7 +83,7 @@ def test_the_passphrase_can_be_checked_from_the_manual_alone(manual):
 
 def test_the_log_can_be_checked_from_the_manual_alone():
     host, head = bytes.fromhex(VECTORS["keys"][0]["public"]), b""
-    for vector in VECTORS["messages"][: len(examples.MESSAGES)]:
+    for vector in VECTORS["messages"][: len(wire_examples.MESSAGES)]:
         entry = bytes.fromhex(vector["entry"])
         seal, author, signature, body = entry[:64], entry[64:96], entry[96:160], entry[160:]
         head = digest(b"entry", head, entry[64:])
@@ -112,7 +112,7 @@ def test_the_manual_gives_every_field_of_every_shape(manual):
         for part in filter(None, parts):
             check(part)
 
-    signed = map(type, examples.OTHER_SIGNED + examples.SIGNED_IN_VERSION_2)
+    signed = map(type, wire_examples.OTHER_SIGNED + wire_examples.SIGNED_IN_VERSION_2)
     for kind in AnyFrame, Offer, Message, Place, Sent, *signed:
         check(inspect.type_info(kind))
 

@@ -1,9 +1,9 @@
 """After the game, the adversary makes up other endings from all the signatures that it has."""
 
 from coup_protocol.wire import messages as m
-from tests.protocol.log.forgeries import record_of
 from tests.simulation.adversary.coalition import Branch
 from tests.simulation.stories import key_of
+from tests.support.forged_records import record_of
 
 _CUTS = 3
 

@@ -10,12 +10,12 @@ from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire.messages import Position
-from tests.protocol.dealer.cheats import stack_the_court
 from tests.simulation import dishonest
 from tests.simulation.adversary.coalition import override
 from tests.simulation.adversary.election_moves import rewind
 from tests.simulation.process import PORT
 from tests.simulation.stories import key_of
+from tests.support.card_cheats import stack_the_court
 
 
 def _sealed(member, start):

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from coup_protocol.wire.limits import PROTOCOL_VERSION
 from coup_tui.cli import COMMANDS, main
 from coup_tui.config.paths import data_folder
-from tests.e2e.terminal import Terminal, program, wait_until
+from tests.support.terminal import Terminal, program, wait_until
 
 OURS = ("play", "host", "join", "watch")
 

@@ -13,9 +13,9 @@ from coup_protocol import Absence, Contact, Countdown, Kind, Problem, Reason
 from coup_tui.client import story_feed
 from coup_tui.client.coach import coach_line
 from coup_tui.text.narration import Narrator, plain
-from tests.tui.game.seated import BO_TO_PLAY, SEATS, playing, seated
-from tests.tui.harness import click_on, see, text, until
-from tests.tui.open_table import OpenTable
+from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, playing, seated
+from tests.support.open_table import OpenTable
+from tests.support.pilot import click_on, see, text, until
 
 pytestmark = pytest.mark.usefixtures("unguarded")
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from coup_protocol import Kind, ProtocolError, Timers, net
-from tests.protocol.net.visitor import PATIENCE, Visitor
+from tests.support.bare_client import PATIENCE, Visitor
 
 NO_TIMERS = Timers(0, 0)
 

@@ -13,7 +13,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from tests.e2e.terminal import PATIENCE, program, wait_until
+from tests.support.terminal import PATIENCE, program, wait_until
 
 ROOT = Path(__file__).parents[2]
 _NO_TIMERS = ("--turn-time", 0, "--answer-time", 0)

@@ -16,10 +16,10 @@ from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.replays import ReplaysScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen
 from coup_tui.stats.summary import Summary
-from tests.protocol.log import forgeries
-from tests.tui.harness import running, see, text
-from tests.tui.histories import written
-from tests.tui.test_results import after
+from tests.fullscreen.test_results import after
+from tests.support import forged_records
+from tests.support.histories import written
+from tests.support.pilot import running, see, text
 
 CLAIMS_OF_VICTORY = ("wins!", "You win", "Won", "winner", "VICTORY")
 
@@ -41,7 +41,7 @@ def claims_a_victory(shown):
 
 
 async def test_no_screen_has_a_winner_without_a_majority():
-    name, data = forgeries.record_of_a_lone_loser()
+    name, data = forged_records.record_of_a_lone_loser()
     path, history = saved(data), read_history(data)
     async with running(ascii=True, size=(140, 45)) as pilot:
         for screen, phrases in [
@@ -58,7 +58,7 @@ async def test_no_screen_has_a_winner_without_a_majority():
 
 
 def test_nor_do_the_commands_that_print():
-    path = saved(forgeries.record_of_a_lone_loser()[1])
+    path = saved(forged_records.record_of_a_lone_loser()[1])
     for shown in printed("replay", path), printed("replay"):
         assert "No majority" in shown
         assert not claims_a_victory(shown)
@@ -67,7 +67,7 @@ def test_nor_do_the_commands_that_print():
 
 
 def test_a_verdict_that_the_first_release_cached_is_not_believed():
-    path = saved(forgeries.record_of_a_lone_loser()[1])
+    path = saved(forged_records.record_of_a_lone_loser()[1])
     Summary(path.parent).remember(path, written())
     cache = path.parent.with_name("records.summary")
     body = cache.read_bytes().partition(b"\n")[2][4:]
@@ -78,10 +78,10 @@ def test_a_verdict_that_the_first_release_cached_is_not_believed():
 
 
 def test_a_label_that_claims_the_winners_seat_earns_no_win():
-    processes = forgeries.finished_table().processes
+    processes = forged_records.finished_table().processes
     winner = next(each for each in processes if each.name == each.game.report.winner)
-    log, seat = forgeries.log_of(winner), winner.game.peer.own_seat
-    saved(forgeries.record_of(forgeries.STRANGER, log, seat))
+    log, seat = forged_records.log_of(winner), winner.game.peer.own_seat
+    saved(forged_records.record_of(forged_records.STRANGER, log, seat))
     figures = json.loads(printed("stats", "--json"))
     assert (figures["games"], figures["wins"], figures["watched"]) == (0, 0, 1)
 
@@ -94,7 +94,7 @@ def test_a_label_that_claims_the_winners_seat_earns_no_win():
     ],
 )
 async def test_every_screen_says_whose_word_an_objection_is(language, sentence):
-    data = forgeries.objecting(Problem(Reason.HOST_FORGED, "Ana", "slander"))
+    data = forged_records.objecting(Problem(Reason.HOST_FORGED, "Ana", "slander"))
     path, history = saved(data), read_history(data)
     async with running(language=language, size=(200, 45)) as pilot:
         for screen in ResultsScreen(after(history)), ReplaysScreen(), ReplayScreen(path):

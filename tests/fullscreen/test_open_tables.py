@@ -7,9 +7,9 @@ from coup_tui.client.backend import Venue
 from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.tables import TablesScreen
-from tests.tui.friends import names
-from tests.tui.harness import on_screen, running, see, until
-from tests.tui.test_home import listed, type_in
+from tests.fullscreen.test_home import listed, type_in
+from tests.support.friends import names
+from tests.support.pilot import on_screen, running, see, until
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from textual import events
 from coup_engine import Move, Verb
 from coup_tui.fullscreen.screens.game import key_guard
 from coup_tui.fullscreen.screens.game.key_guard import KeyGuard
-from tests.tui.game.seated import BO_TO_PLAY, SEATS, seated
-from tests.tui.harness import see, until
-from tests.tui.open_table import OpenTable
+from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, seated
+from tests.support.open_table import OpenTable
+from tests.support.pilot import see, until
 
 
 def answers(presses):

@@ -12,9 +12,9 @@ from coup_protocol import Lobby, Member, Problem, Reason, Scene, Timers, Verdict
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen
 from coup_tui.stats.summary import Summary
-from tests.tui.friends import sees
-from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
-from tests.tui.histories import crowded, play_out, written
+from tests.support.friends import sees
+from tests.support.histories import crowded, play_out, written
+from tests.support.pilot import click_on, lines, on_screen, running, see, text, until
 
 
 def after(history, *, seated=True, ended=False):

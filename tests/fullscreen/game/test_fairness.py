@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from coup_protocol import Problem, Reason, Report, Verdict
 from coup_tui.fullscreen.screens.game import GameScreen
-from tests.tui.game.seated import BO_TO_PLAY, seated
-from tests.tui.harness import running, see, text
-from tests.tui.open_table import OpenTable
+from tests.fullscreen.game.seated import BO_TO_PLAY, seated
+from tests.support.open_table import OpenTable
+from tests.support.pilot import running, see, text
 
 RISKS = ["whom the others still reach", "compare their logs", "force a change of host"]
 RISKS += ["friend of the host challenges you", "sign the ending"]

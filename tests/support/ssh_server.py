@@ -10,7 +10,7 @@ from pathlib import Path
 import asyncssh
 import pytest
 
-from tests.e2e.terminal import ENTER, PATIENCE, Terminal, program, wait_until
+from tests.support.terminal import ENTER, PATIENCE, Terminal, program, wait_until
 
 HOME_SCREEN = "Play now"
 WELCOME = "this machine holds your cards"

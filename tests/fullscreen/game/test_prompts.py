@@ -5,9 +5,9 @@ import pytest
 from coup_engine import Move, Verb
 from coup_engine.moves import CHALLENGE, PASS
 from coup_engine.script import write_move
-from tests.tui.game.seated import BO_TO_PLAY, SEATS, seated
-from tests.tui.harness import click_on, see, text
-from tests.tui.open_table import OpenTable
+from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, seated
+from tests.support.open_table import OpenTable
+from tests.support.pilot import click_on, see, text
 
 pytestmark = pytest.mark.usefixtures("unguarded")
 

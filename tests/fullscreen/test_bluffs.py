@@ -10,7 +10,7 @@ from coup_tui.stats.open_story import only_bluffs, story_of
 from coup_tui.stats.replay_steps import Reel
 from coup_tui.stats.tally import Tally, tallies_of
 from coup_tui.text.narration import plain
-from tests.tui.histories import MOVES, written
+from tests.support.histories import MOVES, written
 
 REFORMATION = """
 with reformation

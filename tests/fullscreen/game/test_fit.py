@@ -12,9 +12,9 @@ from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, clean
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import card_name, plain
-from tests.tui.game.seated import SEATS, seated
-from tests.tui.harness import lines, see, text
-from tests.tui.open_table import OpenTable
+from tests.fullscreen.game.seated import SEATS, seated
+from tests.support.open_table import OpenTable
+from tests.support.pilot import lines, see, text
 
 pytestmark = pytest.mark.usefixtures("unguarded")
 

@@ -15,8 +15,8 @@ from coup_tui.fullscreen.screens.dialogs import Ask
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.home import HomeScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
-from tests.tui.friends import names, sees
-from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
+from tests.support.friends import names, sees
+from tests.support.pilot import click_on, lines, on_screen, running, see, text, until
 
 
 async def listed(pilot, *sessions):

@@ -17,7 +17,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.e2e.terminal import PATIENCE, program
+from tests.support.terminal import PATIENCE, program
 
 
 class Lan:

@@ -6,9 +6,9 @@ from textual.widgets._toast import Toast
 
 from coup_engine import Rules
 from coup_protocol import Kind, Problem, Reason
-from tests.tui.game.seated import BO_TO_PLAY, seated
-from tests.tui.harness import lines, see, text, until
-from tests.tui.open_table import OpenTable
+from tests.fullscreen.game.seated import BO_TO_PLAY, seated
+from tests.support.open_table import OpenTable
+from tests.support.pilot import lines, see, text, until
 
 TEN = ["Ana", "Alembic", "Saffron", "Thimble", "Juniper", "Umber", "Kestrel", "Orrery", "Bo", "Cy"]
 

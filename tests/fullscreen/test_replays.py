@@ -14,8 +14,8 @@ from coup_tui.fullscreen.screens.replays import ReplaysScreen
 from coup_tui.fullscreen.screens.stats import StatsScreen
 from coup_tui.stats import summary
 from coup_tui.stats.digest import read_digest
-from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
-from tests.tui.histories import crowded, recorded, shelve, written
+from tests.support.histories import crowded, recorded, shelve, written
+from tests.support.pilot import click_on, lines, on_screen, running, see, text, until
 
 DAY = 24 * 3600
 

@@ -18,9 +18,9 @@ from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen
-from tests.tui.friends import names, sees
-from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
-from tests.tui.test_home import every_row_fits, type_in
+from tests.fullscreen.test_home import every_row_fits, type_in
+from tests.support.friends import names, sees
+from tests.support.pilot import click_on, lines, on_screen, running, see, text, until
 
 HOSTILE = ["x[/nope]", "[@click=app.quit]hi", "\x1b[31m\u202eevil", "Zoë", "小明" * 8, "W" * 5000]
 

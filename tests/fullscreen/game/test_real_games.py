@@ -8,8 +8,8 @@ import pytest
 from coup_engine import Rules
 from coup_protocol import Timers, Verdict
 from coup_protocol.net import Folder, Profile, TableOptions, solo
-from tests.tui.game.seated import playing
-from tests.tui.harness import PATIENCE, until
+from tests.fullscreen.game.seated import playing
+from tests.support.pilot import PATIENCE, until
 
 
 @pytest.fixture

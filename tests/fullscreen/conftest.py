@@ -2,7 +2,7 @@ import pytest
 
 from coup_tui.text.i18n import set_language
 from coup_tui.text.narration import set_card_names
-from tests.tui.friends import Friends
+from tests.support.friends import Friends
 
 
 @pytest.fixture(autouse=True)

@@ -19,7 +19,7 @@ from coup_tui.cli import main
 from coup_tui.stats.digest import digest_of, read_digest
 from coup_tui.stats.replay_steps import Reel
 from coup_tui.stats.summary import Summary
-from tests.tui.histories import recorded
+from tests.support.histories import recorded
 
 RULES = (Rules(), Rules(inquisitor=True, reformation=True), Rules(inquisitor=True))
 

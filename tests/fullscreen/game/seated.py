@@ -1,7 +1,7 @@
 """Opens the real game screen on a table with open cards."""
 
 from coup_tui.fullscreen.screens.game import GameScreen
-from tests.tui.harness import running
+from tests.support.pilot import running
 
 SEATS = """
 seat Ana 3 duke captain

@@ -7,7 +7,7 @@ from random import Random
 
 from coup_protocol.net import Address
 from coup_protocol.wire import limits
-from tests.protocol.net.visitor import Visitor
+from tests.support.bare_client import Visitor
 
 _SOURCE = "127.0.0.2"
 

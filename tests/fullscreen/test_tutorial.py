@@ -11,7 +11,7 @@ from coup_tui.fullscreen.screens.game import GameScreen, key_guard, table
 from coup_tui.fullscreen.screens.tutorial import LessonScreen, TutorialScreen
 from coup_tui.tutorial.lessons import LESSONS
 from coup_tui.tutorial.session import TutorialSession
-from tests.tui.harness import click_on, lines, on_screen, running, see, text, until
+from tests.support.pilot import click_on, lines, on_screen, running, see, text, until
 
 
 @pytest.fixture(autouse=True)
