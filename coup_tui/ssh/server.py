@@ -37,7 +37,7 @@ _TABLES_DISK = 10  # The server's own records may take as much as this many gues
 class Server:
     def __init__(
         self,
-        listener: socket.socket,
+        listening: socket.socket,
         kept: folders.Homes,
         hall: Hall,
         access: Access,
@@ -47,9 +47,9 @@ class Server:
         self.homes = kept
         self.hall = hall
         self.limits = most
-        self.port: int = listener.getsockname()[1]
+        self.port: int = listening.getsockname()[1]
         self.nursery = Nursery()
-        self._listener = listener
+        self._listener = listening
         self._access = access
         self._public_name = public_name
         self._stays: set[Stay] = set()

@@ -29,7 +29,7 @@ def hosting(**options):
     return lambda app: joining.host(app, net.TableOptions(**options))
 
 
-def joining(session, **how):
+def joining_at(session, **how):
     return lambda app: joining.join(app, session.address, **how)
 
 
@@ -44,7 +44,7 @@ def row_of(pilot, phrase):
 async def test_a_joiner_sees_the_rules_in_force_and_cannot_change_them(friends):
     rules, timers = Rules(inquisitor=True, reformation=True), Timers(45, 0, 90)
     bo = await friends.host(rules=rules, timers=timers, bots=("hard",))
-    async with running(opening=joining(bo)) as pilot:
+    async with running(opening=joining_at(bo)) as pilot:
         await see(pilot, "Inquisitor", "bot hard", f"coup join {bo.address}", "all hands")
         assert "Reformation on" in row_of(pilot, "Reformation")
         assert "45 s" in row_of(pilot, "Time for a turn")
@@ -152,14 +152,14 @@ async def test_the_owner_sets_a_passphrase(friends):
 
 async def test_a_spectator_s_screen_does_not_show_the_passphrase(friends):
     bo = await friends.host(passphrase="red herring")
-    async with running(opening=joining(bo, watch=True, passphrase="red herring")) as pilot:
+    async with running(opening=joining_at(bo, watch=True, passphrase="red herring")) as pilot:
         await see(pilot, "Passphrase")
         assert "herring" not in text(pilot)
 
 
 async def test_typing_in_the_chat_does_nothing_else(friends):
     bo = await friends.host()
-    async with running(opening=joining(bo)) as pilot:
+    async with running(opening=joining_at(bo)) as pilot:
         await in_lobby(pilot)
         await click_on(pilot, "t Chat")
         await pilot.press("r", "s", "q", "enter")
@@ -202,7 +202,7 @@ async def test_ten_seats_with_hostile_names_fit(friends, language):
 
 async def test_a_game_its_results_a_rematch_and_the_score(friends):
     bo = await friends.host()
-    async with running(opening=joining(bo)) as pilot:
+    async with running(opening=joining_at(bo)) as pilot:
         ana = await in_lobby(pilot)
         bo.step_away(True)
         bo.set_ready(True)
@@ -223,7 +223,7 @@ async def test_a_game_its_results_a_rematch_and_the_score(friends):
 
 async def test_quitting_a_game_asks_first_and_then_gives_up_the_seat(friends):
     bo = await friends.host()
-    async with running(opening=joining(bo)) as pilot:
+    async with running(opening=joining_at(bo)) as pilot:
         await in_lobby(pilot)
         bo.set_ready(True)
         await pilot.press("r")
@@ -242,7 +242,7 @@ async def test_a_latecomer_watches_the_game(friends):
     bo = await friends.host(bots=("easy",))
     bo.set_ready(True)
     await sees(bo, lambda scene: scene.game)
-    async with running(opening=joining(bo)) as pilot:
+    async with running(opening=joining_at(bo)) as pilot:
         await on_screen(pilot, GameScreen)
         assert pilot.app.visit.session.scene.game.view.seat is None
         await see(pilot, "You play in the next game.")
@@ -260,7 +260,7 @@ async def test_news_for_a_screen_that_has_gone_is_dropped():
 
 async def test_an_ending_says_why(friends):
     bo = await friends.host()
-    async with running(opening=joining(bo)) as pilot:
+    async with running(opening=joining_at(bo)) as pilot:
         ana = await in_lobby(pilot)
         await pilot.press("t")
         bo.remove(ana.scene.me.id)

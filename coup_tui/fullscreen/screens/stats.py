@@ -62,10 +62,10 @@ class _Sheet(Canvas[_Page | None]):
 def _panels(figures: Figures, width: int) -> list[Line]:
     columns = 2 if width >= 2 * _PANEL_WIDTHS[0] else 1
     each = min(width // columns, _PANEL_WIDTHS[1])
-    sections = sections.sections(figures, each - 4)
+    panels = sections.sections(figures, each - 4)
     rows: list[Line] = []
-    for start in range(0, len(sections), columns):
-        row = sections[start : start + columns]
+    for start in range(0, len(panels), columns):
+        row = panels[start : start + columns]
         size = (each, 2 + max(len(body) for _title, body in row))
         rows += side_by_side([framed(body, size, top=(say(t, "bold"), ())) for t, body in row])
     return rows

@@ -20,7 +20,7 @@ from coup_tui.ssh.guest import sandbox
 from coup_tui.ssh.guest.app import GuestApp
 from coup_tui.ssh.guest.backend import GuestVenue
 
-_NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.cli.diagnostics", "coup_tui.__main__")
+_NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 
 
 def load_everything() -> None:

@@ -54,15 +54,15 @@ async def test_a_connection_that_says_nothing_makes_way(monkeypatch):
                 client.send(b"!")
                 await asyncio.Future()
 
-    listener = listener.listen("127.0.0.1", 0)
-    entrance = listener.Door(listener, limits.Limits(guests=1), serve)
+    listening = listener.listen("127.0.0.1", 0)
+    entrance = listener.Door(listening, limits.Limits(guests=1), serve)
     async with asyncio.timeout(PATIENCE):
-        silent, first = await asyncio.open_connection(*listener.getsockname())
+        silent, first = await asyncio.open_connection(*listening.getsockname())
         assert await silent.read(1) == b"?"
-        guest, keys = await asyncio.open_connection(*listener.getsockname())
+        guest, keys = await asyncio.open_connection(*listening.getsockname())
         keys.write(b".")
         assert (await silent.read(), await guest.readexactly(2)) == (b"", b"?!")
-        late, third = await asyncio.open_connection(*listener.getsockname())
+        late, third = await asyncio.open_connection(*listening.getsockname())
         assert listener.FULL.encode() in await late.read()
     entrance.close()
     await entrance.emptied(0)

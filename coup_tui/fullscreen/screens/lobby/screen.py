@@ -13,7 +13,7 @@ from coup_engine.bots import LEVELS
 from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Member
 from coup_protocol.wire.limits import MAX_CHAT, MAX_PASSPHRASE
-from coup_tui.client import lobby
+from coup_tui.client import lobby as pages
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page, Row, cycled
 from coup_tui.fullscreen.screens.dialogs import Ask, Confirm, TextField
 from coup_tui.fullscreen.screens.leaving import leave_hint
@@ -56,7 +56,7 @@ class LobbyScreen(MenuScreen[bool]):
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        yield lobby.Invitation(lobby.Door())
+        yield pages.Invitation(lobby.Door())
         with Container(id="panels"):
             yield Menu("seats")
             yield Menu("rules", foot=2)
@@ -81,9 +81,9 @@ class LobbyScreen(MenuScreen[bool]):
     def fill(self) -> None:
         lobby = self.session.scene.lobby
         commands = self.app.venue.invitations(self.session)
-        self.query_one(TopBar).show(lobby.heading(lobby, self.app.size))
-        self.query_one(lobby.Invitation).show(
-            lobby.Door(commands, bool(lobby.passphrase), lobby.rules)
+        self.query_one(TopBar).show(pages.heading(lobby, self.app.size))
+        self.query_one(pages.Invitation).show(
+            pages.Door(commands, bool(lobby.passphrase), lobby.rules)
         )
         self.menu("seats").show(self._seats())
         self.menu("rules").show(self._rules())
@@ -105,8 +105,8 @@ class LobbyScreen(MenuScreen[bool]):
         members = sorted(scene.lobby.members, key=lambda member: not member.seated)
         rows = [
             Row(
-                lobby.member_label(member, scene),
-                lobby.member_marks(member, scene),
+                pages.member_label(member, scene),
+                pages.member_marks(member, scene),
                 choose=partial(self._remove, member) if self._may_remove(member) else None,
                 step=partial(self._step_bot, member) if self._may_step(member) else None,
                 id=member.id,
@@ -141,7 +141,7 @@ class LobbyScreen(MenuScreen[bool]):
         rows = []
         if me and me.seated:
             others = [member for member in seated if member != me]
-            is_last = len(seated) >= MIN_SEATS and all(map(lobby.is_ready, others))
+            is_last = len(seated) >= MIN_SEATS and all(map(pages.is_ready, others))
             label = _("Start the game") if is_last else _("I am ready")
             label = _("Wait, I am not ready") if me.ready else label
             toggle = partial(session.set_ready, not me.ready)
@@ -154,7 +154,7 @@ class LobbyScreen(MenuScreen[bool]):
         elif me and not session.is_solo:
             label = _("Stand up and watch") if me.seated else _("Sit down and play")
             rows.append(Row(say(label), key="s", choose=partial(session.sit, not me.seated)))
-        return Page(_("Next game"), rows, note=lobby.status(scene))
+        return Page(_("Next game"), rows, note=pages.status(scene))
 
     def _add_bot(self) -> None:
         """An owner who was ready and alone would else start the game with the first bot."""
