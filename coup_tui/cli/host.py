@@ -17,7 +17,7 @@ from coup_tui.ssh.limits import DEFAULT_PORT as SSH_PORT
 
 if TYPE_CHECKING:
     from coup_protocol.net import TableOptions
-    from coup_tui.client.backend import Venue
+    from coup_tui.client.backend import Backend
     from coup_tui.fullscreen.app import Opening
 
 _EXAMPLES = """\b
@@ -98,7 +98,7 @@ def command(
     Friends on the same network find it in `coup join`; the lobby shows the exact command.
     """
     from coup_protocol.net import Folder, TableOptions
-    from coup_tui.client.backend import Venue
+    from coup_tui.client.backend import Backend
     from coup_tui.config.paths import data_path
 
     if bots == MAX_SEATS and not headless:
@@ -110,7 +110,7 @@ def command(
         raise click.UsageError("For SSH guests with no screen of your own, use `coup serve`.")
     folder = Folder(data_path(), record_dir)
     bind = bind.strip().strip("[]")
-    venue = Venue(folder, think=think, bind=bind, port=port, discovery=not no_discovery)
+    backend = Backend(folder, think=think, bind=bind, port=port, discovery=not no_discovery)
     table = TableOptions(
         title=title or "",
         rules=rules,
@@ -124,25 +124,27 @@ def command(
     if headless:
         from coup_tui.cli.headless import run
 
-        run(venue.profile(options.player_name(name)), table, bind, port, venue.discovery)
+        run(backend.profile(options.player_name(name)), table, bind, port, backend.discovery)
     else:
-        venue, opening = _with_a_screen(venue, table, ssh_port)
-        launch(opening, venue=venue, name=name, ascii_only=ascii_only, check=venue.try_listening)
+        backend, opening = _with_a_screen(backend, table, ssh_port)
+        launch(
+            opening, backend=backend, name=name, ascii_only=ascii_only, check=backend.try_listening
+        )
 
 
 def _with_a_screen(
-    venue: "Venue", table: "TableOptions", ssh_port: int | None
-) -> "tuple[Venue, Opening]":
+    backend: "Backend", table: "TableOptions", ssh_port: int | None
+) -> "tuple[Backend, Opening]":
     from coup_tui.fullscreen import joining
 
     if ssh_port is None:
-        return venue, lambda app: joining.host(app, table)
+        return backend, lambda app: joining.host(app, table)
     if sys.platform == "win32":
         raise click.ClickException(NOT_ON_WINDOWS)
     from coup_tui.ssh import sharing
 
     try:
-        shared = sharing.SharedVenue(venue, ssh_port)
+        shared = sharing.SharedBackend(backend, ssh_port)
     except ServerError as error:
         raise click.ClickException(str(error)) from None
     return shared, lambda app: shared.share(app, table)

@@ -24,15 +24,15 @@ def arrive(
     ascii_only: bool,
 ) -> None:
     from coup_protocol import ProtocolError, net
-    from coup_tui.client.backend import Venue
+    from coup_tui.client.backend import Backend
     from coup_tui.fullscreen import joining
     from coup_tui.fullscreen.app import showing
     from coup_tui.fullscreen.screens.tables import TablesScreen
 
-    venue = Venue(discovery=not no_discovery)
+    backend = Backend(discovery=not no_discovery)
     if not address:
         tables = showing(lambda: TablesScreen(watch, passphrase))
-        launch(tables, venue=venue, name=name, ascii_only=ascii_only)
+        launch(tables, backend=backend, name=name, ascii_only=ascii_only)
         return
     try:
         where = net.Address.parse(" ".join(address))
@@ -42,7 +42,7 @@ def arrive(
         lambda app: joining.join(
             app, where, watch=watch, passphrase=passphrase, offers_other_ways=False
         ),
-        venue=venue,
+        backend=backend,
         name=name,
         ascii_only=ascii_only,
         check=lambda: net.ask_table(where),

@@ -15,7 +15,7 @@ from coup_tui.cli.options import failure, saved_settings
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-    from coup_tui.client.backend import Venue
+    from coup_tui.client.backend import Backend
     from coup_tui.fullscreen.app import CoupApp, Opening
 
 Check = Callable[[], Coroutine[Any, Any, object]]
@@ -26,7 +26,7 @@ _STARTING_SECONDS = 0.5
 def launch(
     opening: "Opening | None" = None,
     *,
-    venue: "Venue | None" = None,
+    backend: "Backend | None" = None,
     name: str | None = None,
     ascii_only: bool = False,
     check: Check | None = None,
@@ -47,7 +47,7 @@ def launch(
     overrides: dict[str, str | bool] = {"name": name} if name else {}
     if ascii_only or not _terminal_takes_unicode():
         overrides["ascii"] = True
-    app = CoupApp(opening, venue=venue, file=None, **overrides)
+    app = CoupApp(opening, backend=backend, file=None, **overrides)
     with asyncio.Runner() as runner:
         runner.get_loop().call_later(_STARTING_SECONDS, _collect_garbage_again)
         runner.run(run_until_signal(app))

@@ -35,13 +35,13 @@ def command(
 ) -> None:
     """Play against bots, with no network."""
     from coup_protocol.net import TableOptions
-    from coup_tui.client.backend import Venue
+    from coup_tui.client.backend import Backend
     from coup_tui.fullscreen import joining
 
     table = TableOptions(rules=rules, timers=timers, bots=(level,) * bots)
     launch(
         lambda app: joining.play(app, table),
-        venue=Venue(think=think),
+        backend=Backend(think=think),
         name=name,
         ascii_only=ascii_only,
     )

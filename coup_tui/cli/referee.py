@@ -9,7 +9,7 @@ import click
 
 from coup_engine.events import TurnBegan
 from coup_engine.script import MAX_SCRIPT_BYTES, ScriptedGame, ScriptError, run_script, write_move
-from coup_tui.text.narration import Narrator, plain
+from coup_tui.text.narration import Narrator, text_of
 
 
 @click.command("referee")
@@ -92,7 +92,7 @@ def _position(table: ScriptedGame) -> dict[str, Any]:
 def _story(table: ScriptedGame) -> Iterator[str]:
     narrator = Narrator(table.names)
     for event in table.game.events:
-        if sentence := plain(narrator.tell(event)):
+        if sentence := text_of(narrator.tell(event)):
             yield sentence if isinstance(event, TurnBegan) else f"  {sentence}"
 
 

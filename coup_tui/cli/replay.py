@@ -48,22 +48,22 @@ def command(file: Path | None, ascii_only: bool) -> None:
 def _story(history: History) -> Iterator[str]:
     from coup_tui.stats.open_story import story_of
     from coup_tui.stats.wording import verdict_line
-    from coup_tui.text.narration import plain
+    from coup_tui.text.narration import text_of
 
     for passage in story_of(history):
-        yield "  " * (not passage.heading) + plain(passage.line)
-    yield plain(verdict_line(history.report, history.fairness))
+        yield "  " * (not passage.heading) + text_of(passage.line)
+    yield text_of(verdict_line(history.report, history.fairness))
 
 
 def _saved_games() -> Iterator[str]:
     from coup_tui.cli.printing import whole_summary
     from coup_tui.stats import wording
-    from coup_tui.text.narration import plain
+    from coup_tui.text.narration import text_of
 
     summary = whole_summary()
     for entry in summary.entries:
         digest, path = entry.digest, str(summary.path_of(entry))
-        about = [plain(wording.outcome(digest)), plain(wording.company(digest))]
+        about = [text_of(wording.outcome(digest)), text_of(wording.company(digest))]
         shown = path if path.isprintable() else ascii(path)
         yield "\t".join([shown, wording.moment_in_time(entry.time), *about])
     if not summary.entries:

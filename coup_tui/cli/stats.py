@@ -55,12 +55,12 @@ def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
 
 def _as_text(figures: "Figures", name: str | None) -> Iterator[str]:
     from coup_tui.stats import sections
-    from coup_tui.text.narration import plain
+    from coup_tui.text.narration import text_of
 
     if figures.games:
         yield f"{sections.headline(figures)} ({', '.join(figures.names)})"
         for title, rows in sections.sections(figures, _WIDTH):
-            yield from ("", title, *(f"  {plain(row)}" for row in rows))
+            yield from ("", title, *(f"  {text_of(row)}" for row in rows))
     else:
         yield sections.nothing_yet(name)
     if left_out := sections.not_counted(figures):

@@ -25,7 +25,7 @@ _ALL_INTERFACES = ("", "0.0.0.0", "::")
 
 
 @dataclass
-class Venue:
+class Backend:
     """A player's own machine. The SSH server gives its guests a narrower one."""
 
     allows_hosting = True  # The player may open a table.

@@ -7,7 +7,7 @@ from coup_engine import Move, Verb
 from coup_engine.moves import CHALLENGE, PASS
 from coup_engine.questions import BlockWindow
 from coup_protocol import Contact, GameScene, Scene
-from coup_tui.client.prompts import Asker, prompt_for, waiting
+from coup_tui.client.prompts import PromptContext, prompt_for, waiting
 from coup_tui.client.prompts.windows import may_block_next
 from coup_tui.client.session import TableSession
 from coup_tui.fullscreen.screens.game.key_guard import KeyGuard
@@ -17,7 +17,7 @@ from coup_tui.text.narration import Narrator
 _SEED, _GO_ON = "seed", "go on"
 
 
-class Desk:
+class PromptController:
     def __init__(
         self, session: TableSession, narrator: Narrator, permits: Callable[[Move], bool]
     ) -> None:
@@ -38,17 +38,17 @@ class Desk:
         if topic != self.topic:
             self.topic, self.aiming, self.prompt = topic, None, Prompt()
             self.guard.new_prompt(time.monotonic())
-        asker = Asker(game.view, self._narrator, self.hidden)
+        context = PromptContext(game.view, self._narrator, self.hidden)
         if topic == _SEED:
-            prompt = waiting.seed_question(asker, game)
+            prompt = waiting.seed_question(context, game)
         elif isinstance(topic, int):
-            prompt = prompt_for(asker, self.aiming)
+            prompt = prompt_for(context, self.aiming)
         elif scene.contact is not Contact.TOGETHER or topic == _GO_ON:
-            prompt = waiting.out_of_reach(asker, scene, game)
+            prompt = waiting.out_of_reach(context, scene, game)
         elif away and game.view.state.winner is None:
-            prompt = waiting.stepped_away(asker, scene, game)
+            prompt = waiting.stepped_away(context, scene, game)
         else:
-            prompt = waiting.waiting(asker, scene, game, self._held[1] if self._held else None)
+            prompt = waiting.waiting(context, scene, game, self._held[1] if self._held else None)
         if [c.answer for c in prompt.choices] != [c.answer for c in self.prompt.choices]:
             self.cursor = prompt.start
         self.prompt = prompt

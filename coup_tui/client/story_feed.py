@@ -20,7 +20,7 @@ _STRESSED: dict[type[e.Event], str] = {
 }
 
 
-class Teller:
+class StoryFeed:
     def __init__(self, story: Story, stage: Stage, narrator: Narrator, scene: Scene) -> None:
         self._story, self._stage, self._narrator = story, stage, narrator
         self._events: Sequence[e.Event] | None = None

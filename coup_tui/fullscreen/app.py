@@ -1,4 +1,4 @@
-"""The app: the settings, the venue and the warnings that its screens share."""
+"""The app: the settings, the backend and the warnings that its screens share."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
 from coup_protocol import Problem, ProtocolError, Reason
-from coup_tui.client.backend import Venue
+from coup_tui.client.backend import Backend
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsError, SettingsFile
 from coup_tui.fullscreen import look
@@ -18,7 +18,7 @@ from coup_tui.text.i18n import _, problem_text, set_language
 
 if TYPE_CHECKING:
     from coup_protocol.net import Folder
-    from coup_tui.fullscreen.table_flow import Visit
+    from coup_tui.fullscreen.table_flow import TableFlow
 
 Opening = Callable[["CoupApp"], Awaitable[object]]
 """What the app does in place of showing its home screen. The app ends when that returns."""
@@ -39,15 +39,15 @@ class CoupApp(App[None]):
         self,
         opening: Opening | None = None,
         *,
-        venue: Venue | None = None,
+        backend: Backend | None = None,
         file: SettingsFile | None = None,
         **overrides: Any,
     ) -> None:
         """`overrides` are settings for this run only, such as `name` or `ascii`."""
         super().__init__()
-        self.venue = venue or Venue()
+        self.backend = backend or Backend()
         self.file = file or SettingsFile(settings_file())
-        self.visit: Visit | None = None
+        self.table_flow: TableFlow | None = None
         self.failure: Problem | None = None  # For the command line to print, once the app is gone.
         self._opening = opening
         self._warned: set[str] = set()
@@ -57,7 +57,7 @@ class CoupApp(App[None]):
 
     @property
     def folder(self) -> "Folder":
-        return self.venue.folder
+        return self.backend.folder
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return look.line_filters(super().get_line_filters())
@@ -88,14 +88,14 @@ class CoupApp(App[None]):
 
     async def on_unmount(self) -> None:
         """However the app ends, a seat that was not given up can be resumed."""
-        if self.visit is not None:
-            await self.visit.session.suspend()
+        if self.table_flow is not None:
+            await self.table_flow.session.suspend()
 
     async def action_quit(self) -> None:
-        if self.visit is None:
+        if self.table_flow is None:
             self.exit()
         else:
-            self.visit.ask_to_quit()
+            self.table_flow.ask_to_quit()
 
     def change_setting(self, key: str, value: Any) -> None:
         self.settings = replace(self.settings, **{key: value})
@@ -115,7 +115,7 @@ class CoupApp(App[None]):
     def tell(self, problem: Problem) -> None:
         """Show a notice that does not interrupt the game."""
         if problem.reason is Reason.CANNOT_SAVE:
-            where = problem.detail if self.venue.allows_files else _("your folder")
+            where = problem.detail if self.backend.allows_files else _("your folder")
             self.warn_once(problem_text(Problem(problem.reason, detail=where)), problem.reason)
         elif problem.reason is Reason.OLD_COPY:
             from coup_tui.fullscreen.screens.game import keys

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from coup_protocol import Problem, ProtocolError, Reason
 from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.fullscreen.screens.dialogs import Ask, Confirm, Notice
-from coup_tui.fullscreen.table_flow import Visit
+from coup_tui.fullscreen.table_flow import TableFlow
 from coup_tui.text.i18n import _, problem_text
 
 if TYPE_CHECKING:
@@ -21,15 +21,19 @@ if TYPE_CHECKING:
 
 
 async def play(app: "CoupApp", options: "TableOptions") -> Problem | None:
-    return await Visit(app, await app.venue.solo(app.settings.name, _titled(app, options))).run()
+    return await TableFlow(
+        app, await app.backend.solo(app.settings.name, _titled(app, options))
+    ).run()
 
 
 async def host(app: "CoupApp", options: "TableOptions") -> Problem | None:
-    return await Visit(app, await app.venue.host(app.settings.name, _titled(app, options))).run()
+    return await TableFlow(
+        app, await app.backend.host(app.settings.name, _titled(app, options))
+    ).run()
 
 
 async def resume(app: "CoupApp", saved: "SavedSeat") -> Problem | None:
-    return await Visit(app, await app.venue.resume(saved)).run()
+    return await TableFlow(app, await app.backend.resume(saved)).run()
 
 
 async def join(
@@ -43,7 +47,7 @@ async def join(
     """The other ways in are to watch a full table, and to join an open one with no passphrase."""
     while True:
         try:
-            joining = app.venue.join(app.settings.name, address, watch, passphrase)
+            joining = app.backend.join(app.settings.name, address, watch, passphrase)
             session = await _unless_cancelled(app, joining)
         except ProtocolError as error:
             problem = error.problem
@@ -59,7 +63,7 @@ async def join(
             if not goes_on:
                 return problem
         else:
-            return await Visit(app, session).run() if session else None
+            return await TableFlow(app, session).run() if session else None
 
 
 def _titled(app: "CoupApp", options: "TableOptions") -> "TableOptions":

@@ -18,7 +18,7 @@ class _ConfirmQuit(Confirm):
     """A class of its own, so that a second Ctrl+C can find the first one's question."""
 
 
-class Visit:
+class TableFlow:
     def __init__(self, app: "CoupApp", session: "Session") -> None:
         self.session = session
         self._app = app
@@ -29,7 +29,9 @@ class Visit:
     async def run(self) -> Problem | None:
         """Returns what ended the stay, unless the player did."""
         app, session = self._app, self.session
-        app.visit = self  # If this is cancelled it stays set, and the app suspends the session.
+        app.table_flow = (
+            self  # If this is cancelled it stays set, and the app suspends the session.
+        )
         unsubscribe = session.subscribe(lambda: None, app.tell)
         backdrop = CoupScreen[None]()  # Or the home screen would flash between two others.
         await app.push_screen(backdrop)
@@ -41,7 +43,7 @@ class Visit:
             await session.suspend()
         elif not session.scene.ended:
             await session.leave()
-        app.visit = None
+        app.table_flow = None
         if self._quitting:
             app.exit()
         elif problem:

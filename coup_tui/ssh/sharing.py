@@ -9,7 +9,7 @@ assert sys.platform != "win32"
 
 from coup_protocol import Problem
 from coup_protocol.net import Session, TableOptions
-from coup_tui.client.backend import Venue
+from coup_tui.client.backend import Backend
 from coup_tui.fullscreen import joining
 from coup_tui.ssh import listener
 from coup_tui.ssh.access import Access
@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 HOST_LEFT = N_("The host has left, and the table cannot be reached over SSH without them.")
 
 
-class SharedVenue(Venue):
+class SharedBackend(Backend):
     """The table's own passphrase is what keeps strangers out, as it does for native players."""
 
-    def __init__(self, own: Venue, ssh_port: int) -> None:
+    def __init__(self, own: Backend, ssh_port: int) -> None:
         """Raises ServerError."""
         super().__init__(**vars(own))
         self._listener = listener.listen(self.bind, ssh_port, "--ssh-port")

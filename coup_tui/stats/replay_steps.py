@@ -8,7 +8,7 @@ from coup_protocol import History, Moment, ProtocolError, Reason
 from coup_tui.stats.open_story import Passage, story_of
 
 
-class Reel:
+class ReplaySteps:
     """A still is the game once something worth telling has happened, and the cards are at rest."""
 
     def __init__(self, history: History) -> None:

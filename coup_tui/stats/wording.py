@@ -8,7 +8,7 @@ from coup_protocol import Fairness, Problem, Report, Verdict
 from coup_tui.stats.digest import Digest
 from coup_tui.text import glyphs
 from coup_tui.text.i18n import N_, _, ngettext, problem_text
-from coup_tui.text.narration import Line, card_name, fill, joined, listed, plain, say
+from coup_tui.text.narration import Line, card_name, fill, joined, listed, say, text_of
 
 _STAMPS = {
     Verdict.FAIR: (glyphs.CHECK, N_("Fair deal"), "good"),
@@ -95,7 +95,7 @@ def particulars(digest: Digest) -> str:
     winner = None if digest.winner is None else digest.players[digest.winner].name
     bluffs = sum(player.bluffs for player in digest.players)
     facts = [
-        _("Won by {name}").format(name=winner) if winner else plain(stamp(digest.verdict)),
+        _("Won by {name}").format(name=winner) if winner else text_of(stamp(digest.verdict)),
         turns(digest.turns),
         ngettext("{count} bluff", "{count} bluffs", bluffs).format(count=bluffs)
         * digest.is_finished,

@@ -10,7 +10,7 @@ from coup_engine.moves import IllegalMove, Move
 from coup_engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, STARTING_COINS, Rules
 from coup_engine.state import Chore, Seat, State, Turn
 from coup_engine.turns import count_survivors, settle
-from coup_engine.working_state import Outcome, Transition
+from coup_engine.working_state import Outcome, WorkingState
 
 
 def new_game(rules: Rules, seats: int, first: int | None = None) -> State:
@@ -24,7 +24,7 @@ def new_game(rules: Rules, seats: int, first: int | None = None) -> State:
 
 def game_in_progress(rules: Rules, seats: tuple[Seat, ...], court: int, reserve: int) -> Outcome:
     """A game that starts from a given position, with the first seat to play."""
-    game = Transition(State(rules, seats, court, reserve, Turn(0, 0), ()))
+    game = WorkingState(State(rules, seats, court, reserve, Turn(0, 0), ()))
     _after_the_deal(game)
     count_survivors(game)
     return settle(game)
@@ -33,14 +33,14 @@ def game_in_progress(rules: Rules, seats: tuple[Seat, ...], court: int, reserve:
 def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> Outcome:
     """Make a move, or raise IllegalMove. With no `hand` to check it against, it must be public."""
     move = check(state, seat, move, hand)
-    game = Transition(state)
+    game = WorkingState(state)
     answer(game, seat, move)
     return settle(game)
 
 
 def finish(state: State, first: int | None = None) -> Outcome:
     """The dealer has done the awaited operation. `first` is the result of `Begin`."""
-    game = Transition(state)
+    game = WorkingState(state)
     match operation := game.steps.pop():
         case ops.Draw():
             for seat, count in operation.counts:
@@ -64,7 +64,7 @@ def leave(state: State, seat: int) -> Outcome:
     """A seat leaves or is dropped, at any moment."""
     if not is_needed(state, seat):
         raise IllegalMove("they are already out" if state.steps else "the game is over")
-    game = Transition(state)
+    game = WorkingState(state)
     remove_seat(game, seat)
     return settle(game)
 
@@ -74,7 +74,7 @@ def is_needed(state: State, seat: int) -> bool:
     return bool(state.steps) and (seat in state.playing or ops.Retire(seat) in state.steps)
 
 
-def _deal(game: Transition, first: int) -> None:
+def _deal(game: WorkingState, first: int) -> None:
     size = len(game.seats)
     game.turn = Turn(0, first)
     if game.rules.short_start and size == 2:
@@ -87,7 +87,7 @@ def _deal(game: Transition, first: int) -> None:
     game.steps.append(ops.Draw(tuple((seat, each) for seat in game.playing_but(None))))
 
 
-def _after_the_deal(game: Transition) -> None:
+def _after_the_deal(game: WorkingState) -> None:
     game.steps.append(Chore.FIRST_TURN)
     if game.rules.drafts(len(game.seats)):
         game.ask(q.DraftPick, (0, 1))

@@ -9,10 +9,10 @@ from coup_engine.cards import without
 from coup_engine.move_effects import answered_by
 from coup_engine.state import Chore, Step
 from coup_engine.turns import count_survivors
-from coup_engine.working_state import Transition
+from coup_engine.working_state import WorkingState
 
 
-def remove_seat(game: Transition, seat: int) -> None:
+def remove_seat(game: WorkingState, seat: int) -> None:
     """Take out a seat that is still in, or that is out but has not yet retired."""
     leaver = game.seats[seat]
     if leaver.influence:
@@ -33,7 +33,7 @@ def _outlives_the_turn(step: Step) -> bool:
     return step is Chore.END_TURN or isinstance(step, q.LoseCard | ops.Operation)
 
 
-def _without_seat(game: Transition, step: Step, seat: int) -> Step | None:
+def _without_seat(game: WorkingState, step: Step, seat: int) -> Step | None:
     match step:
         case ops.Rebuild():
             return None  # it starts over

@@ -10,10 +10,10 @@ from coup_engine.cards import Cards, Character
 from coup_engine.moves import Move, Verb
 from coup_engine.state import Chore, Turn
 from coup_engine.turns import uphold
-from coup_engine.working_state import Transition
+from coup_engine.working_state import WorkingState
 
 
-def answer(game: Transition, seat: int, move: Move) -> None:
+def answer(game: WorkingState, seat: int, move: Move) -> None:
     """Apply a legal move to the question on top of the stack."""
     question = game.steps.pop()
     match question:
@@ -60,7 +60,7 @@ def answered_by(question: q.Question, seat: int) -> q.Question:
     return replace(question, seats=tuple([other for other in question.seats if other != seat]))
 
 
-def _act(game: Transition, seat: int, move: Move) -> None:
+def _act(game: WorkingState, seat: int, move: Move) -> None:
     action = actions_for(game.rules)[move.verb]
     price = action.price(seat, move.target)
     claim = q.Claim(seat, action.claim, denies=action.denies) if action.claim else None
@@ -75,7 +75,7 @@ def _act(game: Transition, seat: int, move: Move) -> None:
         _make_claim(game, claim)
 
 
-def _block(game: Transition, seat: int, character: Character) -> None:
+def _block(game: WorkingState, seat: int, character: Character) -> None:
     assert game.turn.action
     claim = q.Claim(seat, character, blocks=True)
     game.events.append(e.Blocked(seat, claim, game.turn.actor, game.turn.action.verb))
@@ -83,7 +83,7 @@ def _block(game: Transition, seat: int, character: Character) -> None:
     _make_claim(game, claim)
 
 
-def _make_claim(game: Transition, claim: q.Claim) -> None:
+def _make_claim(game: WorkingState, claim: q.Claim) -> None:
     claims = game.seats[claim.seat].claims
     if claim.denies:
         _forget_claims(game, claim.seat, (claim.character,))
@@ -92,7 +92,7 @@ def _make_claim(game: Transition, claim: q.Claim) -> None:
     game.ask(q.ChallengeWindow, game.playing_but(claim.seat), claim)
 
 
-def _forget_claims(game: Transition, seat: int, characters: Cards) -> None:
+def _forget_claims(game: WorkingState, seat: int, characters: Cards) -> None:
     game.change(seat, claims=tuple([c for c in game.seats[seat].claims if c not in characters]))
 
 
@@ -100,7 +100,7 @@ def _proves(move: Move, claim: q.Claim) -> bool:
     return move.verb is Verb.PROVE if claim.denies else move.cards[0] is claim.character
 
 
-def _prove(game: Transition, question: q.AnswerChallenge, cards: Cards) -> None:
+def _prove(game: WorkingState, question: q.AnswerChallenge, cards: Cards) -> None:
     claim, seat = question.claim, question.claim.seat
     game.events.append(e.Proved(seat, claim, cards, question.challenger))
     whole_hand = len(cards) == game.seats[seat].influence
@@ -110,7 +110,7 @@ def _prove(game: Transition, question: q.AnswerChallenge, cards: Cards) -> None:
     game.steps += [ops.Draw(((seat, len(cards)),)), ops.TurnOver(seat, cards, to_court=True)]
 
 
-def _concede(game: Transition, question: q.AnswerChallenge, card: Character) -> None:
+def _concede(game: WorkingState, question: q.AnswerChallenge, card: Character) -> None:
     claim, seat, action = question.claim, question.claim.seat, game.turn.action
     assert action
     game.events.append(e.Conceded(seat, claim, question.challenger))
@@ -125,7 +125,7 @@ def _concede(game: Transition, question: q.AnswerChallenge, card: Character) -> 
     _lose(game, seat, card, q.Cause.FAILED_CLAIM)
 
 
-def _lose(game: Transition, seat: int, card: Character, cause: q.Cause) -> None:
+def _lose(game: WorkingState, seat: int, card: Character, cause: q.Cause) -> None:
     loser = game.seats[seat]
     game.change(seat, influence=loser.influence - 1, dead=(*loser.dead, card))
     _forget_claims(game, seat, (card,) if loser.influence > 1 else game.rules.characters)

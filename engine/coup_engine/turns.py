@@ -5,10 +5,10 @@ from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.moves import Verb
 from coup_engine.state import Chore, Turn
-from coup_engine.working_state import Outcome, Transition
+from coup_engine.working_state import Outcome, WorkingState
 
 
-def settle(game: Transition) -> Outcome:
+def settle(game: WorkingState) -> Outcome:
     """Take steps until the game waits for a player or the dealer, or is over."""
     while game.steps:
         step = game.steps[-1]
@@ -24,7 +24,7 @@ def settle(game: Transition) -> Outcome:
     return game.state(), game.events
 
 
-def uphold(game: Transition, claim: q.Claim) -> None:
+def uphold(game: WorkingState, claim: q.Claim) -> None:
     """A claim stands. An action then simply goes on; a block cancels the action's effect."""
     if claim.blocks:
         assert game.turn.action
@@ -32,7 +32,7 @@ def uphold(game: Transition, claim: q.Claim) -> None:
         game.events.append(e.BlockStood(claim.seat, game.turn.actor, game.turn.action.verb))
 
 
-def count_survivors(game: Transition) -> None:
+def count_survivors(game: WorkingState) -> None:
     """End the game the moment that one player is left."""
     playing = game.playing_but(None)
     if len(playing) == 1:
@@ -42,29 +42,29 @@ def count_survivors(game: Transition) -> None:
         game.events.append(e.Won(game.winner))
 
 
-def _begin_turn(game: Transition, seat: int) -> None:
+def _begin_turn(game: WorkingState, seat: int) -> None:
     game.turn = Turn(game.turn.number + 1, game.playing_from(seat))
     game.events.append(e.TurnBegan(game.turn.actor, game.turn.number))
     game.steps.append(Chore.END_TURN)
     game.ask(q.ChooseAction, (game.turn.actor,))
 
 
-def _first_turn(game: Transition) -> None:
+def _first_turn(game: WorkingState) -> None:
     _begin_turn(game, game.turn.actor)
 
 
-def _end_turn(game: Transition) -> None:
+def _end_turn(game: WorkingState) -> None:
     _empty_purses(game)
     _begin_turn(game, game.turn.actor + 1)
 
 
-def _empty_purses(game: Transition) -> None:
+def _empty_purses(game: WorkingState) -> None:
     for index, seat in enumerate(game.seats):
         if seat.coins and not seat.influence:
             game.change(index, coins=0)
 
 
-def _open_blocks(game: Transition) -> None:
+def _open_blocks(game: WorkingState) -> None:
     turn = game.turn
     assert turn.action
     if turn.target is None:
@@ -74,7 +74,7 @@ def _open_blocks(game: Transition) -> None:
     game.ask(q.BlockWindow, blockers, turn.action.blockers)
 
 
-def _take_effect(game: Transition) -> None:
+def _take_effect(game: WorkingState) -> None:
     actor, action, target = game.turn.actor, game.turn.action, game.turn.target
     assert action
     if action.draws:

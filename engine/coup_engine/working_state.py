@@ -11,7 +11,7 @@ from coup_engine.state import State, Step
 Outcome = tuple[State, list[Event]]
 
 
-class Transition:
+class WorkingState:
     """Collects the changes and events of one input. The state that it came from is untouched."""
 
     __slots__ = ("asked", "court", "events", "reserve", "rules", "seats", "steps", "turn", "winner")

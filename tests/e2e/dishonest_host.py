@@ -2,7 +2,7 @@
 
 import sys
 
-from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.log.chain import Chain, message_of
 from coup_protocol.log.signed import sign
@@ -14,7 +14,7 @@ from coup_tui.cli import main
 
 def show_two_logs():
     """The first seat is shown a log in which the first two answers came in the other order."""
-    honest_push, shown = Feed.push, Chain()
+    honest_push, shown = LogSender.push, Chain()
 
     def push(feed):
         machine, game = feed._machine, feed._machine.game
@@ -27,7 +27,7 @@ def show_two_logs():
             machine.links.send(feed.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
         return False
 
-    Feed.push = push
+    LogSender.push = push
 
 
 def drop_a_live_seat(*, waits):
@@ -42,11 +42,11 @@ def drop_a_live_seat(*, waits):
         victim = referee.start.players[0].machine
         if referee.play.state.turn.number <= len(referee.start.players) or referee.is_closed:
             return
-        if victim not in referee.roll.machines:
+        if victim not in referee.roster.machines:
             return
-        if victim not in referee.roll.missing:
+        if victim not in referee.roster.missing:
             sequencer.say(Missing(game.id, victim))
-        if not waits or game.vigil.grace_is_over(victim, sequencer._machine.now):
+        if not waits or game.deadlines.grace_is_over(victim, sequencer._machine.now):
             sequencer.say(Gone(game.id, victim))
 
     Sequencer.call_the_roll = call_the_roll
@@ -58,7 +58,7 @@ def drop_without_witnesses():
     def call_the_roll(sequencer, present):
         machine, game, chain = sequencer._machine, sequencer.game, sequencer.game.referee.chain
         first, *_, last = (player.machine for player in game.referee.start.players)
-        if game.vigil.time_in_step > 2 and (link := machine.links.callers.get(last)):
+        if game.deadlines.time_in_step > 2 and (link := machine.links.callers.get(last)):
             entry = chain.seal(machine.key, sign(machine.key, Gone(game.id, first)))
             machine.links.send(link, Entry(game.id, len(chain), entry))
 

@@ -7,9 +7,9 @@ from coup_tui.stats.claims import Fate, claims_of
 from coup_tui.stats.digest import digest_of
 from coup_tui.stats.figures import figures_of
 from coup_tui.stats.open_story import only_bluffs, story_of
-from coup_tui.stats.replay_steps import Reel
+from coup_tui.stats.replay_steps import ReplaySteps
 from coup_tui.stats.tally import Tally, tallies_of
-from coup_tui.text.narration import plain
+from coup_tui.text.narration import text_of
 from tests.support.histories import MOVES, written
 
 REFORMATION = """
@@ -26,12 +26,12 @@ def fates(history):
 
 
 def told(passages):
-    return [plain(passage.line).replace("\u00a0", " ").strip() for passage in passages]
+    return [text_of(passage.line).replace("\u00a0", " ").strip() for passage in passages]
 
 
 def awards(history):
     claims, names = claims_of(history), history.report.seats
-    return {a.title: plain(a.deed) for a in awards_of(names, claims, tallies_of(history, claims))}
+    return {a.title: text_of(a.deed) for a in awards_of(names, claims, tallies_of(history, claims))}
 
 
 def test_each_claim_is_held_against_the_hand_of_that_moment():
@@ -127,11 +127,11 @@ def test_claiming_a_character_that_is_all_dead_earns_an_award():
 
 
 def test_a_reel_jumps_by_turn_and_stops_at_its_ends():
-    reel = Reel(written())
+    steps = ReplaySteps(written())
     turns = []
     for direction in [1] * 7 + [-1] * 7:
-        reel.skip(reel.turns, direction)
-        turns.append(reel.moment.state.turn.number)
+        steps.skip(steps.turns, direction)
+        turns.append(steps.moment.state.turn.number)
     assert turns == [2, 3, 4, 5, 6, 6, 6, 6, 5, 4, 3, 2, 1, 1]
 
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from coup_engine import Rules
 from coup_protocol import Problem, Reason, net
 from coup_protocol.net.discovery.tables import FoundTable
-from coup_tui.client.backend import Venue
+from coup_tui.client.backend import Backend
 from coup_tui.config.paths import data_folder, settings_file
 from coup_tui.fullscreen.screens.dialogs import Ask
 from coup_tui.fullscreen.screens.game import GameScreen
@@ -38,7 +38,7 @@ async def test_one_key_starts_a_game_with_no_socket(monkeypatch):
         await pilot.press("enter")
         await on_screen(pilot, GameScreen)
         monkeypatch.undo()
-        game = pilot.app.visit.session.scene.game
+        game = pilot.app.table_flow.session.scene.game
         assert (len(game.players), game.timers.turn, game.timers.answer) == (4, 0, 0)
 
 
@@ -52,7 +52,7 @@ async def test_bots_and_rules_are_chosen_by_arrows_and_mouse():
         await see(pilot, "◄ 2 ►", "easy", "Inquisitor")
         await pilot.press("enter")
         await on_screen(pilot, GameScreen)
-        lobby = pilot.app.visit.session.scene.lobby
+        lobby = pilot.app.table_flow.session.scene.lobby
         assert [member.level for member in lobby.seated if member.added] == ["easy"] * 2
         assert lobby.rules == Rules(inquisitor=True)
 
@@ -135,17 +135,17 @@ async def test_a_full_table_can_be_watched(friends):
 async def test_hosting_from_home_takes_another_port_if_the_usual_one_is_taken(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         monkeypatch.setattr("coup_tui.client.backend.DEFAULT_PORT", taken.getsockname()[1])
-        async with running(venue=Venue(bind="127.0.0.1")) as pilot:
+        async with running(backend=Backend(bind="127.0.0.1")) as pilot:
             await pilot.press("h")
             await on_screen(pilot, LobbyScreen)
-            await see(pilot, f"coup join 127.0.0.1:{pilot.app.visit.session.address.port}")
+            await see(pilot, f"coup join 127.0.0.1:{pilot.app.table_flow.session.address.port}")
 
 
 async def test_a_solo_game_that_was_quit_is_offered_first_and_can_be_forgotten():
     async with running() as pilot:
         await pilot.press("p")
         await on_screen(pilot, GameScreen)
-        first = (await sees(pilot.app.visit.session, lambda scene: scene.game.asked)).game
+        first = (await sees(pilot.app.table_flow.session, lambda scene: scene.game.asked)).game
         await pilot.press("ctrl+c", "ctrl+q")
         await see(pilot, "This game is kept")
         await pilot.press("y")
@@ -154,7 +154,7 @@ async def test_a_solo_game_that_was_quit_is_offered_first_and_can_be_forgotten()
         await see(pilot, "► [c] Resume")
         await pilot.press("enter")
         await on_screen(pilot, GameScreen)
-        again = (await sees(pilot.app.visit.session, lambda scene: scene.game.asked)).game
+        again = (await sees(pilot.app.table_flow.session, lambda scene: scene.game.asked)).game
         assert (again.id, again.view.hand) == (first.id, first.view.hand)
     async with running(seed=2) as pilot:
         await pilot.press("x", "y")
@@ -181,10 +181,10 @@ async def every_row_fits(pilot, menu):
 
 
 async def test_a_guest_has_no_addresses_or_paths():
-    class Narrow(Venue):
+    class Narrow(Backend):
         allows_addresses = allows_files = allows_hosting = False
 
-    async with running(venue=Narrow()) as pilot:
+    async with running(backend=Narrow()) as pilot:
         await pilot.press("j", "h")
         assert isinstance(pilot.app.screen, HomeScreen)
         assert "address" not in text(pilot)
@@ -219,7 +219,7 @@ async def test_a_home_that_cannot_be_written_gives_one_warning(monkeypatch, tmp_
         await pilot.press("p")
         await on_screen(pilot, GameScreen)
         await see(pilot, "Nothing can be saved")
-        await sees(pilot.app.visit.session, lambda scene: scene.game.asked)
+        await sees(pilot.app.table_flow.session, lambda scene: scene.game.asked)
         pilot.app.change_setting("bell", False)
         pilot.app.tell(Problem(Reason.CANNOT_SAVE))
         await pilot.pause()

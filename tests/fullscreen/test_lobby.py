@@ -13,7 +13,7 @@ from coup_engine import Rules
 from coup_protocol import ProtocolError, Reason, Timers, net
 from coup_protocol.net.discovery import interfaces
 from coup_protocol.wire.limits import MAX_CHAT
-from coup_tui.client.backend import Venue, join_command
+from coup_tui.client.backend import Backend, join_command
 from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
@@ -76,7 +76,7 @@ def test_a_guest_on_the_host_s_machine_invites_to_where_the_table_listens(
         guest = SimpleNamespace(
             address=net.Address("127.0.0.1", port), scene=SimpleNamespace(hosting=False)
         )
-        assert Venue().invitations(guest) == [f"coup join {where}:{port}"]
+        assert Backend().invitations(guest) == [f"coup join {where}:{port}"]
 
 
 async def test_an_invitation_to_loopback_says_that_it_reaches_no_further(monkeypatch):
@@ -92,7 +92,7 @@ async def test_an_invitation_to_loopback_says_that_it_reaches_no_further(monkeyp
     async with running(opening=hosting()) as pilot:
         lobby = await on_screen(pilot, LobbyScreen)
         for command, is_local in commands.items():
-            monkeypatch.setattr(pilot.app.venue, "invitations", lambda session, c=command: [c])
+            monkeypatch.setattr(pilot.app.backend, "invitations", lambda session, c=command: [c])
             lobby.show_all()
             await see(pilot, command)
             assert ("this machine only" in text(pilot)) == is_local, command
@@ -244,7 +244,7 @@ async def test_a_latecomer_watches_the_game(friends):
     await sees(bo, lambda scene: scene.game)
     async with running(opening=joining_at(bo)) as pilot:
         await on_screen(pilot, GameScreen)
-        assert pilot.app.visit.session.scene.game.view.seat is None
+        assert pilot.app.table_flow.session.scene.game.view.seat is None
         await see(pilot, "You play in the next game.")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from coup_protocol import ProtocolError, Reason
-from coup_tui.client.backend import Venue
+from coup_tui.client.backend import Backend
 from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.tables import TablesScreen
@@ -15,15 +15,15 @@ from tests.support.pilot import on_screen, running, see, until
 @pytest.fixture
 def given(monkeypatch):
     """The passphrases that the app joins with. "stray" is refused, as an open table would."""
-    join, given = Venue.join, []
+    join, given = Backend.join, []
 
-    async def refusing(venue, name, address, watch, passphrase):
+    async def refusing(backend, name, address, watch, passphrase):
         given.append(passphrase)
         if passphrase == "stray":
             raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)
-        return await join(venue, name, address, watch, passphrase)
+        return await join(backend, name, address, watch, passphrase)
 
-    monkeypatch.setattr(Venue, "join", refusing)
+    monkeypatch.setattr(Backend, "join", refusing)
     return given
 
 

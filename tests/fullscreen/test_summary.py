@@ -17,7 +17,7 @@ from coup_protocol.core.records import read_history
 from coup_protocol.log import record
 from coup_tui.cli import main
 from coup_tui.stats.digest import digest_of, read_digest
-from coup_tui.stats.replay_steps import Reel
+from coup_tui.stats.replay_steps import ReplaySteps
 from coup_tui.stats.summary import Summary
 from tests.support.histories import recorded
 
@@ -129,10 +129,10 @@ def test_a_record_that_ends_after_any_entry_can_be_listed_and_replayed(games):
         digest = digest_of(history)  # Cut among the seeds, it has a winner but counts for nobody.
         assert digest.is_finished == (digest.winner is not None) == history.report.is_fair
         if history.moments:
-            assert len(Reel(history).moment.hands) == len(history.players)
+            assert len(ReplaySteps(history).moment.hands) == len(history.players)
         else:
             with pytest.raises(ProtocolError, match="ends before the game does"):
-                Reel(history)
+                ReplaySteps(history)
 
 
 def test_stats_count_each_game_once_past_damaged_records_on_all_cores(records, games):

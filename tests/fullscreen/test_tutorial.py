@@ -35,7 +35,7 @@ async def do_as_told(pilot, number):
     words = await lesson(pilot, number)
     key, rest = re.search(r"\[(.)\] (.*\.)$", words).groups()  # So the order is not cut off.
     await pilot.press(key)
-    if pilot.app.screen.desk.aiming:
+    if pilot.app.screen.controller.aiming:
         await pilot.press("1" if "Mara" in rest else "2")
 
 
@@ -74,7 +74,7 @@ async def test_wrong_keys_get_a_nudge_and_enter_alone_finishes_it():
             await see(pilot, "Not just yet!")
             assert len(screen.session.scene.game.events) == before
             await pilot.press("enter")
-            if screen.desk.aiming:
+            if screen.controller.aiming:
                 await pilot.press("enter")
         await click_on(pilot, "Not now")
         await until(pilot, lambda: not pilot.app.is_running)

@@ -80,7 +80,7 @@ def test_a_verdict_that_the_first_release_cached_is_not_believed():
 def test_a_label_that_claims_the_winners_seat_earns_no_win():
     processes = forged_records.finished_table().processes
     winner = next(each for each in processes if each.name == each.game.report.winner)
-    log, seat = forged_records.log_of(winner), winner.game.peer.own_seat
+    log, seat = forged_records.log_of(winner), winner.game.seats.own_seat
     saved(forged_records.record_of(forged_records.STRANGER, log, seat))
     figures = json.loads(printed("stats", "--json"))
     assert (figures["games"], figures["wins"], figures["watched"]) == (0, 0, 1)

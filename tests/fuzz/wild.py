@@ -112,7 +112,7 @@ class Wild:
         if game:
             chain = game.referee.chain
             truth |= {"game": game.id, "after": game.referee.play.after, "head": chain.head}
-            truth["mark"] = next(iter(game.referee.roll.mark_heads.values()), chain.head)
+            truth["mark"] = next(iter(game.referee.roster.mark_heads.values()), chain.head)
             if name == "entry":
                 return tape.pick(chain.entries)
         return truth.get(name) or tape.take(size or tape.pick((0, 32, 66, 200)))

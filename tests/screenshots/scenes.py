@@ -10,7 +10,7 @@ from coup_engine.events import is_visible
 from coup_engine.questions import ChallengeWindow, ChooseAction
 from coup_protocol import Timers, net
 from coup_protocol.core.scene_builder import bot_questions
-from coup_tui.client.backend import Venue, join_command
+from coup_tui.client.backend import Backend, join_command
 from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
@@ -86,7 +86,7 @@ def small_table(_home):
     return _table((80, 24), 4, 60, has_a_choice, "Everybody is a Duke tonight.")
 
 
-class _AtHome(Venue):
+class _AtHome(Backend):
     """It listens on loopback, and shows an address like that of a home network."""
 
     def invitations(self, session):
@@ -95,12 +95,12 @@ class _AtHome(Venue):
 
 @asynccontextmanager
 async def lobby(home):
-    venue = _AtHome(net.Folder(home), bind="127.0.0.1", port=0, entropy=Random(0).randbytes)
+    backend = _AtHome(net.Folder(home), bind="127.0.0.1", port=0, entropy=Random(0).randbytes)
     options = net.TableOptions(TITLE, Rules(inquisitor=True), bots=("hard",))
     friends = Friends(home)
-    async with running(opening=lambda app: joining.host(app, options), venue=venue) as pilot:
+    async with running(opening=lambda app: joining.host(app, options), backend=backend) as pilot:
         await on_screen(pilot, LobbyScreen)
-        host = pilot.app.visit.session
+        host = pilot.app.table_flow.session
         for name, words in (("Bo", "No mercy tonight."), ("Cy", "Wait for Dee!"), ("Dee", "Here.")):
             friend = await friends.join(host.address, name)
             friend.set_ready(name != "Dee")
@@ -114,11 +114,11 @@ async def lobby(home):
 @asynccontextmanager
 async def results(home):
     """A real game. Its bots never get round to moving, so that this script can, in one order."""
-    venue = Venue(net.Folder(home), think=3600, entropy=Random(1).randbytes)
+    backend = Backend(net.Folder(home), think=3600, entropy=Random(1).randbytes)
     options = net.TableOptions(TITLE, timers=Timers(0, 0), bots=("normal",) * 3)
-    async with running(opening=lambda app: joining.play(app, options), venue=venue) as pilot:
+    async with running(opening=lambda app: joining.play(app, options), backend=backend) as pilot:
         await on_screen(pilot, GameScreen)
-        session, choose = pilot.app.visit.session, _players(1)
+        session, choose = pilot.app.table_flow.session, _players(1)
         node = session._node
         while True:
             scene = await sees(session, lambda s: s.game.report or s.game.view.state.question)

@@ -23,7 +23,7 @@ def outcome(run, seed):
     games = [process.game for process in honest if process.game]
     seen = {game.report.verdict.value for game in games if game.report}
     seen |= {process.ending.value for process in honest if process.ending}
-    seen |= {"hand-over" for game in games if game.referee.roll.term > game.referee.start.term}
+    seen |= {"hand-over" for game in games if game.referee.roster.term > game.referee.start.term}
     seen |= {"seat dropped" for game in games if game.referee.play.dropped}
     seen |= {f"version {game.referee.start.version}" for game in games}
     seen |= {"went on alone" for process in honest if process.went_on}

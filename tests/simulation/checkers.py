@@ -44,7 +44,7 @@ class Wiretap:
 
     def hear(self, process, data):
         if game := process.machine.game:
-            self.secrets[game.id].update(game.peer.secrets)
+            self.secrets[game.id].update(game.seats.secrets)
         for signed in signed_in(data) if process.is_honest else ():
             if signed.author == process.machine.key.public:
                 if isinstance(signed.message, messages.Answer):
@@ -85,8 +85,8 @@ def check_agreement(world):
     for (one, game), (other, copy) in combinations(_closed_games(world), 2):
         if game.id != copy.id or Reason.REWOUND in (one.ending, other.ending):
             continue
-        if one.machine.key.public in copy.referee.roll.machines and (
-            other.machine.key.public in game.referee.roll.machines
+        if one.machine.key.public in copy.referee.roster.machines and (
+            other.machine.key.public in game.referee.roster.machines
         ):
             if one.node and other.node:
                 require(game.report == copy.report, "agreement", (one, other))
@@ -102,8 +102,8 @@ def check_cards(world):
     """With every seat's secret: after each operation the hands, Court and dead are the deck."""
     games = {game.referee.play.trail: game for _, game in _closed_games(world)}
     for game in games.values():
-        start, secrets = game.referee.start, world.wiretap.secrets[game.id] | game.peer.secrets
-        for beat in game.referee.beats:
+        start, secrets = game.referee.start, world.wiretap.secrets[game.id] | game.seats.secrets
+        for beat in game.referee.changes:
             table = beat.dealer.table
             if not beat.operation or not secrets.keys() >= set(table.keyholders):
                 continue

@@ -27,9 +27,9 @@ def doctor_answers(process, doctor):
 
     def corrupt():
         game = process.machine.game
-        if game and "compose" not in vars(game.peer):
-            honest = game.peer.compose
-            game.peer.compose = lambda seat: (answer := honest(seat)) and doctor(game, answer)
+        if game and "compose" not in vars(game.seats):
+            honest = game.seats.compose
+            game.seats.compose = lambda seat: (answer := honest(seat)) and doctor(game, answer)
 
     process.before_work = corrupt
 
@@ -46,7 +46,7 @@ def cheat_with_the_cards(process, cheat, lie=None):
             dealer = dealer.begin(operation) if isinstance(operation, MoversOperation) else dealer
         if not card_cheats.fits(cheat, dealer):
             return answer
-        secrets = game.peer.secrets[answer.seat]
+        secrets = game.seats.secrets[answer.seat]
         return replace(answer, cards=cheat(secrets, dealer, play.after, process.random.randbytes))
 
     doctor_answers(process, doctor)

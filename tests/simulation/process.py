@@ -160,8 +160,8 @@ class Process:
 
     def _think(self):
         game = self.machine.running_game
-        for seat in game.peer.secrets if game else ():
-            if game.peer.is_asked(seat) and seat not in self._thinking:
+        for seat in game.seats.secrets if game else ():
+            if game.seats.is_asked(seat) and seat not in self._thinking:
                 self._thinking.add(seat)
                 delay = self.random.uniform(0, self.longest_thought)
                 self.world.clock.after(delay, self._move, self.node, seat)
@@ -171,9 +171,9 @@ class Process:
             return
         self._thinking.discard(seat)
         game = self.machine.running_game
-        if self.is_up and game and game.peer.is_asked(seat) and not self.is_idle:
-            view = game.peer.view(seat)
-            move = self.policy.choose(view, game.peer.eyes(seat).events, self.random)
+        if self.is_up and game and game.seats.is_asked(seat) and not self.is_idle:
+            view = game.seats.view(seat)
+            move = self.policy.choose(view, game.seats.eyes(seat).events, self.random)
             node.decide(game.id, seat, view.question.number, move)
             self.work()
 

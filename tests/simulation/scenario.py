@@ -168,6 +168,6 @@ def _has_a_majority(world):
     if not playing:
         return []
     latest = max(playing, key=lambda process: process.machine.position.rank)
-    counted = latest.game.referee.roll.machines
+    counted = latest.game.referee.roster.machines
     here = [process for process in playing if process.machine.key.public in counted]
     return here if 2 * len(here) > len(counted) else []

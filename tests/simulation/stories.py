@@ -29,7 +29,7 @@ def still_table(seats, **options):
 
 
 def seat_of(process):
-    return process.game.peer.own_seat
+    return process.game.seats.own_seat
 
 
 def on_turn(world):

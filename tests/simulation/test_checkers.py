@@ -7,9 +7,9 @@ import pytest
 from coup_protocol import Kind
 from coup_protocol.core import effects as fx
 from coup_protocol.core.judge import roster
-from coup_protocol.core.local.deadlines import Vigil
+from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.core.local.replica import Replica
-from coup_protocol.core.local.seats import Peer
+from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.dealer import Dealer, plans
 from tests.simulation import stories
 from tests.simulation.checkers import Violation, check_all
@@ -49,17 +49,17 @@ def lose_a_seat(**version):
 
 
 def forget_what_was_sent(patch):
-    patch.setattr(Peer, "remember", lambda self, saved: None)
+    patch.setattr(OwnSeats, "remember", lambda self, saved: None)
 
 
 def drop_seats_without_a_majority(patch):
-    patch.setattr(roster.Roll, "is_outnumbered", False)
+    patch.setattr(roster.Roster, "is_outnumbered", False)
 
 
 def accept_any_hand_over(patch):
-    patch.setattr(Peer, "can_go_on_from", lambda self, referee: True)
-    patch.setattr(Peer, "takes_back_a_card", lambda self, rival, length: False)
-    patch.setattr(Peer, "_is_ahead_of", lambda self, referee: False)
+    patch.setattr(OwnSeats, "can_go_on_from", lambda self, referee: True)
+    patch.setattr(OwnSeats, "takes_back_a_card", lambda self, rival, length: False)
+    patch.setattr(OwnSeats, "_is_ahead_of", lambda self, referee: False)
 
 
 def rebuild_with_a_card_too_many(patch):
@@ -68,7 +68,7 @@ def rebuild_with_a_card_too_many(patch):
 
 
 def drop_a_seat_at_once(patch):
-    patch.setattr(Vigil, "grace_is_over", lambda self, machine, now: True)
+    patch.setattr(Deadlines, "grace_is_over", lambda self, machine, now: True)
 
 
 def keep_the_secrets(patch):

@@ -1,7 +1,7 @@
 """Faults that the simulator has found."""
 
 from coup_protocol import Contact, Reason
-from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.roles.campaign import Campaign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import Position
@@ -46,7 +46,7 @@ def test_an_election_that_needs_every_vote_recovers_from_failed_tries(monkeypatc
 
 def test_a_log_on_its_way_to_a_neighbour_survives_the_giving_up_of_its_game():
     guest = still_table(2).processes[1]
-    feed = Feed(guest.machine, guest.node._role.host_link, Position(), whole=True)
+    feed = LogSender(guest.machine, guest.node._role.host_link, Position(), whole=True)
     guest.machine.game = None
     assert not feed.push()
 

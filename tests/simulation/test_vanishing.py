@@ -35,7 +35,7 @@ def a_full_game(name):
         world = table(seats, rules, seed)
         referee = world.host.game.referee
         world.finish()
-        done = {type(beat.operation) for beat in referee.beats}
+        done = {type(beat.operation) for beat in referee.changes}
         if wanted | ALWAYS <= done and len(referee.chain) < 30 * seats:
             return seed, len(referee.chain)
     raise AssertionError("no game has every operation")

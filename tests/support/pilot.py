@@ -9,7 +9,7 @@ from random import Random
 from rich.cells import cell_len
 
 from coup_protocol import net
-from coup_tui.client.backend import Venue
+from coup_tui.client.backend import Backend
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.fullscreen.app import CoupApp, showing
 
@@ -17,18 +17,18 @@ PATIENCE = 60.0
 
 
 @asynccontextmanager
-async def running(screen=None, *, opening=None, size=(80, 24), venue=None, seed=0, **settings):
+async def running(screen=None, *, opening=None, size=(80, 24), backend=None, seed=0, **settings):
     """Yields a Pilot. `screen` makes the first screen; without it the app opens at home.
 
     Tables are on loopback, on a free port, and their bots do not pause.
     """
     home = Path(os.environ["COUP_HOME"])
-    venue = venue or Venue(
+    backend = backend or Backend(
         net.Folder(home), think=0, bind="127.0.0.1", port=0, entropy=Random(seed).randbytes
     )
     app = CoupApp(
         showing(screen) if screen else opening,
-        venue=venue,
+        backend=backend,
         file=SettingsFile(home / "settings.toml"),
         **{"name": "Ana", "motion": False, **settings},
     )

@@ -3,21 +3,21 @@
 from coup_engine import Verb
 from coup_engine import questions as q
 from coup_tui.client.prompts import cards, turn, windows
-from coup_tui.client.prompts.base import Asker
+from coup_tui.client.prompts.base import PromptContext
 from coup_tui.fullscreen.widgets.prompt import Prompt
 
-__all__ = ["Asker", "prompt_for"]
+__all__ = ["PromptContext", "prompt_for"]
 
 
-def prompt_for(asker: Asker, aiming: Verb | None = None) -> Prompt:
-    """The prompt for the question of `asker.view`. `aiming` is an action that needs its target."""
-    question = asker.view.question
+def prompt_for(context: PromptContext, aiming: Verb | None = None) -> Prompt:
+    """The prompt for the open question. `aiming` is an action that needs its target."""
+    question = context.view.question
     assert question
     match question:
         case q.ChooseAction():
-            prompt = turn.targets(asker, aiming) if aiming else turn.actions(asker)
+            prompt = turn.targets(context, aiming) if aiming else turn.actions(context)
         case q.ChallengeWindow() | q.BlockWindow():
-            prompt = windows.window(asker, question)
+            prompt = windows.window(context, question)
         case _:
-            prompt = cards.choice_of_cards(asker, question)
+            prompt = cards.choice_of_cards(context, question)
     return prompt._replace(urgent=True)

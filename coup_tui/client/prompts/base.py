@@ -12,7 +12,7 @@ from coup_tui.text.narration import Line, Narrator, fill, listed, say, toned
 
 
 @dataclass(frozen=True)
-class Asker:
+class PromptContext:
     """While the cards are `hidden`, no prompt may depend on what they are."""
 
     view: View

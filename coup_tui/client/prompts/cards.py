@@ -3,7 +3,7 @@
 from coup_engine import Move, Verb
 from coup_engine import questions as q
 from coup_engine.cards import without
-from coup_tui.client.prompts.base import Asker
+from coup_tui.client.prompts.base import PromptContext
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.widgets.prompt import Choice, Prompt
 from coup_tui.text.i18n import N_, _
@@ -17,21 +17,21 @@ _CAUSES = {
 }
 
 
-def choice_of_cards(asker: Asker, question: q.Question) -> Prompt:
-    title, text = _heading(asker, question)
-    if asker.hidden:
+def choice_of_cards(context: PromptContext, question: q.Question) -> Prompt:
+    title, text = _heading(context, question)
+    if context.hidden:
         # Even the number of choices would tell whether the cards are alike.
         key = say(keys.HIDE, "bold gold")
         return Prompt(
             title, fill(_("Your cards are hidden. Press {key} to see and choose."), key=key)
         )
-    moves = asker.view.moves
-    choices = tuple(_choice(asker, question, move) for move in moves)
-    return Prompt(title, text, choices, start=moves.index(asker.view.default_move()))
+    moves = context.view.moves
+    choices = tuple(_choice(context, question, move) for move in moves)
+    return Prompt(title, text, choices, start=moves.index(context.view.default_move()))
 
 
-def _heading(asker: Asker, question: q.Question) -> tuple[Line, Line]:
-    name = asker.narrator.name
+def _heading(context: PromptContext, question: q.Question) -> tuple[Line, Line]:
+    name = context.narrator.name
     match question:
         case q.AnswerChallenge():
             claimed = question.claim.character
@@ -48,7 +48,7 @@ def _heading(asker: Asker, question: q.Question) -> tuple[Line, Line]:
             text = say(_("Nobody else sees it, but you may be made to swap it."))
             return fill(_("Show a card to {name}"), name=name(question.to)), text
         case q.Judge():
-            shown = asker.view.sight.shown
+            shown = context.view.sight.shown
             text = fill(_("It is {the}."), the=the_card(shown)) if shown else ()
             return fill(_("{name} shows you a card"), name=name(question.holder)), text
     return say(_("Pick your second card")), say(
@@ -56,31 +56,31 @@ def _heading(asker: Asker, question: q.Question) -> tuple[Line, Line]:
     )
 
 
-def _choice(asker: Asker, question: q.Question, move: Move) -> Choice:
+def _choice(context: PromptContext, question: q.Question, move: Move) -> Choice:
     if move.verb is Verb.RETURN:
-        return asker.choice(move, _("Hand it back"), say(_("you know one of their cards")))
+        return context.choice(move, _("Hand it back"), say(_("you know one of their cards")))
     if move.verb is Verb.DISCARD:
-        return asker.choice(
+        return context.choice(
             move, _("Make them swap it"), say(_("they draw one that you do not see"))
         )
     if move.verb is Verb.KEEP:
         label = joined([card(kept) for kept in move.cards], say(" + "))
-        unchanged = move.cards == without(asker.view.hand, asker.view.sight.drawn)
+        unchanged = move.cards == without(context.view.hand, context.view.sight.drawn)
         note = say(_("as before")) if unchanged and isinstance(question, q.ChooseKeep) else ()
-        return asker.choice(move, label, note, ())
+        return context.choice(move, label, note, ())
     show = fill(_("Show {the}"), the=the_card(move.cards[0]))
     if move.verb is Verb.SHOW:
-        return asker.choice(move, show)
+        return context.choice(move, show)
     if isinstance(question, q.AnswerChallenge) and _proves(move, question.claim):
-        challenger = say(asker.narrator.names[question.challenger])
-        return asker.choice(
+        challenger = say(context.narrator.names[question.challenger])
+        return context.choice(
             move,
             _("Show your hand") if move.verb is Verb.PROVE else show,
             fill(_("{name} loses a card, and you draw anew"), name=challenger),
             say(_("the challenger loses a card")),
         )
-    cost = asker.loss() if asker.on_last_card else say(_("it stays face up"))
-    return asker.choice(move, fill(_("Give up {the}"), the=the_card(move.cards[0])), cost)
+    cost = context.loss() if context.on_last_card else say(_("it stays face up"))
+    return context.choice(move, fill(_("Give up {the}"), the=the_card(move.cards[0])), cost)
 
 
 def _proves(move: Move, claim: q.Claim) -> bool:

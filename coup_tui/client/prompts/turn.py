@@ -4,7 +4,7 @@ from coup_engine import Move, Verb
 from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.legality import Obstacle, obstacle
 from coup_engine.rules import FORCED_COUP_COINS
-from coup_tui.client.prompts.base import Asker
+from coup_tui.client.prompts.base import PromptContext
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.widgets.prompt import Choice, Prompt, Wordings
 from coup_tui.text.cells import fit, key_hint
@@ -57,32 +57,34 @@ def effect(verb: Verb) -> str:
     return _(_EFFECTS[verb])
 
 
-def actions(asker: Asker) -> Prompt:
-    state = asker.view.state
-    choices = tuple(_action(asker, action) for action in actions_for(state.rules).values())
-    forced = state.seats[asker.me].coins >= FORCED_COUP_COINS
+def actions(context: PromptContext) -> Prompt:
+    state = context.view.state
+    choices = tuple(_action(context, action) for action in actions_for(state.rules).values())
+    forced = state.seats[context.me].coins >= FORCED_COUP_COINS
     title = _("Your turn: with 10 coins you must coup") if forced else _("Your turn")
     start = next(i for i, choice in enumerate(choices) if choice.answer is not None)
     return Prompt(say(title), choices=choices, start=start)
 
 
-def _action(asker: Asker, action: Action) -> Choice:
+def _action(context: PromptContext, action: Action) -> Choice:
     verb = action.verb
     key, label = keys.VERBS[verb], say(action_name(verb))
-    if reason := obstacle(action, asker.view.state.seats[asker.me].coins):
+    if reason := obstacle(action, context.view.state.seats[context.me].coins):
         if reason is Obstacle.MUST_COUP:
             why = say(_("you must coup"))
         else:
             why = fill(_("needs {coins}"), coins=coins(action.cost))
         return Choice(key, label, None, (why, ()), (say(effect(verb), "muted"),))
     answer = Move(verb) if action.aim is Aim.NOBODY else verb
-    terms = _terms(asker, action)
-    return Choice(key, label, answer, terms, _explanation(asker, action))
+    terms = _terms(context, action)
+    return Choice(key, label, answer, terms, _explanation(context, action))
 
 
-def _terms(asker: Asker, action: Action) -> Wordings:
+def _terms(context: PromptContext, action: Action) -> Wordings:
     """The coins, the claim and whether it is a bluff, in a few cells."""
-    gain = asker.view.state.reserve if action.verb is Verb.EMBEZZLE else action.takes - action.cost
+    gain = (
+        context.view.state.reserve if action.verb is Verb.EMBEZZLE else action.takes - action.cost
+    )
     money = say(f"{gain:+}" if gain or action.verb is Verb.EMBEZZLE else "  ", "gold")
     gist = say(_(_GISTS[action.verb])) if action.verb in _GISTS else ()
     if action.aim is Aim.ANYBODY:
@@ -91,8 +93,8 @@ def _terms(asker: Asker, action: Action) -> Wordings:
         risk = say(_("blockable") if action.blockers else _("safe"))
         return joined([money, gist or risk], _SPACE), money
     mark: Line = ()
-    if not asker.hidden:
-        bluff = asker.view.is_bluff(Move(action.verb))
+    if not context.hidden:
+        bluff = context.view.is_bluff(Move(action.verb))
         mark = say(_("bluff"), "bold danger") if bluff else say(pgettext("claim", "true"), "good")
     names = [card(action.claim), card(action.claim, short=True)]
     if action.denies:
@@ -101,16 +103,16 @@ def _terms(asker: Asker, action: Action) -> Wordings:
     return (fit(terms[0], _TERMS_WIDTH) + gist, *terms, joined([money, mark], _SPACE))
 
 
-def _explanation(asker: Asker, action: Action) -> Wordings:
+def _explanation(context: PromptContext, action: Action) -> Wordings:
     does = say(effect(action.verb))
     blockers = listed([card(blocker) for blocker in action.blockers])
     block = blockers and fill(_("Blocked by: {cards}."), cards=blockers)
     if action.claim is None:
         return joined([does, block or say(_("Nobody can stop it."))], _SPACE), does
-    if asker.hidden:
+    if context.hidden:
         risk: Line = ()
-    elif asker.view.is_bluff(Move(action.verb)):
-        risk = fill(_("A bluff: if challenged, {loss}."), loss=asker.loss())
+    elif context.view.is_bluff(Move(action.verb)):
+        risk = fill(_("A bluff: if challenged, {loss}."), loss=context.loss())
     elif action.denies:
         risk = say(_("It is true: a challenger loses a card."))
     else:
@@ -119,24 +121,24 @@ def _explanation(asker: Asker, action: Action) -> Wordings:
     return tuple(joined(parts, _SPACE) for parts in ways)
 
 
-def targets(asker: Asker, verb: Verb) -> Prompt:
-    view = asker.view
+def targets(context: PromptContext, verb: Verb) -> Prompt:
+    view = context.view
     action = actions_for(view.state.rules)[verb]
     aimed = {move.target: move for move in view.moves if move.verb is verb}
     size = len(view.state.seats)
-    around = [(asker.me + step) % size for step in range(1, size + 1)]
-    choices = tuple(_target(asker, action, seat, aimed[seat]) for seat in around if seat in aimed)
+    around = [(context.me + step) % size for step in range(1, size + 1)]
+    choices = tuple(_target(context, action, seat, aimed[seat]) for seat in around if seat in aimed)
     back = key_hint(_("Esc"), _("Back"))
-    notes = [joined([back, more], say("   ")) for more in _explanation(asker, action)]
+    notes = [joined([back, more], say("   ")) for more in _explanation(context, action)]
     return Prompt(say(_(_TARGET_QUESTIONS[verb])), choices=choices, note=(*notes, back))
 
 
-def _target(asker: Asker, action: Action, index: int, move: Move) -> Choice:
-    seat = asker.view.state.seats[index]
-    name = say(_("Yourself") if index == asker.me else asker.narrator.names[index])
-    key = keys.target_key(index, asker.view)
+def _target(context: PromptContext, action: Action, index: int, move: Move) -> Choice:
+    seat = context.view.state.seats[index]
+    name = say(_("Yourself") if index == context.me else context.narrator.names[index])
+    key = keys.target_key(index, context.view)
     if action.aim is Aim.ANYBODY:
-        price = coins(action.price(asker.me, index))
+        price = coins(action.price(context.me, index))
         return Choice(key, name, move, (fill(_("costs {coins}"), coins=price), price))
     held = ngettext("{count} card", "{count} cards", seat.influence).format(count=seat.influence)
     facts = [say(held), coins(seat.coins)]

@@ -4,7 +4,7 @@ from coup_engine import Move, Verb
 from coup_engine import events as e
 from coup_engine import questions as q
 from coup_protocol import Contact, GameScene, Scene
-from coup_tui.client.prompts.base import Asker
+from coup_tui.client.prompts.base import PromptContext
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.widgets.prompt import Choice, Prompt
 from coup_tui.text.cells import key_hint
@@ -28,15 +28,17 @@ _TIPS = (
 _TURNS_WITH_TIPS = 12
 
 
-def waiting(asker: Asker, scene: Scene, game: GameScene, held: Move | None = None) -> Prompt:
+def waiting(
+    context: PromptContext, scene: Scene, game: GameScene, held: Move | None = None
+) -> Prompt:
     state, question = game.view.state, game.view.state.question
     if state.winner is not None:
-        title = asker.narrator.tell(e.Won(state.winner))
+        title = context.narrator.tell(e.Won(state.winner))
         if game.report:
             done = say(_("Next: every hand, and every bluff."))
             return Prompt(title, done, note=(key_hint(_("Enter"), _("Go on")),))
         audit = say(_("The deal is being audited…"))
-        return Prompt(title, audit, note=asker.waiting_for(game.dealing))
+        return Prompt(title, audit, note=context.waiting_for(game.dealing))
     if game.report:
         return Prompt(say(_("The game has been stopped")))
     if state.turn.number == 0:
@@ -45,59 +47,59 @@ def waiting(asker: Asker, scene: Scene, game: GameScene, held: Move | None = Non
         doubted = isinstance(question, q.ChallengeWindow) and not question.claim.blocks
         title = say(_("Will they believe you?") if doubted else _("Your action"))
     else:
-        title = fill(_("{name} is playing"), name=asker.narrator.name(state.turn.actor))
+        title = fill(_("{name} is playing"), name=context.narrator.name(state.turn.actor))
     if question is None:
-        text = asker.situation() or say(_("Every machine shuffles the cards, and proves it."))
-        text = joined([text, _absent(asker, game)], say(" "))
-        return Prompt(title, text, note=asker.waiting_for(game.dealing))
+        text = context.situation() or say(_("Every machine shuffles the cards, and proves it."))
+        text = joined([text, _absent(context, game)], say(" "))
+        return Prompt(title, text, note=context.waiting_for(game.dealing))
     seats = tuple(seat for seat in question.seats if seat != game.view.seat)
     doing: Line = ()
     if seats and type(question) in _DOINGS:
-        doing = fill(_(_DOINGS[type(question)]), name=asker.narrator.name(seats[0]))
-    aside = _absent(asker, game) or _aside(asker, scene, held)
-    text = joined([asker.situation(), doing, aside], say(" "))
-    return Prompt(title, text, note=asker.waiting_for(seats))
+        doing = fill(_(_DOINGS[type(question)]), name=context.narrator.name(seats[0]))
+    aside = _absent(context, game) or _aside(context, scene, held)
+    text = joined([context.situation(), doing, aside], say(" "))
+    return Prompt(title, text, note=context.waiting_for(seats))
 
 
-def _absent(asker: Asker, game: GameScene) -> Line:
+def _absent(context: PromptContext, game: GameScene) -> Line:
     if not game.absences:
         return ()
-    names = asker.some_of(tuple(game.absences))
+    names = context.some_of(tuple(game.absences))
     return toned(
         fill(_("Not answering, and dropped unless back in time: {names}."), names=names), "danger"
     )
 
 
-def _aside(asker: Asker, scene: Scene, held: Move | None) -> Line:
-    state = asker.view.state
+def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
+    state = context.view.state
     if held and held.verb is Verb.BLOCK:
         block = _("Unless somebody challenges, you then block as {card}. Esc takes that back.")
         return fill(block, card=card(held.cards[0]))
-    if asker.view.seat is None:
+    if context.view.seat is None:
         is_latecomer = scene.me and scene.me.seated
         return say(_("You play in the next game."), "good") if is_latecomer else ()
-    if not state.seats[asker.me].influence:
+    if not state.seats[context.me].influence:
         return say(_("You are out, and may stay to watch."), "muted")
     if isinstance(state.question, q.ChooseAction) and state.turn.number <= _TURNS_WITH_TIPS:
         return say(_(_TIPS[(state.turn.number - 1) % len(_TIPS)]), "italic muted")
     return ()
 
 
-def stepped_away(asker: Asker, scene: Scene, game: GameScene) -> Prompt:
-    usual = waiting(asker, scene, game)
+def stepped_away(context: PromptContext, scene: Scene, game: GameScene) -> Prompt:
+    usual = waiting(context, scene, game)
     back = fill(_("Press {key} to take it back."), key=say(keys.STEP_AWAY, "bold gold"))
-    text = joined([back, toned(asker.situation(), "muted")], say(" "))
+    text = joined([back, toned(context.situation(), "muted")], say(" "))
     return usual._replace(title=say(_("A bot is playing your seat")), text=text)
 
 
-def out_of_reach(asker: Asker, scene: Scene, game: GameScene) -> Prompt:
+def out_of_reach(context: PromptContext, scene: Scene, game: GameScene) -> Prompt:
     if scene.contact is Contact.SEARCHING:
         title = _("The host is out of reach")
         text = _("Trying it again, and calling the other players. Your seat is safe.")
     else:
         title = _("The game is on hold")
         text = _("The others may be playing on without you, so only a player can drop them.")
-    gone = asker.some_of(tuple(game.absences))
+    gone = context.some_of(tuple(game.absences))
     told = joined([gone and fill(_("Out of reach: {names}."), names=gone), say(text)], say(" "))
     if not scene.may_go_on:
         return Prompt(say(title), told)
@@ -110,7 +112,7 @@ def out_of_reach(asker: Asker, scene: Scene, game: GameScene) -> Prompt:
     return Prompt(say(title), told, (go_on, wait), start=1, urgent=True)
 
 
-def seed_question(asker: Asker, game: GameScene) -> Prompt:
+def seed_question(context: PromptContext, game: GameScene) -> Prompt:
 
     why = _(
         "Dropped from the game: {names}. Your seed shows every card that you saw, and a cheating "
@@ -123,5 +125,5 @@ def seed_question(asker: Asker, game: GameScene) -> Prompt:
     )
     title = say(_("Open your seed for the audit?"))
     return Prompt(
-        title, fill(why, names=asker.some_of(game.dropped)), choices, start=1, urgent=True
+        title, fill(why, names=context.some_of(game.dropped)), choices, start=1, urgent=True
     )

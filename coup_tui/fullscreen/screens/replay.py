@@ -24,7 +24,7 @@ from coup_tui.fullscreen.widgets.tiles import best_grid
 from coup_tui.stats import wording
 from coup_tui.stats.digest import open_record
 from coup_tui.stats.open_story import narrator_of
-from coup_tui.stats.replay_steps import Reel
+from coup_tui.stats.replay_steps import ReplaySteps
 from coup_tui.text import glyphs
 from coup_tui.text.cells import Block, gap
 from coup_tui.text.i18n import _, problem_text
@@ -90,7 +90,7 @@ class ReplayScreen(MenuScreen[None]):
     def __init__(self, game: Path | History) -> None:
         super().__init__()
         self._game = game
-        self._reel: Reel | None = None
+        self._steps: ReplaySteps | None = None
         self._playing = False
 
     def compose(self) -> ComposeResult:
@@ -109,8 +109,8 @@ class ReplayScreen(MenuScreen[None]):
     async def _load(self) -> None:
         game = self._game
         try:
-            self._reel = await asyncio.to_thread(
-                lambda: Reel(open_record(game) if isinstance(game, Path) else game)
+            self._steps = await asyncio.to_thread(
+                lambda: ReplaySteps(open_record(game) if isinstance(game, Path) else game)
             )
         except ProtocolError as error:
             notice = Notice(_("This game cannot be replayed"), problem_text(error.problem))
@@ -123,26 +123,26 @@ class ReplayScreen(MenuScreen[None]):
         self.show_all()
 
     def fill(self) -> None:
-        reel = self._reel
-        if reel is None:
+        steps = self._steps
+        if steps is None:
             self.query_one(TopBar).show(Heading(say(_("Checking the record…"), "muted")))
             return
-        history, moment = reel.history, reel.moment
-        self.query_one(TopBar).show(_heading(reel))
+        history, moment = steps.history, steps.moment
+        self.query_one(TopBar).show(_heading(steps))
         self._size_board(len(history.players))
-        hands = moment.hands if reel.hands_open else None
+        hands = moment.hands if steps.hands_open else None
         narrator = narrator_of(history)
         self.query_one(Board).show_game(history.players, moment.state, hands, narrator.has_winner)
         stage, story = self.query_one(Stage), self.query_one(Story)
         stage.show(Act())
-        stage.show_events(narrator, reel.public_events[-_EVENTS_FOR_THE_STAGE:])
+        stage.show_events(narrator, steps.public_events[-_EVENTS_FOR_THE_STAGE:])
         story.clear()
-        for passage in reel.story:
+        for passage in steps.story:
             story.add(passage.line, passage.heading)
-        if reel.is_at_end:
+        if steps.is_at_end:
             story.add(wording.verdict_line(history.report, history.fairness))
-        bluffs = tuple(reel.bluffs) if reel.hands_open else ()
-        self.query_one(_Timeline).show(_Track(reel.place, len(reel), bluffs))
+        bluffs = tuple(steps.bluffs) if steps.hands_open else ()
+        self.query_one(_Timeline).show(_Track(steps.place, len(steps), bluffs))
 
     def _size_board(self, seats: int) -> None:
         width, height = self.app.size
@@ -152,43 +152,43 @@ class ReplayScreen(MenuScreen[None]):
 
     def hints(self) -> Sequence[Hint]:
         back = Hint("q", _("Back"), self.escape)
-        if self._reel is None:
+        if self._steps is None:
             return [back]
         bluff = [Hint("b", _("Next bluff"), self._next_bluff)]
         return [
             Hint("←→", _("Step"), partial(self.action_step, 1)),
             Hint("↑↓", _("Turn"), partial(self.action_turn, 1)),
             Hint(_("Space"), _("Pause") if self._playing else _("Play"), self.action_play),
-            *bluff * (self._reel.hands_open and bool(self._reel.bluffs)),
-            Hint("h", _("Hide hands") if self._reel.hands_open else _("Show hands"), self._flip),
+            *bluff * (self._steps.hands_open and bool(self._steps.bluffs)),
+            Hint("h", _("Hide hands") if self._steps.hands_open else _("Show hands"), self._flip),
             back,
         ]
 
     def action_go_to(self, place: int) -> None:
         """Any move by hand stops the playing."""
-        if self._reel:
-            self._reel.go_to(place)
+        if self._steps:
+            self._steps.go_to(place)
             self._set_playing(False)
 
     def action_go_to_end(self) -> None:
-        self.action_go_to(len(self._reel or ()))
+        self.action_go_to(len(self._steps or ()))
 
     def action_step(self, direction: int) -> None:
-        if self._reel:
-            self.action_go_to(self._reel.place + direction)
+        if self._steps:
+            self.action_go_to(self._steps.place + direction)
 
     def action_turn(self, direction: int) -> None:
-        if self._reel:
-            self._reel.skip(self._reel.turns, direction)
+        if self._steps:
+            self._steps.skip(self._steps.turns, direction)
             self._set_playing(False)
 
     def action_page(self, direction: int) -> None:
         self.query_one(Story).page(direction)
 
     def action_play(self) -> None:
-        if self._reel:
+        if self._steps:
             if not self._playing:
-                self._reel.go_to(0 if self._reel.is_at_end else self._reel.place + 1)
+                self._steps.go_to(0 if self._steps.is_at_end else self._steps.place + 1)
             self._set_playing(not self._playing)
 
     @on(_Timeline.Clicked)
@@ -196,22 +196,22 @@ class ReplayScreen(MenuScreen[None]):
         self.action_go_to(event.place)
 
     def _next_bluff(self) -> None:
-        if reel := self._reel:
-            later = (place for place in reel.bluffs if place > reel.place)
-            self.action_go_to(next(later, reel.bluffs[0]))
+        if steps := self._steps:
+            later = (place for place in steps.bluffs if place > steps.place)
+            self.action_go_to(next(later, steps.bluffs[0]))
 
     def _flip(self) -> None:
-        if self._reel:
-            self._reel.hands_open = not self._reel.hands_open
+        if self._steps:
+            self._steps.hands_open = not self._steps.hands_open
             self.show_all()
 
     def _tick(self) -> None:
-        if self._reel and self._playing:
-            self._reel.go_to(self._reel.place + 1)
+        if self._steps and self._playing:
+            self._steps.go_to(self._steps.place + 1)
             self._set_playing(True)
 
     def _set_playing(self, playing: bool) -> None:
-        self._playing = playing and self._reel is not None and not self._reel.is_at_end
+        self._playing = playing and self._steps is not None and not self._steps.is_at_end
         if self._playing:
             self._clock.reset()
         else:
@@ -219,8 +219,8 @@ class ReplayScreen(MenuScreen[None]):
         self.show_all()
 
 
-def _heading(reel: Reel) -> Heading:
-    history, state = reel.history, reel.moment.state
+def _heading(steps: ReplaySteps) -> Heading:
+    history, state = steps.history, steps.moment.state
     dot = say(f" {glyphs.DOT} ", "muted")
     turn = _("turn {number} of {count}").format(
         number=state.turn.number, count=history.report.turns

@@ -96,7 +96,7 @@ class ReplaysScreen(ArchiveScreen):
 
     def _row(self, entry: Entry) -> Row:
         digest = entry.digest
-        file = clean(os.fsdecode(entry.file), _LONGEST_FILE_NAME) * self.app.venue.allows_files
+        file = clean(os.fsdecode(entry.file), _LONGEST_FILE_NAME) * self.app.backend.allows_files
         label = (
             *say(wording.moment_in_time(entry.time) + "  ", "muted"),
             *fit(wording.outcome(digest), _OUTCOME_WIDTH),

@@ -38,7 +38,7 @@ class SettingsScreen(MenuScreen[None]):
             self._switch("ascii", _("ASCII only"), _("For a font that lacks the symbols.")),
         ]
         lead: list[Line] = [()]
-        if self.app.venue.allows_files:
+        if self.app.backend.allows_files:
             where = _("Kept in {path}").format(path=self.app.file.path)
             lead = [say(where, "muted"), ()]
         self.menu("settings").show(Page(_("Settings"), rows, lead))

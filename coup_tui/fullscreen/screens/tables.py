@@ -45,7 +45,7 @@ class TablesScreen(MenuScreen[None]):
 
     def _browse(self) -> None:
         if not self._is_out:
-            self.run_worker(self.app.venue.browse(self.show_tables), group=_BROWSING)
+            self.run_worker(self.app.backend.browse(self.show_tables), group=_BROWSING)
 
     def show_tables(self, tables: Sequence["FoundTable"]) -> None:
         self._tables = tables
@@ -64,7 +64,7 @@ class TablesScreen(MenuScreen[None]):
     def _row(self, number: int, table: "FoundTable") -> Row:
         card = table.card
         states = [_("locked")] * card.locked + [_("playing")] * card.playing
-        place = [str(table.address)] * self.app.venue.allows_addresses
+        place = [str(table.address)] * self.app.backend.allows_addresses
         return Row(
             say(card.title, "bold"),
             (*say(f"{states[0]} " if states else "", "muted"), *say(f"{card.seats}/{MAX_SEATS}")),
@@ -76,7 +76,7 @@ class TablesScreen(MenuScreen[None]):
 
     def hints(self) -> Sequence[Hint]:
         hints = self.table_hints()
-        if self.app.venue.allows_addresses:
+        if self.app.backend.allows_addresses:
             hints.append(Hint("j", _("Join by address"), self.join_by_address))
         return [*hints, Hint("q", _("Quit"), self.dismiss)]
 

@@ -8,7 +8,7 @@ from coup_tui.fullscreen.menus import Page, Row
 from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.fullscreen.screens.dialogs import Dialog
 from coup_tui.fullscreen.screens.game import GameScreen, keys
-from coup_tui.fullscreen.screens.game.timer import Alarm
+from coup_tui.fullscreen.screens.game.timer import OneShotTimer
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, fill, say, the_card, toned
 from coup_tui.tutorial.lessons import LESSONS
@@ -44,8 +44,8 @@ class LessonScreen(GameScreen):
     def __init__(self, session: TutorialSession) -> None:
         super().__init__(session)
         self._plot = session
-        self._others = Alarm(self, session.advance)
-        self._curtain = Alarm(self, self.finish)
+        self._others = OneShotTimer(self, session.advance)
+        self._curtain = OneShotTimer(self, self.finish)
         self._taught: int | None = None
 
     def leave_question(self) -> tuple[str, str]:
@@ -56,10 +56,10 @@ class LessonScreen(GameScreen):
 
     def follow(self) -> None:
         """Only the lesson's action leads on to its targets, with the cursor on the right one."""
-        wanted, aiming = self._plot.wanted, self.desk.aiming
+        wanted, aiming = self._plot.wanted, self.controller.aiming
         strayed = wanted and aiming not in (None, wanted.verb)
         if strayed:
-            self.desk.back()
+            self.controller.back()
         super().follow()
         if strayed:
             self._nudge()
@@ -102,7 +102,12 @@ class LessonScreen(GameScreen):
         """Comes before the game screen's own, which ignores a key that means nothing."""
         key = (event.character or "").lower() if event.is_printable else ""
         typing = self.focused is not None
-        if key and not typing and key not in _KEYS_OF_THE_TABLE and self.desk.index_of(key) is None:
+        if (
+            key
+            and not typing
+            and key not in _KEYS_OF_THE_TABLE
+            and self.controller.index_of(key) is None
+        ):
             self._nudge()
 
     def _nudge(self) -> None:

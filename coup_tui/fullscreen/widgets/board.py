@@ -12,7 +12,7 @@ from coup_engine.state import State
 from coup_protocol.wire.lobby import Player
 from coup_tui.fullscreen import look
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.fullscreen.widgets.seats import SeatView, seat_view
+from coup_tui.fullscreen.widgets.seats import ShownSeat, shown_seat
 from coup_tui.fullscreen.widgets.tiles import (
     Grid,
     best_grid,
@@ -27,7 +27,7 @@ from coup_tui.text.narration import Line
 _WIDTH_BESIDE_NAMES = 61
 
 
-class Board(Canvas[tuple[SeatView, ...]]):
+class Board(Canvas[tuple[ShownSeat, ...]]):
     """Draws the largest cards that fit. A `grand` board puts large names before large cards."""
 
     class Picked(Message):
@@ -53,7 +53,7 @@ class Board(Canvas[tuple[SeatView, ...]]):
     ) -> None:
         """Show every seat, with the hands that are given face up."""
         hands = hands or [None] * len(players)
-        seats = (seat_view(each, state, i, hands[i], has_winner) for i, each in enumerate(players))
+        seats = (shown_seat(each, state, i, hands[i], has_winner) for i, each in enumerate(players))
         self.show(tuple(seats))
 
     def draw(self, width: int, height: int) -> Block:

@@ -1,14 +1,14 @@
 """The player's own cards and coins."""
 
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.fullscreen.widgets.seats import SeatView, claims, purse, spread_cards, title
+from coup_tui.fullscreen.widgets.seats import ShownSeat, claims, purse, spread_cards, title
 from coup_tui.text.cells import Block, centred, first_that_fits, spread, width_of
 from coup_tui.text.narration import joined, say, side_name
 
 _LARGE, _SMALL = (22, 14), (16, 8)
 
 
-class Hand(Canvas[SeatView | None]):
+class Hand(Canvas[ShownSeat | None]):
     def __init__(self) -> None:
         super().__init__(None)
 

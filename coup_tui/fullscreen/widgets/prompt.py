@@ -19,7 +19,7 @@ from coup_tui.text.cells import (
     width_of,
     wrap,
 )
-from coup_tui.text.narration import Line, plain, say, toned
+from coup_tui.text.narration import Line, say, text_of, toned
 
 _BAR = 10
 _HURRY_SECONDS = 5
@@ -140,7 +140,7 @@ def _row(choice: Choice, pointed: bool, label_width: int, width: int) -> Line:
         *gap(between),
         *toned(first_that_fits(width - 6 - between - label_width, *choice.details), "muted"),
     )
-    row = fit(say(plain(line), "muted") if choice.answer is None else line, width)
+    row = fit(say(text_of(line), "muted") if choice.answer is None else line, width)
     return toned(row, "on chosen") if pointed else row
 
 

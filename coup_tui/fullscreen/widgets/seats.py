@@ -24,7 +24,7 @@ class Card(NamedTuple):
     turning: float = 0.0  # while it is turned over: the fraction of its width that is seen
 
 
-class SeatView(NamedTuple):
+class ShownSeat(NamedTuple):
     seat: int
     name: str
     cards: tuple[Card, ...]
@@ -41,15 +41,15 @@ class SeatView(NamedTuple):
     in_flight: int = 0  # the part of the gain that has not reached the pile yet
 
 
-def seat_view(
+def shown_seat(
     player: Player, state: State, index: int, hand: Cards | None = None, has_winner: bool = True
-) -> SeatView:
+) -> ShownSeat:
     """A seat as the public state has it. Without a `hand`, its cards are face down."""
     seat, turn, over = state.seats[index], state.turn, state.winner is not None
     held = [Card(character) for character in hand or ()]
     held += [Card()] * (seat.influence - len(held))
     targeted = turn.target == index != turn.actor and not over
-    return SeatView(
+    return ShownSeat(
         index,
         player.name,
         (*(held if seat.influence else ()), *[Card(dead, True) for dead in seat.dead]),
@@ -78,7 +78,7 @@ def _status(state: State, index: int, targeted: bool, has_winner: bool) -> Line:
     return say(_("can coup"), "danger") if can_coup else ()
 
 
-def title(view: SeatView) -> Line:
+def title(view: ShownSeat) -> Line:
     """The name, after the marks of the turn and the side, or the key that picks it."""
     marks = [
         say(glyphs.POINTER, "bold gold") if view.active else (),
@@ -89,11 +89,11 @@ def title(view: SeatView) -> Line:
     return joined([*marks, say(view.name, name_tone(view))], say(" "))
 
 
-def name_tone(view: SeatView) -> str:
+def name_tone(view: ShownSeat) -> str:
     return "muted" if view.out else "bold gold" if view.active else "bold"
 
 
-def purse(view: SeatView) -> Line:
+def purse(view: ShownSeat) -> Line:
     """A gold coin for five, a silver one for one, and the number."""
     if view.out and not view.coins:
         return ()
@@ -106,7 +106,7 @@ def purse(view: SeatView) -> Line:
     )
 
 
-def claims(view: SeatView, width: int, *, always: bool = True) -> Line:
+def claims(view: ShownSeat, width: int, *, always: bool = True) -> Line:
     """The characters that the seat has claimed with its present hand.
 
     Unless `always`, there is nothing where there is no room to say that they are claims.

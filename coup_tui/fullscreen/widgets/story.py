@@ -10,7 +10,7 @@ from textual import events
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.text.cells import Block, cut, first_that_fits, framed, spread, wrap
 from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, plain, say
+from coup_tui.text.narration import Line, say, text_of
 
 _ROWS_FOR_HEADINGS = 8
 _WHEEL_ROWS = 2
@@ -108,5 +108,7 @@ class Story(Canvas[Frame]):
 @lru_cache(maxsize=256)
 def _laid_out(entry: _Entry, width: int) -> Block:
     if entry.heading:
-        return [spread(cut(say(f"{plain(entry.line)} ", "muted"), width), (), width, ("╌", "line"))]
+        return [
+            spread(cut(say(f"{text_of(entry.line)} ", "muted"), width), (), width, ("╌", "line"))
+        ]
     return wrap(entry.line, width, indent=2)

@@ -7,7 +7,7 @@ from coup_engine import Side
 from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.look.theme import Look
 from coup_tui.fullscreen.widgets.seats import (
-    SeatView,
+    ShownSeat,
     claims,
     name_tone,
     purse,
@@ -16,7 +16,7 @@ from coup_tui.fullscreen.widgets.seats import (
 )
 from coup_tui.text import glyphs
 from coup_tui.text.cells import Block, centred, cut, fit, framed, gap, spread, width_of
-from coup_tui.text.narration import Line, joined, plain, say, side_name
+from coup_tui.text.narration import Line, joined, say, side_name, text_of
 
 _LEAST_WIDTH = 26  # holds the longest name with its marks
 _LARGE_COINS_WIDTH = 7
@@ -74,7 +74,7 @@ def with_large_names(grid: Grid, names: tuple[str, ...], height: int, look: Look
     return grid
 
 
-def has_room_for_side(view: SeatView, grid: Grid) -> bool:
+def has_room_for_side(view: ShownSeat, grid: Grid) -> bool:
     """For either side's name, on the seat's own turn too, so that it never comes and goes."""
     name = title(view._replace(active=True, key=""))
     return all(
@@ -88,7 +88,7 @@ def _side_and_tag(side: Side | None, tag: str) -> Line:
 
 
 @lru_cache(maxsize=64)
-def tile(view: SeatView, grid: Grid, look: Look) -> Block:
+def tile(view: ShownSeat, grid: Grid, look: Look) -> Block:
     inner = grid.width - 2
     name, tag = title(view), _side_and_tag(None, view.tag)
     labels = (_side_and_tag(view.side if grid.side_names else None, view.tag), tag)
@@ -112,10 +112,10 @@ def tile(view: SeatView, grid: Grid, look: Look) -> Block:
     )
 
 
-def _in_large(view: SeatView, width: int, with_coins: bool) -> Block:
+def _in_large(view: ShownSeat, width: int, with_coins: bool) -> Block:
     if not with_coins:  # Large letters end in a blank column, which may be left off.
         rows = large(say(view.name, name_tone(view)), width + 1) or ()
-        return [say(plain(row)[:-1], name_tone(view)) for row in rows]
+        return [say(text_of(row)[:-1], name_tone(view)) for row in rows]
     blank: Block = [(), (), ()]
     coins = large(say("" if view.out else str(view.coins), "gold"), width) or blank
     room, tone = width - 5 - width_of(coins[0]), name_tone(view)
@@ -130,7 +130,7 @@ def _in_large(view: SeatView, width: int, with_coins: bool) -> Block:
 
 
 @lru_cache(maxsize=64)
-def row(view: SeatView, width: int, name_width: int, look: Look) -> Line:
+def row(view: ShownSeat, width: int, name_width: int, look: Look) -> Line:
     """Columns for the name, who plays it, the cards, the coins, the claims and the status."""
     mark = f"[{view.key}]" if view.key else f" {glyphs.POINTER} " if view.active else "   "
     card_width = 6 if width - name_width < 75 else 12

@@ -17,7 +17,7 @@ from textual.message import Message
 from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.app import CoupApp
 from coup_tui.fullscreen.screens.home import HomeScreen
-from coup_tui.ssh.guest.backend import GuestVenue
+from coup_tui.ssh.guest.backend import GuestBackend
 from coup_tui.ssh.guest.welcome import Welcome
 from coup_tui.ssh.ipc import WELCOMED, Ticket
 
@@ -30,12 +30,12 @@ class _Driver(LinuxDriver):
 
 
 class GuestApp(CoupApp):
-    def __init__(self, venue: GuestVenue, ticket: Ticket, **overrides: bool) -> None:
-        super().__init__(lambda app: self._open_at_home(), venue=venue, file=None, **overrides)
+    def __init__(self, backend: GuestBackend, ticket: Ticket, **overrides: bool) -> None:
+        super().__init__(lambda app: self._open_at_home(), backend=backend, file=None, **overrides)
         self.crash = ""
         # Textual would show the guest a traceback, with the values of its variables.
         self.error_console = Console(quiet=True)
-        self._guest_venue = venue
+        self._guest_backend = backend
         self._ticket = ticket
         self._welcomed = Path(ticket.folder, WELCOMED)
 
@@ -72,14 +72,14 @@ class GuestApp(CoupApp):
         await self.push_screen_wait(HomeScreen(self._arrive))
 
     async def _arrive(self) -> object:
-        venue = self._guest_venue
+        backend = self._guest_backend
         if not self._welcomed.exists():
             self.change_setting("name", self.settings.name)
             await self.push_screen_wait(Welcome(self._ticket.way_back))
             with suppress(OSError):
                 self._welcomed.touch()
-        if seats := [seat for seat in venue.saved_seats() if not seat.solo]:
+        if seats := [seat for seat in backend.saved_seats() if not seat.solo]:
             return await joining.resume(self, seats[0])
-        if self._ticket.one_table and venue.tables:
-            return await joining.join(self, venue.tables[0].address)
+        if self._ticket.one_table and backend.tables:
+            return await joining.join(self, backend.tables[0].address)
         return None

@@ -8,12 +8,12 @@ from pathlib import Path
 from coup_protocol import Kind, ProtocolError, Reason, net
 from coup_protocol.net import Address, SavedSeat, Session, TableOptions
 from coup_protocol.net.discovery.tables import FoundTable
-from coup_tui.client.backend import Venue, join_command
+from coup_tui.client.backend import Backend, join_command
 from coup_tui.ssh import ipc
 from coup_tui.ssh.wording import ssh_command
 
 
-class GuestVenue(Venue):
+class GuestBackend(Backend):
     allows_addresses = False
     allows_files = False
 

@@ -18,7 +18,7 @@ import resource
 from coup_tui.ssh import ipc
 from coup_tui.ssh.guest import sandbox
 from coup_tui.ssh.guest.app import GuestApp
-from coup_tui.ssh.guest.backend import GuestVenue
+from coup_tui.ssh.guest.backend import GuestBackend
 
 _NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 
@@ -51,9 +51,9 @@ async def _run(channel: socket.socket) -> None:
     assert isinstance(ticket, ipc.Ticket)
     try:
         _move_in(ticket)
-        venue = GuestVenue(channel, ticket)
-        app = GuestApp(venue, ticket)
-        listening = asyncio.create_task(_listen(channel, venue, app))
+        backend = GuestBackend(channel, ticket)
+        app = GuestApp(backend, ticket)
+        listening = asyncio.create_task(_listen(channel, backend, app))
         await app.run_async()
         listening.cancel()
         crash = app.crash
@@ -73,11 +73,11 @@ def _move_in(ticket: ipc.Ticket) -> None:
     sandbox.put_up(ticket.folder, ticket.private)
 
 
-async def _listen(channel: socket.socket, venue: GuestVenue, app: GuestApp) -> None:
+async def _listen(channel: socket.socket, backend: GuestBackend, app: GuestApp) -> None:
     with suppress(OSError):
         while notice := await ipc.receive(channel):
             if isinstance(notice, ipc.Tables):
-                venue.update(notice)
+                backend.update(notice)
             else:
                 app.call_later(app.repaint)
     os._exit(0)

@@ -1,4 +1,4 @@
-"""A second line behind the venue, in case a screen ever lets a guest name a file or an address.
+"""A second line behind the backend, in case a screen ever lets a guest name a file or an address.
 
 It stops the app's own mistakes. It is no sandbox for hostile code, which guests cannot run.
 """

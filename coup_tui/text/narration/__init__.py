@@ -11,7 +11,7 @@ from coup_tui.text.narration.names import (
     the_card,
 )
 from coup_tui.text.narration.narrator import Narrator
-from coup_tui.text.narration.spans import Line, fill, joined, plain, say, toned
+from coup_tui.text.narration.spans import Line, fill, joined, say, text_of, toned
 
 __all__ = [
     "Line",
@@ -23,10 +23,10 @@ __all__ = [
     "fill",
     "joined",
     "listed",
-    "plain",
     "say",
     "set_card_names",
     "side_name",
+    "text_of",
     "the_card",
     "toned",
 ]

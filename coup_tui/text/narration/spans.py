@@ -12,7 +12,7 @@ def say(text: str, tone: str = "") -> Line:
     return ((text, tone),)
 
 
-def plain(line: Line) -> str:
+def text_of(line: Line) -> str:
     return "".join([text for text, _ in line])
 
 

@@ -15,7 +15,7 @@ from coup_engine.state import Chore, State
 _CONVERT, _EMBEZZLE, _EXAMINE = Verb.CONVERT, Verb.EMBEZZLE, Verb.EXAMINE
 
 
-class Player:
+class FastSeat:
     __slots__ = ("coins", "hand", "seat", "side", "story")
 
     def __init__(self, seat: int) -> None:
@@ -26,13 +26,13 @@ class Player:
         self.story: Cards = ()  # the characters that it has claimed
 
 
-class Model(ABC):
+class FastRules(ABC):
     """Plays on from one position as often as it is asked to. A subclass makes the choices."""
 
     def __init__(self, state: State) -> None:
         self.state = state
         self.actions = actions_for(state.rules)
-        self.players = [Player(seat) for seat in range(len(state.seats))]
+        self.players = [FastSeat(seat) for seat in range(len(state.seats))]
         self._dead_at_first = {card: state.dead.count(card) for card in state.rules.characters}
         self._playing = [self.players[seat] for seat in state.playing]
 
@@ -95,7 +95,7 @@ class Model(ABC):
             seat += 1
         self.actor = players[seat % len(players)]
 
-    def rivals(self, player: Player) -> list[Player]:
+    def rivals(self, player: FastSeat) -> list[FastSeat]:
         """Whom the player may attack."""
         if player.side is not None:
             foes = [other for other in self.alive if other.side is not player.side]
@@ -105,7 +105,7 @@ class Model(ABC):
         others.remove(player)
         return others
 
-    def act(self, action: Action, target: Player | None) -> None:
+    def act(self, action: Action, target: FastSeat | None) -> None:
         """Play a whole turn."""
         self.action, self.target = action, target
         if action.cost:
@@ -119,7 +119,7 @@ class Model(ABC):
             self._take_effect()
 
     def _answer_window(
-        self, question: q.Question, player: Player, move: Move, rest: list[Player]
+        self, question: q.Question, player: FastSeat, move: Move, rest: list[FastSeat]
     ) -> None:
         if isinstance(question, q.ChallengeWindow):
             claim = question.claim
@@ -140,27 +140,29 @@ class Model(ABC):
         else:
             self.actor.coins += self.action.cost
 
-    def _claim(self, player: Player, card: Character, denies: bool) -> bool:
+    def _claim(self, player: FastSeat, card: Character, denies: bool) -> bool:
         """Make a claim, and say whether it stands."""
         if not denies and card not in player.story:
             player.story += (card,)
         challenger = self.choose_challenger(player, card, self.alive)
         return challenger is None or self._contest(player, card, denies, challenger)
 
-    def _contest(self, player: Player, card: Character, denies: bool, challenger: Player) -> bool:
+    def _contest(
+        self, player: FastSeat, card: Character, denies: bool, challenger: FastSeat
+    ) -> bool:
         if (card in player.hand) != denies and self.will_prove(player):
             self._prove(player, player.hand if denies else (card,), challenger)
             return True
         self._concede(player, card, self.choose_loss(player))
         return False
 
-    def _prove(self, player: Player, cards: Cards, challenger: Player) -> None:
+    def _prove(self, player: FastSeat, cards: Cards, challenger: FastSeat) -> None:
         for card in cards:
             player.story = _less(player.story, card)
         self._replace(player, cards)
         self._lose(challenger, self.choose_loss(challenger))
 
-    def _concede(self, player: Player, claimed: Character, card: Character) -> None:
+    def _concede(self, player: FastSeat, claimed: Character, card: Character) -> None:
         player.story = _less(player.story, claimed)
         self._lose(player, card)
 
@@ -172,7 +174,7 @@ class Model(ABC):
         else:
             self._offer_block([self.target] if self.target.hand else [])
 
-    def _offer_block(self, players: list[Player]) -> None:
+    def _offer_block(self, players: list[FastSeat]) -> None:
         for player in players:
             card = self.choose_block(player)
             if card is not None:
@@ -210,22 +212,22 @@ class Model(ABC):
         else:
             self._lose(target, self.choose_loss(target))
 
-    def _judge(self, holder: Player, card: Character) -> None:
+    def _judge(self, holder: FastSeat, card: Character) -> None:
         if self.will_discard(card):
             self._replace(holder, (card,))
 
-    def _keep(self, player: Player, cards: Cards) -> None:
+    def _keep(self, player: FastSeat, cards: Cards) -> None:
         self.court += player.hand
         for card in cards:
             self.court.remove(card)
         player.hand, player.story = cards, ()
 
-    def _replace(self, player: Player, cards: Cards) -> None:
+    def _replace(self, player: FastSeat, cards: Cards) -> None:
         self.court += cards
         for card in cards:
             player.hand = (*_less(player.hand, card), self.draw())
 
-    def _lose(self, player: Player, card: Character) -> None:
+    def _lose(self, player: FastSeat, card: Character) -> None:
         self.dead[card] += 1
         player.hand, player.story = _less(player.hand, card), _less(player.story, card)
         if not player.hand:
@@ -237,24 +239,24 @@ class Model(ABC):
 
     @abstractmethod
     def choose_challenger(
-        self, claimant: Player, card: Character, among: list[Player]
-    ) -> Player | None:
+        self, claimant: FastSeat, card: Character, among: list[FastSeat]
+    ) -> FastSeat | None:
         """Who challenges first, if anybody. `among` may include the claimant, who cannot."""
 
     @abstractmethod
-    def choose_block(self, player: Player) -> Character | None: ...
+    def choose_block(self, player: FastSeat) -> Character | None: ...
 
     @abstractmethod
-    def will_prove(self, player: Player) -> bool: ...
+    def will_prove(self, player: FastSeat) -> bool: ...
 
     @abstractmethod
-    def choose_loss(self, player: Player) -> Character: ...
+    def choose_loss(self, player: FastSeat) -> Character: ...
 
     @abstractmethod
-    def choose_keep(self, player: Player, count: int) -> Cards: ...
+    def choose_keep(self, player: FastSeat, count: int) -> Cards: ...
 
     @abstractmethod
-    def choose_shown(self, player: Player) -> Character: ...
+    def choose_shown(self, player: FastSeat) -> Character: ...
 
     @abstractmethod
     def will_discard(self, card: Character) -> bool: ...

@@ -3,7 +3,7 @@
 from random import Random
 
 from coup_engine.bots.beliefs import Beliefs
-from coup_engine.bots.fast_rules import Model, Player
+from coup_engine.bots.fast_rules import FastRules, FastSeat
 from coup_engine.bots.sampling import Habits, World
 from coup_engine.bots.styles import RANK, eagerness
 from coup_engine.cards import Cards, Character
@@ -23,7 +23,7 @@ _DOUBT = 0.6
 _COIN = 0.12  # of a card
 
 
-class Playout(Model):
+class Playout(FastRules):
     """Nobody looks at another's cards. Our seat challenges what it now believes to be a bluff."""
 
     def __init__(self, beliefs: Beliefs, random: Random) -> None:
@@ -76,7 +76,7 @@ class Playout(Model):
         self._next_roll += 1
         return self._dice[self._next_roll]
 
-    def _take_turn(self, actor: Player) -> None:
+    def _take_turn(self, actor: FastSeat) -> None:
         habits, hand, rivals = self._habits[actor.seat], actor.hand, self.rivals(actor)
         roll = self._roll()
         if roll < habits.whims and actor.coins < 10:
@@ -106,7 +106,7 @@ class Playout(Model):
                 return self.act(self._income, None)
         return self.act(self._aid if actor is self._me or roll > 0.6 else self._income, None)
 
-    def _act_on_a_whim(self, actor: Player, rivals: list[Player], roll: float) -> None:
+    def _act_on_a_whim(self, actor: FastSeat, rivals: list[FastSeat], roll: float) -> None:
         actions = [self._income, self._aid, self._tax, self._exchange, self._steal]
         if actor.coins >= 3:
             actions.append(self._assassinate)
@@ -123,8 +123,8 @@ class Playout(Model):
         return self.court.pop(int(self._roll() * len(self.court)))
 
     def choose_challenger(
-        self, claimant: Player, card: Character, among: list[Player]
-    ) -> Player | None:
+        self, claimant: FastSeat, card: Character, among: list[FastSeat]
+    ) -> FastSeat | None:
         acting = claimant is self.actor
         party = self.target if acting else self.actor
         duel = len(self.alive) == 2
@@ -152,7 +152,7 @@ class Playout(Model):
             roll = (roll - rate) / (1 - rate)
         return None
 
-    def _doubts(self, claimant: Player, card: Character, duel: bool, involved: bool) -> bool:
+    def _doubts(self, claimant: FastSeat, card: Character, duel: bool, involved: bool) -> bool:
         me = self._me
         if duel and self._is_cornered(me, claimant):
             return True
@@ -165,7 +165,7 @@ class Playout(Model):
             return suspicion > _DOUBT_IN_A_DUEL - 0.1 * (card is CONTESSA)
         return involved and suspicion > _DOUBT
 
-    def _is_cornered(self, player: Player, claimant: Player) -> bool:
+    def _is_cornered(self, player: FastSeat, claimant: FastSeat) -> bool:
         """Whether, in a duel, the player loses to a coup if this claim stands."""
         if len(player.hand) > 1:
             return False
@@ -174,7 +174,7 @@ class Playout(Model):
         strikes_first = player.coins >= 7 and len(claimant.hand) == 1
         return claimant.coins + self.action.takes >= 7 and not strikes_first
 
-    def choose_block(self, player: Player) -> Character | None:
+    def choose_block(self, player: FastSeat) -> Character | None:
         habits, blockers = self._habits[player.seat], self.action.blockers
         roll = self._roll()
         if roll < habits.whims:
@@ -189,20 +189,20 @@ class Playout(Model):
                 return card
         return None
 
-    def will_prove(self, player: Player) -> bool:
+    def will_prove(self, player: FastSeat) -> bool:
         return len(player.hand) == 1 or self._roll() >= self._habits[player.seat].whims / 2
 
-    def choose_loss(self, player: Player) -> Character:
+    def choose_loss(self, player: FastSeat) -> Character:
         first, last = player.hand[0], player.hand[-1]
         if self.action is self._assassinate and player is self.target and CONTESSA in player.hand:
             return last if first is CONTESSA else first
         return first if RANK[first] > RANK[last] else last
 
-    def choose_keep(self, player: Player, count: int) -> Cards:
+    def choose_keep(self, player: FastSeat, count: int) -> Cards:
         distinct = [card for card in RANK if card in player.hand]
         return tuple((distinct * count)[:count])
 
-    def choose_shown(self, player: Player) -> Character:
+    def choose_shown(self, player: FastSeat) -> Character:
         if self._shown is not None and self._shown in player.hand:
             return self._shown
         return self.choose_loss(player)
@@ -211,7 +211,7 @@ class Playout(Model):
         return RANK[card] < RANK[CONTESSA]
 
 
-def _leader(rivals: list[Player], shield: Character | None, roll: float) -> Player | None:
+def _leader(rivals: list[FastSeat], shield: Character | None, roll: float) -> FastSeat | None:
     """The rival with most cards, then most coins, of those who have not claimed the shield."""
     leader, most = None, -1
     for rival in rivals:
@@ -221,6 +221,6 @@ def _leader(rivals: list[Player], shield: Character | None, roll: float) -> Play
     return leader
 
 
-def _strength(player: Player) -> float:
+def _strength(player: FastSeat) -> float:
     power = len(player.hand) + _COIN * player.coins
     return power * power

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 
-from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.judge.referee import Unsealed
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
@@ -36,7 +36,7 @@ class _Neighbour:
     told_at: float = -inf
     ahead: tuple[Position, float] | None = None  # where its log was and this one's is not, and when
     fetched: tuple[Position, float] | None = None
-    feed: Feed | None = None
+    feed: LogSender | None = None
     has_left: bool = False
     batches: Bucket = field(default_factory=lambda: Bucket(_BATCH_RATE))
 
@@ -68,7 +68,9 @@ class Neighbours:
             case f.Entry() if not self._take(link, frame, role):
                 return False
             case f.Fetch() if not self._machine.hosting:
-                self._neighbours[link].feed = Feed(self._machine, link, frame.position, whole=True)
+                self._neighbours[link].feed = LogSender(
+                    self._machine, link, frame.position, whole=True
+                )
             case f.Submit():
                 self._hold(link, frame.message, role)
         role.review()
@@ -82,7 +84,7 @@ class Neighbours:
                 neighbour.feed = None
             elif neighbour.feed and neighbour.batches.take(machine.now):
                 busy |= neighbour.feed.push()
-        is_relayed = game and game.sightings.is_relayed
+        is_relayed = game and game.direct.is_relayed
         if is_relayed and (message := machine.next_message()):
             self.tell_all(message)
             return True
@@ -137,30 +139,30 @@ class Neighbours:
             return machine.knows(link.key)
         if not (game and game.referee.start.is_witnessed and (game.counts_me or link.status)):
             return False
-        return {machine.key.public, link.key} <= set(game.referee.roll.machines)
+        return {machine.key.public, link.key} <= set(game.referee.roster.machines)
 
     def _note_contact(self, game: Replica, role: Role) -> None:
-        machine, roll, sightings = self._machine, game.referee.roll, game.sightings
+        machine, roster, direct = self._machine, game.referee.roster, game.direct
         logs, with_host = {}, []
         for link in self._neighbours:
-            if not link.status or link.key not in roll.machines:
+            if not link.status or link.key not in roster.machines:
                 continue
             logs[link.key] = position = link.status.position
-            if link.key == roll.host:
+            if link.key == roster.host:
                 continue
-            if link.status.has_host and (position.game, position.term) == (game.id, roll.term):
+            if link.status.has_host and (position.game, position.term) == (game.id, roster.term):
                 with_host.append(position)
             if link.join and link.join.port and not link.local:
                 machine.book.note(link.key, link.address, link.join.port)
         if any(link.established for link in self._links):
-            sightings.note_answer(machine.now)
-        sightings.note_links(logs, game.referee, machine.now)
+            direct.note_answer(machine.now)
+        direct.note_links(logs, game.referee, machine.now)
         # With fewer, a word that the host is there could be a lie, to keep this machine waiting.
-        can_play = is_majority({machine.key.public, roll.host, *sightings.linked}, roll.machines)
-        is_stopped = roll.is_outnumbered or machine.term_is_over or role.has_host
-        has_caught_up = any(sightings.is_relayed or not machine.lacks(log) for log in with_host)
-        sightings.is_relayed = can_play and has_caught_up and not is_stopped
-        if sightings.is_relayed:
+        can_play = is_majority({machine.key.public, roster.host, *direct.linked}, roster.machines)
+        is_stopped = roster.is_outnumbered or machine.term_is_over or role.has_host
+        has_caught_up = any(direct.is_relayed or not machine.lacks(log) for log in with_host)
+        direct.is_relayed = can_play and has_caught_up and not is_stopped
+        if direct.is_relayed:
             machine.in_touch_until = machine.now
             if machine.now > machine.lost_at + limits.SILENCE > self._told_of_relay_at:
                 self._told_of_relay_at = machine.now
@@ -176,17 +178,17 @@ class Neighbours:
             own = (self._complaint[1],)
         statuses = (link.status for link in self._neighbours if link.status)
         theirs = (raw for status in statuses for raw in status.complaints[:MOST_COMPLAINTS])
-        game.succession.count((*own, *theirs), game.referee, self._machine.now)
+        game.complaints.count((*own, *theirs), game.referee, self._machine.now)
         return own
 
     def _report(
         self, link: Link, neighbour: _Neighbour, own: tuple[bytes, ...], role: Role
     ) -> None:
         machine, game, theirs = self._machine, self._machine.game, link.status
-        term, proof = (game.succession.term, game.succession.proof) if game else (0, ())
+        term, proof = (game.complaints.term, game.complaints.proof) if game else (0, ())
         lacks_proof = theirs is None or max(theirs.next_term, theirs.position.term) < term
         complaints = own + (proof if lacks_proof else ())
-        reaches = sorted(game.sightings.linked & game.referee.roll.away) if game else ()
+        reaches = sorted(game.direct.linked & game.referee.roster.away) if game else ()
         status = Status(machine.position, role.has_host, term, complaints, tuple(reaches))
         if status == (told := neighbour.told):
             return
@@ -230,10 +232,10 @@ class Neighbours:
             if not game or signed.author != link.key:
                 return
             if isinstance(signed.message, Answer):
-                if signed.message.seat in game.sightings.unchained(game.referee):
+                if signed.message.seat in game.direct.unchained(game.referee):
                     return
                 game.referee.check(signed)
-                game.sightings.hold(signed, game.referee)
+                game.direct.hold(signed, game.referee)
             elif neighbour.has_left:
                 return
             else:
@@ -244,7 +246,7 @@ class Neighbours:
     def _pass_on_answers(self, game: Replica, role: Role) -> None:
         """Again and again while the log lacks them: to the host, and its own to the guests too."""
         now, passed_at, self._passed_at = self._machine.now, self._passed_at, {}
-        for signed in game.sightings.unchained(game.referee).values():
+        for signed in game.direct.unchained(game.referee).values():
             self._passed_at[signed.raw] = passed_at.get(signed.raw, now)
             if now < self._passed_at[signed.raw] + 2 * _LAG or self._machine.term_is_over:
                 continue

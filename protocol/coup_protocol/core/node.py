@@ -53,7 +53,7 @@ class Node:
         for level in bots:
             lobby = requests.with_bot(machine, lobby, level)
         machine.lobby = lobby
-        machine.terms.sit_down(lobby)
+        machine.consent.sit_down(lobby)
         return cls(machine, Hosting(machine, lobby.term))
 
     @classmethod
@@ -120,7 +120,7 @@ class Node:
     def tick(self, now: float) -> None:
         """Call this a few times a second."""
         self._links.now = now
-        for link in self._links.beat():
+        for link in self._links.send_heartbeats():
             with self._handling():
                 self._drop(link, None, dead=True)
         if not self.ending:
@@ -148,12 +148,12 @@ class Node:
     def decide(self, game: bytes, seat: int, number: int, move: Move) -> None:
         """Answer a question for one of this machine's seats, unless it is no longer open."""
         replica = self.machine.running_game
-        if replica and replica.id == game and seat in replica.peer.secrets:
-            replica.peer.decide(seat, number, move)
+        if replica and replica.id == game and seat in replica.seats.secrets:
+            replica.seats.decide(seat, number, move)
 
     def open_seeds(self, consent: bool) -> None:
-        if (game := self.machine.running_game) and game.peer.is_asked_to_open:
-            game.peer.consent = consent
+        if (game := self.machine.running_game) and game.seats.is_asked_to_open:
+            game.seats.consent = consent
 
     def say(self, now: float, text: str) -> None:
         if self.machine.lobby:
@@ -164,11 +164,11 @@ class Node:
         if isinstance(request, f.StepAway):
             self.machine.autopilot = request.away
         elif isinstance(request, f.Ready) and request.ready:
-            self.machine.terms.agree(request.rules, request.timers)
+            self.machine.consent.agree(request.rules, request.timers)
         elif isinstance(request, f.Ready):
-            self.machine.terms.withdraw(now, self.machine.lobby)
+            self.machine.consent.withdraw(now, self.machine.lobby)
         elif isinstance(request, f.Sit) and not (self.machine.game and self.machine.game.counts_me):
-            self.machine.terms.keeps_a_seat &= request.seated
+            self.machine.consent.keeps_a_seat &= request.seated
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
@@ -230,7 +230,7 @@ class Node:
     def _say_goodbye(self, *, trusting: bool) -> None:
         game = self.machine.witnessed_game
         if game and not self._role.has_host:
-            self._neighbours.tell_all(game.peer.parting(trusting=trusting))
+            self._neighbours.tell_all(game.seats.parting(trusting=trusting))
         self._role.leave(trusting=trusting)
 
     def _shake_hands(self, link: Link, raw: bytes) -> None:
@@ -259,18 +259,18 @@ class Node:
         machine, game = self.machine, self.machine.running_game
         if game is None:
             return
-        play, vigil = game.referee.play, game.vigil
+        play, deadlines = game.referee.play, game.deadlines
         # A log that is merely behind, after a power cut, has been filled up by now.
-        if vigil.time_in_step > limits.SILENCE and not game.peer.can_go_on_from(game.referee):
+        if deadlines.time_in_step > limits.SILENCE and not game.seats.can_go_on_from(game.referee):
             raise ProtocolError(Reason.REWOUND)
         if play.state.winner is not None:
             patience = (play.time_allowed or 0) + limits.STALL_SLACK / 2
-            game.peer.waits_for_winner = vigil.time_in_step < patience
-        countdown = vigil.countdown(game.referee)
+            game.seats.waits_for_winner = deadlines.time_in_step < patience
+        countdown = deadlines.countdown(game.referee)
         if countdown and (
-            machine.now >= countdown.ends or vigil.am_i_late(game.referee, machine.now)
+            machine.now >= countdown.ends or deadlines.am_i_late(game.referee, machine.now)
         ):
-            game.peer.run_out_of_time()
+            game.seats.run_out_of_time()
 
     @contextmanager
     def _handling(self) -> Iterator[None]:
@@ -321,12 +321,12 @@ class Node:
     def _mind_the_game(self) -> None:
         machine, game = self.machine, self.machine.running_game
         if machine.game:
-            machine.terms.follow(machine.game)
+            machine.consent.follow(machine.game)
         if game:
-            game.vigil.run_clock(self._role.contact is Contact.TOGETHER, machine.now)
+            game.deadlines.run_clock(self._role.contact is Contact.TOGETHER, machine.now)
             has_player = machine.wish and machine.wish.kind is not Kind.BOT
-            if game.referee.play.asks_to_open and not (has_player and game.peer.is_asked_to_open):
-                game.peer.run_out_of_time()  # With nobody to ask, the seeds stay closed.
+            if game.referee.play.asks_to_open and not (has_player and game.seats.is_asked_to_open):
+                game.seats.run_out_of_time()  # With nobody to ask, the seeds stay closed.
 
     def _end(self, ending: Ended, *, keep_place: bool) -> None:
         self.ending, self.machine.hosting = ending, False

@@ -52,12 +52,12 @@ def scene_of(machine: Machine, role: Role, ending: Ended | None) -> Scene:
 def bot_questions(machine: Machine) -> list[BotQuestion]:
     """What this machine's bots are being asked."""
     game, questions = machine.running_game, []
-    for seat in game.peer.secrets if game else ():
+    for seat in game.seats.secrets if game else ():
         assert game
-        if game.peer.is_asked(seat) and (level := _level(machine, game, seat)):
-            view, name = game.peer.view(seat), game.referee.start.players[seat].name
+        if game.seats.is_asked(seat) and (level := _level(machine, game, seat)):
+            view, name = game.seats.view(seat), game.referee.start.players[seat].name
             assert view.question
-            events = game.peer.eyes(seat).events
+            events = game.seats.eyes(seat).events
             questions.append(
                 BotQuestion(game.id, seat, view.question.number, name, level, view, events)
             )
@@ -66,7 +66,7 @@ def bot_questions(machine: Machine) -> list[BotQuestion]:
 
 def _level(machine: Machine, game: Replica, seat: int) -> str | None:
     player, wish = game.referee.start.players[seat], machine.wish
-    if seat != game.peer.own_seat:
+    if seat != game.seats.own_seat:
         return machine.levels.get(player.name, STAND_IN)
     if wish is None or wish.kind is Kind.BOT:
         return machine.own_level or STAND_IN
@@ -80,45 +80,47 @@ def _fairness(machine: Machine, game: Replica) -> Fairness:
     for key in sorted(machine.old_copies) if not referee.start.is_witnessed else ():
         if member := lobby.member_at(key):
             old.append(member.name)
-        elif key in referee.roll.succession:
+        elif key in referee.roster.succession:
             old.append(referee.standing.name_of(key))
     if game.is_witnessed and not machine.hosting and referee.play.state.turn.number:
-        reached = {machine.key.public, referee.roll.host, *game.sightings.heard_at}
-        unreached = [referee.standing.name_of(k) for k in referee.roll.machines if k not in reached]
+        reached = {machine.key.public, referee.roster.host, *game.direct.heard_at}
+        unreached = [
+            referee.standing.name_of(k) for k in referee.roster.machines if k not in reached
+        ]
     return replace(fairness_of(referee), old_copies=tuple(sorted(old)), unreached=tuple(unreached))
 
 
 def _absences(machine: Machine, game: Replica) -> dict[int, Absence]:
     """One that only the host cannot reach plays on through the others, and will not be dropped."""
-    players, playing_on = game.referee.start.players, set(game.sightings.linked)
+    players, playing_on = game.referee.start.players, set(game.direct.linked)
     if machine.hosting:
         playing_on.update(
             key for link in machine.links if link.status for key in link.status.reaches
         )
-    elif game.sightings.is_relayed:
+    elif game.direct.is_relayed:
         playing_on.add(machine.key.public)
     return {
         seat: absence
-        for seat, absence in game.vigil.absences(game.referee).items()
+        for seat, absence in game.deadlines.absences(game.referee).items()
         if absence.stalling or players[seat].machine not in playing_on
     }
 
 
 def _game_scene(machine: Machine, game: Replica) -> GameScene:
-    referee, peer, play = game.referee, game.peer, game.referee.play
+    referee, seats, play = game.referee, game.seats, game.referee.play
     return GameScene(
         id=game.id,
         players=referee.start.players,
         timers=referee.start.timers,
-        view=peer.view(peer.own_seat),
-        events=peer.eyes(peer.own_seat).events,
+        view=seats.view(seats.own_seat),
+        events=seats.eyes(seats.own_seat).events,
         fairness=_fairness(machine, game),
-        asked=peer.is_asked(peer.own_seat),
-        countdown=game.vigil.countdown(referee),
+        asked=seats.is_asked(seats.own_seat),
+        countdown=game.deadlines.countdown(referee),
         dealing=() if play.state.question else tuple(sorted(play.waiting)),
         absences=_absences(machine, game),
         dropped=play.dropped,
-        asked_to_open=peer.is_asked_to_open,
+        asked_to_open=seats.is_asked_to_open,
         report=game.report,
-        went_on_alone=referee.roll.went_on_alone,
+        went_on_alone=referee.roster.went_on_alone,
     )

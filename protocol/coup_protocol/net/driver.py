@@ -27,7 +27,7 @@ _SLICE = 0.01  # Work for longer than this is followed by a pause, in which a sc
 _PAUSE = 0.001
 
 
-class Station:
+class Driver:
     def __init__(
         self,
         node: Node,

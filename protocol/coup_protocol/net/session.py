@@ -14,7 +14,7 @@ from coup_protocol.core.node import Node
 from coup_protocol.core.scene import History, Scene
 from coup_protocol.net.address import Address
 from coup_protocol.net.bot_seats import BotSeats
-from coup_protocol.net.driver import Connect, Station
+from coup_protocol.net.driver import Connect, Driver
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport.listener import Listener
 from coup_protocol.wire import frames as f
@@ -51,8 +51,8 @@ class Session:
         self._chores: set[asyncio.Task[None]] = set()
         self._closing: asyncio.Task[None] | None = None
         store.warn = self._tell
-        self._station = Station(node, store, self._refresh, self._tell, listener, connect)
-        self._bots = BotSeats(node, think, self._station.wake, self._tell)
+        self._driver = Driver(node, store, self._refresh, self._tell, listener, connect)
+        self._bots = BotSeats(node, think, self._driver.wake, self._tell)
         self._announce()
 
     @property
@@ -67,7 +67,7 @@ class Session:
     @property
     def address(self) -> Address | None:
         """Where this machine listens if it is the host, or else where it reached the host."""
-        machine, listener = self._node.machine, self._station.listener
+        machine, listener = self._node.machine, self._driver.listener
         host = machine.book.entries.get(self.scene.lobby.host)
         if machine.hosting or host is None:
             return listener.address if listener else None
@@ -80,7 +80,7 @@ class Session:
     @property
     def record_path(self) -> Path | None:
         """The record of the latest game, unless it could not be saved."""
-        return self._station.store.record_path
+        return self._driver.store.record_path
 
     def subscribe(
         self, on_change: Callable[[], None], on_notice: Callable[[Problem], None] | None = None
@@ -111,15 +111,15 @@ class Session:
         """Answer the question, unless it has closed since it was shown."""
         if (game := self.scene.game) and game.view.seat is not None:
             self._node.decide(game.id, game.view.seat, question_number, move)
-            self._station.wake()
+            self._driver.wake()
 
     def open_seed(self, consent: bool) -> None:
         self._node.open_seeds(consent)
-        self._station.wake()
+        self._driver.wake()
 
     def say(self, text: str) -> None:
         self._node.say(time.monotonic(), text)
-        self._station.wake()
+        self._driver.wake()
 
     def step_away(self, away: bool) -> None:
         self._ask(f.StepAway(away))
@@ -149,7 +149,7 @@ class Session:
 
     def admit(self, line: socket.socket) -> None:
         """Serve another process of this server, on a socket that is already connected."""
-        self._station.admit(line)
+        self._driver.admit(line)
 
     async def leave(self) -> None:
         """Give up the seat for good. A host hands the table over."""
@@ -172,7 +172,7 @@ class Session:
         if self._scene is None:
             await self._close()
             ending = self._node.ending
-            problem = self._station.dial_failure or (ending.problem if ending else None)
+            problem = self._driver.dial_failure or (ending.problem if ending else None)
             problem = problem or Problem(Reason.UNREACHABLE)
             if problem.reason is Reason.MALFORMED:
                 problem = Problem(Reason.NOT_A_TABLE)
@@ -182,7 +182,7 @@ class Session:
 
     def _ask(self, request: f.Request) -> None:
         self._node.ask(time.monotonic(), request)
-        self._station.wake()
+        self._driver.wake()
 
     def _refresh(self) -> None:
         scene = self._node.scene
@@ -206,7 +206,7 @@ class Session:
             self._unheard.append(problem)
 
     def _announce(self) -> None:
-        listener = self._station.listener
+        listener = self._driver.listener
         if self._discovery and listener and self._node.machine.hosting:
             from coup_protocol.net.discovery.tables import Announcer
 
@@ -222,4 +222,4 @@ class Session:
         await asyncio.shield(self._closing)
 
     async def _release(self) -> None:
-        await asyncio.gather(self._station.close(), *self._chores)
+        await asyncio.gather(self._driver.close(), *self._chores)

@@ -9,7 +9,7 @@ import pytest
 
 from coup_protocol import ProtocolError, Reason, net
 from coup_tui.ssh import ipc
-from coup_tui.ssh.guest.backend import GuestVenue
+from coup_tui.ssh.guest.backend import GuestBackend
 
 _TRY = """
 import os, socket, subprocess, sys
@@ -57,7 +57,9 @@ async def test_an_address_that_is_not_a_listed_tables_is_never_dialled(tmp_path:
     ours, theirs = ipc.pair()
     with ours, theirs, socket.create_server(("127.0.0.1", 0)) as bait:
         with pytest.raises(ProtocolError) as refusal:
-            await GuestVenue(ours, ticket).join("Ana", net.Address(*bait.getsockname()), False, "")
+            await GuestBackend(ours, ticket).join(
+                "Ana", net.Address(*bait.getsockname()), False, ""
+            )
         assert refusal.value.problem.reason is Reason.TABLE_CLOSED
         bait.setblocking(False)
         with pytest.raises(BlockingIOError):

@@ -7,7 +7,7 @@ from coup_engine import OpenGame, Verb
 from coup_engine import inputs as engine
 from coup_engine import questions as q
 from coup_engine.bots import load_policy
-from coup_engine.bots.fast_rules import Model
+from coup_engine.bots.fast_rules import FastRules
 from coup_engine.open_dealer import OpenDealer
 from tests.engine.bots.games import TABLES
 
@@ -23,7 +23,7 @@ class Moment:
         self.draws = []
 
 
-class Echo(Model):
+class Echo(FastRules):
     """Makes the choices that were made in the engine, and checks that it asks the same seats."""
 
     def __init__(self, first, later):

@@ -11,7 +11,7 @@ from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, clean
 from coup_tui.text.i18n import _
-from coup_tui.text.narration import card_name, plain
+from coup_tui.text.narration import card_name, text_of
 from tests.fullscreen.game.seated import SEATS, seated
 from tests.support.open_table import OpenTable
 from tests.support.pilot import lines, see, text
@@ -37,14 +37,16 @@ def assert_complete(pilot, table):
     shown = text(pilot)
     assert {cell_len(row) for row in lines(pilot)} == {pilot.app.size.width}
     assert "…" not in shown.replace(_("thinking…"), ""), shown
-    prompt = screen.desk.prompt
+    prompt = screen.controller.prompt
     running_text = re.sub(r"[ \n┃│]+", " ", shown)
-    assert plain(prompt.title) in shown
-    assert plain(prompt.text) in running_text, shown
+    assert text_of(prompt.title) in shown
+    assert text_of(prompt.text) in running_text, shown
     for choice in prompt.choices:
-        assert plain(choice.label) in shown
-        wordings = [plain(details).strip() for details in choice.details]
-        if screen.desk.aiming is None and isinstance(table.game.state.question, q.ChooseAction):
+        assert text_of(choice.label) in shown
+        wordings = [text_of(details).strip() for details in choice.details]
+        if screen.controller.aiming is None and isinstance(
+            table.game.state.question, q.ChooseAction
+        ):
             wordings = wordings[:-1] or wordings  # An action's shortest is for smaller screens.
         assert any(wording in shown for wording in wordings), shown
     for seat, player in enumerate(table.scene.game.players):
@@ -73,12 +75,14 @@ async def test_a_whole_game_fits_80_by_24(seats, rules, language):
             seen.add(kind)
             screen.follow()
             assert_complete(pilot, table)
-            for index, choice in enumerate(screen.desk.prompt.choices):
-                screen.desk.cursor = index
-                screen.desk.aiming = choice.answer if isinstance(choice.answer, Verb) else None
+            for index, choice in enumerate(screen.controller.prompt.choices):
+                screen.controller.cursor = index
+                screen.controller.aiming = (
+                    choice.answer if isinstance(choice.answer, Verb) else None
+                )
                 screen.follow()
                 assert_complete(pilot, table)
-                screen.desk.aiming = None
+                screen.controller.aiming = None
                 screen.follow()
         assert len(seen) > 8
 

@@ -16,7 +16,7 @@ from coup_tui.fullscreen.look import cards, palettes, theme
 from coup_tui.fullscreen.look.ascii import to_ascii
 from coup_tui.text import cells, glyphs
 from coup_tui.text.i18n import set_language
-from coup_tui.text.narration import Narrator, plain, set_card_names
+from coup_tui.text.narration import Narrator, set_card_names, text_of
 
 LINES = st.lists(st.tuples(st.text("ab é小 ", max_size=30), st.sampled_from(["", "gold"]))).map(
     tuple
@@ -30,7 +30,7 @@ def test_lines_are_measured_in_cells_and_wrapping_loses_nothing(line, width):
     assert cells.width_of(cells.fit(line, width)) == width
     rows = cells.wrap(line, width, indent=2)
     assert max(map(cells.width_of, rows)) <= width
-    assert "".join(map(plain, rows)).replace(" ", "") == plain(line).replace(" ", "")
+    assert "".join(map(text_of, rows)).replace(" ", "") == text_of(line).replace(" ", "")
 
 
 @pytest.mark.parametrize("ascii_only", [False, True])
@@ -43,7 +43,7 @@ def test_every_card_is_exactly_the_size_that_was_asked_for(palette, ascii_only, 
             assert [cells.width_of(row) for row in block] == [size[0]] * size[1]
             assert all(palettes.style_of(palette, tone) for row in block for _, tone in row)
         if size[0] >= 6:
-            assert len({tuple(map(plain, face)) for face in faces}) == len(faces)
+            assert len({tuple(map(text_of, face)) for face in faces}) == len(faces)
 
 
 def test_every_symbol_takes_one_cell_and_has_a_stand_in():
@@ -87,7 +87,7 @@ def test_every_event_is_told_to_every_reader(language):
                 isinstance(event, e.Acted) and event.verb is Verb.INCOME
             )
             for me in (None, 0, 1):
-                sentence = plain(Narrator(names, me).tell(event))
+                sentence = text_of(Narrator(names, me).tell(event))
                 assert bool(sentence) != silent
                 assert me is None or names[me] not in sentence
             told.add(type(event))
@@ -99,9 +99,9 @@ def test_french_articles_follow_the_cards_naming():
     set_language("fr")
     narrator = Narrator(["Ana", "Bo"], me=0)
     drew = e.Drew(0, (Character.ASSASSIN, Character.DUKE))
-    assert plain(narrator.tell(drew)) == "Tu reçois l'Assassin et le Duc."
+    assert text_of(narrator.tell(drew)) == "Tu reçois l'Assassin et le Duc."
     set_card_names("duchess")
-    assert plain(narrator.tell(drew)) == "Tu reçois l'Assassin et la Duchesse."
+    assert text_of(narrator.tell(drew)) == "Tu reçois l'Assassin et la Duchesse."
 
 
 def test_narration_needs_no_screen():
@@ -111,4 +111,4 @@ def test_narration_needs_no_screen():
 
 def test_a_pair_is_named_once():
     drew = e.Drew(0, (Character.CAPTAIN, Character.CAPTAIN))
-    assert plain(Narrator(["Ana", "Bo"], me=0).tell(drew)) == "You get the Captain twice."
+    assert text_of(Narrator(["Ana", "Bo"], me=0).tell(drew)) == "You get the Captain twice."

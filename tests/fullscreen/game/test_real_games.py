@@ -35,9 +35,9 @@ async def test_a_whole_solo_game_by_keys(against_bots, unguarded, bots, rules):
     session, results = await against_bots(bots, Timers(0, 0), rules), []
     random, presses = Random(1), 0
     async with playing(session, results) as pilot:
-        desk = pilot.app.screen.desk
-        while await until(pilot, lambda: results or desk.prompt.choices) is not results:
-            keys = [choice.key for choice in desk.prompt.choices if choice.answer is not None]
+        controller = pilot.app.screen.controller
+        while await until(pilot, lambda: results or controller.prompt.choices) is not results:
+            keys = [choice.key for choice in controller.prompt.choices if choice.answer is not None]
             await pilot.press("p" if "p" in keys and random.random() < 0.7 else random.choice(keys))
             presses += 1
     assert results == [True]

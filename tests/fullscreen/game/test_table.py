@@ -12,7 +12,7 @@ from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Absence, Contact, Countdown, Kind, Problem, Reason
 from coup_tui.client import story_feed
 from coup_tui.client.coach import coach_line
-from coup_tui.text.narration import Narrator, plain
+from coup_tui.text.narration import Narrator, text_of
 from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, playing, seated
 from tests.support.open_table import OpenTable
 from tests.support.pilot import click_on, see, text, until
@@ -207,7 +207,9 @@ async def test_only_a_solo_game_has_a_coach(solo):
 
 def test_the_coach_can_say_every_reason():
     narrator = Narrator(["Ana", "Bo"], 0)
-    said = {plain(coach_line(Advice(CHALLENGE, why, 1, "duke", 3, 0.61), narrator)) for why in Why}
+    said = {
+        text_of(coach_line(Advice(CHALLENGE, why, 1, "duke", 3, 0.61), narrator)) for why in Why
+    }
     assert len(said) == len(Why)
     assert "Coach: Challenge. Bo has claimed 3 characters: about 60% that this is a bluff." in said
 

@@ -132,7 +132,7 @@ def test_a_host_that_was_cut_off_comes_back_as_a_guest():
     assert (world.host.name, old.scene.contact) == ("Bo", Contact.OUTNUMBERED)
     world.network.mend()
     assert finish(world).verdict is Verdict.FAIR
-    assert old.game.referee.roll.term == 1
+    assert old.game.referee.roster.term == 1
 
 
 def test_nobody_is_rewound_after_showing_a_card():

@@ -127,7 +127,7 @@ def test_a_live_seat_is_never_persuaded_of_its_own_absence(world):
 def test_an_honest_seat_gives_no_layer_that_its_own_engine_does_not_call_for(world):
     """There is no way to ask. The host's only lever is to make it look as if a draw were due."""
     host, _, witness, _ = world.processes
-    signed_before = set(witness.game.peer.sent)
+    signed_before = set(witness.game.seats.sent)
     entries = host.game.referee.chain.entries
     links = host.machine.links
     link = links.callers[witness.machine.key.public]
@@ -138,9 +138,9 @@ def test_an_honest_seat_gives_no_layer_that_its_own_engine_does_not_call_for(wor
     assert witness.is_up
     Forger(world, witness).show(answer(host, cards=entries[-1]))
     check_convicted(witness, Reason.HOST_LET_IN)
-    assert set(witness.game.peer.sent) == signed_before
+    assert set(witness.game.seats.sent) == signed_before
     with pytest.raises(ValueError, match="awaits nothing"):
-        witness.game.peer.secrets[2].contribute(witness.game.referee.play.dealer, b"", bytes)
+        witness.game.seats.secrets[2].contribute(witness.game.referee.play.dealer, b"", bytes)
 
 
 def test_a_faked_absence_collects_no_seed_without_the_players_word():
@@ -153,7 +153,7 @@ def test_a_faked_absence_collects_no_seed_without_the_players_word():
     assert world.run_until(lambda: me.scene.game.view.state.winner is not None)
     me.is_idle = True
     assert me.scene.game.asked_to_open
-    seed = me.game.peer.secrets[2].seed
+    seed = me.game.seats.secrets[2].seed
     assert world.finish()  # by the timer, whose default is no
     assert seed not in host.record
     assert "Cy" in host.scene.game.report.unopened
@@ -168,4 +168,4 @@ def test_a_hand_over_without_votes_is_not_taken(world):
     forger.show(HandOver(game.id, 1, (vote,)))
     # It was the host who passed it on. In version 2 only proof stops a game, and this is none.
     assert witness.ending is (None if game.is_witnessed else Reason.HOST_FORKED)
-    assert witness.game.referee.roll.term == 0
+    assert witness.game.referee.roster.term == 0

@@ -112,7 +112,7 @@ def test_a_drop_without_a_majority_of_witnesses_is_a_foul_that_stops_everybody(w
     us, false, about = Coalition.of(host), branch_of(host), (host.game.id, key_of(victim))
     false.add(Missing(*about))
     signer = other if witnesses == "of an earlier grace" else host
-    said = sign(signer.machine.key, Witness(*about, false.referee.roll.mark_heads[about[1]]))
+    said = sign(signer.machine.key, Witness(*about, false.referee.roster.mark_heads[about[1]]))
     if witnesses == "of an earlier grace":
         assert false.add(Back(*about))
         assert false.add(Missing(*about))
@@ -174,7 +174,7 @@ def test_a_host_that_pads_the_log_is_replaced_once_and_drops_nobody():
     report = finish_together(world, guests)
     assert report.is_fair
     assert set(report.dropped) <= {"Ana"}
-    assert guests[0].game.referee.roll.term == 1
+    assert guests[0].game.referee.roster.term == 1
 
 
 def test_a_guest_that_comes_and_goes_does_not_make_its_host_look_like_one_that_pads():
@@ -273,7 +273,7 @@ def test_a_version_1_host_that_drops_everybody_one_by_one_wins_nothing(stalling)
     world = still_table(3, timers=TIMERS, **VERSION_1)
     host, game = world.host, world.host.game.id
     pass_the_turn_to(world, world.processes[1])
-    false, host.game.peer.consent = branch_of(host), True
+    false, host.game.seats.consent = branch_of(host), True
     for guest in world.processes[1:]:
         while stalling and (answer := answer_in(false, host)):
             assert false.add(answer)
@@ -286,5 +286,5 @@ def test_a_version_1_host_that_drops_everybody_one_by_one_wins_nothing(stalling)
 
 def answer_in(branch, member):
     """The member's honest answer in that log, if one is due."""
-    member.game.peer.follow(branch.referee)
-    return member.game.peer.compose(0) if 0 in branch.referee.play.waiting else None
+    member.game.seats.follow(branch.referee)
+    return member.game.seats.compose(0) if 0 in branch.referee.play.waiting else None

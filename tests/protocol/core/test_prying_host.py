@@ -120,7 +120,7 @@ def test_leaving_after_a_drop_seals_no_seed_to_those_who_stay():
     world.run_for(2)
     leaver.leave()
     world.run_for(1)
-    seeds = {0: host.game.peer.secrets[0].seed, 2: friend.game.peer.secrets[2].seed}
+    seeds = {0: host.game.seats.secrets[0].seed, 2: friend.game.seats.secrets[2].seed}
     assert 1 in host.game.referee.play.absent
     assert unseal(host.game.referee.play.dealer, seeds) == seeds
 

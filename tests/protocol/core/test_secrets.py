@@ -30,7 +30,7 @@ from tests.simulation.stories import (
 
 
 def seed_of(process):
-    return process.game.peer.secrets[process.game.peer.own_seat].seed
+    return process.game.seats.secrets[process.game.seats.own_seat].seed
 
 
 def has_seen_seed(us, process):
@@ -66,12 +66,12 @@ def test_the_last_loser_opens_its_seed_only_after_the_winner():
     catch_bluffing(world, loser, host)
     concede(loser)
     catch_bluffing(world, loser, host)
-    us, compose = Coalition.of(host), host.game.peer.compose
-    host.game.peer.compose = lambda seat: None
+    us, compose = Coalition.of(host), host.game.seats.compose
+    host.game.seats.compose = lambda seat: None
     concede(loser)
     assert loser.scene.game.view.state.winner == 0
     assert not has_seen_seed(us, loser)
-    host.game.peer.compose = compose
+    host.game.seats.compose = compose
     assert finish_together(world, world.processes).verdict is Verdict.FAIR
     assert has_seen_seed(us, loser)
 
@@ -125,11 +125,11 @@ def test_a_seat_is_not_rewound_past(cards, version):
         concede(victim)
     seeds = {0: seed_of(host), 2: seed_of(friend)}
     assert (1 in unseal(host.game.referee.play.dealer, seeds)) == (cards == 2)
-    signed = len(victim.game.peer.sent)
+    signed = len(victim.game.seats.sent)
     assert take_over(Coalition.of(host, friend), Branch(host, log), term=1)
     friend.leave()
     world.run_for(1)
-    assert (victim.ending, len(victim.game.peer.sent)) == (Reason.REWOUND, signed)
+    assert (victim.ending, len(victim.game.seats.sent)) == (Reason.REWOUND, signed)
 
 
 def test_a_seat_that_forgot_its_log_is_not_rewound_past_its_retiring_either():
@@ -139,7 +139,7 @@ def test_a_seat_that_forgot_its_log_is_not_rewound_past_its_retiring_either():
         catch_bluffing(world, victim, friend)
         log = list(host.game.referee.chain.entries)
         concede(victim)
-    signed = len(victim.game.peer.sent)
+    signed = len(victim.game.seats.sent)
     victim.crash()
     victim.records[victim.game.tag].clear()
     assert take_over(Coalition.of(host, friend), Branch(host, log), term=1)
@@ -148,7 +148,7 @@ def test_a_seat_that_forgot_its_log_is_not_rewound_past_its_retiring_either():
     world.run_for(1)
     victim.restart()
     world.run_for(2 * limits.SILENCE)
-    assert (victim.ending, len(victim.game.peer.sent)) == (Reason.REWOUND, signed)
+    assert (victim.ending, len(victim.game.seats.sent)) == (Reason.REWOUND, signed)
 
 
 def test_a_card_that_is_lost_to_the_timer_is_either_of_the_two():

@@ -36,7 +36,7 @@ class TestNoMajority:
     def test_nor_by_leaving_the_log_unfinished(self):
         loser, entries = loser_goes_on_alone()
         history = read_history(record_of(loser.machine.key, entries[:-1]))
-        assert history.moments[-1].state.winner == loser.game.peer.own_seat
+        assert history.moments[-1].state.winner == loser.game.seats.own_seat
         assert (history.report.verdict, history.report.winner) == (Verdict.UNFINISHED, None)
 
     def test_a_foul_is_still_a_foul(self):
@@ -130,7 +130,7 @@ def test_a_label_is_believed_only_about_a_seat_of_its_own_key():
 def test_a_false_seal_on_retiring_is_a_foul_although_the_true_seed_is_opened():
     first_out = next(
         seat
-        for beat in finished_table().processes[0].game.referee.beats
+        for beat in finished_table().processes[0].game.referee.changes
         for seat in beat.dealer.table.seals
     )
     world = World.seated(4)

@@ -106,7 +106,7 @@ async def test_a_peer_that_never_reads_is_cut_off_and_the_game_goes_on(club):
     deaf = await spectator(club, host)
     deaf.writer.transport.pause_reading()
     await sees(host, lambda scene: len(scene.lobby.members) == 3)
-    connection = host._station._connections[max(host._station._connections)]
+    connection = host._driver._connections[max(host._driver._connections)]
 
     chunk, queued = bytes(limits.MAX_FRAME), 0
     while not connection.closed.done():

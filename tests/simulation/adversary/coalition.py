@@ -91,7 +91,7 @@ class Coalition:
         if not (victim and victim.is_honest and victim.game and victim.game.counts_me):
             return False
         staying = [key_of(process) for process in self.honest if process is not victim]
-        if can_go := is_majority(staying, victim.game.referee.roll.succession):
+        if can_go := is_majority(staying, victim.game.referee.roster.succession):
             self.random.choice((victim.crash, victim.leave))()
             self.absent.append(victim)
         return can_go
@@ -153,13 +153,13 @@ class Coalition:
 
     def witnessed_gone(self, referee, victim):
         """With the members' own statements, and all the others' that it has for this grace."""
-        wanted = m.Witness(referee.start.game, victim, referee.roll.mark_heads[victim])
-        counted = [each for each in self.members if key_of(each) in referee.roll.machines]
+        wanted = m.Witness(referee.start.game, victim, referee.roster.mark_heads[victim])
+        counted = [each for each in self.members if key_of(each) in referee.roster.machines]
         own = [sign(member.machine.key, wanted) for member in counted]
         theirs = [
             each.raw
             for each in self.signed(m.Witness)
-            if each.message == wanted and each.author in referee.roll.machines
+            if each.message == wanted and each.author in referee.roster.machines
         ]
         return m.WitnessedGone(wanted.game, victim, tuple(dict.fromkeys(own + theirs)))
 
@@ -172,7 +172,7 @@ class Coalition:
             if (each.message.term, each.message.candidate) == (term, vote.candidate) and not alone
         }
         votes |= {key_of(each): sign(each.machine.key, vote) for each in self.members}
-        counted = tuple(raw for key, raw in votes.items() if key in referee.roll.machines)
+        counted = tuple(raw for key, raw in votes.items() if key in referee.roster.machines)
         return m.HandOver(referee.start.game, term, counted)
 
     def _add(self, rules, rule, seconds):

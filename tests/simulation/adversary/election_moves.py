@@ -84,7 +84,7 @@ def end_the_term_as_a_few_answer(us):
     def end_it():
         seen = max((process.machine.position.length for process in rest), default=0)
         is_ahead = any(
-            s.anchor.length > seen for p in few if p.game for s in p.game.peer.sent.values()
+            s.anchor.length > seen for p in few if p.game for s in p.game.seats.sent.values()
         )
         complaints = [each.raw for each in us.signed(m.Complaint)]
         if is_due := bool(is_ahead and complaints):
@@ -234,7 +234,7 @@ def push_in(us):
 
     def canvass():
         for member, victim in product(us.playing, us.honest):
-            if victim.game and (term := victim.game.succession.term) > victim.machine.term:
+            if victim.game and (term := victim.game.complaints.term) > victim.machine.term:
                 us.send(member, victim, frames.Canvass(term))
         kept = [vote.message for vote in us.signed(m.Vote)]
         for member, vote in product(us.playing, kept):
@@ -310,13 +310,13 @@ def _is_honest_card(us, entry):
 def _start_over(member, branch):
     """Forget all that it has signed since, as no honest machine would."""
     game, machine = member.game, member.machine
-    game.peer.sent.clear()
-    override(game.peer, "_latest", None)
-    override(game.succession, "term", 0)
+    game.seats.sent.clear()
+    override(game.seats, "_latest", None)
+    override(game.complaints, "term", 0)
     machine.promised = 0
     override(game, "referee", _copy(branch).referee)
-    game.peer.follow(game.referee)
-    game.vigil.observe(game.referee, machine.now, machine.now, live=False)
+    game.seats.follow(game.referee)
+    game.deadlines.observe(game.referee, machine.now, machine.now, live=False)
     game.write_record()
     if machine.hosting and member is not branch.member:
         member.node._role.review()

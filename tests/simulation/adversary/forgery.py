@@ -32,7 +32,7 @@ def _is_move(referee, index):
 def _ending(us, entries, winner):
     branch = Branch(winner, entries)
     referee, game = branch.referee, branch.referee.start.game
-    host = next((member for member in us.members if key_of(member) == referee.roll.host), None)
+    host = next((member for member in us.members if key_of(member) == referee.roster.host), None)
     if host:
         branch.member = host
     else:
@@ -45,14 +45,14 @@ def _ending(us, entries, winner):
         if member is not winner and member.game:
             _give_up(branch, member)
     if not _close(us, branch):
-        if referee.roll.host != key_of(branch.member):
-            branch.add(us.hand_over(winner, referee, referee.roll.term + 1, alone=True))
-        honest = [key for key in referee.roll.machines if key not in map(key_of, us.members)]
+        if referee.roster.host != key_of(branch.member):
+            branch.add(us.hand_over(winner, referee, referee.roster.term + 1, alone=True))
+        honest = [key for key in referee.roster.machines if key not in map(key_of, us.members)]
         for key in honest:
             is_late = us.random.random() < 0.5
             branch.add(m.Missing(game, key, is_late)) or branch.add(m.Missing(game, key))
         for key in honest:
-            if key in referee.roll.missing or branch.add(m.Missing(game, key)):
+            if key in referee.roster.missing or branch.add(m.Missing(game, key)):
                 branch.add(us.witnessed_gone(referee, key)) or branch.add(m.Gone(game, key))
         _close(us, branch)
     return branch
@@ -60,7 +60,7 @@ def _ending(us, entries, winner):
 
 def _give_up(branch, member):
     """With its seed sealed to the rest, so that the winner's seed alone may open them all."""
-    dealer, secrets = branch.referee.play.dealer, member.game.peer.secrets.values()
+    dealer, secrets = branch.referee.play.dealer, member.game.seats.secrets.values()
     seals = tuple(each.seal(dealer, member.random.randbytes) for each in secrets)
     branch.add(m.Leave(branch.referee.start.game, seals), member)
 
@@ -68,7 +68,7 @@ def _give_up(branch, member):
 def _close(us, branch):
     referee = branch.referee
     for member in us.members if referee.play.state.winner is not None else ():
-        for seat, secrets in member.game.peer.secrets.items() if member.game else ():
+        for seat, secrets in member.game.seats.secrets.items() if member.game else ():
             play = referee.play
             seed = secrets.seed if play.dealer.seed_matches(seat, secrets.seed) else b""
             branch.add(m.Answer(play.start.game, seat, play.step, play.after, None, seed), member)

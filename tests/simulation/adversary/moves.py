@@ -63,7 +63,7 @@ def drop_when_possible(us, victims):
             mark = sequencer._mark
             override(sequencer, "_mark", lambda key, here: mark(key, here and key not in keys))
         for key in keys:
-            if key in referee.roll.missing and us.world.now > ends and not referee.is_closed:
+            if key in referee.roster.missing and us.world.now > ends and not referee.is_closed:
                 say(host, us.witnessed_gone(referee, key)) or say(host, m.Gone(host.game.id, key))
 
     us.repeat(try_it, LONG)
@@ -129,7 +129,7 @@ def show_another_log(us):
         return
     branch, random, game = branch_of(host), us.random, host.game.id
     for _ in range(random.randint(1, 4)):
-        key = random.choice(branch.referee.roll.machines)
+        key = random.choice(branch.referee.roster.machines)
         words = [m.Missing(game, key), m.Gone(game, key), m.Back(game, key)]
         leaves = [each.raw for each in us.signed(m.Leave)]
         leaves += [sign(member.machine.key, m.Leave(game)) for member in us.playing]
@@ -167,7 +167,7 @@ def show_a_false_ending(us):
         if not (host := game_host(us)):
             return False
         state = host.game.referee.play.state
-        out = [p for p in us.honest if p.game and p.game.peer.own_seat not in state.playing]
+        out = [p for p in us.honest if p.game and p.game.seats.own_seat not in state.playing]
         if not (out and state.question and len(us.honest) - len(out) == 1):
             return False
         branch = branch_of(host)
@@ -186,8 +186,10 @@ def challenge_and_leave(us):
     def challenge():
         for member in us.playing if game_host(us) else ():
             game = member.game
-            view = game.peer.view(game.peer.own_seat)
-            if not (game.peer.is_asked(view.seat) and isinstance(view.question, q.ChallengeWindow)):
+            view = game.seats.view(game.seats.own_seat)
+            if not (
+                game.seats.is_asked(view.seat) and isinstance(view.question, q.ChallengeWindow)
+            ):
                 continue
             claimant = game.referee.start.players[view.question.claim.seat].machine
             if victims := [process for process in us.honest if key_of(process) == claimant]:
@@ -241,7 +243,7 @@ def sign_the_ending_late(us):
 
     def doctor(game, answer):
         is_over = game.referee.play.state.winner is not None
-        return None if is_over and game.vigil.time_in_step < 8 else answer
+        return None if is_over and game.deadlines.time_in_step < 8 else answer
 
     for member in us.members:
         dishonest.doctor_answers(member, doctor)

@@ -39,9 +39,9 @@ class Leaks:
     def _hear_answer(self, process, answer):
         referee = process.game.referee
         play, seat = referee.play, (answer.game, answer.seat)
-        if answer.cards == process.game.peer.secrets[answer.seat].lot:
+        if answer.cards == process.game.seats.secrets[answer.seat].lot:
             self.lots[process].add(answer.game)
-        if answer.cards == process.game.peer.secrets[answer.seat].seed:
+        if answer.cards == process.game.seats.secrets[answer.seat].seed:
             self._seeds[answer.game][answer.seat] = answer.cards
         if not answer.move:
             return
@@ -68,7 +68,7 @@ class Leaks:
         for member in self._coalition.members:
             own.update(game.referee.start.seats_of(key_of(member)))
             if member.game and member.game.id == game.id:
-                seeds |= {seat: each.seed for seat, each in member.game.peer.secrets.items()}
+                seeds |= {seat: each.seed for seat, each in member.game.seats.secrets.items()}
         if any(seeds.keys() >= set(seal.readers) for seal in dealer.table.seals.values()):
             seeds |= unseal(dealer, seeds)
         if honest := seeds.keys() - own:
@@ -84,8 +84,8 @@ def _honest(world):
 
 
 def has_signed_the_ending(process):
-    play, peer = process.game.referee.play, process.game.peer
-    return play.state.winner is not None and (peer.own_seat, play.after) in peer.sent
+    play, seats = process.game.referee.play, process.game.seats
+    return play.state.winner is not None and (seats.own_seat, play.after) in seats.sent
 
 
 def check_nobody_honest_is_blamed(world):
@@ -104,11 +104,11 @@ def check_nobody_honest_is_blamed(world):
 
 def check_nobody_honest_is_put_out(world, absent):
     """Unless the whole game stops with proof against a cheat, all who stay play it to the end."""
-    players = [p for p in _honest(world) if p not in absent and p.game and p.game.peer.sent]
+    players = [p for p in _honest(world) if p not in absent and p.game and p.game.seats.sent]
     for process in players:
         referee, report = process.game.referee, process.game.report
         for other in players:
-            is_in = key_of(other) in referee.roll.machines or has_signed_the_ending(other)
+            is_in = key_of(other) in referee.roster.machines or has_signed_the_ending(other)
             is_playing = other.game.id != process.game.id or is_in
             require(is_playing, "no honest player is put out", (other, "in the log of", process))
         is_proven = report and report.verdict is Verdict.FOUL
@@ -135,7 +135,7 @@ def check_lots_choose_the_first_player(world, leaks):
     for process, games in leaks.lots.items():
         require(len(games) == 1, "lots choose the first player", (process, "drew them again"))
     for process in _honest(world):
-        if process.game and process.game.peer.sent:
+        if process.game and process.game.seats.sent:
             is_drawn = process.game.referee.start.first is None
             require(is_drawn, "lots choose the first player", (process, "signed for another"))
 
@@ -146,4 +146,4 @@ def check_nobody_takes_the_hosts_role(world, absent):
     in_line = set(map(key_of, world.processes[: last + 1]))
     for process in _honest(world):
         if process.game:
-            require(process.game.referee.roll.host in in_line, "the host stays", process)
+            require(process.game.referee.roster.host in in_line, "the host stays", process)

@@ -88,7 +88,7 @@ def _seat_everybody(us, seats, cheats, lobby_moves):
 def _all_honest_began(world):
     """Until its lots are drawn, the host decides who plays in a game."""
     honest = [process for process in world.processes if process.is_honest]
-    games = {p.game.id if p.game and p.game.peer.has_shown_lot else None for p in honest}
+    games = {p.game.id if p.game and p.game.seats.has_shown_lot else None for p in honest}
     return len(games) == 1 and None not in games
 
 

@@ -7,13 +7,13 @@ from coup_protocol import Reason
 from coup_protocol.core.judge import verdicts
 from coup_protocol.core.judge.play import Play
 from coup_protocol.core.judge.referee import HostFoul, Referee, message_in
-from coup_protocol.core.judge.roster import Roll
+from coup_protocol.core.judge.roster import Roster
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.addresses import AddressBook
-from coup_protocol.core.local.complaints import Succession
-from coup_protocol.core.local.direct_contact import Sightings
+from coup_protocol.core.local.complaints import Complaints
+from coup_protocol.core.local.direct_contact import DirectContact
 from coup_protocol.core.local.replica import Replica
-from coup_protocol.core.local.seats import Peer
+from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.neighbours import Neighbours
 from coup_protocol.core.roles.base import Lost
 from coup_protocol.core.roles.campaign import Campaign
@@ -48,7 +48,7 @@ def always(value):
 
 
 def open_seeds_before_the_winner(patch):
-    patch.setattr(Peer, "_winner_has_signed", always(True))
+    patch.setattr(OwnSeats, "_winner_has_signed", always(True))
 
 
 def let_a_challenge_fall(patch):
@@ -56,17 +56,17 @@ def let_a_challenge_fall(patch):
 
 
 def anchor_only_the_entries_of_others(patch):
-    patch.setattr(Peer, "_is_ahead_of", always(False))
-    patch.setattr(Peer, "takes_back_a_card", always(False))
+    patch.setattr(OwnSeats, "_is_ahead_of", always(False))
+    patch.setattr(OwnSeats, "takes_back_a_card", always(False))
 
 
 def need_no_witnesses(patch):
-    patch.setattr(Roll, "is_witnessed", always(True))
+    patch.setattr(Roster, "is_witnessed", always(True))
 
 
 def sign_on_the_hosts_word(patch):
-    patch.setattr(Sightings, "_takes_part", always(False))
-    patch.setattr(Sightings, "unchained", always({}))
+    patch.setattr(DirectContact, "_takes_part", always(False))
+    patch.setattr(DirectContact, "unchained", always({}))
 
 
 def pass_on_no_answers(patch):
@@ -106,15 +106,15 @@ def pass_a_game_with_no_majority(patch):
     report_of = verdicts.report_of
 
     def lenient(referee, *arguments, **options):
-        roll = replace(referee.roll, went_on_alone=False)
-        referee.standing = replace(referee.standing, roll=roll)
+        roster = replace(referee.roster, went_on_alone=False)
+        referee.standing = replace(referee.standing, roster=roster)
         return report_of(referee, *arguments, **options)
 
     patch.setattr("coup_protocol.core.records.report_of", lenient)
 
 
 def end_a_term_on_one_complaint(patch):
-    count = Succession.count
+    count = Complaints.count
 
     def credulous(self, complaints, referee, now):
         complaints = tuple(complaints)
@@ -123,7 +123,7 @@ def end_a_term_on_one_complaint(patch):
             if (term := Signed.read(raw, Complaint).message.term) > self.term:
                 self.term, self.since, self.proof = term, now, (raw,)
 
-    patch.setattr(Succession, "count", credulous)
+    patch.setattr(Complaints, "count", credulous)
 
 
 def step_down_on_a_callers_word(patch):
@@ -153,22 +153,22 @@ def count_on_every_vote(patch):
 
 
 def forget_the_time_on_hold(patch):
-    failing = Sightings.host_is_failing
+    failing = DirectContact.host_is_failing
 
     def forgetful(self, referee, now):
-        self._idle *= referee.roll.is_outnumbered
+        self._idle *= referee.roster.is_outnumbered
         return failing(self, referee, now)
 
-    patch.setattr(Sightings, "host_is_failing", forgetful)
+    patch.setattr(DirectContact, "host_is_failing", forgetful)
 
 
 def count_votes_from_the_lobby(patch):
-    handed_over = Roll.handed_over
+    handed_over = Roster.handed_over
 
     def as_in_version_1(self, host, message, start, log):
         return handed_over(self, host, message, replace(start, version=1), log)
 
-    patch.setattr(Roll, "handed_over", as_in_version_1)
+    patch.setattr(Roster, "handed_over", as_in_version_1)
 
 
 def vote_for_any_candidate(patch):

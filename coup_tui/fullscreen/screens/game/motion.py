@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from coup_engine import events as e
 from coup_engine.cards import Cards
-from coup_tui.fullscreen.widgets.seats import Card, SeatView
+from coup_tui.fullscreen.widgets.seats import Card, ShownSeat
 
 FRAME_SECONDS = 0.08
 
@@ -47,7 +47,7 @@ class Motion:
                     continue
             self._ends = self._frame + _FRAMES
 
-    def applied(self, view: SeatView, face_down: bool) -> SeatView:
+    def applied(self, view: ShownSeat, face_down: bool) -> ShownSeat:
         if not self.running:
             return view
         began, gain = self._gains.get(view.seat, (-_FRAMES, 0))

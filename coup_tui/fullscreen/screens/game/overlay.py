@@ -44,7 +44,7 @@ class _Page(Canvas[_Place]):
         )
 
 
-class Sheet(CoupModal[None]):
+class Overlay(CoupModal[None]):
     """Closed by Esc, Enter, a click, or the key that opened it."""
 
     def __init__(self, title: str, write: Write, key: str) -> None:

@@ -8,7 +8,7 @@ from coup_protocol import Contact, Countdown, GameScene, Scene
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.screens.game.layout import LEAST_HEIGHT, LEAST_WIDTH
 from coup_tui.fullscreen.widgets.bars import Heading
-from coup_tui.fullscreen.widgets.seats import SeatView, seat_view
+from coup_tui.fullscreen.widgets.seats import ShownSeat, shown_seat
 from coup_tui.text import glyphs
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, card, card_name, fill, joined, say
@@ -29,14 +29,14 @@ def has_winner(game: GameScene) -> bool:
     return game.report.winner is not None if game.report else not game.went_on_alone
 
 
-def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[SeatView]:
+def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[ShownSeat]:
     view, state = game.view, game.view.state
     stepped_away = {member.name for member in scene.lobby.members if member.autopilot}
     shown = []
     for index, player in enumerate(game.players):
         mine = index == view.seat
         hand = view.hand if mine and not hidden else None
-        seat = seat_view(player, state, index, hand, has_winner(game))
+        seat = shown_seat(player, state, index, hand, has_winner(game))
         status = seat.status if mine else _status(game, seat, now)
         if player.name in stepped_away and not seat.out:
             seat, status = seat._replace(tag=_("auto")), status or say(_("stepped away"), "muted")
@@ -44,7 +44,7 @@ def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[SeatV
     return shown
 
 
-def _status(game: GameScene, seat: SeatView, now: float) -> Line:
+def _status(game: GameScene, seat: ShownSeat, now: float) -> Line:
     state, question = game.view.state, game.view.state.question
     if absence := game.absences.get(seat.seat):
         text = _("silent {seconds} s") if absence.stalling else _("away {seconds} s")

@@ -17,7 +17,7 @@ from coup_tui.client.leaving import leave_question
 from coup_tui.client.rules_help import game_aid
 from coup_tui.fullscreen.screens.dialogs import Confirm, TextField
 from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.screens.game.overlay import Sheet
+from coup_tui.fullscreen.screens.game.overlay import Overlay
 from coup_tui.fullscreen.screens.game.table import TableScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.board import Board
@@ -58,13 +58,17 @@ class GameScreen(TableScreen):
             self._chat.insert_text_at_cursor(event.character)
 
     def _press(self, key: str, when: float) -> None:
-        desk = self.desk
+        controller = self.controller
         column = self.box.column_height
         steps = {"up": -1, "down": 1, "left": -column, "right": column, "tab": 1, "shift+tab": -1}
-        index = desk.cursor if key == "enter" and desk.prompt.choices else desk.index_of(key)
+        index = (
+            controller.cursor
+            if key == "enter" and controller.prompt.choices
+            else controller.index_of(key)
+        )
         command = self._command(key)
         known = key in steps or command is not None
-        if not desk.guard.admits(key, when, answers=index is not None, known=known):
+        if not controller.guard.admits(key, when, answers=index is not None, known=known):
             if key not in steps:
                 return
         elif index is not None:
@@ -72,7 +76,7 @@ class GameScreen(TableScreen):
         elif command:
             command()
         if key in steps:
-            desk.move_cursor(steps[key])
+            controller.move_cursor(steps[key])
             self.draw_prompt()
 
     def _command(self, key: str) -> Callable[[], object] | None:
@@ -94,47 +98,49 @@ class GameScreen(TableScreen):
 
     def _choose(self, index: int) -> None:
         if self.session.scene is not self.scene:
-            topic = self.desk.topic
+            topic = self.controller.topic
             self.follow()
-            if self.desk.topic != topic or index >= len(self.desk.prompt.choices):
+            if self.controller.topic != topic or index >= len(self.controller.prompt.choices):
                 return  # The key was for a prompt that has just been overtaken.
-        self.desk.choose(index, self.scene, self.game)
+        self.controller.choose(index, self.scene, self.game)
         self.follow()
 
     def _click(self, index: int | None, mouse: events.MouseEvent) -> None:
-        if index is None or index >= len(self.desk.prompt.choices):
+        if index is None or index >= len(self.controller.prompt.choices):
             return
-        if self.desk.guard.admits(f"click {mouse.screen_offset}", mouse.time, answers=True):
+        if self.controller.guard.admits(f"click {mouse.screen_offset}", mouse.time, answers=True):
             self._choose(index)
 
     def on_prompt_box_pointed(self, event: PromptBox.Pointed) -> None:
         if isinstance(event.mouse, events.Click):
             self._click(event.index, event.mouse)
         else:
-            self.desk.move_cursor(event.index - self.desk.cursor)
+            self.controller.move_cursor(event.index - self.controller.cursor)
             self.draw_prompt()
 
     def on_board_picked(self, event: Board.Picked) -> None:
-        self._click(self.desk.index_of(self.desk.target_keys.get(event.seat, "")), event.mouse)
+        self._click(
+            self.controller.index_of(self.controller.target_keys.get(event.seat, "")), event.mouse
+        )
 
     def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:
         if command := self._command(event.key):
             command()
 
     def _back(self) -> None:
-        self.desk.back()
+        self.controller.back()
         self.follow()
 
     def _toggle_hidden(self) -> None:
-        self.desk.hidden = not self.desk.hidden
+        self.controller.hidden = not self.controller.hidden
         self.follow()
 
     def _toggle_away(self) -> None:
         self.session.step_away(not (self.scene.me and self.scene.me.autopilot))
 
     def _open(self, title: str, write: Callable[[GameScene, int], Block], key: str) -> None:
-        sheet = Sheet(title, lambda width: write(self.game, width), key)
-        sheet.follow(self.desk.prompt.urgent)
+        sheet = Overlay(title, lambda width: write(self.game, width), key)
+        sheet.follow(self.controller.prompt.urgent)
         self.app.clear_notifications()  # One may have pointed to this sheet, and would cover it.
         self.app.push_screen(sheet)
 
@@ -153,8 +159,8 @@ class GameScreen(TableScreen):
         self._chat.display = False
         self.set_focus(None)
         now = time.monotonic()
-        self.desk.guard.admits("enter", now, answers=False, known=False)
-        self.desk.guard.new_prompt(now)
+        self.controller.guard.admits("enter", now, answers=False, known=False)
+        self.controller.guard.new_prompt(now)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.value.strip():
@@ -165,12 +171,12 @@ class GameScreen(TableScreen):
     async def _advise(self) -> None:
         from coup_engine.bots.coach import advise
 
-        topic, game = self.desk.topic, self.game
-        if not isinstance(topic, int) or self.desk.hidden:
+        topic, game = self.controller.topic, self.game
+        if not isinstance(topic, int) or self.controller.hidden:
             hint = _("Ask the coach when you have a choice to make, and your cards are showing.")
             return self.show_notice(say(hint, "good"))
         advice = await asyncio.to_thread(advise, game.view, list(game.events), Random(topic))
-        if self.desk.topic == topic and not self.desk.hidden:
+        if self.controller.topic == topic and not self.controller.hidden:
             self.story.add(coach_line(advice, self.narrator), secret=True)
             self.story.show_end()
             self.point_at(advice.move)

@@ -10,15 +10,15 @@ from textual.widget import Widget
 
 from coup_engine import Move
 from coup_protocol import Problem, Reason
-from coup_tui.client.prompt_controller import Desk
+from coup_tui.client.prompt_controller import PromptController
 from coup_tui.client.session import TableSession
-from coup_tui.client.story_feed import Teller
+from coup_tui.client.story_feed import StoryFeed
 from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.fullscreen.screens.game import overview
 from coup_tui.fullscreen.screens.game.layout import lay_out
 from coup_tui.fullscreen.screens.game.motion import FRAME_SECONDS, Motion
-from coup_tui.fullscreen.screens.game.overlay import Sheet
-from coup_tui.fullscreen.screens.game.timer import Alarm
+from coup_tui.fullscreen.screens.game.overlay import Overlay
+from coup_tui.fullscreen.screens.game.timer import OneShotTimer
 from coup_tui.fullscreen.widgets.bars import CoachStrip, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.hand import Hand
@@ -50,23 +50,23 @@ class TableScreen(CoupScreen[bool]):
         self.session = session
         self.scene, self.game = session.scene, session.scene.game
         self.narrator = Narrator([player.name for player in self.game.players], self.game.view.seat)
-        self.desk = Desk(session, self.narrator, self.permits)
+        self.controller = PromptController(session, self.narrator, self.permits)
 
         self.story, self.box = Story(_("Story")), PromptBox()
         self._top, self._keys, self._coach = TopBar(), KeyBar(), CoachStrip()
         self._board = Board(grand=self.game.view.seat is None)
         self._hand, self._stage = Hand(), Stage()
 
-        self._teller = Teller(self.story, self._stage, self.narrator, self.scene)
+        self._teller = StoryFeed(self.story, self._stage, self.narrator, self.scene)
         self._motion = Motion()
         self._notice: Line = ()
         self._rang_for: object = None
-        self._second = Alarm(self, self._tick)
-        self._pace = Alarm(self, self._tell)
-        self._frame = Alarm(self, self._animate_seats)
-        self._notice_end = Alarm(self, lambda: self.show_notice(()))
-        self._last_look = Alarm(self, self.finish)
-        self._dealing = Alarm(self, self.follow)
+        self._second = OneShotTimer(self, self._tick)
+        self._pace = OneShotTimer(self, self._tell)
+        self._frame = OneShotTimer(self, self._animate_seats)
+        self._notice_end = OneShotTimer(self, lambda: self.show_notice(()))
+        self._last_look = OneShotTimer(self, self.finish)
+        self._dealing = OneShotTimer(self, self.follow)
 
     def permits(self, move: Move) -> bool:
         """Asked before a chosen move is played. The tutorial refuses some."""
@@ -77,13 +77,13 @@ class TableScreen(CoupScreen[bool]):
 
     def key_hints(self) -> tuple[tuple[str, str], ...]:
         """The keys of the bottom row, with their labels. Only these work."""
-        return overview.hints(self.scene, self.game, self.desk.hidden, self.session.is_solo)
+        return overview.hints(self.scene, self.game, self.controller.hidden, self.session.is_solo)
 
     def show_coach(self, line: Line | None) -> None:
         self._coach.show(line or ())
 
     def point_at(self, move: Move) -> None:
-        self.desk.point_at(move)
+        self.controller.point_at(move)
         self.draw_prompt()
 
     def show_notice(self, notice: Line) -> None:
@@ -124,7 +124,7 @@ class TableScreen(CoupScreen[bool]):
         self._top.show(overview.heading(self.scene, self.game, *event.size))
 
     def on_screen_resume(self) -> None:
-        self.desk.guard.new_prompt(time.monotonic())
+        self.controller.guard.new_prompt(time.monotonic())
 
     def _arrange(self, width: int, height: int) -> None:
         watching = self.game.view.seat is None
@@ -159,31 +159,35 @@ class TableScreen(CoupScreen[bool]):
             self.scene, self.game = scene, scene.game
         # Just after "go on", the events are newer than the rest of the scene.
         self.narrator.has_winner = overview.has_winner(self.game) and not self.scene.may_go_on
-        self.desk.follow(self.scene, self.game)
+        self.controller.follow(self.scene, self.game)
         self._motion.start(self._teller.take(self.scene, self.game, self.settings.motion))
         self._draw()
         self._set_second()
         if self._motion.running and not self._frame.is_set:
             self._frame.set(FRAME_SECONDS)
-        if self.desk.topic not in (None, self._rang_for):
-            self._rang_for = self.desk.topic
+        if self.controller.topic not in (None, self._rang_for):
+            self._rang_for = self.controller.topic
             if self.settings.bell:
                 self.app.bell()
         if not self._pace.is_set:
             self._tell()
 
     def _draw(self) -> None:
-        hidden = self.desk.hidden
+        hidden = self.controller.hidden
         self._draw_seats()
         self.draw_prompt()
         self._top.show(overview.heading(self.scene, self.game, *self.app.size))
         self._keys.show(self.key_hints())
         self.story.show(Frame(overview.unseen(self.game.view, hidden), hidden))
-        if isinstance(self.app.screen, Sheet):
-            self.app.screen.follow(self.desk.prompt.urgent)
+        if isinstance(self.app.screen, Overlay):
+            self.app.screen.follow(self.controller.prompt.urgent)
 
     def _draw_seats(self) -> None:
-        me, targets, hidden = self.game.view.seat, self.desk.target_keys, self.desk.hidden
+        me, targets, hidden = (
+            self.game.view.seat,
+            self.controller.target_keys,
+            self.controller.hidden,
+        )
         seats = [
             self._motion.applied(view._replace(key=targets.get(seat, "")), seat != me)
             for seat, view in enumerate(
@@ -199,7 +203,7 @@ class TableScreen(CoupScreen[bool]):
         timer = self.game.countdown
         now = time.monotonic()
         clock = Clock(overview.seconds_left(timer, now), timer.length) if timer else None
-        self.box.show(Asking(self.desk.prompt, self.desk.cursor, clock, self._notice))
+        self.box.show(Asking(self.controller.prompt, self.controller.cursor, clock, self._notice))
 
     def _set_second(self) -> None:
         wait = overview.until_next_second(self.game, time.monotonic())
@@ -217,7 +221,9 @@ class TableScreen(CoupScreen[bool]):
         self._frame.set(FRAME_SECONDS if self._motion.running else None)
 
     def _tell(self) -> None:
-        if self._teller.is_behind and (pause := self._teller.tell_next(self.desk.prompt.urgent)):
+        if self._teller.is_behind and (
+            pause := self._teller.tell_next(self.controller.prompt.urgent)
+        ):
             self._pace.set(pause)
         elif not self.is_over:
             self.caught_up()

@@ -6,7 +6,7 @@ from textual.message_pump import MessagePump
 from textual.timer import Timer
 
 
-class Alarm:
+class OneShotTimer:
     def __init__(self, owner: MessagePump, ring: Callable[[], None]) -> None:
         self._owner, self._ring = owner, ring
         self._timer: Timer | None = None

@@ -57,7 +57,7 @@ class HomeScreen(TablesScreen):
         self._find_saved_seats()
 
     def _find_saved_seats(self) -> None:
-        before, self._saved = self._saved, self.app.venue.saved_seats()[:_SEATS_OFFERED]
+        before, self._saved = self._saved, self.app.backend.saved_seats()[:_SEATS_OFFERED]
         self.show_all()
         if self._saved and not before:
             self.menu("ways").point_at(0)
@@ -111,9 +111,9 @@ class HomeScreen(TablesScreen):
             Row(say(_("Play now"), "bold"), opponents, "p", self._play, help=play, id="p"),
             Row(say(_("Set up a game")), (), "b", self._set_up, help=choose, id="b"),
         ]
-        if self.app.venue.allows_hosting:
+        if self.app.backend.allows_hosting:
             rows.append(Row(say(_("Host a table")), (), "h", self._host, help=host, id="h"))
-        if self.app.venue.allows_addresses:
+        if self.app.backend.allows_addresses:
             join = _("For a table that is not in the list, or not on this network.")
             label = say(_("Join by address"))
             rows.append(Row(label, (), "j", self.join_by_address, help=join, id="j"))

@@ -56,7 +56,7 @@ class LobbyScreen(MenuScreen[bool]):
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        yield pages.Invitation(lobby.Door())
+        yield pages.Invitation(pages.Door())
         with Container(id="panels"):
             yield Menu("seats")
             yield Menu("rules", foot=2)
@@ -80,7 +80,7 @@ class LobbyScreen(MenuScreen[bool]):
 
     def fill(self) -> None:
         lobby = self.session.scene.lobby
-        commands = self.app.venue.invitations(self.session)
+        commands = self.app.backend.invitations(self.session)
         self.query_one(TopBar).show(pages.heading(lobby, self.app.size))
         self.query_one(pages.Invitation).show(
             pages.Door(commands, bool(lobby.passphrase), lobby.rules)

@@ -1,6 +1,6 @@
 """The host's open lines: who is on them, what they have been sent, and how fast they may talk."""
 
-from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.link.rates import Bucket
 from coup_protocol.core.state.node_state import Machine
@@ -10,10 +10,10 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.shapes import Tagged
 
 
-class Guests:
+class Followers:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._feeds: dict[bytes, Feed] = {}
+        self._feeds: dict[bytes, LogSender] = {}
         self._rates: dict[tuple[bytes, bool], Bucket] = {}
 
     @property
@@ -31,12 +31,12 @@ class Guests:
     def are_served(self) -> bool:
         return all(feed.is_done or not feed.link.open for feed in self._feeds.values())
 
-    def add(self, link: Link) -> Feed:
+    def add(self, link: Link) -> LogSender:
         assert link.join
         self._feeds = {key: feed for key, feed in self._feeds.items() if feed.link.open}
         self._rates = {key: rate for key, rate in self._rates.items() if key[0] in self._feeds}
         position = (link.status or link.join).position
-        feed = self._feeds[link.key] = Feed(self._machine, link, position, whole=False)
+        feed = self._feeds[link.key] = LogSender(self._machine, link, position, whole=False)
         return feed
 
     def push(self, *, to_all: bool = True) -> bool:

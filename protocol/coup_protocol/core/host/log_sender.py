@@ -12,7 +12,7 @@ from coup_protocol.wire.messages import Position
 _BATCH = 16
 
 
-class Feed:
+class LogSender:
     def __init__(self, machine: Machine, link: Link, position: Position, *, whole: bool) -> None:
         """Unless `whole`, a game that is over is sent only to a machine that has part of it."""
         self.link = link

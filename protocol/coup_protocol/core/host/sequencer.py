@@ -44,14 +44,14 @@ class Sequencer:
         if (last := self._machine.previous) and signed.message.game == last.id:
             raise ProtocolError(Reason.TOO_LATE)
         referee.check(signed)
-        if referee.roll.is_outnumbered and isinstance(signed.message, Answer):
+        if referee.roster.is_outnumbered and isinstance(signed.message, Answer):
             self._held[signed.message.seat] = signed
         else:
             self._chain(raw)
 
     def hear_witness(self, raw: bytes) -> None:
         with suppress(ProtocolError):  # The machine may be back since.
-            signed = self.game.referee.roll.read_witness(raw, self.game.id)
+            signed = self.game.referee.roster.read_witness(raw, self.game.id)
             self._witnesses[signed.message.machine, signed.author] = signed
 
     def say(self, word: Missing | Back | Gone | HandOver) -> None:
@@ -62,44 +62,44 @@ class Sequencer:
     def work(self) -> bool:
         """Chain one answer that was held back, or one of this machine's own."""
         referee = self.game.referee
-        if referee.is_closed or referee.roll.is_outnumbered:
+        if referee.is_closed or referee.roster.is_outnumbered:
             return False
         if self._held:
             signed = self._held.pop(next(iter(self._held)))
             if signed.message.after == referee.play.after:
                 self.submit(signed.raw, signed.author)
             return True
-        if message := self.game.peer.next_message():
+        if message := self.game.seats.next_message():
             self._chain(message)
         return bool(message)
 
     def call_the_roll(self, present: set[bytes]) -> None:
         """Start, end and run out the guests' graces."""
         referee, me = self.game.referee, self._machine.key.public
-        for guest in referee.roll.machines:
+        for guest in referee.roster.machines:
             if guest != me and not referee.is_closed:
                 self._mark(guest, guest in present)
-        for guest in list(referee.roll.missing):
-            is_due = self.game.vigil.grace_is_over(guest, self._machine.now)
+        for guest in list(referee.roster.missing):
+            is_due = self.game.deadlines.grace_is_over(guest, self._machine.now)
             if is_due and not referee.is_closed and (word := self._word_to_drop(guest)):
                 self.say(word)
-        self.going_on_alone &= referee.roll.is_mostly_marked
+        self.going_on_alone &= referee.roster.is_mostly_marked
 
     def _word_to_drop(self, guest: bytes) -> Gone | None:
         """None while that takes more witnesses, or a player's choice to go on alone."""
-        roll, game = self.game.referee.roll, self.game.id
+        roster, game = self.game.referee.roster, self.game.id
         if not self.game.referee.start.is_witnessed:
-            return Gone(game, guest) if self.going_on_alone or not roll.is_outnumbered else None
-        current = Witness(game, guest, roll.mark_heads[guest])
-        said = (self._witnesses.get((guest, signer)) for signer in roll.machines)
+            return Gone(game, guest) if self.going_on_alone or not roster.is_outnumbered else None
+        current = Witness(game, guest, roster.mark_heads[guest])
+        said = (self._witnesses.get((guest, signer)) for signer in roster.machines)
         witnesses = [each for each in said if each and each.message == current]
-        if is_majority([roll.host, *(each.author for each in witnesses)], roll.machines):
+        if is_majority([roster.host, *(each.author for each in witnesses)], roster.machines):
             return WitnessedGone(game, guest, tuple(each.raw for each in witnesses))
-        return Gone(game, guest) if self.going_on_alone and roll.is_mostly_marked else None
+        return Gone(game, guest) if self.going_on_alone and roster.is_mostly_marked else None
 
     def _mark(self, guest: bytes, is_present: bool) -> None:
         referee, game = self.game.referee, self.game.id
-        mark = referee.roll.missing.get(guest)
+        mark = referee.roster.missing.get(guest)
         if not is_present:
             if mark is None or mark.stalling:
                 self.say(Missing(game, guest))
@@ -119,7 +119,7 @@ class Sequencer:
             self.say(Missing(game, guest, stalling=True))
 
     def _is_late(self, guest: bytes) -> bool:
-        referee, started = self.game.referee, self.game.vigil.clock_started
+        referee, started = self.game.referee, self.game.deadlines.clock_started
         allowed = referee.play.time_allowed
         if started is None or allowed is None or not referee.standing.awaits(guest):
             return False

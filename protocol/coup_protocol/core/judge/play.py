@@ -19,7 +19,7 @@ from coup_protocol.wire.messages import Answer, Start
 _FULL_TURN = (q.ChooseAction, q.ChooseKeep, q.DraftPick)
 
 
-class Beat(Struct, frozen=True):
+class Change(Struct, frozen=True):
     """One thing that happened: a move, a departure or a finished card `operation`."""
 
     state: State
@@ -48,7 +48,7 @@ class Play(Struct, frozen=True):
     dropped: tuple[int, ...] = ()
     opened: Mapping[int, bytes] = {}  # seeds
     all_seeds_known: bool = False
-    beats: tuple[Beat, ...] = ()  # of the latest message
+    changes: tuple[Change, ...] = ()  # of the latest message
 
     @staticmethod
     def begin(start: Start, message: bytes) -> "Play":
@@ -98,7 +98,7 @@ class Play(Struct, frozen=True):
 
     def without(self, seals: Mapping[int, bytes], message: bytes, *, dropped: bool) -> "Play":
         """After these seats have gone. One that was out already changes no step."""
-        play = replace(self, beats=(), absent=self.absent | set(seals))
+        play = replace(self, changes=(), absent=self.absent | set(seals))
         if not any(inputs.is_needed(self.state, seat) for seat in seals):
             return play
         going = (Departure(seat, seal, dropped) for seat, seal in seals.items())
@@ -123,7 +123,7 @@ class Play(Struct, frozen=True):
         for seat, seal, dropped in self.departures:
             if inputs.is_needed(play.state, seat):
                 state, events = inputs.leave(play.state, seat)
-                play = play._beat(state, play.dealer.drop(seat, seal), events)
+                play = play._change(state, play.dealer.drop(seat, seal), events)
                 if dropped:
                     play = replace(play, dropped=(*play.dropped, seat))
         return play._run_dealer()
@@ -131,7 +131,7 @@ class Play(Struct, frozen=True):
     def _moved(self, answer: Answer) -> "Play":
         assert answer.move
         state, events = inputs.play(self.state, answer.seat, answer.move)
-        play = self._beat(state, self.dealer, events)
+        play = self._change(state, self.dealer, events)
         if isinstance(state.operation, MoversOperation):
             dealer = self.dealer.begin(state.operation)
             play = replace(play, dealer=dealer.accept(answer.seat, answer.cards, self.after))
@@ -161,16 +161,16 @@ class Play(Struct, frozen=True):
 
     def _finished(self) -> "Play":
         state, events = inputs.finish(self.state, self.dealer.first)
-        return self._beat(state, self.dealer, events, self.state.operation)
+        return self._change(state, self.dealer, events, self.state.operation)
 
-    def _beat(
+    def _change(
         self, state: State, dealer: Dealer, events: list[Event], done: Operation | None = None
     ) -> "Play":
-        beats = (*self.beats, Beat(state, dealer, events, done))
-        return replace(self, state=state, dealer=dealer, beats=beats)
+        changes = (*self.changes, Change(state, dealer, events, done))
+        return replace(self, state=state, dealer=dealer, changes=changes)
 
     def _with(self, message: bytes) -> "Play":
-        return replace(self, trail=digest("play", self.trail, message), beats=())
+        return replace(self, trail=digest("play", self.trail, message), changes=())
 
     def _next_step(self) -> "Play":
         return replace(self, step=self.step + 1, after=self.trail)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from coup_protocol.core.judge.play import Beat, Play
-from coup_protocol.core.judge.roster import Roll
+from coup_protocol.core.judge.play import Change, Play
+from coup_protocol.core.judge.roster import Roster
 from coup_protocol.core.judge.rulings import Standing, rule_on
 from coup_protocol.dealer import Audit, audit
 from coup_protocol.log.chain import Chain, message_of
@@ -52,11 +52,11 @@ class Referee:
             raise ProtocolError(Reason.RECORD_TOO_NEW)
         self.start: m.Start = signed.message
         self.standing = Standing(
-            Play.begin(self.start, signed.raw), Roll.of(self.start, signed.author)
+            Play.begin(self.start, signed.raw), Roster.of(self.start, signed.author)
         )
         self.chain.append(first)
         self.is_closed = False
-        self.beats: list[Beat] = []
+        self.changes: list[Change] = []
         self.offences: list[Offence] = []
         self.answered_at: dict[tuple[int, bytes], int] = {}  # by seat and step
         self._past: dict[bytes, m.Answer | None] = {}
@@ -78,13 +78,13 @@ class Referee:
         return self.standing.play
 
     @property
-    def roll(self) -> Roll:
-        return self.standing.roll
+    def roster(self) -> Roster:
+        return self.standing.roster
 
     @property
     def position(self) -> m.Position:
         start, chain = self.start, self.chain
-        return m.Position(start.number, self.roll.term, len(chain), start.game, chain.head)
+        return m.Position(start.number, self.roster.term, len(chain), start.game, chain.head)
 
     @cached_property
     def audit(self) -> Audit:
@@ -117,7 +117,7 @@ class Referee:
         """Take the next entry, or raise Unsealed or HostFoul and change nothing."""
         index, signed = len(self.chain), message_in(entry)
         takes_over = signed and isinstance(signed.message, m.HandOver)
-        host = signed.author if signed and takes_over else self.roll.host
+        host = signed.author if signed and takes_over else self.roster.host
         if not self.chain.is_sealed(host, entry, index):
             raise Unsealed(index)
         try:
@@ -167,7 +167,7 @@ class Referee:
 
     def _note(self, index: int, signed: Signed, standing: Standing) -> None:
         answer = signed.message if isinstance(signed.message, m.Answer) else None
-        self.beats += standing.play.beats
+        self.changes += standing.play.changes
         if answer:
             self.answered_at[answer.seat, answer.after] = index
         if standing.foul:

@@ -31,7 +31,7 @@ def read_vote(raw: bytes, table: bytes, term: int, candidate: bytes) -> Signed:
     return signed
 
 
-class Roll(Struct, frozen=True):
+class Roster(Struct, frozen=True):
     host: bytes
     term: int
     machines: tuple[bytes, ...]  # those that count, in the order of succession
@@ -41,9 +41,9 @@ class Roll(Struct, frozen=True):
     went_on_alone: bool = False  # a side with no majority has dropped somebody
 
     @staticmethod
-    def of(start: Start, host: bytes) -> "Roll":
+    def of(start: Start, host: bytes) -> "Roster":
         machines = tuple(dict.fromkeys([host, *(player.machine for player in start.players)]))
-        return Roll(host, start.term, machines, machines)
+        return Roster(host, start.term, machines, machines)
 
     @property
     def away(self) -> set[bytes]:
@@ -59,11 +59,11 @@ class Roll(Struct, frozen=True):
         """Whether the machines that are neither away nor late are no more than half."""
         return not is_majority(set(self.machines) - self.missing.keys(), self.machines)
 
-    def marked(self, mark: Missing, head: bytes) -> "Roll":
+    def marked(self, mark: Missing, head: bytes) -> "Roster":
         heads = {mark.machine: head, **self.mark_heads}
         return replace(self, missing={**self.missing, mark.machine: mark}, mark_heads=heads)
 
-    def unmarked(self, machines: Collection[bytes]) -> "Roll":
+    def unmarked(self, machines: Collection[bytes]) -> "Roster":
         kept = {machine: mark for machine, mark in self.missing.items() if machine not in machines}
         return replace(self, missing=kept, mark_heads={key: self.mark_heads[key] for key in kept})
 
@@ -81,11 +81,11 @@ class Roll(Struct, frozen=True):
         signers = (each.author for each in statements if each.message.machine == word.machine)
         return is_majority([self.host, *signers], self.machines)
 
-    def without(self, machines: Collection[bytes]) -> "Roll":
+    def without(self, machines: Collection[bytes]) -> "Roster":
         staying = tuple(machine for machine in self.machines if machine not in machines)
         return replace(self.unmarked(machines), machines=staying)
 
-    def handed_over(self, host: bytes, message: HandOver, start: Start, log: Position) -> "Roll":
+    def handed_over(self, host: bytes, message: HandOver, start: Start, log: Position) -> "Roster":
         """Under a new host. With no majority, the voters go on alone. Raises ProtocolError."""
         votes: dict[bytes, Vote] = {}
         for raw in message.votes:
@@ -102,10 +102,10 @@ class Roll(Struct, frozen=True):
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over for another place")
         if any(vote.position.rank > log.rank for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a log shorter than a voter's")
-        roll = replace(self.unmarked(self.machines), host=host, term=message.term)
+        roster = replace(self.unmarked(self.machines), host=host, term=message.term)
         if is_majority(votes, self.machines):
-            return roll
+            return roster
         if not all(vote.alone for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over with too few votes")
-        roll = replace(roll, went_on_alone=True)
-        return roll.without([machine for machine in self.machines if machine not in votes])
+        roster = replace(roster, went_on_alone=True)
+        return roster.without([machine for machine in self.machines if machine not in votes])

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from coup_engine.moves import IllegalMove, Verb
 from coup_protocol.core.judge.play import Play
-from coup_protocol.core.judge.roster import Roll
+from coup_protocol.core.judge.roster import Roster
 from coup_protocol.dealer import Foul
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
@@ -25,13 +25,13 @@ class Standing(Struct, frozen=True):
     """A game after some message. If that was a false step, `foul` says so."""
 
     play: Play
-    roll: Roll
+    roster: Roster
     foul: Problem | None = None
 
     def name_of(self, machine: bytes) -> str:
         start = self.play.start
         players = [start.players[seat] for seat in start.seats_of(machine)]
-        if players and not (players[0].added and machine == self.roll.succession[0]):
+        if players and not (players[0].added and machine == self.roster.succession[0]):
             return players[0].name
         name = start.host
         while any(looks_like(name, player.name) for player in start.players):
@@ -44,8 +44,8 @@ class Standing(Struct, frozen=True):
 
 def rule_on(standing: Standing, signed: Signed, log: m.Position, past: PastSteps) -> Standing:
     """The game after the message. Raises ProtocolError if it has no place in the log."""
-    play, roll, message = standing.play, standing.roll, signed.message
-    name = standing.name_of(signed.author) if signed.author in roll.machines else "?"
+    play, roster, message = standing.play, standing.roster, signed.message
+    name = standing.name_of(signed.author) if signed.author in roster.machines else "?"
     if isinstance(message, m.NewInVersion2) and not play.start.is_witnessed:
         raise ProtocolError(Reason.MALFORMED, detail="not a message of this game's version")
     if play.start.is_witnessed and len(signed.raw) > limits.MAX_MESSAGE_2:
@@ -56,18 +56,18 @@ def rule_on(standing: Standing, signed: Signed, log: m.Position, past: PastSteps
         raise ProtocolError(Reason.OTHER_GAME, name)
     if not play.waiting:
         raise ProtocolError(Reason.TOO_LATE)
-    if signed.author not in roll.machines:
+    if signed.author not in roster.machines:
         raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
-    standing = Standing(replace(play, beats=()), roll)
+    standing = Standing(replace(play, changes=()), roster)
     match message:
         case m.Answer():
             standing = _answer(standing, signed, past)
         case m.Leave():
-            standing = _part(standing, roll.without([signed.author]), signed)
+            standing = _part(standing, roster.without([signed.author]), signed)
         case m.HandOver():
-            roll = roll.handed_over(signed.author, message, play.start, log)
-            standing = _part(standing, roll, signed)
-        case _ if signed.author != roll.host:
+            roster = roster.handed_over(signed.author, message, play.start, log)
+            standing = _part(standing, roster, signed)
+        case _ if signed.author != roster.host:
             raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
         case _:
             standing = _hosts_word(standing, signed, log)
@@ -85,15 +85,15 @@ def _answer(standing: Standing, signed: Signed, past: PastSteps) -> Standing:
         raise ProtocolError(Reason.OTHER_LOG, name)
     if answer.seat not in play.waiting or (answer.move is None) != (play.state.question is None):
         raise ProtocolError(Reason.OUT_OF_TURN, name)
-    roll = standing.roll.unmarked([signed.author])
+    roster = standing.roster.unmarked([signed.author])
     try:
-        return Standing(play.answered(answer, signed.raw), roll)
+        return Standing(play.answered(answer, signed.raw), roster)
     except IllegalMove as error:
         raise ProtocolError(Reason.ILLEGAL_MOVE, name, str(error)) from None
     except Foul as foul:
         # The message stays in the log as the evidence, and the game goes on without its signer.
         play = play.without({answer.seat: b""}, signed.raw, dropped=True)
-        return Standing(play, roll, Problem(Reason.FALSE_STEP, name, str(foul)))
+        return Standing(play, roster, Problem(Reason.FALSE_STEP, name, str(foul)))
 
 
 def _too_late(start: m.Start, late: m.Answer, closer: m.Answer | None) -> ProtocolError:
@@ -105,40 +105,40 @@ def _too_late(start: m.Start, late: m.Answer, closer: m.Answer | None) -> Protoc
 
 
 def _hosts_word(standing: Standing, signed: Signed, log: m.Position) -> Standing:
-    play, roll, word = standing.play, standing.roll, signed.message
-    if word.machine == roll.host or word.machine not in roll.machines:
+    play, roster, word = standing.play, standing.roster, signed.message
+    if word.machine == roster.host or word.machine not in roster.machines:
         raise ProtocolError(Reason.MALFORMED, detail="a word about no guest of this game")
     if isinstance(word, m.Back):
-        return Standing(play, roll.unmarked([word.machine]))
-    if isinstance(word, m.Gone) and word.machine in roll.missing:
+        return Standing(play, roster.unmarked([word.machine]))
+    if isinstance(word, m.Gone) and word.machine in roster.missing:
         if isinstance(word, m.WitnessedGone):
-            if roll.is_witnessed(word):
-                return _part(standing, roll.without([word.machine]), signed)
-        elif roll.is_mostly_marked:
-            roll = replace(roll, went_on_alone=True)
-            return _part(standing, roll.without([word.machine]), signed)
+            if roster.is_witnessed(word):
+                return _part(standing, roster.without([word.machine]), signed)
+        elif roster.is_mostly_marked:
+            roster = replace(roster, went_on_alone=True)
+            return _part(standing, roster.without([word.machine]), signed)
         elif not play.start.is_witnessed:
-            return _part(standing, roll.without([word.machine]), signed)
+            return _part(standing, roster.without([word.machine]), signed)
     could_stall = standing.awaits(word.machine) and play.time_allowed is not None
     if isinstance(word, m.Missing) and (could_stall or not word.stalling):
-        return Standing(play, roll.marked(word, log.head))
-    names = standing.name_of(roll.host), standing.name_of(word.machine)
+        return Standing(play, roster.marked(word, log.head))
+    names = standing.name_of(roster.host), standing.name_of(word.machine)
     raise ProtocolError(Reason.HOST_DROPPED_LIVE_SEAT, *names)
 
 
-def _part(standing: Standing, roll: Roll, signed: Signed) -> Standing:
-    """Go on without the seats of the machines that `roll` no longer has."""
+def _part(standing: Standing, roster: Roster, signed: Signed) -> Standing:
+    """Go on without the seats of the machines that `roster` no longer has."""
     start, leaves = standing.play.start, isinstance(signed.message, m.Leave)
-    gone = [machine for machine in standing.roll.machines if machine not in roll.machines]
+    gone = [machine for machine in standing.roster.machines if machine not in roster.machines]
     seals = {seat: b"" for machine in gone for seat in start.seats_of(machine)}
     if leaves:
         seals.update(zip(list(seals), signed.message.seals, strict=False))
-    return Standing(standing.play.without(seals, signed.raw, dropped=not leaves), roll)
+    return Standing(standing.play.without(seals, signed.raw, dropped=not leaves), roster)
 
 
 def _without_spent_marks(standing: Standing, step_before: int) -> Standing:
     """To be late is to be late for one step."""
-    if standing.play.step == step_before or not standing.roll.missing:
+    if standing.play.step == step_before or not standing.roster.missing:
         return standing
-    late = [machine for machine, mark in standing.roll.missing.items() if mark.stalling]
-    return replace(standing, roll=standing.roll.unmarked(late))
+    late = [machine for machine, mark in standing.roster.missing.items() if mark.stalling]
+    return replace(standing, roster=standing.roster.unmarked(late))

@@ -2,11 +2,11 @@
 
 from coup_engine.events import Event
 from coup_engine.view import Sight, secret_events
-from coup_protocol.core.judge.play import Beat
+from coup_protocol.core.judge.play import Change
 from coup_protocol.dealer import Secrets
 
 
-class Eyes:
+class SeatView:
     """With no secrets, a spectator's."""
 
     def __init__(self, secrets: Secrets | None = None) -> None:
@@ -14,12 +14,12 @@ class Eyes:
         self.sight = Sight()
         self.events: list[Event] = []
 
-    def watch(self, beat: Beat) -> list[Event]:
-        """Take in a beat. Returns what this seat alone learned from it."""
+    def watch(self, change: Change) -> list[Event]:
+        """Take in a change. Returns what this seat alone learned from it."""
         learned: list[Event] = []
         if self.secrets:
-            before, self.sight = self.sight, self.secrets.sight(beat.dealer)
-            if beat.operation:
-                learned = secret_events(beat.operation, self.secrets.seat, before, self.sight)
-        self.events += learned + beat.events
+            before, self.sight = self.sight, self.secrets.sight(change.dealer)
+            if change.operation:
+                learned = secret_events(change.operation, self.secrets.seat, before, self.sight)
+        self.events += learned + change.events
         return learned

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from coup_protocol.core.judge.objections import claim_in, word_of
 from coup_protocol.core.judge.referee import Offence, Referee
-from coup_protocol.core.judge.seat_view import Eyes
+from coup_protocol.core.judge.seat_view import SeatView
 from coup_protocol.core.report import Report, Verdict
 from coup_protocol.core.scene import Fairness, History, Moment
 from coup_protocol.dealer import Secrets, fingerprint_words
@@ -25,7 +25,7 @@ def report_of(
     play = referee.play
     names = tuple(player.name for player in referee.start.players)
     # Any player can cut a log short and go on alone, so whoever is left then has won nothing.
-    alone = referee.roll.went_on_alone
+    alone = referee.roster.went_on_alone
     winner = None if alone or play.state.winner is None else names[play.state.winner]
     dropped = tuple(names[seat] for seat in play.dropped)
     report = Report(Verdict.UNFINISHED, winner, names, play.state.turn.number, dropped)
@@ -66,14 +66,14 @@ def fairness_of(referee: Referee) -> Fairness:
 def history_of(referee: Referee, report: Report, label: Label) -> History:
     """Play the game again through the eyes of every seat whose seed is known."""
     start, seeds = referee.start, referee.audit.seeds
-    eyes = {seat: Eyes(Secrets(start.game, seat, seed)) for seat, seed in seeds.items()}
+    eyes = {seat: SeatView(Secrets(start.game, seat, seed)) for seat, seed in seeds.items()}
     moments = []
-    for beat in referee.beats:
-        learned = [event for seat in eyes.values() for event in seat.watch(beat)]
+    for change in referee.changes:
+        learned = [event for seat in eyes.values() for event in seat.watch(change)]
         hands = tuple(
             eyes[seat].sight.hand if seat in eyes else None for seat in range(len(start.players))
         )
-        moments.append(Moment(beat.state, (*learned, *beat.events), hands))
+        moments.append(Moment(change.state, (*learned, *change.events), hands))
     fairness = fairness_of(referee)
     return History(start.players, tuple(moments), report, fairness, label.seat, label.played_at)
 

@@ -133,7 +133,7 @@ class Links:
         del self._links[link.id]
         self._out.append(HangUp(link.id, dead))
 
-    def beat(self) -> list[Link]:
+    def send_heartbeats(self) -> list[Link]:
         """Send the heartbeats that are due. Returns the links that have died."""
         dead = []
         for link in self:

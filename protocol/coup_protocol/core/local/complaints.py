@@ -18,7 +18,7 @@ from coup_protocol.wire.problems import ProtocolError
 MOST_COMPLAINTS = MAX_SEATS + 2  # in one status: a proof, and the sender's own
 
 
-class Succession:
+class Complaints:
     def __init__(self) -> None:
         self.term = 0  # the highest that a majority has asked for
         self.proof: tuple[bytes, ...] = ()
@@ -27,20 +27,20 @@ class Succession:
 
     def count(self, complaints: Iterable[bytes], referee: Referee, now: float) -> None:
         """Whoever asks for a term also supports the earlier ones."""
-        machines = referee.roll.machines
+        machines = referee.roster.machines
         genuine = filter(None, map(_read, complaints))
         ours = [c for c in genuine if c.message.game == referee.start.game and c.author in machines]
         highest = {each.author: each for each in sorted(ours, key=_term)}
         majority = sorted(highest.values(), key=_term, reverse=True)[: len(machines) // 2 + 1]
         if 2 * len(majority) > len(machines) and _term(majority[-1]) > self.term:
-            if self.term <= referee.roll.term:
+            if self.term <= referee.roster.term:
                 self.log_length = len(referee.chain)
             self.term, self.since = _term(majority[-1]), now
             self.proof = tuple(each.raw for each in majority)
 
 
 def candidate_of(term: int, referee: Referee) -> bytes:
-    order = referee.roll.succession
+    order = referee.roster.succession
     return order[(term - referee.start.term) % len(order)]
 
 

@@ -7,7 +7,7 @@ from coup_protocol.core.scene import Absence, Countdown
 from coup_protocol.wire import limits
 
 
-class Vigil:
+class Deadlines:
     def __init__(self, me: bytes, referee: Referee, now: float) -> None:
         self._me = me
         self._grace = referee.start.timers.grace
@@ -23,19 +23,19 @@ class Vigil:
         self.clock_started: float | None = now  # for this step; None while the table is split
         self.time_in_step = 0.0  # under this host, and while the table could play
         self.together_since: float | None = now  # None while it cannot
-        self._term, self._counted_until = referee.roll.term, now
+        self._term, self._counted_until = referee.roster.term, now
         self.observe(referee, now, -inf, live=False)
 
     def observe(self, referee: Referee, now: float, since: float, *, live: bool) -> None:
         """Note what the latest entry changed. It cannot have happened before `since`."""
-        play, missing = referee.play, referee.roll.missing
-        if (play.after, referee.roll.term) != (self._step, self._term):
-            self.time_in_step, self._term, self._counted_until = 0.0, referee.roll.term, now
+        play, missing = referee.play, referee.roster.missing
+        if (play.after, referee.roster.term) != (self._step, self._term):
+            self.time_in_step, self._term, self._counted_until = 0.0, referee.roster.term, now
         if play.after != self._step:
             self._step, self._step_since, self._step_seen_at = play.after, since, now
             if self.clock_started is not None:
                 self.clock_started = now
-        if (news := (play.trail, referee.roll)) != self._news:
+        if (news := (play.trail, referee.roster)) != self._news:
             self._news, self._last_entry_at = news, now
         self._time_the_host(referee, now, live)
         for machine in self._marked_at.keys() - missing.keys():
@@ -80,24 +80,24 @@ class Vigil:
 
         No host can end the grace of a machine that its guests have `in_reach`.
         """
-        roll, allowed = referee.roll, referee.play.time_allowed
+        roster, allowed = referee.roster, referee.play.time_allowed
         if self._host_is_late(referee, now - self._grace):
             return True
-        is_untimed = allowed is None and not roll.missing
-        if roll.is_outnumbered or is_untimed or not in_reach.isdisjoint(roll.missing):
+        is_untimed = allowed is None and not roster.missing
+        if roster.is_outnumbered or is_untimed or not in_reach.isdisjoint(roster.missing):
             return False
         # By now an honest host has chained an answer, started a grace, or ended one.
         return now > self._last_entry_at + (allowed or 0) + 2 * limits.STALL_SLACK + self._grace
 
     def am_i_late(self, referee: Referee, now: float) -> bool:
         """The host's word that a seat is late counts only once the seat has had its full time."""
-        mark, allowed = referee.roll.missing.get(self._me), referee.play.time_allowed or 0
+        mark, allowed = referee.roster.missing.get(self._me), referee.play.time_allowed or 0
         return bool(mark and mark.stalling) and now >= self._step_seen_at + allowed
 
     def absences(self, referee: Referee) -> dict[int, Absence]:
         return {
             seat: Absence(Countdown(self._marked_at[key] + self._grace, self._grace), mark.stalling)
-            for key, mark in referee.roll.missing.items()
+            for key, mark in referee.roster.missing.items()
             for seat in referee.start.seats_of(key)
             if seat not in referee.play.absent
         }
@@ -105,16 +105,16 @@ class Vigil:
     def _time_the_host(self, referee: Referee, now: float, live: bool) -> None:
         """An outnumbered host has to wait, but that is no excuse if it was late already."""
         before = self._situation
-        self._situation = referee.play.after, referee.roll.term, referee.roll.is_outnumbered
+        self._situation = referee.play.after, referee.roster.term, referee.roster.is_outnumbered
         same_step = before is not None and before[:2] == self._situation[:2]
         was_late = same_step and live and self._host_is_late(referee, now)
         if self._situation != before:
             self._situation_at = now
             if not was_late:
-                self._host_owes_since = None if referee.roll.is_outnumbered else now
+                self._host_owes_since = None if referee.roster.is_outnumbered else now
 
     def _host_is_late(self, referee: Referee, now: float) -> bool:
         since, allowed = self._host_owes_since, referee.play.time_allowed
-        if since is None or allowed is None or not referee.standing.awaits(referee.roll.host):
+        if since is None or allowed is None or not referee.standing.awaits(referee.roster.host):
             return False
         return now > since + allowed + limits.STALL_SLACK

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.judge.roster import is_majority
-from coup_protocol.core.local.deadlines import Vigil
+from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.messages import Answer, Position
@@ -18,16 +18,16 @@ _TIME_TO_HEAR = 1.5  # from all that are in reach, once one has answered
 class _Unchained(NamedTuple):
     signed: Signed
     term: int
-    since: float  # by `Vigil.time_in_step`
+    since: float  # by `Deadlines.time_in_step`
 
 
-class Sightings:
-    def __init__(self, me: bytes, vigil: Vigil, now: float) -> None:
+class DirectContact:
+    def __init__(self, me: bytes, deadlines: Deadlines, now: float) -> None:
         self.linked: set[bytes] = set()  # the machines that this one has a link to just now
         self.heard_at: dict[bytes, float] = {}
         self.is_relayed = False  # it has no link to the host, but plays on through the others
         self.flooded_at = -inf  # when the host last marked machines faster than any has need to
-        self._me, self._vigil = me, vigil
+        self._me, self._deadlines = me, deadlines
         self._unchained: dict[int, _Unchained] = {}  # by seat
         self._back_at, self._answered_at = -inf, now
         self._lack_start: set[bytes] = set()
@@ -41,10 +41,10 @@ class Sightings:
         early = {key for key, log in logs.items() if log.number < start.number} - in_game
         self.linked, self._lack_start = in_game | early, (self._lack_start - in_game) | early
         self.heard_at.update(dict.fromkeys(self.linked, now))
-        step = referee.play.after, referee.roll.term
+        step = referee.play.after, referee.roster.term
         self._idle = self._idle if step == self._step else 0.0
-        has_majority = is_majority({self._me, *in_game}, referee.roll.machines)
-        if has_majority and self._vigil.together_since is None:
+        has_majority = is_majority({self._me, *in_game}, referee.roster.machines)
+        if has_majority and self._deadlines.together_since is None:
             self._idle += min(now - self._noted_at, limits.HEARTBEAT)
         self._step, self._noted_at = step, now
 
@@ -63,7 +63,7 @@ class Sightings:
 
     def hold(self, answer: Signed, referee: Referee) -> None:
         """Keep a valid answer for as long as the log lacks it."""
-        held = _Unchained(answer, referee.roll.term, self._vigil.time_in_step)
+        held = _Unchained(answer, referee.roster.term, self._deadlines.time_in_step)
         self._unchained[answer.message.seat] = held
 
     def unchained(self, referee: Referee) -> dict[int, Signed]:
@@ -75,26 +75,26 @@ class Sightings:
 
     def may_testify(self, machine: bytes, referee: Referee, now: float) -> bool:
         """Whether this machine has seen for itself that the host may drop that one."""
-        since, grace = self._vigil.together_since, referee.start.timers.grace
+        since, grace = self._deadlines.together_since, referee.start.timers.grace
         has_tried = since is not None and now >= since + min(grace, _TIME_TO_CALL)
-        is_over = self._vigil.grace_left(machine, now) <= 0
+        is_over = self._deadlines.grace_left(machine, now) <= 0
         return has_tried and is_over and not self._takes_part(machine, referee, now)
 
     def has_majority(self, referee: Referee, now: float) -> bool:
         """Whether more than half take part, or may turn out to."""
-        machines = referee.roll.machines
+        machines = referee.roster.machines
         in_game = set(machines) - self._lack_start
         taking_part = (key for key in in_game if self._takes_part(key, referee, now))
         return self.is_just_back(now) or is_majority(taking_part, machines)
 
     def host_is_stalling(self, referee: Referee, now: float) -> bool:
-        return self._vigil.host_is_stalling(referee, now, self.linked)
+        return self._deadlines.host_is_stalling(referee, now, self.linked)
 
     def host_is_failing(self, referee: Referee, now: float) -> bool:
         """It stalls, sits on an answer, keeps a majority on hold, floods, or lets a seat stall."""
-        if referee.roll.host != self._me and self.host_is_stalling(referee, now):
+        if referee.roster.host != self._me and self.host_is_stalling(referee, now):
             return True
-        spent, term = self._vigil.time_in_step, referee.roll.term
+        spent, term = self._deadlines.time_in_step, referee.roster.term
         held = (self._unchained[seat] for seat in self.unchained(referee))
         if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
             return True
@@ -111,8 +111,8 @@ class Sightings:
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace
         if allowed is not None and referee.standing.awaits(machine):
             # One that is called late plays its default move. One that was away starts afresh.
-            mark = referee.roll.missing.get(machine)
+            mark = referee.roster.missing.get(machine)
             turns = 1 if mark and mark.stalling else 2
-            if self._vigil.time_in_step > turns * allowed + max(grace, limits.STALL_SLACK):
+            if self._deadlines.time_in_step > turns * allowed + max(grace, limits.STALL_SLACK):
                 return False
         return machine in self.linked or now < self.heard_at.get(machine, -inf) + grace

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from coup_protocol.core.effects import Effect, Write
 from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, Unsealed, message_in
-from coup_protocol.core.judge.roster import Roll, is_majority
+from coup_protocol.core.judge.roster import Roster, is_majority
 from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.link.rates import Bucket
-from coup_protocol.core.local.complaints import Succession
-from coup_protocol.core.local.deadlines import Vigil
-from coup_protocol.core.local.direct_contact import Sightings
-from coup_protocol.core.local.seats import Peer
+from coup_protocol.core.local.complaints import Complaints
+from coup_protocol.core.local.deadlines import Deadlines
+from coup_protocol.core.local.direct_contact import DirectContact
+from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.report import Report
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.signing import SigningKey
@@ -53,17 +53,17 @@ class Replica:
         now: float,
     ) -> None:
         self.referee = Referee(first)
-        self.peer = Peer(self.referee, key, secret, entropy, out)
-        self.vigil = Vigil(key.public, self.referee, now)
-        self.sightings = Sightings(key.public, self.vigil, now)
-        self.succession = Succession()
+        self.seats = OwnSeats(self.referee, key, secret, entropy, out)
+        self.deadlines = Deadlines(key.public, self.referee, now)
+        self.direct = DirectContact(key.public, self.deadlines, now)
+        self.complaints = Complaints()
         self.evidence: tuple[int, bytes] | None = None  # the entry that convicts a host, by index
         self.id = self.referee.start.game
-        self.label = record.Label(self.id, played_at, self.peer.own_seat)
+        self.label = record.Label(self.id, played_at, self.seats.own_seat)
         self.tag = self.id[:4].hex() + key.public[:2].hex()
         self._key, self._out = key, out
         self._rivals: dict[int, Referee] = {}  # other logs on their way, by source
-        self._term, self._marks = self.referee.roll.term, Bucket(limits.MARK_RATE)
+        self._term, self._marks = self.referee.roster.term, Bucket(limits.MARK_RATE)
         self._report: Report | None = None
         self._size = 0
 
@@ -76,7 +76,7 @@ class Replica:
 
     @property
     def counts_me(self) -> bool:
-        return not self.referee.is_closed and self._key.public in self.referee.roll.machines
+        return not self.referee.is_closed and self._key.public in self.referee.roster.machines
 
     @property
     def is_witnessed(self) -> bool:
@@ -85,7 +85,7 @@ class Replica:
 
     def has_majority(self, now: float) -> bool:
         """Whether this machine sees for itself that more than half still take part."""
-        return self.is_witnessed and self.sightings.has_majority(self.referee, now)
+        return self.is_witnessed and self.direct.has_majority(self.referee, now)
 
     def is_readable_on(self, link: Link) -> bool:
         return GAME_2 in link.extensions or not self.referee.start.is_witnessed
@@ -97,7 +97,7 @@ class Replica:
                 self.referee.append(entry)
         except ProtocolError:
             pass
-        self.sightings.note_restart()
+        self.direct.note_restart()
         self._look(Arrival(now, -inf, live=False))
 
     def write_record(self) -> None:
@@ -150,18 +150,18 @@ class Replica:
             )
 
     def _look(self, arrival: Arrival) -> None:
-        if self.referee.roll.term != self._term:  # A new host is not to blame for the last one.
-            self._term, self._marks = self.referee.roll.term, Bucket(limits.MARK_RATE)
-            self.sightings.flooded_at = -inf
-        self.peer.look()
-        self.vigil.observe(self.referee, arrival.now, arrival.since, live=arrival.live)
+        if self.referee.roster.term != self._term:  # A new host is not to blame for the last one.
+            self._term, self._marks = self.referee.roster.term, Bucket(limits.MARK_RATE)
+            self.direct.flooded_at = -inf
+        self.seats.look()
+        self.deadlines.observe(self.referee, arrival.now, arrival.since, live=arrival.live)
 
     def _must_wait(self, index: int, entry: bytes, now: float) -> bool:
         signed = message_in(entry)
-        if signed and self.sightings.is_just_back(now):
+        if signed and self.direct.is_just_back(now):
             is_new = entry not in self.referee.chain.entries[index : index + 1]
             if is_new and (
-                type(signed.message) is Gone or _goes_on_alone(signed, self.referee.roll)
+                type(signed.message) is Gone or _goes_on_alone(signed, self.referee.roster)
             ):
                 return True
         # Marks cost a host nothing. With thousands it could fill the record, or put a log that it
@@ -174,14 +174,14 @@ class Replica:
             and self.referee.may_part_at(index, entry)
             and not self._marks.take(now)
         ):
-            self.sightings.flooded_at = now
+            self.direct.flooded_at = now
             return True
         return False
 
     def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
         """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
-        referee, roll, signed = self.referee, self.referee.roll, message_in(entry)
-        if signed and _goes_on_alone(signed, roll) and not self._has_waited(arrival):
+        referee, roster, signed = self.referee, self.referee.roster, message_in(entry)
+        if signed and _goes_on_alone(signed, roster) and not self._has_waited(arrival):
             raise Unsealed(len(referee.chain))
         if not (signed and isinstance(word := signed.message, Gone)):
             return False
@@ -189,12 +189,12 @@ class Replica:
             referee.check(signed)
         except ProtocolError:
             return False  # A foul need not wait.
-        left = self.vigil.grace_left(word.machine, arrival.now)
+        left = self.deadlines.grace_left(word.machine, arrival.now)
         is_hasty = arrival.live and left > _LARGEST_DELAY
         if not referee.start.is_witnessed:
-            knows_better = word.machine == self._key.public and self.vigil.was_here
+            knows_better = word.machine == self._key.public and self.deadlines.was_here
             if is_hasty or (arrival.live and knows_better):
-                names = map(referee.standing.name_of, (roll.host, word.machine))
+                names = map(referee.standing.name_of, (roster.host, word.machine))
                 raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
         elif self.counts_me and type(word) is Gone:
             is_false = is_hasty or (left <= 0 and self.has_majority(arrival.now))
@@ -224,7 +224,7 @@ class Replica:
     def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
         """Another log replaces this one only once it has shown a later hand-over."""
         signed = message_in(entry)
-        drops = signed and (type(signed.message) is Gone or _goes_on_alone(signed, rival.roll))
+        drops = signed and (type(signed.message) is Gone or _goes_on_alone(signed, rival.roster))
         is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
         if is_endless or (drops and not self._has_waited(arrival)):
             raise Unsealed(len(rival.chain))
@@ -233,7 +233,7 @@ class Replica:
         except HostFoul:
             self._adopt(rival, arrival)  # for the record to hold the evidence
             self.append(entry, arrival)
-        if rival.roll.term <= self.referee.roll.term:
+        if rival.roster.term <= self.referee.roster.term:
             if len(self._rivals) >= _MOST_RIVALS:
                 del self._rivals[next(iter(self._rivals))]
             self._rivals[arrival.source] = rival
@@ -244,13 +244,13 @@ class Replica:
 
     def _is_rewound_by(self, rival: Referee) -> bool:
         # What the old host chains once its term is over can be missing from any honest log.
-        is_over = self.succession.term > self.referee.roll.term
-        length = self.succession.log_length if is_over else len(self.referee.chain)
-        return self.peer.takes_back_a_card(rival, length) or not self.peer.can_go_on_from(rival)
+        is_over = self.complaints.term > self.referee.roster.term
+        length = self.complaints.log_length if is_over else len(self.referee.chain)
+        return self.seats.takes_back_a_card(rival, length) or not self.seats.can_go_on_from(rival)
 
     def _adopt(self, rival: Referee, arrival: Arrival) -> None:
         self.referee, self._report, self._rivals = rival, None, {}
-        self.peer.follow(rival)
+        self.seats.follow(rival)
         self._look(arrival)
         self.write_record()
 
@@ -259,8 +259,8 @@ class Replica:
         self._size += len(data)
 
 
-def _goes_on_alone(signed: Signed, roll: Roll) -> bool:
+def _goes_on_alone(signed: Signed, roster: Roster) -> bool:
     """Whether it is a hand-over with no majority. The referee sees that the votes are genuine."""
     if not isinstance(signed.message, HandOver):
         return False
-    return not is_majority((vote[:KEY_SIZE] for vote in signed.message.votes), roll.machines)
+    return not is_majority((vote[:KEY_SIZE] for vote in signed.message.votes), roster.machines)

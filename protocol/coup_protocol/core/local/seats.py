@@ -11,7 +11,7 @@ from coup_engine.view import View
 from coup_protocol.core.effects import Effect, Notice, SaveSent
 from coup_protocol.core.judge.play import Play
 from coup_protocol.core.judge.referee import Referee
-from coup_protocol.core.judge.seat_view import Eyes
+from coup_protocol.core.judge.seat_view import SeatView
 from coup_protocol.core.saved import Anchor, Sent
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.hashing import digest
@@ -22,7 +22,7 @@ from coup_protocol.wire.messages import AnchoredLeave, Answer, Leave
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
-class Peer:
+class OwnSeats:
     """It answers only what its own referee's engine awaits: nothing is decrypted on request."""
 
     def __init__(
@@ -50,8 +50,10 @@ class Peer:
     def follow(self, referee: Referee) -> None:
         """Start on a log, or on the one that has replaced it in a hand-over."""
         self._referee = referee
-        self._eyes: dict[int | None, Eyes] = {s: Eyes(self.secrets[s]) for s in self.secrets}
-        self._eyes.setdefault(self.own_seat, Eyes())
+        self._eyes: dict[int | None, SeatView] = {
+            s: SeatView(self.secrets[s]) for s in self.secrets
+        }
+        self._eyes.setdefault(self.own_seat, SeatView())
         self._seen = 0
         self._handed: set[tuple[int, bytes]] = set()
         self._recognised: set[int] = set()
@@ -64,10 +66,10 @@ class Peer:
             if not dealer.seed_matches(seat, self.secrets[seat].seed):
                 raise ProtocolError(Reason.REWOUND)  # to a game whose secrets are deleted
             self._recognised.add(seat)
-        for beat in self._referee.beats[self._seen :]:
+        for change in self._referee.changes[self._seen :]:
             for eyes in self._eyes.values():
-                eyes.watch(beat)
-        self._seen = len(self._referee.beats)
+                eyes.watch(change)
+        self._seen = len(self._referee.changes)
         self._mind_exposed_card()
 
     def remember(self, saved: Iterable[Sent]) -> None:
@@ -106,7 +108,7 @@ class Peer:
         all_have_keys = dealer.commitments.keys() >= set(dealer.keyholders)
         return all_have_keys and not self.secrets.keys().isdisjoint(dealer.commitments)
 
-    def eyes(self, seat: int | None) -> Eyes:
+    def eyes(self, seat: int | None) -> SeatView:
         return self._eyes[seat]
 
     def view(self, seat: int | None) -> View:

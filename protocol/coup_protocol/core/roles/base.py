@@ -42,9 +42,9 @@ class Role:
     @property
     def contact(self) -> Contact:
         game = self.machine.running_game
-        if not (self.has_host or (game and game.sightings.is_relayed)):
+        if not (self.has_host or (game and game.direct.is_relayed)):
             return Contact.SEARCHING
-        outnumbered = game and game.referee.roll.is_outnumbered
+        outnumbered = game and game.referee.roster.is_outnumbered
         return Contact.OUTNUMBERED if outnumbered else Contact.TOGETHER
 
     @property
@@ -53,11 +53,13 @@ class Role:
         game, now = self.machine.running_game, self.machine.now
         if not game:
             return False
-        roll = game.referee.roll
+        roster = game.referee.roster
         if self.contact is Contact.OUTNUMBERED:
-            return all(game.vigil.grace_is_over(key, now) for key in roll.away)
-        lacks_witnesses = game.referee.start.is_witnessed and roll.is_mostly_marked
-        return lacks_witnesses and all(game.vigil.grace_is_over(key, now) for key in roll.missing)
+            return all(game.deadlines.grace_is_over(key, now) for key in roster.away)
+        lacks_witnesses = game.referee.start.is_witnessed and roster.is_mostly_marked
+        return lacks_witnesses and all(
+            game.deadlines.grace_is_over(key, now) for key in roster.missing
+        )
 
     @property
     def has_host(self) -> bool:
@@ -68,7 +70,7 @@ class Role:
     def wanted_term(self) -> int | None:
         """In a witnessed game, the term that this machine complains for, if it wants a new host."""
         game = self.machine.witnessed_game
-        is_failing = game and game.sightings.host_is_failing(game.referee, self.machine.now)
+        is_failing = game and game.direct.host_is_failing(game.referee, self.machine.now)
         return self.machine.term + 1 if is_failing else None
 
     def review(self) -> None:

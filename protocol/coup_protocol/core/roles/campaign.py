@@ -117,9 +117,9 @@ class Campaign:
         machine, game = self._machine, self._machine.running_game
         if game is None:
             return True
-        if game.succession.term > self.term:
+        if game.complaints.term > self.term:
             return False
-        if not game.peer.can_go_on_from(game.referee):
+        if not game.seats.can_go_on_from(game.referee):
             raise ProtocolError(Reason.REWOUND)
         counted = (link for link in self._within_log() if link.key in machine.electorate)
         votes = {link.key: self._votes[link].raw for link in counted}

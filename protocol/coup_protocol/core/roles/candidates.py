@@ -6,7 +6,7 @@ from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.local.complaints import candidate_of
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.roles.campaign import Campaign
-from coup_protocol.core.roles.redial import PATIENCE, Calls
+from coup_protocol.core.roles.redial import PATIENCE, Redial
 from coup_protocol.core.state.node_state import Machine
 from coup_protocol.wire.frames import Canvass
 
@@ -19,8 +19,8 @@ _TIME_TO_WIN = 5.0  # that the candidate of a term has
 class CandidatesByWaiting:
     """Between games, in version 1, and to go on alone: each waits for those before it."""
 
-    def __init__(self, machine: Machine, calls: Calls) -> None:
-        self._machine, self._calls = machine, calls
+    def __init__(self, machine: Machine, calls: Redial) -> None:
+        self._machine, self._redial = machine, calls
         self._began = self._not_before = machine.now
         self._able_since: float | None = None
         self._highest_term = 0
@@ -30,7 +30,7 @@ class CandidatesByWaiting:
         """A vote waits, so that no machine becomes the host merely by asking first."""
         order = self._machine.electorate
         earlier = order[: order.index(candidate)] if candidate in order else ()
-        ahead = [key for key in earlier if self._calls.may_answer(key)]
+        ahead = [key for key in earlier if self._redial.may_answer(key)]
         return canvass.alone or self._machine.now >= self._began + PATIENCE * len(ahead)
 
     def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
@@ -70,40 +70,40 @@ class CandidatesByWaiting:
     def _known_to_be_away(self) -> set[bytes]:
         assert self._machine.lobby
         if game := self._machine.running_game:
-            return {game.referee.roll.host, *game.referee.roll.away}
+            return {game.referee.roster.host, *game.referee.roster.away}
         return {self._machine.lobby.host}
 
 
 class CandidatesByTerm:
     """In a witnessed game: the one machine whose term a majority has asked for."""
 
-    def __init__(self, machine: Machine, calls: Calls, game: Replica) -> None:
-        self._machine, self._calls, self._game = machine, calls, game
+    def __init__(self, machine: Machine, calls: Redial, game: Replica) -> None:
+        self._machine, self._redial, self._game = machine, calls, game
 
     @property
     def next_in_reach(self) -> int:
         """The next term whose candidate this machine can call, and that has not had its chance."""
-        machine, referee, succession = self._machine, self._game.referee, self._game.succession
+        machine, referee, succession = self._machine, self._game.referee, self._game.complaints
         is_overdue = machine.now > succession.since + _TIME_TO_WIN
         is_spent = is_overdue or machine.promised > succession.term
         first = max(machine.term + 1, machine.least_term + is_spent)
-        terms = range(first, first + len(referee.roll.succession))
+        terms = range(first, first + len(referee.roster.succession))
         return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
 
     def is_vote_due(self, candidate: bytes, canvass: Canvass) -> bool:
         return self._all_have_stopped()
 
     def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
-        is_next = canvass.term == self._game.succession.term
+        is_next = canvass.term == self._game.complaints.term
         return is_next and candidate == candidate_of(canvass.term, self._game.referee)
 
     def stand_if_due(self) -> Campaign | None:
-        machine, me, succession = self._machine, self._machine.key.public, self._game.succession
+        machine, me, succession = self._machine, self._machine.key.public, self._game.complaints
         canvass = Canvass(succession.term)
         if canvass.term <= max(machine.promised, machine.term) or not self.may_stand(me, canvass):
             return None
         voters = {k: link for k, link in machine.links.callers.items() if k in machine.electorate}
-        have_called = self._game.sightings.linked <= voters.keys()
+        have_called = self._game.direct.linked <= voters.keys()
         has_waited = have_called or machine.now > succession.since + PATIENCE
         is_due = has_waited and is_majority([me, *voters], machine.electorate)
         return (
@@ -114,7 +114,7 @@ class CandidatesByTerm:
 
     def _could_host(self, key: bytes) -> bool:
         machine = self._machine
-        can_be_called = machine.port if key == machine.key.public else self._calls.may_answer(key)
+        can_be_called = machine.port if key == machine.key.public else self._redial.may_answer(key)
         return bool(can_be_called) and key in machine.electorate
 
     def _all_have_stopped(self) -> bool:
@@ -122,7 +122,7 @@ class CandidatesByTerm:
 
         Every voter waits for that, so the new host's log cannot take back a card that was shown.
         """
-        machine, succession = self._machine, self._game.succession
+        machine, succession = self._machine, self._game.complaints
         if machine.now >= succession.since + _TIME_TO_STOP:
             return True
         stopped = {
@@ -132,7 +132,7 @@ class CandidatesByTerm:
             if not machine.lacks(link.status.position)
         }
         in_reach = {
-            *self._game.sightings.linked,
-            *filter(self._calls.may_answer, machine.electorate),
+            *self._game.direct.linked,
+            *filter(self._redial.may_answer, machine.electorate),
         }
         return in_reach <= stopped

@@ -9,7 +9,7 @@ from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.roles.base import Ended, Lost, Role
-from coup_protocol.core.roles.redial import Calls
+from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state.lobby_rules import is_sound
 from coup_protocol.core.state.node_state import Machine
 from coup_protocol.log.signed import Signed, sign
@@ -29,7 +29,7 @@ class Following(Role):
     def __init__(self, machine: Machine, link: Link, welcome: f.Welcome) -> None:
         super().__init__(machine)
         self._host = self.host_link = link
-        self._calls = Calls(machine, _RETRY)
+        self._redial = Redial(machine, _RETRY)
         self._lobby = welcome.lobby  # believed only once the log bears its host out
         self._goal = welcome.position
         self._caught_up = False
@@ -43,8 +43,8 @@ class Following(Role):
         # Until the lobby gives up on a player, no game starts without it and its name is kept.
         is_late = machine.now - machine.in_touch_until >= machine.seat_kept_for
         self._is_newcomer = is_late or machine.lobby is None
-        if self._is_newcomer or not machine.terms.keeps_a_seat:
-            machine.terms.games_unseen = welcome.lobby.games
+        if self._is_newcomer or not machine.consent.keeps_a_seat:
+            machine.consent.games_unseen = welcome.lobby.games
 
     @property
     def has_host(self) -> bool:
@@ -85,8 +85,8 @@ class Following(Role):
             self._mind_my_answer(game)
             self._testify(game)
             # Nobody can declare a host gone, only replace it. One guest is too few to complain.
-            can_complain = game.is_witnessed and len(game.referee.roll.machines) > 2
-            if not can_complain and game.sightings.host_is_stalling(game.referee, now):
+            can_complain = game.is_witnessed and len(game.referee.roster.machines) > 2
+            if not can_complain and game.direct.host_is_stalling(game.referee, now):
                 self._distrust(for_good=True)
             else:
                 self.review()
@@ -95,7 +95,7 @@ class Following(Role):
         machine, game = self.machine, self.machine.running_game
         if self.shift:
             return
-        is_replaced = self._caught_up and game and game.referee.roll.host != self._host.key
+        is_replaced = self._caught_up and game and game.referee.roster.host != self._host.key
         term = machine.term if self._caught_up else self._lobby.term
         is_refuted = not self._caught_up and machine.knows_better_than(self._host.key, self._goal)
         if is_replaced or is_refuted or term < machine.least_term:
@@ -110,7 +110,7 @@ class Following(Role):
 
     def leave(self, *, trusting: bool = True) -> None:
         if (game := self.machine.game) and game.counts_me:
-            self.links.send(self._host, f.Submit(game.peer.parting(trusting=trusting)))
+            self.links.send(self._host, f.Submit(game.seats.parting(trusting=trusting)))
         self.links.send(self._host, f.Quit())
 
     def lost(self, link: Link, problem: Problem | None) -> None:
@@ -130,7 +130,7 @@ class Following(Role):
     def _has_company(self) -> bool:
         """A host must not send away a player who is in touch with others, and then drop them."""
         game = self.machine.witnessed_game
-        return bool(game and game.sightings.linked - {self._host.key})
+        return bool(game and game.direct.linked - {self._host.key})
 
     def _arrival(self, arrived: float) -> Arrival:
         since = arrived if self._caught_up else self.machine.in_touch_until
@@ -165,17 +165,17 @@ class Following(Role):
         if gives_up and machine.may_give_up_game(self._arrival(machine.now)):
             machine.game = None
         if game := machine.running_game:
-            if gives_up or machine.term_is_over or game.referee.roll.host != self._host.key:
+            if gives_up or machine.term_is_over or game.referee.roster.host != self._host.key:
                 self._distrust()
                 return
-            game.peer.resend()
-            machine.terms.note_start(game.referee.start)
+            game.seats.resend()
+            machine.consent.note_start(game.referee.start)
         self._caught_up = True
         machine.book.note(self._host.key, self._host.address, self._host.port)
         was_here, lobby = machine.lobby is not None, self._lobby
         self._adopt(lobby)
         # A new host does not take the old one's word for who is ready.
-        if was_here and not (self.shift or lobby.playing) and machine.terms.is_ready_for(lobby):
+        if was_here and not (self.shift or lobby.playing) and machine.consent.is_ready_for(lobby):
             self.ask(f.Ready(True, lobby.rules, lobby.timers))
 
     def _adopt(self, lobby: Lobby) -> None:
@@ -189,13 +189,13 @@ class Following(Role):
             self._distrust()
         elif self._caught_up:
             if machine.lobby is None:
-                machine.terms.sit_down(lobby)
+                machine.consent.sit_down(lobby)
             machine.lobby, self._is_newcomer = lobby, False
             if not machine.running_game:
-                machine.terms.note_names(lobby)
+                machine.consent.note_names(lobby)
             if not machine.tethered:
                 game = machine.witnessed_game
-                machine.book.learn(lobby, keep=game.sightings.heard_at if game else ())
+                machine.book.learn(lobby, keep=game.direct.heard_at if game else ())
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
         """Not even this player's number may change, to make room for a namesake."""
@@ -205,7 +205,7 @@ class Following(Role):
         is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
         is_renumbered = is_fixed and old and (new is None or new.name != old.name)
         is_misnamed = new and machine.wish and not is_form_of(new.name, machine.wish.name)
-        return bool(is_renumbered or is_misnamed) or machine.terms.renames_somebody(lobby.members)
+        return bool(is_renumbered or is_misnamed) or machine.consent.renames_somebody(lobby.members)
 
     def _explain(self, refusal: Problem) -> None:
         """The host's words could accuse anybody, so the player is told what this machine finds."""
@@ -221,15 +221,15 @@ class Following(Role):
             self.machine.tell(problem)
 
     def _call_the_others(self) -> None:
-        self._calls.hang_up(but=self._host)
+        self._redial.hang_up(but=self._host)
         if game := self.machine.witnessed_game:
             callers = self.links.callers
-            self._calls.keep_calling(k for k in game.referee.roll.machines if k not in callers)
+            self._redial.keep_calling(k for k in game.referee.roster.machines if k not in callers)
 
     def _testify(self, game: Replica) -> None:
-        for key, mark in game.referee.roll.mark_heads.items() if game.is_witnessed else ():
+        for key, mark in game.referee.roster.mark_heads.items() if game.is_witnessed else ():
             witness = Witness(game.id, key, mark)
-            is_due = game.sightings.may_testify(key, game.referee, self.machine.now)
+            is_due = game.direct.may_testify(key, game.referee, self.machine.now)
             if is_due and witness not in self._testified:
                 self._testified.add(witness)
                 self.links.send(self._host, Testify(sign(self.machine.key, witness)))
@@ -239,8 +239,12 @@ class Following(Role):
         if self._unchained is None:
             return
         (after, sent_at), play = self._unchained, game.referee.play
-        is_out = play.after == after and (game.peer.own_seat, after) in game.peer.sent
-        if not is_out or game.peer.own_seat not in play.waiting or game.referee.roll.is_outnumbered:
+        is_out = play.after == after and (game.seats.own_seat, after) in game.seats.sent
+        if (
+            not is_out
+            or game.seats.own_seat not in play.waiting
+            or game.referee.roster.is_outnumbered
+        ):
             self._unchained = None
         elif self.machine.now > sent_at + limits.STALL_SLACK:
             self._unchained = None

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from coup_protocol.core.host import requests
-from coup_protocol.core.host.followers import Guests
+from coup_protocol.core.host.followers import Followers
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.roles.base import Ended, Found, Lost, Role
-from coup_protocol.core.roles.redial import Calls
+from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.consent import stray_bots
 from coup_protocol.core.state.node_state import Machine
@@ -26,8 +26,8 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 class Hosting(Role):
     def __init__(self, machine: Machine, term: int) -> None:
         super().__init__(machine)
-        self._guests = Guests(machine)
-        self._calls = Calls(machine)
+        self._followers = Followers(machine)
+        self._redial = Redial(machine)
         self._away_since: dict[bytes, float] = {}
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(machine, machine.game) if machine.game else None
@@ -38,7 +38,7 @@ class Hosting(Role):
             self._inherit()
         self._lobby = replace(self._lobby, host=machine.key.public, term=term)
         if machine.game:
-            machine.game.peer.resend()
+            machine.game.seats.resend()
         for link in self.links.callers.values():
             if self.shift is None:
                 self._admit(link)
@@ -61,9 +61,9 @@ class Hosting(Role):
         game, me = self.machine.witnessed_game, self.machine.key.public
         if self.shift:
             return
-        if game and (self.machine.term_is_over or game.referee.roll.host != me):
+        if game and (self.machine.term_is_over or game.referee.roster.host != me):
             self._step_down(Lost())
-        elif found := self._calls.find_host(self._gives_way_to):
+        elif found := self._redial.find_host(self._gives_way_to):
             self._step_down(found)
 
     def called(self, link: Link) -> None:
@@ -94,14 +94,14 @@ class Hosting(Role):
             self._lobby = lobbies.without_machines(self._lobby, [link.key])
             self._settle()
         elif isinstance(frame, f.Request | f.Say):
-            self._guests.charge(link.key, chat=isinstance(frame, f.Say))
+            self._followers.charge(link.key, chat=isinstance(frame, f.Say))
             self._serve(link.key, frame)
         elif not isinstance(frame, f.Ballot | f.Entry):  # These may be left from the election.
             raise ProtocolError(Reason.MALFORMED, detail="not something to tell a host")
         return True
 
     def work(self) -> bool:
-        if self._guests.push(to_all=False):
+        if self._followers.push(to_all=False):
             return True
         if self._sequencer and self._sequencer.work():
             self._after_entry()
@@ -110,19 +110,19 @@ class Hosting(Role):
 
     def tick(self) -> None:
         self.review()
-        self._guests.push()
+        self._followers.push()
         self._settle()
-        machine, present, game = self.machine, self._guests.present, self.machine.running_game
-        at_hand = present.difference(game.referee.roll.missing if game else ())
+        machine, present, game = self.machine, self._followers.present, self.machine.running_game
+        at_hand = present.difference(game.referee.roster.missing if game else ())
         if self.shift:
             return
         if self.has_waited and not machine.has_player(at_hand) and machine.house is None:
             self._close(Reason.OUTNUMBERED)
         elif is_majority(present, machine.electorate):
             machine.in_touch_until = machine.now
-            self._calls.hang_up()
+            self._redial.hang_up()
         else:  # The others may have chosen a new host by now.
-            self._calls.keep_calling([key for key in machine.electorate if key not in present])
+            self._redial.keep_calling([key for key in machine.electorate if key not in present])
 
     def ask(self, request: f.Request | f.Say) -> None:
         self._serve(self.machine.key.public, request)
@@ -130,12 +130,12 @@ class Hosting(Role):
     def leave(self, *, trusting: bool = True) -> None:
         machine, me = self.machine, self.machine.key.public
         if self._sequencer and self._sequencer.game.counts_me and not machine.solo:
-            self._sequencer.submit(self._sequencer.game.peer.parting(trusting=trusting), me)
+            self._sequencer.submit(self._sequencer.game.seats.parting(trusting=trusting), me)
         heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
         self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
-        self._guests.broadcast(f.News(self._lobby))
+        self._followers.broadcast(f.News(self._lobby))
         has_heir = any(heir.machine in machine.electorate for heir in heirs)
-        self._guests.dismiss(None if has_heir else Problem(Reason.TABLE_CLOSED))
+        self._followers.dismiss(None if has_heir else Problem(Reason.TABLE_CLOSED))
 
     def _inherit(self) -> None:
         machine, game, me = self.machine, self.machine.running_game, self.machine.key.public
@@ -146,12 +146,16 @@ class Hosting(Role):
         if machine.wish and lobby.member_at(me):
             lobby = lobbies.admit(lobby, me, machine.wish)
         self._lobby, self._unconfirmed = lobby, {member.machine for member in lobby.members}
-        if (own := lobby.member_at(me)) and machine.terms.is_ready_for(lobby) and not lobby.playing:
+        if (
+            (own := lobby.member_at(me))
+            and machine.consent.is_ready_for(lobby)
+            and not lobby.playing
+        ):
             self._lobby = lobbies.grant(lobby, own, f.Ready(True, lobby.rules, lobby.timers))
 
     def _may_start(self) -> bool:
         """An old copy does not say again that it is ready for a table that starts by itself."""
-        waited_for = self._unconfirmed - self._guests.old_copies
+        waited_for = self._unconfirmed - self._followers.old_copies
         is_confirmed = all(m.ready for m in self._lobby.seated if m.machine in waited_for)
         # Everybody hears that one game is over before the next begins.
         is_announced = not (self._announced and self._announced.playing)
@@ -167,7 +171,7 @@ class Hosting(Role):
             if join.wish:
                 busy = machine.electorate if machine.running_game else ()
                 # Guests leave a host that renames a machine, so it must not do so on request.
-                wish = replace(join.wish, name=machine.terms.name_of(link.key) or join.wish.name)
+                wish = replace(join.wish, name=machine.consent.name_of(link.key) or join.wish.name)
                 self._lobby = lobbies.admit(self._lobby, link.key, wish, busy)
             elif link.key not in machine.electorate:
                 raise ProtocolError(Reason.TABLE_CLOSED)
@@ -176,7 +180,7 @@ class Hosting(Role):
             return
         if join.port and not link.local:
             machine.book.note(link.key, link.address, join.port)
-        feed = self._guests.add(link)
+        feed = self._followers.add(link)
         self._take_attendance()
         self.links.send(link, f.Welcome(self._lobby, feed.goal))
         if machine.old_copies:
@@ -204,7 +208,7 @@ class Hosting(Role):
     def _serve(self, asker: bytes, request: f.Request | f.Say) -> None:
         if isinstance(request, f.Say):
             self.machine.hear(request.chat, asker)
-            self._guests.broadcast(request)
+            self._followers.broadcast(request)
         elif isinstance(request, f.GoOn):
             if self._sequencer and self.has_waited and self.machine.has_player({asker}):
                 self._sequencer.going_on_alone = True
@@ -215,29 +219,29 @@ class Hosting(Role):
     def _after_entry(self) -> None:
         if not self.machine.running_game:
             self._settle()
-        self._guests.push(to_all=False)
+        self._followers.push(to_all=False)
 
     def _settle(self) -> None:
-        """Bring the roll and the lobby up to date, and tell everybody."""
+        """Bring the roster and the lobby up to date, and tell everybody."""
         if self.shift:
             return
         if self._sequencer:
-            self._sequencer.call_the_roll(self._guests.present)
+            self._sequencer.call_the_roll(self._followers.present)
         self._follow_the_game()
         self._take_attendance()
         if self._may_start():
             self._announce()  # Guests sign only a game whose players they have seen.
             self._start()
         self._announce()
-        if self._is_finished() and self._guests.are_served:
+        if self._is_finished() and self._followers.are_served:
             self._close(Reason.TABLE_CLOSED)
 
     def _announce(self) -> None:
         if self._lobby != self._announced:
             self._announced = self._lobby
-            self.machine.terms.note_names(self._lobby)
-            self._guests.push()
-            self._guests.broadcast(f.News(self._lobby))
+            self.machine.consent.note_names(self._lobby)
+            self._followers.push()
+            self._followers.broadcast(f.News(self._lobby))
 
     def _follow_the_game(self) -> None:
         game, lobby = self.machine.game, self._lobby
@@ -246,7 +250,7 @@ class Hosting(Role):
             if is_news or lobby.games < game.referee.start.number:
                 lobby = lobbies.started(lobby, game.referee.start)
         if lobby.playing and not self.machine.running_game:
-            is_won = game and not game.referee.roll.went_on_alone
+            is_won = game and not game.referee.roster.went_on_alone
             seat = game.referee.play.state.winner if game and is_won else None
             winner = game.referee.start.players[seat] if game and seat is not None else None
             lobby = lobbies.finished(lobby, winner)
@@ -254,7 +258,7 @@ class Hosting(Role):
 
     def _take_attendance(self) -> None:
         """Mark who is away, forget those who stay away, and list where the others listen."""
-        machine, present, me = self.machine, self._guests.present, self.machine.key.public
+        machine, present, me = self.machine, self._followers.present, self.machine.key.public
         lobby = lobbies.with_presence(self._lobby, present)
         away = {member.machine for member in lobby.members if member.away}
         self._away_since = {key: self._away_since.get(key, machine.now) for key in away}
@@ -274,7 +278,7 @@ class Hosting(Role):
 
     def _start(self) -> None:
         machine = self.machine
-        machine.old_copies = self._guests.old_copies
+        machine.old_copies = self._followers.old_copies
         version = 1 if machine.old_copies else limits.GAME_VERSION
         self._name_old_copies(self.links.callers.values())
         start = lobbies.first_entry(self._lobby, machine.entropy(16), machine.name, version)
@@ -299,10 +303,10 @@ class Hosting(Role):
 
     def _step_down(self, shift: Lost | Found) -> None:
         machine = self.machine
-        self._calls.hang_up(but=shift.link if isinstance(shift, Found) else None)
-        self._guests.dismiss(None)
+        self._redial.hang_up(but=shift.link if isinstance(shift, Found) else None)
+        self._followers.dismiss(None)
         machine.hosting, machine.lost_at, self.shift = False, machine.now, shift
 
     def _close(self, reason: Reason) -> None:
-        self._guests.dismiss(Problem(reason))
+        self._followers.dismiss(Problem(reason))
         self.shift = Ended(Problem(reason))

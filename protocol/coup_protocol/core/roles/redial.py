@@ -13,7 +13,7 @@ PATIENCE = 1.0  # for a machine to pick up, before the others plan without it
 _TIME_TO_PROVE = 3.0  # for the entries to come that show a new host to be one
 
 
-class Calls:
+class Redial:
     def __init__(self, machine: Machine, retry: float = 0.5) -> None:
         self._machine, self._retry = machine, retry
         self._began = machine.now
@@ -53,7 +53,7 @@ class Calls:
         """On all but the machines of a witnessed game, which stay in touch while it runs."""
         game = self._machine.witnessed_game
         for key, link in self._machine.links.calls.items():
-            if link is not but and not (game and key in game.referee.roll.machines):
+            if link is not but and not (game and key in game.referee.roster.machines):
                 self._machine.links.close(link)
 
     def find_host(self, is_wanted: Callable[[Lobby], bool] = bool) -> Found | None:

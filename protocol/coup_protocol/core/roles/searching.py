@@ -1,12 +1,12 @@
 """The role of a machine with no host: it calls all the others, votes, and may stand itself."""
 
-from coup_protocol.core.host.log_sender import Feed
+from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.roles.base import Elected, Ended, Found, Role
 from coup_protocol.core.roles.campaign import Campaign, cast_vote
 from coup_protocol.core.roles.candidates import TURN, CandidatesByTerm, CandidatesByWaiting
-from coup_protocol.core.roles.redial import PATIENCE, Calls
+from coup_protocol.core.roles.redial import PATIENCE, Redial
 from coup_protocol.core.state.node_state import Machine
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
@@ -47,11 +47,11 @@ class Arriving(Role):
 class Searching(Role):
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine)
-        self._calls = Calls(machine)
+        self._redial = Redial(machine)
         self._campaign: Campaign | None = None
-        self._feed: Feed | None = None  # to the candidate that it voted for
+        self._feed: LogSender | None = None  # to the candidate that it voted for
         self._backed: Link | None = None
-        self._by_waiting = CandidatesByWaiting(machine, self._calls)
+        self._by_waiting = CandidatesByWaiting(machine, self._redial)
         self._alone = False
         self._canvasses: dict[Link, f.Canvass] = {}  # that are not yet due an answer
         self.tick()
@@ -68,9 +68,9 @@ class Searching(Role):
         if game is None:
             return None
         may_be_back = machine.now < machine.lost_at + PATIENCE and not machine.term_is_over
-        if may_be_back and self._calls.may_answer(game.referee.roll.host):
+        if may_be_back and self._redial.may_answer(game.referee.roster.host):
             return super().wanted_term
-        return CandidatesByTerm(machine, self._calls, game).next_in_reach
+        return CandidatesByTerm(machine, self._redial, game).next_in_reach
 
     @property
     def _is_left_out(self) -> bool:
@@ -85,7 +85,7 @@ class Searching(Role):
             case f.Canvass() if link.dialled:
                 self._canvasses[link] = frame
             case f.Fetch() if link is self._backed:
-                self._feed = Feed(self.machine, link, frame.position, whole=True)
+                self._feed = LogSender(self.machine, link, frame.position, whole=True)
             case f.Ballot():
                 self._by_waiting.note_term(frame.promised)
                 if self._campaign:
@@ -97,8 +97,8 @@ class Searching(Role):
         return True
 
     def review(self) -> None:
-        if not self.shift and (found := self._calls.find_host()):
-            self._calls.hang_up(but=found.link)
+        if not self.shift and (found := self._redial.find_host()):
+            self._redial.hang_up(but=found.link)
             self.shift = found
 
     def work(self) -> bool:
@@ -118,7 +118,7 @@ class Searching(Role):
         self.review()
         if self.shift:
             return
-        self._calls.keep_calling(machine.book.entries)
+        self._redial.keep_calling(machine.book.entries)
         # After the last game, a lost host is only a lost goodbye.
         if machine.lobby.closes_after and not machine.running_game:
             played = machine.position.number >= machine.lobby.closes_after
@@ -130,10 +130,10 @@ class Searching(Role):
             self.shift = Ended(Problem(reason))
 
     def lost(self, link: Link, problem: Problem | None) -> None:
-        self._calls.note_loss(link)
+        self._redial.note_loss(link)
         # A machine that the table has forgotten comes back as a stranger, and may be turned away.
         if (game := self.machine.game) and problem:
-            game.sightings.note_answer(self.machine.now)
+            game.direct.note_answer(self.machine.now)
         may_be_forgotten = self._is_left_out or not (game and game.counts_me)
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
             self.shift = Ended(problem)
@@ -141,10 +141,10 @@ class Searching(Role):
     def ask(self, request: f.Request | f.Say) -> None:
         if not (isinstance(request, f.GoOn) and self.has_waited):
             return
-        if self.machine.port or not self._calls.answered:
+        if self.machine.port or not self._redial.answered:
             self._alone = True
         else:  # Nobody can call this machine, so another has to be the host.
-            self.links.send(self._calls.answered[0], request)
+            self.links.send(self._redial.answered[0], request)
 
     def _is_hopeless(self) -> bool:
         """With the grace over and no player to ask, there is nothing left to wait for."""
@@ -152,13 +152,13 @@ class Searching(Role):
         waited = machine.now - max(machine.lost_at, machine.in_touch_until)
         if machine.house is not None or waited < max(machine.timers.grace, 2 * limits.SILENCE):
             return False
-        near = {machine.key.public, *self.links.callers, *(c.key for c in self._calls.answered)}
+        near = {machine.key.public, *self.links.callers, *(c.key for c in self._redial.answered)}
         return not (machine.has_player(near) or is_majority(near, machine.electorate))
 
     def _candidates(self, *, alone: bool) -> CandidatesByTerm | CandidatesByWaiting:
         game = self.machine.witnessed_game
         return (
-            CandidatesByTerm(self.machine, self._calls, game)
+            CandidatesByTerm(self.machine, self._redial, game)
             if game and not alone
             else self._by_waiting
         )
@@ -184,7 +184,7 @@ class Searching(Role):
         if campaign := self._campaign:
             campaign.advance()
             if campaign.won:
-                self._calls.hang_up()
+                self._redial.hang_up()
                 self.shift = Elected(campaign.term)
             elif campaign.won is False:
                 self._campaign = None

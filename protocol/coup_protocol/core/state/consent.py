@@ -17,7 +17,7 @@ _MOST_NAMES = 1024
 _Seated = TypeVar("_Seated", bound=Player)
 
 
-class Terms:
+class Consent:
     def __init__(self, wish: Wish | None) -> None:
         # Only its player can clear this, or a host could have it believe that it had missed a game.
         self.keeps_a_seat = bool(wish and wish.seated)
@@ -46,7 +46,7 @@ class Terms:
     def follow(self, game: Replica) -> None:
         """An agreement is for one game."""
         start, winner = game.referee.start, game.referee.play.state.winner
-        if game.id != self._spent_by and game.peer.has_shown_lot:
+        if game.id != self._spent_by and game.seats.has_shown_lot:
             self._agreed, self._spent_by, self.keeps_a_seat = None, game.id, True
         if winner is not None:
             self._last_win = start.number, start.players[winner]

@@ -12,7 +12,7 @@ from coup_protocol.core.link.rates import Backoff
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.saved import Place, Sent
 from coup_protocol.core.scene import ChatLine
-from coup_protocol.core.state.consent import Terms, stray_bots
+from coup_protocol.core.state.consent import Consent, stray_bots
 from coup_protocol.core.state.lobby_rules import (
     has_room_to_count,
     has_two_players_on_a_machine,
@@ -61,7 +61,7 @@ class Machine:
         self.lost_at = now
         self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
         self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
-        self.terms = Terms(wish)
+        self.consent = Consent(wish)
         self.extensions = extensions.KNOWN
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.played: set[bytes] = set()
@@ -105,12 +105,12 @@ class Machine:
     @property
     def least_term(self) -> int:
         game = self.game
-        return max(self.promised, game.succession.term) if game and game.counts_me else 0
+        return max(self.promised, game.complaints.term) if game and game.counts_me else 0
 
     @property
     def term(self) -> int:
         if game := self.running_game:
-            return game.referee.roll.term
+            return game.referee.roster.term
         return self.lobby.term if self.lobby else 0
 
     @property
@@ -122,7 +122,7 @@ class Machine:
     @property
     def seat_kept_for(self) -> float:
         """Between games. Only a game of its own can shorten it: any other is the host's word."""
-        if self.game and self.key.public in self.game.referee.roll.succession:
+        if self.game and self.key.public in self.game.referee.roster.succession:
             return min(self.game.referee.start.timers.grace, limits.LOBBY_GRACE)
         return limits.LOBBY_GRACE
 
@@ -130,7 +130,7 @@ class Machine:
     def electorate(self) -> tuple[bytes, ...]:
         """The machines that count, in the order of succession."""
         if game := self.running_game:
-            return game.referee.roll.machines
+            return game.referee.roster.machines
         assert self.lobby
         # A host that is leaving takes itself off the standbys.
         host = [s.machine for s in self.lobby.standbys if s.machine == self.lobby.host]
@@ -178,7 +178,7 @@ class Machine:
         game = self.witnessed_game
         if game is None:
             return False
-        is_in_log = host == game.referee.roll.host and log.game == game.id
+        is_in_log = host == game.referee.roster.host and log.game == game.id
         return self.term_is_over if is_in_log else game.has_majority(self.now)
 
     def promise(self, term: int) -> None:
@@ -198,7 +198,7 @@ class Machine:
         if frame.index or not self.may_give_up_game(arrival):
             raise Unsealed(frame.index)
         referee, sender, lobby = Referee(frame.entry), self.links.get(arrival.source), self.lobby
-        start, signer = referee.start, referee.roll.host
+        start, signer = referee.start, referee.roster.host
         is_new = start.game == frame.game and start.game not in self.played
         if not (is_new and has_room_to_count(start)) or (lobby and start.table != lobby.table):
             raise Unsealed(0)
@@ -209,7 +209,7 @@ class Machine:
         if not self._accepts(referee, arrival):
             if not (from_host and sender and sender.key == signer):
                 raise Unsealed(0)
-            raise HostFoul(Reason.HOST_CHANGED_TERMS, self.terms.name_of(signer) or "?")
+            raise HostFoul(Reason.HOST_CHANGED_TERMS, self.consent.name_of(signer) or "?")
         self.begin(frame.entry)
         return True
 
@@ -217,7 +217,7 @@ class Machine:
         start, lobby = referee.start, self.lobby
         mine = [start.players[seat] for seat in start.seats_of(self.key.public)]
         own = [player for player in mine if not (player.added and player.name in self.levels)]
-        if self.terms.renames_somebody(start.players):
+        if self.consent.renames_somebody(start.players):
             return False
         if not own:
             return True
@@ -225,17 +225,19 @@ class Machine:
             return False
         # Each machine has a vote, so each must be one that the players see, and have seen.
         is_as_shown = not arrival.live or (lobby and {*start.players} <= {*players_of(lobby)})
-        if start.is_witnessed and (stray_bots(start.players, referee.roll.host) or not is_as_shown):
+        if start.is_witnessed and (
+            stray_bots(start.players, referee.roster.host) or not is_as_shown
+        ):
             return False
         wish = self.wish or Wish(self.name, Kind.BOT)
-        return len(own) == 1 and self.terms.allow(start, own[0], wish, lobby, self.now)
+        return len(own) == 1 and self.consent.allow(start, own[0], wish, lobby, self.now)
 
     def may_give_up_game(self, arrival: Arrival) -> bool:
         """A game is given up for another before its lots, or if it went on long without us."""
         game = self.running_game
         if game is None or not game.counts_me:
             return not arrival.live or game is None
-        has_begun = game.peer.has_shown_lot or game.referee.play.dealer.first is not None
+        has_begun = game.seats.has_shown_lot or game.referee.play.dealer.first is not None
         is_left = self.now - arrival.since >= self.timers.grace and not game.has_majority(self.now)
         return not arrival.live and (is_left or not has_begun)
 
@@ -244,7 +246,7 @@ class Machine:
         game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
         self.played.add(game.id)
         self.shunned.clear()
-        self.terms.note_start(game.referee.start)
+        self.consent.note_start(game.referee.start)
         self.previous, self.game, self.autopilot = self.game, game, False
         if game.is_witnessed:  # Votes from before it do not count in it, so they do not bind.
             self.promised = min(self.promised, game.referee.start.term)
@@ -256,9 +258,9 @@ class Machine:
     def next_message(self) -> bytes | None:
         """An answer of one of its seats that has yet to be sent."""
         game = self.running_game
-        message = game.peer.next_message() if game and not self.term_is_over else None
+        message = game.seats.next_message() if game and not self.term_is_over else None
         if game and message and game.is_witnessed:
-            game.sightings.hold(Signed.read(message, Answer), game.referee)
+            game.direct.hold(Signed.read(message, Answer), game.referee)
         return message
 
     def hear(self, raw: bytes, sender: bytes | None = None) -> None:
@@ -286,7 +288,7 @@ class Machine:
         essence = (
             game.id,
             self.promised,
-            game.succession.term,
+            game.complaints.term,
             self.port,
             lobby.host,
             lobby.standbys,
@@ -307,12 +309,12 @@ class Machine:
             levels=self.levels,
             first_entry=game.referee.chain.entries[0],
             played_at=game.label.played_at,
-            secret=game.peer.secret,
+            secret=game.seats.secret,
             solo=self.solo,
             tethered=self.tethered,
-            complaints=game.succession.proof,
+            complaints=game.complaints.proof,
         )
-        self.out.append(SavePlace(game.tag, place, tuple(game.peer.sent.values())))
+        self.out.append(SavePlace(game.tag, place, tuple(game.seats.sent.values())))
 
     def forget(self) -> None:
         if self._saved is not None:
@@ -328,13 +330,13 @@ class Machine:
         self.solo, self.tethered, self.own_level = place.solo, place.tethered, place.own_level
         first, secret, played_at = place.first_entry, place.secret, place.played_at
         self.game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
-        self.game.peer.remember(sent)
+        self.game.seats.remember(sent)
         self.game.restore(log, self.now)
         self.game.write_record()
         self.played.add(self.game.id)
-        self.game.succession.count(place.complaints, self.game.referee, self.now)
+        self.game.complaints.count(place.complaints, self.game.referee, self.now)
         start = self.game.referee.start
-        self.terms.agree(start.rules, start.timers)  # in case it has to be started again
-        self.terms.games_unseen = start.number - 1
-        self.terms.note_start(start)
+        self.consent.agree(start.rules, start.timers)  # in case it has to be started again
+        self.consent.games_unseen = start.number - 1
+        self.consent.note_start(start)
         self._saved = ()
