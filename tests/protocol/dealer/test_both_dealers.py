@@ -13,8 +13,7 @@ from coup_engine.open_dealer import OpenDealer
 from coup_engine.rules import MAX_SEATS, MIN_SEATS, Rules
 from coup_engine.view import View
 from coup_protocol.dealer.faces import CHARACTERS
-
-from .party import Party
+from tests.support.dealer_seats import Party
 
 
 class TwinGame:

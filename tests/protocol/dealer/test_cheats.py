@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from coup_engine import operations as ops
 from coup_engine.rules import Rules
 from coup_protocol.dealer import Dealer, Foul, audit, payloads
-
-from . import cheats
-from .party import Party, deal
-from .tour import PILE, stop_at
+from tests.protocol.dealer.tour import PILE, stop_at
+from tests.support import card_cheats as cheats
+from tests.support.dealer_seats import Party, deal
 
 LIES = [
     (cheats.forge_the_turned_card, "layer"),

@@ -14,9 +14,8 @@ from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words, payl
 from coup_protocol.dealer.faces import CHARACTERS
 from coup_protocol.dealer.transcript import Layered
 from coup_protocol.dealer.words import WORDS
-
-from .party import Party, deal
-from .tour import PILE, Tour
+from tests.protocol.dealer.tour import PILE, Tour
+from tests.support.dealer_seats import Party, deal
 
 DUKE, ASSASSIN, CAPTAIN = PILE
 

@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from coup_protocol.crypto.group import POINT_SIZE, Point
 from coup_protocol.dealer import Dealer, Foul
 from coup_protocol.dealer.seeds import SEALED_SEED_SIZE
-
-from .tour import KINDS, Tour, stop_at
+from tests.protocol.dealer.tour import KINDS, Tour, stop_at
 
 PROVED = [kind for kind in KINDS if kind != "lot"]
 FUZZ = settings(max_examples=300, deadline=None, derandomize=True, database=None)

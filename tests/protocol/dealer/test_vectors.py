@@ -11,8 +11,7 @@ from coup_protocol.crypto.group import named_point
 from coup_protocol.crypto.hashing import digest, expand, frame
 from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words
 from coup_protocol.dealer.seeds import Owner
-
-from .tour import KINDS
+from tests.protocol.dealer.tour import KINDS
 
 VECTORS = json.loads((Path(__file__).parents[2] / "fixtures" / "proof-vectors.json").read_bytes())
 GAME = bytes.fromhex(VECTORS["game"])

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from coup_engine import operations as ops
 from coup_engine.cards import Character, without
 from coup_protocol.dealer import Dealer, Secrets
-
-from .party import Party
+from tests.support.dealer_seats import Party
 
 KINDS = (
     *("commit", "lot", "shuffle", "deal", "pick", "arrange", "return", "show", "turn over"),
