@@ -118,16 +118,16 @@ def command(
     from coup_tui.config.paths import data_path
     from coup_tui.ssh import listener, serve
     from coup_tui.ssh.access import Access
-    from coup_tui.ssh.folders import Homes
+    from coup_tui.ssh.folders import ServerFolders
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("coup_tui.ssh").setLevel(logging.INFO)
     bind = (bind or "").strip().strip("[]")
     try:
-        server = serve.Club(
+        server = serve.StandaloneServer(
             access=Access(_password(asks_password, password_file), authorized_keys),
             listener=listener.listen(bind, port),
-            homes=Homes(data_path() / "ssh"),
+            homes=ServerFolders(data_path() / "ssh"),
             limits=Limits(max_guests, max_per_address, idle_time, guest_disk * _MEGABYTE),
             bind=bind,
             table_port=table_port,

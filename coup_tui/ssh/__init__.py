@@ -1,6 +1,6 @@
 """Games over SSH. The server holds the tables, and gives each guest the ordinary app on a pty.
 
-    door -> login -> stay -> process  ~ nursery forks ~>  guest/ (the app)
+    door -> login -> stay -> process  ~ fork_server forks ~>  guest/ (the app)
                        `---> hall  <~~~~~ calls ~~~~~~~~~~~'
 
 This is the only package that needs a POSIX system. The modules that do begin by asserting so,

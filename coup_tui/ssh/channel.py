@@ -11,8 +11,8 @@ from asyncssh import SSHKey, SSHServerChannel, SSHServerSession
 assert sys.platform != "win32"
 
 from coup_tui.ssh import folders, hooks, ipc, terminal
-from coup_tui.ssh.ipc_server import Desk
-from coup_tui.ssh.output import Outflow
+from coup_tui.ssh.ipc_server import IpcServer
+from coup_tui.ssh.output import GuestOutput
 from coup_tui.ssh.process import GuestProcess
 from coup_tui.ssh.wording import say, ssh_command
 from coup_tui.text.i18n import N_
@@ -27,35 +27,35 @@ NO_TERMINAL = N_("Coup needs a terminal: add -t to your ssh command.")
 NO_AGENT = N_("Your agent was not forwarded: this server has no use for it.")
 NO_VARIABLES = N_("Variables other than the terminal's and the locale's were ignored.")
 CRASHED = N_("Coup has stopped by mistake. Connect again: your seat is kept for a while.")
-WAY_BACK = N_("To come back as the same player: {command}")
+HOW_TO_RETURN = N_("To come back as the same player: {command}")
 
 _PARTING_TIME = 3.0  # for a client to read its last line and hang up by itself
 
 
-class Refusal(Exception):
+class GuestRefused(Exception):
     """The guest is not let in. The message is the English sentence that says why."""
 
 
-class Stay(SSHServerSession[bytes]):
+class GuestChannel(SSHServerSession[bytes]):
     def __init__(self, server: "Server", address: str, key: SSHKey | None) -> None:
         self.address = address
         self.key = key
-        self.identity: folders.Identity | None = None
+        self.identity: folders.GuestId | None = None
         self.over = asyncio.Event()  # The guest's process is gone.
         self._server = server
         self._variables: dict[str, str] = {}
-        self._knows_way_back = False
+        self._told_how_to_return = False
         self._notes: dict[str, None] = {}  # what was refused on the way in
         self._keyboard = terminal.Keyboard()
         self._active_at = time.monotonic()
         self._task: asyncio.Task[None] | None = None
-        self._desk = Desk(server.hall)
+        self._desk = IpcServer(server.hall)
 
     def connection_made(self, chan: SSHServerChannel[bytes]) -> None:
         self._channel = chan
         self._connection = chan.get_extra_info("connection")
-        self._outflow = Outflow(chan, self._desk.repaint)
-        self._process = GuestProcess(self._outflow.write, self._desk.answer)
+        self._output = GuestOutput(chan, self._desk.repaint)
+        self._process = GuestProcess(self._output.write, self._desk.answer)
         self.name, self.code = folders.split_user_name(chan.get_extra_info("username"))
         self._host = self._server.name_for(chan.get_extra_info("sockname"))
         hooks.hear_requests(chan, self._set_variable, lambda: self._notes.setdefault(NO_AGENT))
@@ -76,11 +76,11 @@ class Stay(SSHServerSession[bytes]):
         channel = self._channel
         try:
             if channel.get_command() is not None or channel.get_subsystem() is not None:
-                raise Refusal(ONLY_COUP)
+                raise GuestRefused(ONLY_COUP)
             if channel.get_terminal_type() is None:
-                raise Refusal(NO_TERMINAL)
-            self.identity, earlier = self._server.let_in(self)
-        except Refusal as refusal:
+                raise GuestRefused(NO_TERMINAL)
+            self.identity, earlier = self._server.admit(self)
+        except GuestRefused as refusal:
             log.info("%s was refused. %s", self.address, refusal)
             self.dismiss(str(refusal))
         else:
@@ -98,10 +98,10 @@ class Stay(SSHServerSession[bytes]):
         self._process.resize((width, height))
 
     def pause_writing(self) -> None:
-        self._outflow.paused = True
+        self._output.paused = True
 
     def resume_writing(self) -> None:
-        self._outflow.paused = False
+        self._output.paused = False
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._part()
@@ -112,7 +112,7 @@ class Stay(SSHServerSession[bytes]):
 
     def dismiss(self, sentence: str = "", status: int = 1) -> None:
         """End the stay now, with the guest's terminal as it was, and this as its last word."""
-        self._outflow.restore()
+        self._output.restore()
         self._tell(sentence)
         self._channel.exit(status)
         self._part()
@@ -125,17 +125,19 @@ class Stay(SSHServerSession[bytes]):
         if self._channel.is_closing():
             return
         folder = self.identity.folder if self.identity else None
-        if self._way_back and not self._knows_way_back:  # It stays on the screen under the app.
-            sentences, self._knows_way_back = (*sentences, WAY_BACK), True
+        if (
+            self._return_command and not self._told_how_to_return
+        ):  # It stays on the screen under the app.
+            sentences, self._told_how_to_return = (*sentences, HOW_TO_RETURN), True
         for sentence in filter(None, sentences):
-            text = say(sentence, self._variables, folder).format(command=self._way_back)
+            text = say(sentence, self._variables, folder).format(command=self._return_command)
             if self._channel.get_terminal_type() is None:
                 self._channel.write_stderr(f"{text}\n".encode())
             else:
                 self._channel.write(f"{text}\r\n".encode())
 
     @property
-    def _way_back(self) -> str:
+    def _return_command(self) -> str:
         if not self.identity or not self.identity.code:
             return ""
         return ssh_command(self._host, self._server.port, self.name, self.identity.code)
@@ -147,9 +149,9 @@ class Stay(SSHServerSession[bytes]):
             self._notes.setdefault(NO_VARIABLES)
         return allowed
 
-    def _ticket(self, identity: folders.Identity) -> ipc.Ticket:
+    def _config(self, identity: folders.GuestId) -> ipc.GuestConfig:
         server, term = self._server, self._channel.get_terminal_type() or ""
-        return ipc.Ticket(
+        return ipc.GuestConfig(
             name=self.name,
             environment=terminal.environment(term, self._variables),
             folder=str(identity.folder),
@@ -157,13 +159,13 @@ class Stay(SSHServerSession[bytes]):
             disk_bytes=server.limits.disk_bytes,
             host=self._host,
             port=server.port,
-            way_back=self._way_back,
+            return_command=self._return_command,
             think=server.hall.think,
             one_table=not server.hall.guests_open_tables,
             tables=server.hall.tables,
         )
 
-    async def _live(self, identity: folders.Identity, earlier: "Stay | None") -> None:
+    async def _live(self, identity: folders.GuestId, earlier: "GuestChannel | None") -> None:
         log.info("%r has come from %s, with %s.", self.name, self.address, identity.label)
         process = self._process
         try:
@@ -172,8 +174,8 @@ class Stay(SSHServerSession[bytes]):
             folders.open_folder(identity.folder)
             # A terminal keeps these lines under the app, so they outlast a lost connection.
             self._tell(*self._notes)
-            await process.start(self._server.nursery, self._channel.get_terminal_size()[:2])
-            await self._desk.attend(process, self._ticket(identity))
+            await process.start(self._server.fork_server, self._channel.get_terminal_size()[:2])
+            await self._desk.attend(process, self._config(identity))
         except OSError as error:
             log.error("A guest's app could not start: %s.", error)
         finally:
@@ -183,5 +185,5 @@ class Stay(SSHServerSession[bytes]):
                 self.dismiss(CRASHED)
             await process.close()
             self.over.set()
-            self._server.see_out(self, identity)
+            self._server.remove(self, identity)
             log.info("%r, from %s, has gone.", self.name, self.address)

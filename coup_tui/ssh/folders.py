@@ -20,7 +20,7 @@ from coup_protocol import clean
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.ssh import ServerError
 from coup_tui.ssh.ipc import WELCOMED
-from coup_tui.ssh.limits import CODE_LIFE
+from coup_tui.ssh.limits import CODE_LIFETIME
 
 _LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that can be taken for another
 # A mistyped code must count as a code too, or most of it would be shown as a name.
@@ -29,7 +29,7 @@ _NEVER_TRIMMED = ("settings.toml", WELCOMED)
 
 
 @dataclass(frozen=True)
-class Identity:
+class GuestId:
     folder: Path
     label: str  # for the log
     code: str = ""
@@ -42,7 +42,7 @@ def split_user_name(user: str) -> tuple[str, str]:
     return clean(name, MAX_NAME), code
 
 
-class Homes:
+class ServerFolders:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.tables = root / "tables"
@@ -55,25 +55,25 @@ class Homes:
             advice = "set COUP_HOME to a folder that you can write in"
             raise ServerError(f"{root} cannot be used ({error.strerror}): {advice}.") from None
 
-    def of_key(self, key: asyncssh.SSHKey) -> Identity:
-        return Identity(self._folder("key", key.public_data), f"key {key.get_fingerprint()}")
+    def of_key(self, key: asyncssh.SSHKey) -> GuestId:
+        return GuestId(self._folder("key", key.public_data), f"key {key.get_fingerprint()}")
 
-    def of_code(self, typed: str) -> Identity | None:
+    def of_code(self, typed: str) -> GuestId | None:
         identity = self._of_letters(re.sub(r"[\s-]", "", typed.lower()))
         return identity if os.path.isdir(identity.folder) else None
 
-    def with_new_code(self) -> Identity:
+    def with_new_code(self) -> GuestId:
         return self._of_letters("".join(secrets.choice(_LETTERS) for _ in range(12)))
 
     def forget_old_codes(self) -> None:
         for folder in self._guests.glob("code-*"):
             with suppress(OSError):
-                if time.time() - folder.stat().st_mtime > CODE_LIFE:
+                if time.time() - folder.stat().st_mtime > CODE_LIFETIME:
                     shutil.rmtree(folder)
 
-    def _of_letters(self, letters: str) -> Identity:
+    def _of_letters(self, letters: str) -> GuestId:
         code = f"{letters[:4]}-{letters[4:8]}-{letters[8:]}"
-        return Identity(self._folder("code", letters.encode()), "no key", code)
+        return GuestId(self._folder("code", letters.encode()), "no key", code)
 
     def _folder(self, kind: str, proof: bytes) -> Path:
         return self._guests / f"{kind}-{hashlib.sha256(proof).hexdigest()[:32]}"

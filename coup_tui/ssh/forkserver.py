@@ -29,7 +29,7 @@ _ENVIRONMENT = {
 _TO_FIND_THE_CODE = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "HOME", "LD_LIBRARY_PATH")
 
 
-class Nursery:
+class ForkServer:
     """The server's end."""
 
     def __init__(self) -> None:
@@ -78,7 +78,7 @@ def _start_parent(line: socket.socket, environment: dict[str, str]) -> "subproce
     )
 
 
-def _serve(line: socket.socket, live: Callable[[int, int], None]) -> None:
+def _serve(line: socket.socket, run_guest: Callable[[int, int], None]) -> None:
     """Fork for each request, until the server's end closes, as it does however the server ends."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Nobody waits for a guest: leave no zombies.
     line.sendall(b".")
@@ -90,7 +90,7 @@ def _serve(line: socket.socket, live: Callable[[int, int], None]) -> None:
             if len(descriptors) == 2 and os.fork() == 0:
                 try:
                     line.detach()  # It is descriptor 0, which the terminal is about to replace.
-                    live(*descriptors)
+                    run_guest(*descriptors)
                 finally:
                     os._exit(0)
         for descriptor in descriptors:
@@ -106,7 +106,7 @@ def _main() -> None:
     line = socket.socket(fileno=0)
     line.setblocking(True)
     with suppress(ConnectionError):
-        _serve(line, main.live)
+        _serve(line, main.run_guest)
 
 
 if __name__ == "__main__":

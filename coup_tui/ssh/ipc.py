@@ -1,7 +1,7 @@
 """The private channel between the server and one guest's process.
 
 The server writes notices on it. The guest makes a call by handing over one end of a new socket
-pair and writing its request there. After `Enter`, that same socket is the line to the table.
+pair and writing its request there. After `JoinTable`, that same socket is the line to the table.
 """
 
 import asyncio
@@ -28,11 +28,11 @@ class Listing(_Message, frozen=True):
     port: int
 
 
-class Tables(_Message, frozen=True):
+class TableList(_Message, frozen=True):
     listings: tuple[Listing, ...]
 
 
-class Ticket(_Message, frozen=True):
+class GuestConfig(_Message, frozen=True):
     """The first notice, sent after the fork, so that the parent never learns who the guest is."""
 
     name: str
@@ -42,25 +42,25 @@ class Ticket(_Message, frozen=True):
     disk_bytes: int
     host: str  # what guests call this machine
     port: int
-    way_back: str  # the command with the code of a guest who has no key
+    return_command: str  # the command with the code of a guest who has no key
     think: float | None  # the pause of bots in solo games
     one_table: bool  # a player's own, rather than a server where guests open theirs
-    tables: Tables
+    tables: TableList
 
 
 class Repaint(_Message, frozen=True):
     pass
 
 
-class Open(_Message, frozen=True):
+class OpenTable(_Message, frozen=True):
     options: TableOptions
 
 
-class Enter(_Message, frozen=True):
+class JoinTable(_Message, frozen=True):
     table: bytes
 
 
-class Ended(_Message, frozen=True):
+class Exited(_Message, frozen=True):
     crash: str = ""  # a traceback
 
 
@@ -68,11 +68,13 @@ class Done(_Message, frozen=True):
     pass
 
 
-class Refused(_Message, frozen=True):
+class Failed(_Message, frozen=True):
     problem: Problem
 
 
-Message = Ticket | Tables | Repaint | Open | Enter | Ended | Listing | Done | Refused
+Message = (
+    GuestConfig | TableList | Repaint | OpenTable | JoinTable | Exited | Listing | Done | Failed
+)
 
 
 async def send(line: socket.socket, message: Message) -> None:

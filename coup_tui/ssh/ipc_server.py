@@ -11,30 +11,30 @@ assert sys.platform != "win32"
 from coup_protocol import ProtocolError
 from coup_tui.ssh import ipc
 from coup_tui.ssh.process import GuestProcess
-from coup_tui.ssh.tables import Hall
+from coup_tui.ssh.tables import OpenTables
 
 log = logging.getLogger(__name__)
 
 
-class Desk:
-    def __init__(self, hall: Hall) -> None:
+class IpcServer:
+    def __init__(self, hall: OpenTables) -> None:
         self.ended_well = False
-        self._hall = hall
+        self._tables = hall
         self._guest = ""
         self._news = asyncio.Event()
         self._needs_repaint = False
 
-    async def attend(self, process: GuestProcess, ticket: ipc.Ticket) -> None:
+    async def attend(self, process: GuestProcess, config: ipc.GuestConfig) -> None:
         """Returns when the process has ended, or has been hung up."""
         if process.channel is None:
             return
-        self._guest = ticket.folder
-        self._hall.watchers.add(self._news.set)
-        notices = asyncio.create_task(self._send_notices(process.channel, ticket))
+        self._guest = config.folder
+        self._tables.watchers.add(self._news.set)
+        notices = asyncio.create_task(self._send_notices(process.channel, config))
         try:
             await process.ended()
         finally:
-            self._hall.watchers.discard(self._news.set)
+            self._tables.watchers.discard(self._news.set)
             notices.cancel()
             await asyncio.wait([notices])
 
@@ -46,27 +46,27 @@ class Desk:
         with suppress(OSError):
             try:
                 match await ipc.receive(line):
-                    case ipc.Enter(table):
-                        await self._hall.enter(table, line)
+                    case ipc.JoinTable(table):
+                        await self._tables.enter(table, line)
                         return
-                    case ipc.Open(options):
-                        await ipc.send(line, await self._hall.open(options, self._guest))
-                    case ipc.Ended(crash):
+                    case ipc.OpenTable(options):
+                        await ipc.send(line, await self._tables.open(options, self._guest))
+                    case ipc.Exited(crash):
                         self.ended_well = not crash
                         if crash:
                             log.error("A guest's app has crashed:\n%s", _quoted(crash))
                         await ipc.send(line, ipc.Done())
             except ProtocolError as error:
-                await ipc.send(line, ipc.Refused(error.problem))
+                await ipc.send(line, ipc.Failed(error.problem))
         line.close()
 
-    async def _send_notices(self, channel: socket.socket, ticket: ipc.Ticket) -> None:
+    async def _send_notices(self, channel: socket.socket, config: ipc.GuestConfig) -> None:
         """Only the latest list is ever waiting, so a process that is stuck costs no memory."""
         with suppress(OSError):
-            await ipc.send(channel, ticket)
+            await ipc.send(channel, config)
             while await self._news.wait():
                 self._news.clear()
-                await ipc.send(channel, self._hall.tables)
+                await ipc.send(channel, self._tables.tables)
                 if self._needs_repaint:
                     self._needs_repaint = False
                     await ipc.send(channel, ipc.Repaint())

@@ -15,10 +15,10 @@ SPARE_CONNECTIONS_FROM_ONE_ADDRESS = 4
 LOGIN_TIME = 120.0  # long enough to check a fingerprint and type a password
 SLOW_LOGIN = 15.0  # one that has taken longer makes way, if there is no room at the door
 KEEPALIVE = 10.0  # a client that misses three in a row is gone
-DEAF_TIME = 60  # how long a client may take no byte at all
+STALL_TIME = 60  # how long a client may take no byte at all
 DESERTED_LOBBY = 30.0  # how long a table with nobody at it stays open
 DESERTED_GAME = 30 * 60.0
-CODE_LIFE = 30 * 24 * 3600.0  # since the last visit of a guest with no key
+CODE_LIFETIME = 30 * 24 * 3600.0  # since the last visit of a guest with no key
 
 
 @dataclass(frozen=True)

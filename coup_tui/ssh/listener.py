@@ -47,7 +47,7 @@ def listen(bind: str, port: int, port_option: str = "--port") -> socket.socket:
         raise ServerError(sentence) from None
 
 
-class Door:
+class SshListener:
     def __init__(
         self,
         listener: socket.socket,
@@ -80,7 +80,7 @@ class Door:
         while self._lingering:
             self._lingering.pop().close()
 
-    async def emptied(self, seconds: float) -> None:
+    async def wait_closed(self, seconds: float) -> None:
         """Give the connections that there are a moment to end by themselves."""
         if self._connections:
             await asyncio.wait(self._connections, timeout=seconds)
@@ -107,7 +107,7 @@ class Door:
     def _receive(self, client: socket.socket, address: str) -> None:
         client.setblocking(False)
         if sys.platform == "linux":  # asyncssh would pile up answers for a client that never reads.
-            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.DEAF_TIME * 1000)
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.STALL_TIME * 1000)
         spare = limits.SPARE_CONNECTIONS_FROM_ONE_ADDRESS
         if self._from[address] >= self._most.from_one_address + spare:
             self._turn_away(client, address, CROWDED)

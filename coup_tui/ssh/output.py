@@ -13,7 +13,7 @@ from coup_tui.ssh.terminal import CANCEL, LEAVE_SCREEN, RESTORE
 assert sys.platform != "win32"
 
 
-class Outflow:
+class GuestOutput:
     """Drops what a stalled client cannot take, and has the screen drawn again when it is back.
 
     Making the app wait would stop its timers and its part in each deal, and so the whole table.

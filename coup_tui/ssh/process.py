@@ -17,7 +17,7 @@ import termios
 import tty
 
 from coup_tui.ssh import ipc, terminal
-from coup_tui.ssh.forkserver import Nursery
+from coup_tui.ssh.forkserver import ForkServer
 
 _MAX_UNREAD = 64 * 1024
 
@@ -38,8 +38,8 @@ class GuestProcess:
         self._hung_up = asyncio.Event()
         self._gone = asyncio.Event()
 
-    async def start(self, nursery: Nursery, size: tuple[int, int]) -> None:
-        parent = await nursery.start()
+    async def start(self, fork_server: ForkServer, size: tuple[int, int]) -> None:
+        parent = await fork_server.start()
         if self._hung_up.is_set():
             return
         self._master, slave = os.openpty()

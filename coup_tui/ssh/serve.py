@@ -17,10 +17,10 @@ from coup_protocol import net
 from coup_protocol.net.discovery.interfaces import serving
 from coup_tui.ssh import ServerError
 from coup_tui.ssh.access import Access
-from coup_tui.ssh.folders import Homes
+from coup_tui.ssh.folders import ServerFolders
 from coup_tui.ssh.limits import Limits
 from coup_tui.ssh.server import Server
-from coup_tui.ssh.tables import OwnTables
+from coup_tui.ssh.tables import TablePool
 from coup_tui.ssh.wording import reachable_at, ssh_command
 from coup_tui.text.i18n import N_
 
@@ -30,9 +30,9 @@ STOPPING = N_("The server is stopping. Connect again when it is back: a game in 
 
 
 @dataclass
-class Club:
+class StandaloneServer:
     listener: socket.socket
-    homes: Homes
+    homes: ServerFolders
     access: Access
     limits: Limits
     bind: str
@@ -49,10 +49,10 @@ class Club:
                 asyncio.get_running_loop().add_signal_handler(number, stopping.set)
         house = net.House(self.access.native_passphrase())
         profile = net.Profile("", net.Folder(self.homes.tables), think=self.think, house=house)
-        hall = OwnTables(profile, self.bind, self.table_port, self.discovery, self.limits.guests)
+        hall = TablePool(profile, self.bind, self.table_port, self.discovery, self.limits.guests)
         server = Server(self.listener, self.homes, hall, self.access, self.limits, self.public_name)
         try:
-            await server.nursery.start()
+            await server.fork_server.start()
         except OSError as error:
             raise ServerError(f"No guest could be served ({error}): reinstall Coup.") from None
         resumed = await hall.reopen()

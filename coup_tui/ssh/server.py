@@ -14,10 +14,10 @@ assert sys.platform != "win32"
 from coup_protocol.net.transport.listener import ip_of
 from coup_tui.ssh import folders, limits, listener
 from coup_tui.ssh.access import Access
-from coup_tui.ssh.channel import Refusal, Stay
-from coup_tui.ssh.forkserver import Nursery
+from coup_tui.ssh.channel import GuestChannel, GuestRefused
+from coup_tui.ssh.forkserver import ForkServer
 from coup_tui.ssh.login import Login
-from coup_tui.ssh.tables import Hall
+from coup_tui.ssh.tables import OpenTables
 from coup_tui.text.i18n import N_
 
 log = logging.getLogger(__name__)
@@ -38,8 +38,8 @@ class Server:
     def __init__(
         self,
         listening: socket.socket,
-        kept: folders.Homes,
-        hall: Hall,
+        kept: folders.ServerFolders,
+        hall: OpenTables,
         access: Access,
         most: limits.Limits,
         public_name: str = "",
@@ -48,13 +48,13 @@ class Server:
         self.hall = hall
         self.limits = most
         self.port: int = listening.getsockname()[1]
-        self.nursery = Nursery()
+        self.fork_server = ForkServer()
         self._listener = listening
         self._access = access
         self._public_name = public_name
-        self._stays: set[Stay] = set()
-        self._latest: dict[folders.Identity, Stay] = {}
-        self._untidy: set[folders.Identity] = set()
+        self._stays: set[GuestChannel] = set()
+        self._latest: dict[folders.GuestId, GuestChannel] = {}
+        self._untidy: set[folders.GuestId] = set()
         self._options = asyncssh.SSHServerConnectionOptions(
             server_host_keys=[kept.host_key],
             server_version=listener.VERSION,
@@ -69,7 +69,7 @@ class Server:
         )
 
     def open(self) -> None:
-        self._door = listener.Door(self._listener, self.limits, self._serve)
+        self._door = listener.SshListener(self._listener, self.limits, self._serve)
         self._rounds = asyncio.create_task(self._make_rounds())
 
     async def stop(self, farewell: str) -> None:
@@ -78,47 +78,47 @@ class Server:
         stays = list(self._stays)
         for stay in stays:
             stay.dismiss(farewell, status=0)
-        self.nursery.close()
+        self.fork_server.close()
         await asyncio.gather(*(stay.over.wait() for stay in stays))
-        await self._door.emptied(2.0)
+        await self._door.wait_closed(2.0)
 
     def name_for(self, own_address: tuple[str, int]) -> str:
         """What to call this machine in commands, for a guest who reached it at this address."""
         return self._public_name or ip_of(own_address)
 
-    def let_in(self, stay: Stay) -> tuple[folders.Identity, Stay | None]:
-        """Who the guest is, and the stay of theirs that this one replaces. Raises Refusal."""
+    def admit(self, stay: GuestChannel) -> tuple[folders.GuestId, GuestChannel | None]:
+        """Who the guest is, and the stay of theirs that this one replaces. Raises GuestRefused."""
         identity = self._identify(stay)
         earlier = self._latest.get(identity)
         others = [other for other in self._latest.values() if other is not earlier]
         if len(others) >= self.limits.guests or not self._door.is_open:
-            raise Refusal(listener.FULL)
+            raise GuestRefused(listener.FULL)
         if sum(other.address == stay.address for other in others) >= self.limits.from_one_address:
-            raise Refusal(listener.CROWDED)
+            raise GuestRefused(listener.CROWDED)
         if earlier:  # Often it is a dead connection, which nobody has noticed yet.
             earlier.dismiss(REPLACED)
         self._latest[identity] = stay
         self._stays.add(stay)
         return identity, earlier
 
-    def see_out(self, stay: Stay, identity: folders.Identity) -> None:
+    def remove(self, stay: GuestChannel, identity: folders.GuestId) -> None:
         self._stays.remove(stay)
         self._untidy.add(identity)
         if self._latest.get(identity) is stay:
             del self._latest[identity]
 
-    def _identify(self, stay: Stay) -> folders.Identity:
+    def _identify(self, stay: GuestChannel) -> folders.GuestId:
         if not stay.code:
             return self.homes.of_key(stay.key) if stay.key else self.homes.with_new_code()
         if not self._access.may_guess(stay.address):
-            raise Refusal(TOO_MANY_CODES)
+            raise GuestRefused(TOO_MANY_CODES)
         if identity := self.homes.of_code(stay.code):
             self._access.guessed_right(stay.address)
             return identity
-        raise Refusal(WRONG_CODE)
+        raise GuestRefused(WRONG_CODE)
 
     async def _serve(self, client: socket.socket, address: str) -> None:
-        login = Login(self._access, address, lambda key: Stay(self, address, key))
+        login = Login(self._access, address, lambda key: GuestChannel(self, address, key))
         with suppress(OSError, asyncssh.Error):
             connection = await asyncssh.run_server(
                 client, options=self._options, server_factory=lambda: login
@@ -145,7 +145,7 @@ class Server:
                     await asyncio.to_thread(self._tidy, untidy, everything)
             await asyncio.sleep(1)
 
-    def _tidy(self, identities: set[folders.Identity], everything: bool) -> None:
+    def _tidy(self, identities: set[folders.GuestId], everything: bool) -> None:
         for identity in identities:
             folders.trim(identity.folder, self.limits.disk_bytes)
         if everything:

@@ -13,10 +13,10 @@ from coup_tui.client.backend import Backend
 from coup_tui.fullscreen import joining
 from coup_tui.ssh import listener
 from coup_tui.ssh.access import Access
-from coup_tui.ssh.folders import Homes
+from coup_tui.ssh.folders import ServerFolders
 from coup_tui.ssh.limits import Limits
 from coup_tui.ssh.server import Server
-from coup_tui.ssh.tables import Hall
+from coup_tui.ssh.tables import OpenTables
 from coup_tui.ssh.wording import reachable_at, ssh_command
 from coup_tui.text.i18n import N_, _
 
@@ -33,16 +33,16 @@ class SharedBackend(Backend):
         """Raises ServerError."""
         super().__init__(**vars(own))
         self._listener = listener.listen(self.bind, ssh_port, "--ssh-port")
-        self._homes = Homes(self.folder.path / "ssh")
-        self._hall = Hall()
+        self._folders = ServerFolders(self.folder.path / "ssh")
+        self._tables = OpenTables()
 
     async def share(self, app: "CoupApp", options: TableOptions) -> Problem | None:
         """An opening for the app: host the table, and serve guests for as long as that lasts."""
-        _log_to_file(self._homes)
-        server = Server(self._listener, self._homes, self._hall, Access(), Limits())
+        _log_to_file(self._folders)
+        server = Server(self._listener, self._folders, self._tables, Access(), Limits())
         server.open()
         sentence = _("Guests' ssh will show this host key: {fingerprint}")
-        fingerprint = self._homes.host_key.get_fingerprint()
+        fingerprint = self._folders.host_key.get_fingerprint()
         app.notify(sentence.format(fingerprint=fingerprint), timeout=20, markup=False)
         try:
             return await joining.host(app, options)
@@ -51,7 +51,7 @@ class SharedBackend(Backend):
 
     async def host(self, name: str, options: TableOptions) -> Session:
         session = await super().host(name, options)
-        self._hall.add(session)
+        self._tables.add(session)
         return session
 
     def invitations(self, session: Session) -> list[str]:
@@ -60,13 +60,13 @@ class SharedBackend(Backend):
         return [*native[:1], over_ssh, *native[1:]]
 
 
-def _log_to_file(homes: Homes) -> None:
+def _log_to_file(folders: ServerFolders) -> None:
     """The terminal is the player's. The file holds the latest evening only."""
     log = logging.getLogger("coup_tui.ssh")
     log.setLevel(logging.INFO)
     log.propagate = False
     log.addHandler(logging.NullHandler())
     with suppress(OSError):
-        file = logging.FileHandler(homes.root / "host.log", "w", encoding="utf-8")
+        file = logging.FileHandler(folders.root / "host.log", "w", encoding="utf-8")
         file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(file)

@@ -31,14 +31,14 @@ class _Table:
         return scene.contact is Contact.TOGETHER and any(here)
 
 
-class Hall:
+class OpenTables:
     """Tables that somebody else opens and closes: a player's own, with `coup host --ssh`."""
 
     guests_open_tables = False
     think: float | None = None
 
     def __init__(self) -> None:
-        self.tables = ipc.Tables(())
+        self.tables = ipc.TableList(())
         self.watchers: set[Callable[[], None]] = set()
         self._tables: dict[bytes, _Table] = {}
 
@@ -73,14 +73,14 @@ class Hall:
         if (game := scene.game) and game.report and game.id != table.logged_game:
             table.logged_game = game.id
             log.info("A game at %r has ended: %s.", scene.lobby.title, game.report.verdict.value)
-        tables = ipc.Tables(tuple(_listing(each.session) for each in self._tables.values()))
+        tables = ipc.TableList(tuple(_listing(each.session) for each in self._tables.values()))
         if tables != self.tables:
             self.tables = tables
             for watcher in self.watchers:
                 watcher()
 
 
-class OwnTables(Hall):
+class TablePool(OpenTables):
     """A server's own tables, which guests open. Each has a port for native players too."""
 
     guests_open_tables = True

@@ -21,7 +21,7 @@ from statistics import mean, median
 import asyncssh
 
 from tests.benchmarks.measuring import first_screen, spread
-from tests.support.ssh_server import HOME_SCREEN, WELCOME, Club, Guests, private_memory
+from tests.support.ssh_server import HOME_SCREEN, WELCOME, Guests, ServerProcess, private_memory
 from tests.support.terminal import PATIENCE
 
 SEATS = 5
@@ -39,9 +39,9 @@ class Guest(asyncssh.SSHClientSession):
         self._letters = cycle("бгджзлпфцчшщыэюя")
 
     @classmethod
-    async def arrive(cls, club, name):
+    async def arrive(cls, server, name):
         started = time.perf_counter()
-        connection = await club.connect(name)
+        connection = await server.connect(name)
         channel, guest = await connection.create_session(
             cls, term_type="xterm-256color", term_size=(80, 24), encoding=None
         )
@@ -86,14 +86,14 @@ class Guest(asyncssh.SSHClientSession):
         return seconds
 
 
-async def seat_table(club, number, people):
+async def seat_table(server, number, people):
     """Each table's title sorts before the last one's, so that the key 1 joins it."""
-    owner = await Guest.arrive(club, f"t{999 - number}")
+    owner = await Guest.arrive(server, f"t{999 - number}")
     await owner.press("h", "Add a bot")
     guests = [owner]
     for seat in range(1, SEATS):
         if seat < people:
-            guests.append(await Guest.arrive(club, f"g{seat}"))
+            guests.append(await Guest.arrive(server, f"g{seat}"))
             await guests[-1].press("1", "Rules in force")
         else:
             await owner.press("b", f"{seat + 1}/10")
@@ -143,25 +143,25 @@ def knock(folder, port, count):
     return asyncio.run(crowd())
 
 
-async def measure(club, count, seconds, cold):
+async def measure(server, count, seconds, cold):
     def timer():
         return asyncio.ensure_future(asyncio.sleep(seconds))
 
-    (lone,) = await seat_table(club, 0, people=1)
+    (lone,) = await seat_table(server, 0, people=1)
     await start([lone])
     alone = await sample([lone], timer())
     lone.connection.close()
 
-    tables = [await seat_table(club, n + 1, SEATS) for n in range(count // SEATS)]
+    tables = [await seat_table(server, n + 1, SEATS) for n in range(count // SEATS)]
     await asyncio.gather(*(start(table, delay=n / 2) for n, table in enumerate(tables)))
     guests = [guest for table in tables for guest in table]
     first = [guest.first_screen for guest in guests]
     crowded = await sample(guests, timer())
-    memory = [private_memory(process) / 1e6 for process in club.guest_processes()]
+    memory = [private_memory(process) / 1e6 for process in server.guest_processes()]
 
     print(f"{len(memory)} guests in {len(tables)} games, on {os.cpu_count()} cores")
     print(f"private memory   mean {mean(memory):.1f} MB, most {max(memory):.1f} MB a guest")
-    shared = [private_memory(process) / 1e6 for process in (club.process.pid, club.parent())]
+    shared = [private_memory(process) / 1e6 for process in (server.process.pid, server.parent())]
     print("                 the server {:.0f} MB, the parent {:.0f} MB".format(*shared))
     print(f"first screen     {spread(first)}")
     print(f"                 {median(first) / cold:.2f}× a cold `coup` ({cold * 1e3:.0f} ms)")
@@ -170,7 +170,7 @@ async def measure(club, count, seconds, cold):
 
     turns = [table[0].turn for table in tables]
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        crowd = asyncio.wrap_future(pool.submit(knock, club.folder, club.port, 9 * count))
+        crowd = asyncio.wrap_future(pool.submit(knock, server.folder, server.port, 9 * count))
         besieged = await sample(guests, asyncio.gather(crowd, timer()))
     went_on = sum(table[0].turn > turn for table, turn in zip(tables, turns, strict=True))
     print(f"refusals         {spread(await crowd)}")
@@ -189,8 +189,8 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         cold = median(first_screen(["coup"], HOME_SCREEN, Path(scratch, "cold")) for _ in range(5))
         limits = ("--max-guests", count, "--max-per-address", 1000)
-        with Club(Path(scratch), *limits, think=None) as club:
-            asyncio.run(measure(club, count, given.seconds, cold))
+        with ServerProcess(Path(scratch), *limits, think=None) as server:
+            asyncio.run(measure(server, count, given.seconds, cold))
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ class Guests:
         )
 
 
-class Club(Guests):
+class ServerProcess(Guests):
     def __init__(self, folder, *options, env=None, think=0):
         super().__init__(folder)
         self.home = folder / "server"

@@ -19,7 +19,7 @@ from coup_tui.fullscreen.app import CoupApp
 from coup_tui.fullscreen.screens.home import HomeScreen
 from coup_tui.ssh.guest.backend import GuestBackend
 from coup_tui.ssh.guest.welcome import Welcome
-from coup_tui.ssh.ipc import WELCOMED, Ticket
+from coup_tui.ssh.ipc import WELCOMED, GuestConfig
 
 
 class _Driver(LinuxDriver):
@@ -30,14 +30,14 @@ class _Driver(LinuxDriver):
 
 
 class GuestApp(CoupApp):
-    def __init__(self, backend: GuestBackend, ticket: Ticket, **overrides: bool) -> None:
+    def __init__(self, backend: GuestBackend, config: GuestConfig, **overrides: bool) -> None:
         super().__init__(lambda app: self._open_at_home(), backend=backend, file=None, **overrides)
         self.crash = ""
         # Textual would show the guest a traceback, with the values of its variables.
         self.error_console = Console(quiet=True)
         self._guest_backend = backend
-        self._ticket = ticket
-        self._welcomed = Path(ticket.folder, WELCOMED)
+        self._config = config
+        self._welcomed = Path(config.folder, WELCOMED)
 
     def get_driver_class(self) -> type[Driver]:
         return _Driver
@@ -75,11 +75,11 @@ class GuestApp(CoupApp):
         backend = self._guest_backend
         if not self._welcomed.exists():
             self.change_setting("name", self.settings.name)
-            await self.push_screen_wait(Welcome(self._ticket.way_back))
+            await self.push_screen_wait(Welcome(self._config.return_command))
             with suppress(OSError):
                 self._welcomed.touch()
         if seats := [seat for seat in backend.saved_seats() if not seat.solo]:
             return await joining.resume(self, seats[0])
-        if self._ticket.one_table and backend.tables:
+        if self._config.one_table and backend.tables:
             return await joining.join(self, backend.tables[0].address)
         return None

@@ -1,4 +1,4 @@
-"""A guest reaches the server's tables through the channel, and reaches nothing else."""
+"""A guest reaches the tables through a socket to the server, and reaches nothing else."""
 
 import asyncio
 import socket
@@ -17,17 +17,17 @@ class GuestBackend(Backend):
     allows_addresses = False
     allows_files = False
 
-    def __init__(self, channel: socket.socket, ticket: ipc.Ticket) -> None:
-        super().__init__(net.Folder(Path(ticket.folder)), Kind.SSH, ticket.think, discovery=False)
-        self.allows_hosting = not ticket.one_table
+    def __init__(self, to_server: socket.socket, config: ipc.GuestConfig) -> None:
+        super().__init__(net.Folder(Path(config.folder)), Kind.SSH, config.think, discovery=False)
+        self.allows_hosting = not config.one_table
         self.tables: list[FoundTable] = []
-        self._channel = channel
-        self._ticket = ticket
+        self._to_server = to_server
+        self._config = config
         self._changed = asyncio.Event()
-        self.update(ticket.tables)
+        self.update(config.tables)
 
-    def update(self, tables: ipc.Tables) -> None:
-        found = (FoundTable(t.card, Address(self._ticket.host, t.port)) for t in tables.listings)
+    def update(self, tables: ipc.TableList) -> None:
+        found = (FoundTable(t.card, Address(self._config.host, t.port)) for t in tables.listings)
         self.tables = sorted(found, key=lambda table: table.card.title.casefold())
         self._changed.set()
         self._changed = asyncio.Event()
@@ -40,11 +40,11 @@ class GuestBackend(Backend):
 
     async def host(self, name: str, options: TableOptions) -> Session:
         try:
-            reply, line = await ipc.call(self._channel, ipc.Open(options))
+            reply, sock = await ipc.call(self._to_server, ipc.OpenTable(options))
         except OSError:
             raise ProtocolError(Reason.TABLE_LOST) from None
-        line.close()
-        if isinstance(reply, ipc.Refused):
+        sock.close()
+        if isinstance(reply, ipc.Failed):
             raise ProtocolError(reply.problem.reason, reply.problem.name, reply.problem.detail)
         assert isinstance(reply, ipc.Listing)
         return await self._join(name, reply.card.table, False, options.passphrase)
@@ -70,7 +70,7 @@ class GuestBackend(Backend):
         if session.is_solo:
             return []
         here = [table for table in self.tables if table.card.table == session.scene.lobby.table]
-        over_ssh = ssh_command(self._ticket.host, self._ticket.port)
+        over_ssh = ssh_command(self._config.host, self._config.port)
         return [over_ssh, *(join_command(table.address) for table in here)]
 
     async def _join(self, name: str, table: bytes, watch: bool, passphrase: str) -> Session:
@@ -78,8 +78,8 @@ class GuestBackend(Backend):
         return await net.join_through(profile, lambda: self._connect(table), watch, passphrase)
 
     async def _connect(self, table: bytes) -> socket.socket:
-        reply, line = await ipc.call(self._channel, ipc.Enter(table))
+        reply, sock = await ipc.call(self._to_server, ipc.JoinTable(table))
         if not isinstance(reply, ipc.Done):
-            line.close()
+            sock.close()
             raise ConnectionRefusedError("the table has closed")
-        return line
+        return sock

@@ -31,7 +31,7 @@ def load_everything() -> None:
                 import_module(module.name)
 
 
-def live(terminal: int, channel: int) -> None:
+def run_guest(terminal: int, to_server: int) -> None:
     # A hang-up must kill at once, whatever the app is busy with: that is how no guest outlives
     # its connection or the server.
     for number in (signal.SIGHUP, signal.SIGCHLD):
@@ -43,40 +43,40 @@ def live(terminal: int, channel: int) -> None:
     gc.enable()
     # Only Textual writes to the terminal, through sys.__stderr__.
     with open(os.devnull, "w") as sys.stderr:
-        asyncio.run(_run(ipc.adopt(channel)))
+        asyncio.run(_run(ipc.adopt(to_server)))
 
 
-async def _run(channel: socket.socket) -> None:
-    ticket = await ipc.receive(channel)
-    assert isinstance(ticket, ipc.Ticket)
+async def _run(to_server: socket.socket) -> None:
+    config = await ipc.receive(to_server)
+    assert isinstance(config, ipc.GuestConfig)
     try:
-        _move_in(ticket)
-        backend = GuestBackend(channel, ticket)
-        app = GuestApp(backend, ticket)
-        listening = asyncio.create_task(_listen(channel, backend, app))
+        _confine(config)
+        backend = GuestBackend(to_server, config)
+        app = GuestApp(backend, config)
+        listening = asyncio.create_task(_listen(to_server, backend, app))
         await app.run_async()
         listening.cancel()
         crash = app.crash
     except Exception:
         crash = traceback.format_exc()
-    await ipc.call(channel, ipc.Ended(crash))
+    await ipc.call(to_server, ipc.Exited(crash))
     os._exit(0)  # A bot may still be thinking on a thread.
 
 
-def _move_in(ticket: ipc.Ticket) -> None:
+def _confine(config: ipc.GuestConfig) -> None:
     os.environ.clear()
-    os.environ.update(ticket.environment)
+    os.environ.update(config.environment)
     os.environ.setdefault("LANG", "C.UTF-8")
-    os.environ.update(COUP_HOME=ticket.folder, COUP_NO_DISCOVERY="1", USER=ticket.name or "Guest")
+    os.environ.update(COUP_HOME=config.folder, COUP_NO_DISCOVERY="1", USER=config.name or "Guest")
     with suppress(ValueError):  # The system's own limit may be lower still.
-        resource.setrlimit(resource.RLIMIT_FSIZE, (ticket.disk_bytes, ticket.disk_bytes))
-    sandbox.put_up(ticket.folder, ticket.private)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (config.disk_bytes, config.disk_bytes))
+    sandbox.install(config.folder, config.private)
 
 
-async def _listen(channel: socket.socket, backend: GuestBackend, app: GuestApp) -> None:
+async def _listen(to_server: socket.socket, backend: GuestBackend, app: GuestApp) -> None:
     with suppress(OSError):
-        while notice := await ipc.receive(channel):
-            if isinstance(notice, ipc.Tables):
+        while notice := await ipc.receive(to_server):
+            if isinstance(notice, ipc.TableList):
                 backend.update(notice)
             else:
                 app.call_later(app.repaint)

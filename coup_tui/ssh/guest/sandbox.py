@@ -19,7 +19,7 @@ _WATCHED = _FORBIDDEN | {"open", "os.listdir", "os.scandir"}
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 
 
-def put_up(own: str, private: str) -> None:
+def install(own: str, private: str) -> None:
     """From now on: no network, no programs, no writing but in `own`, no reading of `private`."""
     own, private = (os.path.join(os.path.realpath(folder), "") for folder in (own, private))
 

@@ -7,18 +7,18 @@ from coup_tui.text.narration import say
 
 
 class Welcome(Dialog[None]):
-    def __init__(self, way_back: str) -> None:
+    def __init__(self, return_command: str) -> None:
         super().__init__()
-        self._way_back = way_back
+        self._return_command = return_command
 
     def page(self) -> Page:
         trust = _(
             "Over SSH, this machine holds your cards: whoever runs it could look at them. "
             "To keep them to yourself, install Coup and use `coup join`."
         )
-        if self._way_back:
+        if self._return_command:
             code = _("You have no SSH key, so here is a private code. It brings back your seat:")
-            back = [say(code), (), say(self._way_back, "bold gold")]
+            back = [say(code), (), say(self._return_command, "bold gold")]
         else:
             back = [say(_("Your SSH key brings back your name, your games and your seat."))]
         rows = [Row(say(_("Got it")), choose=self.dismiss)]

@@ -1,12 +1,12 @@
 import pytest
 
-from tests.support.ssh_server import Club
+from tests.support.ssh_server import ServerProcess
 
 
 @pytest.fixture(scope="module")
-def club(tmp_path_factory):
+def server(tmp_path_factory):
     """An open server for the tests of one file. Nothing that they do may upset it."""
-    with Club(tmp_path_factory.mktemp("club"), "--max-per-address", "50") as club:
-        yield club
-        assert club.process.poll() is None
-        assert "Traceback" not in club.log
+    with ServerProcess(tmp_path_factory.mktemp("server"), "--max-per-address", "50") as server:
+        yield server
+        assert server.process.poll() is None
+        assert "Traceback" not in server.log

@@ -9,13 +9,13 @@ from click.testing import CliRunner
 from coup_protocol import ProtocolError, Reason, net
 from coup_tui.cli import main
 from coup_tui.ssh.access import Access, checked_password, read_text
-from tests.support.ssh_server import HOME_SCREEN, WELCOME, Club, last_words
+from tests.support.ssh_server import HOME_SCREEN, WELCOME, ServerProcess, last_words
 from tests.support.terminal import ENTER, Terminal
 
 PASSWORD = "rouge héron"
 
 
-def open_table(club, guest):
+def open_table(server, guest):
     guest.send("h")
     port = re.search(r"coup join 127.0.0.1:(\d+)", guest.wait_for("coup join 127"))[1]
     return net.Address("127.0.0.1", int(port))
@@ -27,22 +27,22 @@ async def refusal(folder, address, passphrase):
     return error.value.problem.reason
 
 
-def test_the_greeting_says_that_it_is_open_and_gives_the_true_fingerprint(club):
-    assert "open to anybody" in club.log
-    assert f"ssh -p {club.port} NAME@127.0.0.1" in club.log
-    club.run("ssh", "ana@127.0.0.1")
-    seen = subprocess.check_output(["ssh-keygen", "-lf", club.folder / "known_hosts"], text=True)
-    assert f"Host key:     {seen.split()[1]}" in club.log
-    assert (club.home / "ssh/host_key").stat().st_mode & 0o077 == 0
+def test_the_greeting_says_that_it_is_open_and_gives_the_true_fingerprint(server):
+    assert "open to anybody" in server.log
+    assert f"ssh -p {server.port} NAME@127.0.0.1" in server.log
+    server.run("ssh", "ana@127.0.0.1")
+    seen = subprocess.check_output(["ssh-keygen", "-lf", server.folder / "known_hosts"], text=True)
+    assert f"Host key:     {seen.split()[1]}" in server.log
+    assert (server.home / "ssh/host_key").stat().st_mode & 0o077 == 0
 
 
 async def test_a_password_closes_the_server_to_guests_and_to_native_players(tmp_path):
-    with Club(tmp_path, "--password", env={"COUP_PASSWORD": PASSWORD}) as club:
-        assert "by password" in club.log
+    with ServerProcess(tmp_path, "--password", env={"COUP_PASSWORD": PASSWORD}) as server:
+        assert "by password" in server.log
         with pytest.raises(asyncssh.PermissionDenied):
-            await club.connect("ana", client_keys=[club.key("ana")], password=None)
+            await server.connect("ana", client_keys=[server.key("ana")], password=None)
 
-        ana = club.ssh("ana", key="ana")
+        ana = server.ssh("ana", key="ana")
         ana.wait_for("Password:")
         ana.send("wrong\r")
         ana.wait_until(lambda text: text.count("Password:") == 2)
@@ -51,26 +51,26 @@ async def test_a_password_closes_the_server_to_guests_and_to_native_players(tmp_
         ana.send(ENTER)
         ana.wait_until(lambda text: HOME_SCREEN in text and WELCOME not in text)
 
-        address = open_table(club, ana)
+        address = open_table(server, ana)
         assert await refusal(tmp_path, address, "") is Reason.PASSPHRASE_NEEDED
         assert await refusal(tmp_path, address, "wrong") is Reason.PASSPHRASE_WRONG
         profile = net.Profile("Nat", net.Folder(tmp_path))
         await (await net.join(profile, address, passphrase=PASSWORD)).leave()
 
-        for process in (club.parent(), *club.guest_processes()):
+        for process in (server.parent(), *server.guest_processes()):
             assert not _holds(process, PASSWORD.encode())
-        assert _holds(club.process.pid, PASSWORD.encode())
+        assert _holds(server.process.pid, PASSWORD.encode())
 
         for _ in range(100):
             with pytest.raises(asyncssh.DisconnectError) as error:
-                await club.connect("eve", password="guess")
+                await server.connect("eve", password="guess")
             if "wait a minute" in error.value.reason:
                 break
         else:
             pytest.fail("The guesses were never stopped.")
-        assert "A wrong password came from 127.0.0.1" in club.log
-        assert "rouge" not in club.log
-        assert "guess\n" not in club.log
+        assert "A wrong password came from 127.0.0.1" in server.log
+        assert "rouge" not in server.log
+        assert "guess\n" not in server.log
 
 
 def _holds(process, secret):
@@ -84,19 +84,19 @@ def _holds(process, secret):
 
 
 async def test_a_list_of_keys_lets_in_those_only(tmp_path):
-    club = Club(tmp_path, "--authorized-keys", tmp_path / "keys")
-    ana, bo = (club.key(name).with_suffix(".key.pub").read_text() for name in ("ana", "bo"))
+    server = ServerProcess(tmp_path, "--authorized-keys", tmp_path / "keys")
+    ana, bo = (server.key(name).with_suffix(".key.pub").read_text() for name in ("ana", "bo"))
     (tmp_path / "keys").write_text(f"# members\n{ana}\nnot a key\n")
-    with club:
-        assert "Line 4 of" in club.log
-        address = open_table(club, club.at_home("ana", key="ana"))
+    with server:
+        assert "Line 4 of" in server.log
+        address = open_table(server, server.at_home("ana", key="ana"))
         assert await refusal(tmp_path, address, "") is Reason.PASSPHRASE_NEEDED
-        assert "Permission denied" in last_words(club.ssh("ana", key="bo"))
-        assert "Permission denied" in last_words(club.ssh("ana"))
+        assert "Permission denied" in last_words(server.ssh("ana", key="bo"))
+        assert "Permission denied" in last_words(server.ssh("ana"))
 
         (tmp_path / "keys").write_text(bo)
-        club.ssh("bo", key="bo").wait_for(WELCOME)
-        assert "Permission denied" in last_words(club.ssh("ana", key="ana"))
+        server.ssh("bo", key="bo").wait_for(WELCOME)
+        assert "Permission denied" in last_words(server.ssh("ana", key="ana"))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

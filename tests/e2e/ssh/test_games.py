@@ -13,13 +13,13 @@ import pytest
 from coup_protocol import ProtocolError, Reason, net
 from coup_protocol.wire.limits import HEARTBEAT
 from coup_tui.ssh import limits
-from coup_tui.ssh.tables import OwnTables
+from coup_tui.ssh.tables import TablePool
 from tests.support.lan import Lan
 from tests.support.ssh_server import (
     HOME_SCREEN,
     WELCOME,
-    Club,
     Guests,
+    ServerProcess,
     children_of,
     is_alive,
     is_restored,
@@ -62,11 +62,11 @@ def verdicts(*folders):
 
 
 def test_two_guests_and_a_native_player_finish_a_game_though_one_ssh_is_killed(tmp_path):
-    with Club(tmp_path) as club:
-        ana = club.at_home("ana", key="ana")
+    with ServerProcess(tmp_path) as server:
+        ana = server.at_home("ana", key="ana")
         ana.send("h")
         address = re.search(r"coup join (\S+)", ana.wait_for("coup join 127"))[1]
-        bo = club.at_home("bo", key="bo")
+        bo = server.at_home("bo", key="bo")
         bo.wait_for("Ana's table")
         bo.send("1")
         with Terminal(["coup", "join", address, "--name", "Nat"]) as nat:
@@ -74,10 +74,10 @@ def test_two_guests_and_a_native_player_finish_a_game_though_one_ssh_is_killed(t
             _, before, _ = start(ana, bo, nat)
             bo.kill()
             ana.wait_for("away")
-            bo = club.ssh("someone", key="bo")
+            bo = server.ssh("someone", key="bo")
             assert hand(bo) == before
             play_out(ana, bo, nat)
-        first, *others = verdicts(club.home, tmp_path / "home")
+        first, *others = verdicts(server.home, tmp_path / "home")
         assert others == [first] * 3
         assert (first["verdict"], first["dropped"]) == ("fair", [])
         assert sorted(first["seats"]) == ["Ana", "Bo", "Nat"]
@@ -85,45 +85,45 @@ def test_two_guests_and_a_native_player_finish_a_game_though_one_ssh_is_killed(t
         ana.send("\x03")
         assert ana.wait_for_exit() == 0
         for key, games in (("ana", True), ("impostor", False)):
-            guest = club.ssh("ana", key=key) if games else club.at_home("ana", key=key)
+            guest = server.ssh("ana", key=key) if games else server.at_home("ana", key=key)
             guest.wait_for(HOME_SCREEN)
             guest.send("r")
             guest.wait_for("Nat" if games else "No saved game")
 
 
 def test_a_game_outlasts_its_server_being_stopped_and_being_killed(tmp_path):
-    with Club(tmp_path) as club:
-        ana, bo = club.at_home("ana", key="ana"), club.at_home("bo")
-        way_back = re.search(rb"(bo\+\S+)@", bo.output)[1].decode()
+    with ServerProcess(tmp_path) as server:
+        ana, bo = server.at_home("ana", key="ana"), server.at_home("bo")
+        return_command = re.search(rb"(bo\+\S+)@", bo.output)[1].decode()
         ana.send("h")
         bo.wait_for("Ana's table")
         bo.send("1")
         ana.wait_for("2/10")
         ana.send("b")
         hands = start(ana, bo, bots=1)
-        fingerprint = re.search(r"SHA256:\S+", club.log)[0]
+        fingerprint = re.search(r"SHA256:\S+", server.log)[0]
 
         for stop in ("terminate", "kill"):
-            getattr(club.process, stop)()
-            club.process.wait()
+            getattr(server.process, stop)()
+            server.process.wait()
             if stop == "terminate":
-                assert club.process.returncode == 0
+                assert server.process.returncode == 0
                 for guest in (ana, bo):
                     assert "The server is stopping" in last_words(guest)
                     assert is_restored(guest)
-            club.start()
-            ana, bo = club.ssh("ana", key="ana"), club.ssh(way_back)
+            server.start()
+            ana, bo = server.ssh("ana", key="ana"), server.ssh(return_command)
             assert [hand(ana), hand(bo)] == hands
         play_out(ana, bo)
-        assert {each["verdict"] for each in verdicts(club.home)} == {"fair"}
-        assert club.log.count(fingerprint) == 3
-        assert "Traceback" not in club.log
+        assert {each["verdict"] for each in verdicts(server.home)} == {"fair"}
+        assert server.log.count(fingerprint) == 3
+        assert "Traceback" not in server.log
 
 
-def test_a_guest_watches_learns_and_comes_back_to_a_game_against_bots(club):
-    ana = club.at_home("ana", key="ana")
+def test_a_guest_watches_learns_and_comes_back_to_a_game_against_bots(server):
+    ana = server.at_home("ana", key="ana")
     ana.send("h")
-    bo = club.at_home("bo", key="bo")
+    bo = server.at_home("bo", key="bo")
     bo.wait_for("Ana's table")
     bo.send("w")
     ana.wait_for("1 watching")
@@ -132,20 +132,20 @@ def test_a_guest_watches_learns_and_comes_back_to_a_game_against_bots(club):
     assert bo.wait_for_exit() == 0
 
     for key, sign in (("t", "Tutorial"), ("s", "Stats"), ("p", "Step away")):
-        bo = club.ssh("bo", key="bo")
+        bo = server.ssh("bo", key="bo")
         bo.wait_for(HOME_SCREEN)
         bo.send(key)
         bo.wait_until(lambda text, sign=sign: sign in text and HOME_SCREEN not in text)
     bo.kill()
-    bo = club.ssh("bo", key="bo")
+    bo = server.ssh("bo", key="bo")
     bo.wait_for("Resume")
     bo.send("c")
     bo.wait_for("deal checked")
 
 
 async def test_nobody_on_the_server_calls_a_native_player_who_could_take_over(tmp_path):
-    with Club(tmp_path) as club:
-        ana = club.at_home("ana", key="ana")
+    with ServerProcess(tmp_path) as server:
+        ana = server.at_home("ana", key="ana")
         ana.send("h")
         address = net.Address.parse(re.search(r"join (\S+)", ana.wait_for("coup join 127"))[1])
         natives = [
@@ -160,13 +160,13 @@ async def test_nobody_on_the_server_calls_a_native_player_who_could_take_over(tm
         ports = [each.port for each in standbys if each.port not in (0, address.port)]
         assert len(ports) == 2
         await asyncio.gather(*(native.suspend() for native in natives))
-        club.process.terminate()
-        club.process.wait()
+        server.process.terminate()
+        server.process.wait()
 
         with ExitStack() as stack:
             baits = [stack.enter_context(socket.create_server(("127.0.0.1", p))) for p in ports]
-            club.start()
-            hand(club.ssh("ana", key="ana"))
+            server.start()
+            hand(server.ssh("ana", key="ana"))
             assert not select.select(baits, [], [], 3 * HEARTBEAT)[0]
 
 
@@ -211,15 +211,15 @@ def test_a_servers_tables_are_announced_and_take_native_players(tmp_path):
 
 async def test_tables_are_limited_and_close_when_deserted(tmp_path, monkeypatch):
     profile = net.Profile("", net.Folder(tmp_path), house=net.House())
-    hall = OwnTables(profile, "127.0.0.1", 0, False, most=2)
+    pool = TablePool(profile, "127.0.0.1", 0, False, most=2)
 
     async def open_table(title):
-        listing = await hall.open(net.TableOptions(title, bots=("easy", "os:system")), "ana")
+        listing = await pool.open(net.TableOptions(title, bots=("easy", "os:system")), "ana")
         assert listing.card.seats == 1
         return net.Address("127.0.0.1", listing.port)
 
     def titles():
-        return [listing.card.title for listing in hall.tables.listings]
+        return [listing.card.title for listing in pool.tables.listings]
 
     async def sit_at(address):
         return await net.join(net.Profile("Nat", net.Folder(tmp_path)), address)
@@ -236,7 +236,7 @@ async def test_tables_are_limited_and_close_when_deserted(tmp_path, monkeypatch)
     await first.leave()
     async with asyncio.timeout(PATIENCE):
         while titles() != ["Second"]:
-            await hall.sweep()
+            await pool.sweep()
             await asyncio.sleep(0.05)
-    await hall.suspend()
+    await pool.suspend()
     await second.suspend()

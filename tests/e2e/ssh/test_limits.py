@@ -8,35 +8,35 @@ from contextlib import ExitStack
 import asyncssh
 
 from coup_tui.ssh import limits, listener
-from coup_tui.ssh.folders import Homes, open_folder
-from tests.support.ssh_server import HOME_SCREEN, Club, is_alive, last_words
+from coup_tui.ssh.folders import ServerFolders, open_folder
+from tests.support.ssh_server import HOME_SCREEN, ServerProcess, is_alive, last_words
 from tests.support.terminal import PATIENCE, wait_until
 
 
 def test_guests_are_limited_in_all_and_from_one_address(tmp_path):
-    with Club(tmp_path, "--max-guests", 2, "--max-per-address", 1) as club:
-        club.at_home("ana", key="ana")
-        assert "Too many guests are connected from your address" in last_words(club.ssh("bo"))
-        bo = club.at_home("bo", "-b", "127.0.0.2")
-        assert "server is full" in last_words(club.ssh("cy", "-b", "127.0.0.3"))
-        club.ssh("ana", key="ana").wait_for(HOME_SCREEN)  # Coming back needs no free place.
+    with ServerProcess(tmp_path, "--max-guests", 2, "--max-per-address", 1) as server:
+        server.at_home("ana", key="ana")
+        assert "Too many guests are connected from your address" in last_words(server.ssh("bo"))
+        bo = server.at_home("bo", "-b", "127.0.0.2")
+        assert "server is full" in last_words(server.ssh("cy", "-b", "127.0.0.3"))
+        server.ssh("ana", key="ana").wait_for(HOME_SCREEN)  # Coming back needs no free place.
 
         with ExitStack() as crowd:
             for number in range(20 * 5):
                 source = (f"127.0.1.{number // 5 + 1}", 0)
-                knock = socket.create_connection(("127.0.0.1", club.port), PATIENCE, source)
+                knock = socket.create_connection(("127.0.0.1", server.port), PATIENCE, source)
                 crowd.enter_context(knock)
-            late = club.run("ssh", "-b", "127.0.0.4", "dee@127.0.0.1")
+            late = server.run("ssh", "-b", "127.0.0.4", "dee@127.0.0.1")
             assert "Received disconnect" in late.stderr
             assert "server is full" in late.stderr
             bo.send("q")
             assert bo.wait_for_exit() == 0
-        assert club.log.count("Turning connections away") < 20
-        wait_until(lambda: "add -t" in club.run("ssh", "-b", "127.0.0.4", "dee@127.0.0.1").stderr)
-        club.at_home("dee", "-b", "127.0.0.4")
+        assert server.log.count("Turning connections away") < 20
+        wait_until(lambda: "add -t" in server.run("ssh", "-b", "127.0.0.4", "dee@127.0.0.1").stderr)
+        server.at_home("dee", "-b", "127.0.0.4")
 
         for _ in range(100):
-            said = club.run("ssh", "-tt", "eve+2222-2222-2222@127.0.0.1").stdout
+            said = server.run("ssh", "-tt", "eve+2222-2222-2222@127.0.0.1").stdout
             if "Too many wrong codes" in said:
                 break
         assert "Too many wrong codes" in said
@@ -50,12 +50,12 @@ async def test_a_connection_that_says_nothing_makes_way(monkeypatch):
         with client:
             client.send(b"?")
             if await asyncio.get_running_loop().sock_recv(client, 1):
-                entrance.has_logged_in()
+                accepting.has_logged_in()
                 client.send(b"!")
                 await asyncio.Future()
 
     listening = listener.listen("127.0.0.1", 0)
-    entrance = listener.Door(listening, limits.Limits(guests=1), serve)
+    accepting = listener.SshListener(listening, limits.Limits(guests=1), serve)
     async with asyncio.timeout(PATIENCE):
         silent, first = await asyncio.open_connection(*listening.getsockname())
         assert await silent.read(1) == b"?"
@@ -64,46 +64,50 @@ async def test_a_connection_that_says_nothing_makes_way(monkeypatch):
         assert (await silent.read(), await guest.readexactly(2)) == (b"", b"?!")
         late, third = await asyncio.open_connection(*listening.getsockname())
         assert listener.FULL.encode() in await late.read()
-    entrance.close()
-    await entrance.emptied(0)
+    accepting.close()
+    await accepting.wait_closed(0)
     for writer in (first, keys, third):
         writer.close()
 
 
 def test_an_idle_guest_is_sent_home_and_a_full_folder_loses_its_oldest_games(tmp_path):
-    with Club(tmp_path, "--idle-time", 3, "--guest-disk", 1) as club:
-        key = asyncssh.read_private_key(club.key("ana"))
-        folder = Homes(club.home / "ssh").of_key(key).folder
+    with ServerProcess(tmp_path, "--idle-time", 3, "--guest-disk", 1) as server:
+        key = asyncssh.read_private_key(server.key("ana"))
+        folder = ServerFolders(server.home / "ssh").of_key(key).folder
         (folder / "records").mkdir(parents=True)
         for age, name in enumerate(["records/new.coup", "records/old.coup", "settings.toml"]):
             (folder / name).write_text("#" * (600_000 if "coup" in name else 1))
             os.utime(folder / name, (0, time.time() - 1000 * age))
-        assert "You were idle for too long" in last_words(club.ssh("ana", key="ana"))
+        assert "You were idle for too long" in last_words(server.ssh("ana", key="ana"))
         wait_until(lambda: not (folder / "records/old.coup").exists())
         assert (folder / "records/new.coup").exists()
         assert (folder / "settings.toml").exists()
 
 
 def test_a_code_that_nobody_has_used_for_a_month_is_forgotten(tmp_path):
-    homes = Homes(tmp_path)
-    old, recent, keyed = homes.with_new_code(), homes.with_new_code(), homes.of_key(homes.host_key)
+    folders = ServerFolders(tmp_path)
+    old, recent, keyed = (
+        folders.with_new_code(),
+        folders.with_new_code(),
+        folders.of_key(folders.host_key),
+    )
     for identity, age in ((old, 1.1), (recent, 0.9), (keyed, 1.1)):
         open_folder(identity.folder)
-        os.utime(identity.folder, (0, time.time() - age * limits.CODE_LIFE))
-    homes.forget_old_codes()
-    assert (homes.of_code(old.code), homes.of_code(recent.code)) == (None, recent)
+        os.utime(identity.folder, (0, time.time() - age * limits.CODE_LIFETIME))
+    folders.forget_old_codes()
+    assert (folders.of_code(old.code), folders.of_code(recent.code)) == (None, recent)
     assert keyed.folder.exists()
 
 
 def test_a_lost_parent_is_replaced_and_nothing_outlives_a_killed_server(tmp_path):
-    with Club(tmp_path) as club:
-        _, orphan = club.process_of(lambda: club.at_home("ana"))
-        parent = club.parent()
+    with ServerProcess(tmp_path) as server:
+        _, orphan = server.process_of(lambda: server.at_home("ana"))
+        parent = server.parent()
         os.kill(parent, signal.SIGKILL)
         wait_until(lambda: not is_alive(parent))
-        club.at_home("bo")
-        family = {orphan, club.parent(), *club.guest_processes()}
+        server.at_home("bo")
+        family = {orphan, server.parent(), *server.guest_processes()}
         assert len(family) == 3
         assert all(map(is_alive, family))
-        club.process.kill()
+        server.process.kill()
         wait_until(lambda: not any(map(is_alive, family)))

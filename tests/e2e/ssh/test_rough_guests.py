@@ -31,8 +31,8 @@ def window_of(process):
 
 
 @pytest.fixture(scope="module")
-def _bystander(club):
-    return club.at_home("bystander")
+def _bystander(server):
+    return server.at_home("bystander")
 
 
 @pytest.fixture(autouse=True)
@@ -51,19 +51,19 @@ def others_play_on(_bystander):
     ],
     ids=["invalid UTF-8", "a paste", "a paste with no brackets", "a size in an escape sequence"],
 )
-def test_the_app_survives(club, keys):
-    guest = club.at_home("ana", "-e", "none")
+def test_the_app_survives(server, keys):
+    guest = server.at_home("ana", "-e", "none")
     guest.send(keys)
     answers(guest)
     assert len(guest.output) < 500_000
 
 
-async def test_a_window_of_any_size_is_kept_within_limits(club):
-    before = club.guest_processes()
-    async with club.connect("ana") as connection, asyncio.timeout(PATIENCE):
+async def test_a_window_of_any_size_is_kept_within_limits(server):
+    before = server.guest_processes()
+    async with server.connect("ana") as connection, asyncio.timeout(PATIENCE):
         guest = await connection.create_process(term_type="xterm", term_size=(0, 0))
         await guest.stdout.readuntil(WELCOME)
-        (process,) = club.guest_processes() - before
+        (process,) = server.guest_processes() - before
         assert window_of(process) == (80, 24)
         guest.change_terminal_size(10_000, 10_000)
         await guest.stdout.readuntil(f"\x1b[{MAX_ROWS};1H")
@@ -71,16 +71,16 @@ async def test_a_window_of_any_size_is_kept_within_limits(club):
 
 
 @pytest.mark.parametrize("stops", ["the channel", "the socket"])
-async def test_a_client_that_stops_reading_costs_little_and_stalls_nothing(club, stops):
-    before = club.guest_processes()
-    async with club.connect("ana") as connection, asyncio.timeout(PATIENCE):
+async def test_a_client_that_stops_reading_costs_little_and_stalls_nothing(server, stops):
+    before = server.guest_processes()
+    async with server.connect("ana") as connection, asyncio.timeout(PATIENCE):
         window = 32_768 if stops == "the channel" else 2**31
         guest = await connection.create_process(term_type="xterm", encoding=None, window=window)
         await guest.stdout.readuntil(WELCOME.encode())
         reader = guest.channel if stops == "the channel" else connection._transport
         reader.pause_reading()
         # Far more than any buffer, on the app's own terminal. It blocks unless it is all taken.
-        (process,) = club.guest_processes() - before
+        (process,) = server.guest_processes() - before
         flood = 30 * MAX_BACKLOG
         await asyncio.to_thread(_write_on_terminal, process, b"." * flood)
         reader.resume_reading()
@@ -95,10 +95,10 @@ def _write_on_terminal(process, data):
         terminal.write(data)
 
 
-def test_colours_the_mouse_and_resizing_are_each_guests_own(club):
-    rich = club.at_home("ana", env={"TERM": "xterm-kitty"})
-    plain = club.at_home("bo", env={"TERM": "vt100"})
-    middling = club.at_home("cy")
+def test_colours_the_mouse_and_resizing_are_each_guests_own(server):
+    rich = server.at_home("ana", env={"TERM": "xterm-kitty"})
+    plain = server.at_home("bo", env={"TERM": "vt100"})
+    middling = server.at_home("cy")
     for guest, depths in ((rich, [b"2"]), (middling, [b"5"]), (plain, [])):
         assert [depth for depth in (b"2", b"5") if b"38;%b;" % depth in guest.output] == depths
     rich.resize(120, 40)
@@ -107,24 +107,24 @@ def test_colours_the_mouse_and_resizing_are_each_guests_own(club):
     rich.wait_for(SETTINGS)
 
 
-def test_a_guest_whose_app_dies_gets_their_terminal_back(club):
-    guest, process = club.process_of(lambda: club.at_home("ana"))
+def test_a_guest_whose_app_dies_gets_their_terminal_back(server):
+    guest, process = server.process_of(lambda: server.at_home("ana"))
     os.kill(process, signal.SIGKILL)
     assert "stopped by mistake" in last_words(guest)
     assert is_restored(guest)
 
 
-def test_a_crash_is_shown_to_the_log_and_not_to_the_guest(club):
-    guest = club.at_home("ana")
+def test_a_crash_is_shown_to_the_log_and_not_to_the_guest(server):
+    guest = server.at_home("ana")
     guest.send("\x1b[48;9;9;0;0t\x1b[<35;5;5M")  # Textual divides by this window's 0 pixels.
     assert "stopped by mistake" in last_words(guest)
     assert is_restored(guest)
     assert b"ZeroDivisionError" not in guest.output
-    assert "  | ZeroDivisionError" in club.log
+    assert "  | ZeroDivisionError" in server.log
 
 
-def test_no_process_outlives_its_guest_even_one_that_is_stuck(club):
-    guest, process = club.process_of(lambda: club.at_home("ana"))
+def test_no_process_outlives_its_guest_even_one_that_is_stuck(server):
+    guest, process = server.process_of(lambda: server.at_home("ana"))
     os.kill(process, signal.SIGSTOP)
     guest.kill()
     wait_until(lambda: not is_alive(process))

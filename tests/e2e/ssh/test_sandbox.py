@@ -13,8 +13,8 @@ from coup_tui.ssh.guest.backend import GuestBackend
 
 _TRY = """
 import os, socket, subprocess, sys
-from coup_tui.ssh.guest import fence
-fence.put_up("server/ana", "server")
+from coup_tui.ssh.guest import sandbox
+sandbox.install("server/ana", "server")
 for attempt in sys.argv[1:]:
     try:
         eval(attempt)
@@ -24,7 +24,7 @@ for attempt in sys.argv[1:]:
 """
 
 
-def test_the_fence(tmp_path):
+def test_the_sandbox(tmp_path):
     for name in ("server/ana/own", "server/anais/hers", "server/host_key", "public"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("text")
@@ -52,12 +52,12 @@ def test_the_fence(tmp_path):
 
 
 async def test_an_address_that_is_not_a_listed_tables_is_never_dialled(tmp_path: Path):
-    no_tables = ipc.Tables(())
-    ticket = ipc.Ticket("Ana", {}, str(tmp_path), "", 0, "", 0, "", None, False, no_tables)
+    no_tables = ipc.TableList(())
+    config = ipc.GuestConfig("Ana", {}, str(tmp_path), "", 0, "", 0, "", None, False, no_tables)
     ours, theirs = ipc.pair()
     with ours, theirs, socket.create_server(("127.0.0.1", 0)) as bait:
         with pytest.raises(ProtocolError) as refusal:
-            await GuestBackend(ours, ticket).join(
+            await GuestBackend(ours, config).join(
                 "Ana", net.Address(*bait.getsockname()), False, ""
             )
         assert refusal.value.problem.reason is Reason.TABLE_CLOSED
