@@ -61,10 +61,10 @@ def _saved_games() -> Iterator[str]:
     from coup_tui.text.narration import text_of
 
     summary = whole_summary()
-    for entry in summary.entries:
-        digest, path = entry.digest, str(summary.path_of(entry))
-        about = [text_of(wording.outcome(digest)), text_of(wording.company(digest))]
+    for game in summary.games:
+        digest, path = game.digest, str(summary.path_of(game))
+        about = [text_of(wording.outcome(digest)), text_of(wording.players_line(digest))]
         shown = path if path.isprintable() else ascii(path)
-        yield "\t".join([shown, wording.moment_in_time(entry.time), *about])
-    if not summary.entries:
+        yield "\t".join([shown, wording.date_and_time(game.time), *about])
+    if not summary.games:
         yield wording.no_games()

@@ -14,7 +14,7 @@ import click
 
 from coup_engine import Rules
 from coup_engine.bots import LEVELS, YARDSTICKS, BotError, UnknownBot, load_policy
-from coup_engine.bots.arena import MAX_TURNS, Result, play_game
+from coup_engine.bots.self_play import MAX_TURNS, Result, play_game
 from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_tui.cli.options import LEVEL, rules_options
 from coup_tui.cli.parallel import cores, on_all_cores

@@ -46,7 +46,7 @@ def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
         launch(showing(lambda: StatsScreen(name)), ascii_only=ascii_only)
         return
     ascii_only = printing.follow_settings(ascii_only)
-    figures = figures_of([entry.digest for entry in printing.whole_summary().entries], name)
+    figures = figures_of([game.digest for game in printing.whole_summary().games], name)
     if as_json:
         click.echo(json.dumps(_as_json(figures)))
     else:
@@ -78,10 +78,10 @@ def _as_json(figures: "Figures") -> dict[str, Any]:
         "claims": tally.claims,
         "bluffs": tally.bluffs,
         "bluffs_caught": tally.caught,
-        "bluffs_believed": tally.fooled,
+        "bluffs_believed": tally.believed,
         "challenges_right": tally.right,
         "challenges_wrong": tally.wrong,
-        "challenges_survived": tally.baited,
+        "challenges_survived": tally.survived,
         "cards_struck": tally.struck,
         "coins_stolen": tally.stolen,
         "blocks": tally.blocks,

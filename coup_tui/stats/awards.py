@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from coup_tui.stats.claims import Fate, Told
+from coup_tui.stats.claims import CheckedClaim, ClaimResult
 from coup_tui.stats.tally import Tally
 from coup_tui.text.i18n import _, ngettext
 from coup_tui.text.narration import Line, Narrator, card, fill, the_card
@@ -17,7 +17,7 @@ class Award(NamedTuple):
 
 
 def awards_of(
-    names: Sequence[str], claims: Sequence[Told], tallies: Sequence[Tally]
+    names: Sequence[str], claims: Sequence[CheckedClaim], tallies: Sequence[Tally]
 ) -> list[Award]:
     """The best stories first, but one for each player before anybody's second."""
     narrator = Narrator(names)
@@ -27,31 +27,33 @@ def awards_of(
     return [earned[place] for place in places]
 
 
-def _for_deeds(narrator: Narrator, claims: Sequence[Told]) -> Iterator[Award]:
-    def award(told: Told, title: str, deed: str, **fields: Line | int) -> Award:
-        seat, claimed = told.claim.seat, told.claim.character
+def _for_deeds(narrator: Narrator, claims: Sequence[CheckedClaim]) -> Iterator[Award]:
+    def award(checked: CheckedClaim, title: str, deed: str, **fields: Line | int) -> Award:
+        seat, claimed = checked.claim.seat, checked.claim.character
         line = fill(
             deed, name=narrator.name(seat), card=card(claimed), the=the_card(claimed), **fields
         )
         return Award(seat, title, line)
 
-    bluffs = [told for told in claims if told.fate.is_bluff]
-    if told := next((told for told in bluffs if told.impossible), None):
+    bluffs = [checked for checked in claims if checked.result.is_bluff]
+    if checked := next((checked for checked in bluffs if checked.impossible), None):
         deed = _("{name} claimed {the} with every copy lying dead.")
-        yield award(told, _("Necromancer"), deed)
-    for told in bluffs:
-        if told.victim is not None:
+        yield award(checked, _("Necromancer"), deed)
+    for checked in bluffs:
+        if checked.victim is not None:
             deed = _("{name} struck {other} with an Assassin that was never there.")
-            yield award(told, _("Rubber dagger"), deed, other=narrator.name(told.victim))
+            yield award(checked, _("Rubber dagger"), deed, other=narrator.name(checked.victim))
             break
-    lies = Counter(told.claim for told in bluffs if told.fate is Fate.GOT_AWAY)
+    lies = Counter(checked.claim for checked in bluffs if checked.result is ClaimResult.GOT_AWAY)
     for claim, count in lies.most_common(1):
         if count >= 3 and not claim.denies:
-            told = next(told for told in bluffs if told.claim == claim)
+            checked = next(checked for checked in bluffs if checked.claim == claim)
             deed = _("{name} played {the} {count} times without the card.")
-            yield award(told, _("Imaginary friend"), deed, count=count)
-    if told := next((told for told in claims if told.fate is Fate.THROWN), None):
-        yield award(told, _("Stage fright"), _("{name} told the truth, and gave in anyway."))
+            yield award(checked, _("Imaginary friend"), deed, count=count)
+    if checked := next(
+        (checked for checked in claims if checked.result is ClaimResult.TRUE_BUT_CONCEDED), None
+    ):
+        yield award(checked, _("Stage fright"), _("{name} told the truth, and gave in anyway."))
 
 
 def _for_counts(narrator: Narrator, tallies: Sequence[Tally]) -> Iterator[Award]:
@@ -105,7 +107,7 @@ def _contests() -> list[tuple[str, Callable[[Tally], int], int, Callable[[int], 
         ),
         (
             _("Born yesterday"),
-            lambda tally: tally.fooled,
+            lambda tally: tally.believed,
             2,
             lambda n: _("{name} swallowed {count} bluffs."),
         ),

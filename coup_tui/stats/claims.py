@@ -12,22 +12,22 @@ from coup_engine.questions import Cause, Claim
 from coup_protocol import History, Moment
 
 
-class Fate(Enum):
+class ClaimResult(Enum):
     """What became of a claim."""
 
     TRUE = auto()
     PROVED = auto()
-    THROWN = auto()  # true, and yet conceded
+    TRUE_BUT_CONCEDED = auto()  # true, and yet conceded
     GOT_AWAY = auto()
     CAUGHT = auto()
     UNKNOWN = auto()  # the seat's seed was never opened
 
     @property
     def is_bluff(self) -> bool:
-        return self in (Fate.GOT_AWAY, Fate.CAUGHT)
+        return self in (ClaimResult.GOT_AWAY, ClaimResult.CAUGHT)
 
 
-class Told(Struct, frozen=True):
+class CheckedClaim(Struct, frozen=True):
     """A claim, with all that the table could not know when it was made."""
 
     claim: Claim
@@ -35,21 +35,21 @@ class Told(Struct, frozen=True):
     turn: int
     hand: Cards | None
     impossible: bool  # every copy of the character lay dead, for all to see
-    believers: tuple[int, ...] = ()
+    passed_by: tuple[int, ...] = ()
     challenger: int | None = None
     proved: bool = False
     conceded: bool = False
     victim: int | None = None  # who lost a card to the Assassin that it claimed
 
     @property
-    def fate(self) -> Fate:
+    def result(self) -> ClaimResult:
         if self.proved:
-            return Fate.PROVED
+            return ClaimResult.PROVED
         if self.hand is None:
-            return Fate.UNKNOWN
+            return ClaimResult.UNKNOWN
         if self.claim.is_true(self.hand):
-            return Fate.THROWN if self.conceded else Fate.TRUE
-        return Fate.CAUGHT if self.conceded else Fate.GOT_AWAY
+            return ClaimResult.TRUE_BUT_CONCEDED if self.conceded else ClaimResult.TRUE
+        return ClaimResult.CAUGHT if self.conceded else ClaimResult.GOT_AWAY
 
 
 def claim_in(event: e.Event) -> Claim | None:
@@ -64,31 +64,31 @@ def events_of(history: History) -> Iterator[tuple[int, Moment, e.Event]]:
             yield index, moment, event
 
 
-def claims_of(history: History) -> list[Told]:
-    told: list[Told] = []
+def claims_of(history: History) -> list[CheckedClaim]:
+    checked: list[CheckedClaim] = []
     action = 0  # where in `told` the latest claim for an action is
     for index, moment, event in events_of(history):
         match event:
             case e.Acted(claim=Claim() as claim):
-                action = len(told)
-                told.append(_just_told(claim, index, moment))
+                action = len(checked)
+                checked.append(_checked(claim, index, moment))
             case e.Blocked():
-                told.append(_just_told(event.claim, index, moment))
+                checked.append(_checked(event.claim, index, moment))
             case e.Passed(claim=Claim()):
-                told[-1] = replace(told[-1], believers=(*told[-1].believers, event.seat))
+                checked[-1] = replace(checked[-1], passed_by=(*checked[-1].passed_by, event.seat))
             case e.Challenged():
-                told[-1] = replace(told[-1], challenger=event.seat)
+                checked[-1] = replace(checked[-1], challenger=event.seat)
             case e.Proved():
-                told[-1] = replace(told[-1], proved=True)
+                checked[-1] = replace(checked[-1], proved=True)
             case e.Conceded():
-                told[-1] = replace(told[-1], conceded=True)
+                checked[-1] = replace(checked[-1], conceded=True)
             case e.Lost(cause=Cause.ASSASSINATION):
-                told[action] = replace(told[action], victim=event.seat)
-    return told
+                checked[action] = replace(checked[action], victim=event.seat)
+    return checked
 
 
-def _just_told(claim: Claim, index: int, moment: Moment) -> Told:
+def _checked(claim: Claim, index: int, moment: Moment) -> CheckedClaim:
     state = moment.state
     all_dead = state.dead.count(claim.character) == state.rules.copies(len(state.seats))
     hand = moment.hands[claim.seat]
-    return Told(claim, index, state.turn.number, hand, all_dead and not claim.denies)
+    return CheckedClaim(claim, index, state.turn.number, hand, all_dead and not claim.denies)

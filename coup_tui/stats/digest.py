@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from coup_engine import Character, Rules
 from coup_protocol import History, Kind, Problem, ProtocolError, Verdict
-from coup_tui.stats.claims import Fate, claims_of
+from coup_tui.stats.claims import ClaimResult, claims_of
 from coup_tui.stats.tally import Tally, tallies_of
 
 
-class Rival(Struct, frozen=True, array_like=True, gc=False):
+class SeatDigest(Struct, frozen=True, array_like=True, gc=False):
     """A seat, as the others remember it."""
 
     name: str
@@ -28,7 +28,7 @@ class Digest(Struct, frozen=True, array_like=True, gc=False):
     played_at: float = 0.0
     rules: Rules = Rules()
     turns: int = 0
-    players: tuple[Rival, ...] = ()
+    players: tuple[SeatDigest, ...] = ()
     winner: int | None = None
     seat: int | None = None
     by_bot: bool = False
@@ -55,7 +55,7 @@ def digest_of(history: History) -> Digest:
     tallies = tallies_of(history, claims)
     seat, report = history.seat, history.report
     last = history.moments[-1].state if history.moments else None
-    mine = [told for told in claims if told.claim.seat == seat]
+    mine = [checked for checked in claims if checked.claim.seat == seat]
     commitments = b"".join(value for _, value in sorted(history.fairness.commitments.items()))
     return Digest(
         report.verdict,
@@ -65,15 +65,19 @@ def digest_of(history: History) -> Digest:
         rules=last.rules if last else Rules(),
         turns=report.turns,
         players=tuple(
-            Rival(player.name, tally.claims, tally.bluffs)
+            SeatDigest(player.name, tally.claims, tally.bluffs)
             for player, tally in zip(history.players, tallies, strict=True)
         ),
         winner=last.winner if last and report.is_fair else None,
         seat=seat,
         by_bot=seat is not None and history.players[seat].kind is Kind.BOT,
         tally=None if seat is None else tallies[seat],
-        got_away=tuple(told.claim.character for told in mine if told.fate is Fate.GOT_AWAY),
-        caught=tuple(told.claim.character for told in mine if told.fate is Fate.CAUGHT),
+        got_away=tuple(
+            checked.claim.character for checked in mine if checked.result is ClaimResult.GOT_AWAY
+        ),
+        caught=tuple(
+            checked.claim.character for checked in mine if checked.result is ClaimResult.CAUGHT
+        ),
         claim=report.claim,
     )
 

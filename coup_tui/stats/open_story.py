@@ -6,13 +6,13 @@ from typing import NamedTuple
 from coup_engine import events as e
 from coup_engine.cards import Cards
 from coup_protocol import History, Moment
-from coup_tui.stats.claims import Fate, Told, claim_in, claims_of, events_of
+from coup_tui.stats.claims import CheckedClaim, ClaimResult, claim_in, claims_of, events_of
 from coup_tui.text import glyphs
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, Narrator, card, fill, joined, say
 
 
-class Passage(NamedTuple):
+class StoryLine(NamedTuple):
     line: Line
     moment: int  # its place in the history
     heading: bool = False
@@ -24,31 +24,31 @@ def narrator_of(history: History) -> Narrator:
     return Narrator(names, has_winner=history.report.winner is not None)
 
 
-def story_of(history: History, hands_open: bool = True) -> list[Passage]:
+def story_of(history: History, hands_open: bool = True) -> list[StoryLine]:
     """With the hands hidden, it is the story that a spectator was told."""
     narrator = narrator_of(history)
     if hands_open:
         return list(_true_story(history, narrator))
     return [
-        Passage(line, index, isinstance(event, e.TurnBegan))
+        StoryLine(line, index, isinstance(event, e.TurnBegan))
         for index, _moment, event in events_of(history)
         if e.is_visible(event, None) and (line := narrator.tell(event))
     ]
 
 
-def _true_story(history: History, narrator: Narrator) -> Iterator[Passage]:
+def _true_story(history: History, narrator: Narrator) -> Iterator[StoryLine]:
     claims = iter(claims_of(history))
     for index, moment, event in events_of(history):
         line = narrator.tell(event)
         if isinstance(event, e.TurnBegan):
-            yield Passage(line + _holding(moment, event.seat), index, heading=True)
+            yield StoryLine(line + _holding(moment, event.seat), index, heading=True)
         elif claim_in(event):
-            told = next(claims)
-            yield Passage(line + _mark(told), index, bluff=told.fate.is_bluff)
-            if aside := _aside(told):
-                yield Passage(aside, index)
+            checked = next(claims)
+            yield StoryLine(line + _mark(checked), index, bluff=checked.result.is_bluff)
+            if aside := _aside(checked):
+                yield StoryLine(aside, index)
         elif line:
-            yield Passage(line, index)
+            yield StoryLine(line, index)
 
 
 def _holding(moment: Moment, seat: int) -> Line:
@@ -61,35 +61,35 @@ def _named(hand: Cards) -> Line:
     return joined([card(character) for character in hand], say(", "))
 
 
-def _mark(told: Told) -> Line:
-    if told.fate.is_bluff:
+def _mark(checked: CheckedClaim) -> Line:
+    if checked.result.is_bluff:
         return ()
-    if told.fate is Fate.UNKNOWN:
+    if checked.result is ClaimResult.UNKNOWN:
         return say("\u00a0?", "bold gold")
     return say(f"\u00a0{glyphs.CHECK}", "good")
 
 
-def _aside(told: Told) -> Line:
+def _aside(checked: CheckedClaim) -> Line:
     """What the table did not know."""
-    if told.hand is None:
+    if checked.hand is None:
         return ()
-    if told.fate is Fate.GOT_AWAY:
-        return _stamped(f"{glyphs.STAR} " + _("BLUFF, got away"), "gold", told.hand)
-    if told.fate is Fate.CAUGHT:
-        return _stamped(f"{glyphs.CROSS} " + _("BLUFF, caught"), "danger", told.hand)
+    if checked.result is ClaimResult.GOT_AWAY:
+        return _with_badge(f"{glyphs.STAR} " + _("BLUFF, got away"), "gold", checked.hand)
+    if checked.result is ClaimResult.CAUGHT:
+        return _with_badge(f"{glyphs.CROSS} " + _("BLUFF, caught"), "danger", checked.hand)
     return ()
 
 
-def _stamped(stamp: str, colour: str, hand: Cards) -> Line:
+def _with_badge(badge: str, colour: str, hand: Cards) -> Line:
     held = fill(_("had {cards}"), cards=_named(hand))
-    return (*say(f"\u00a0{stamp}\u00a0", f"bold reverse {colour}"), *say(" "), *held)
+    return (*say(f"\u00a0{badge}\u00a0", f"bold reverse {colour}"), *say(" "), *held)
 
 
-def only_bluffs(story: Sequence[Passage]) -> list[Passage]:
+def only_bluffs(story: Sequence[StoryLine]) -> list[StoryLine]:
     """The turns in which somebody bluffed."""
-    turns: list[list[Passage]] = [[]]
-    for passage in story:
-        if passage.heading:
+    turns: list[list[StoryLine]] = [[]]
+    for item in story:
+        if item.heading:
             turns.append([])
-        turns[-1].append(passage)
-    return [passage for turn in turns if any(p.bluff for p in turn) for passage in turn]
+        turns[-1].append(item)
+    return [item for turn in turns if any(p.bluff for p in turn) for item in turn]

@@ -96,8 +96,8 @@ def _challenges(figures: Figures, width: int) -> Section:
     return _("Challenges"), bar_chart(bars, width) + _counts(
         width,
         (_("Challenges that were right"), percent(tally.right, made)),
-        (_("Bluffs that you swallowed"), tally.fooled),
-        (_("Doubters that you proved wrong"), tally.baited),
+        (_("Bluffs that you swallowed"), tally.believed),
+        (_("Doubters that you proved wrong"), tally.survived),
     )
 
 

@@ -32,7 +32,7 @@ Reader = Callable[[Sequence[Path]], Iterable[Digest]]
 """Reads these records, and gives their digests in the same order."""
 
 
-class Entry(Struct, frozen=True, array_like=True, gc=False):
+class SavedGame(Struct, frozen=True, array_like=True, gc=False):
     file: bytes  # its name, which need not be valid text
     stamp: _Stamp
     digest: Digest
@@ -48,22 +48,22 @@ def one_by_one(paths: Sequence[Path]) -> Iterable[Digest]:
 
 
 class Summary:
-    """Any thread may use it. `entries` and `unread` never wait for one that is reading."""
+    """Any thread may use it. `games` and `unread` never wait for one that is reading."""
 
     def __init__(self, records: Path) -> None:
         self._records = records
         self._file = records.with_name(f"{records.name}.summary")
-        self._known: dict[bytes, Entry] = {}
+        self._known: dict[bytes, SavedGame] = {}
         self._lock = threading.Lock()
         self.unread = 0
 
     @property
-    def entries(self) -> list[Entry]:
+    def games(self) -> list[SavedGame]:
         """The records that have been read, newest first."""
-        return sorted(self._known.copy().values(), key=lambda entry: entry.time, reverse=True)
+        return sorted(self._known.copy().values(), key=lambda game: game.time, reverse=True)
 
-    def path_of(self, entry: Entry) -> Path:
-        return self._records / os.fsdecode(entry.file)
+    def path_of(self, game: SavedGame) -> Path:
+        return self._records / os.fsdecode(game.file)
 
     def catch_up(self, reader: Reader = one_by_one) -> Generator[None, None, None]:
         """Find the records, then read those that are new, the latest first.
@@ -83,7 +83,7 @@ class Summary:
         """Take in a game that has just been played, and so is checked already."""
         with self._lock, contextlib.suppress(OSError):
             file = os.fsencode(record.name)
-            self._known[file] = Entry(file, _stamp(record.stat()), digest_of(history))
+            self._known[file] = SavedGame(file, _stamp(record.stat()), digest_of(history))
             self._save()
 
     def _read(self, reader: Reader, stamps: dict[bytes, _Stamp]) -> Iterator[None]:
@@ -91,7 +91,7 @@ class Summary:
         saved_at = time.monotonic()
         try:
             for (file, stamp), digest in zip(stamps.items(), digests, strict=True):
-                self._known[file] = Entry(file, stamp, digest)
+                self._known[file] = SavedGame(file, stamp, digest)
                 self.unread -= 1
                 if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                     self._save()
@@ -100,12 +100,12 @@ class Summary:
         finally:
             self._save()
 
-    def _up_to_date(self, stamps: dict[bytes, _Stamp]) -> dict[bytes, Entry]:
+    def _up_to_date(self, stamps: dict[bytes, _Stamp]) -> dict[bytes, SavedGame]:
         """What this copy of the app and any other have read of the records as they are now."""
         return {
-            entry.file: entry
-            for entry in (*self._load(), *self._known.values())
-            if stamps.get(entry.file) == entry.stamp and _is_lasting(entry.digest)
+            game.file: game
+            for game in (*self._load(), *self._known.values())
+            if stamps.get(game.file) == game.stamp and _is_lasting(game.digest)
         }
 
     def _scan(self) -> Iterator[tuple[bytes, _Stamp]]:
@@ -117,12 +117,12 @@ class Summary:
                 except OSError:
                     continue  # deleted a moment ago
 
-    def _load(self) -> list[Entry]:
+    def _load(self) -> list[SavedGame]:
         try:
             data = self._file.read_bytes()
             body = data[len(_HEADER) + _CHECKSUM_SIZE :]
             intact = data.startswith(_heading(body))
-            return msgspec.msgpack.decode(body, type=list[Entry]) if intact else []
+            return msgspec.msgpack.decode(body, type=list[SavedGame]) if intact else []
         except (OSError, msgspec.DecodeError):
             return []
 

@@ -9,7 +9,7 @@ from coup_engine import Verb
 from coup_engine import events as e
 from coup_engine.questions import Cause
 from coup_protocol import History
-from coup_tui.stats.claims import Fate, Told, events_of
+from coup_tui.stats.claims import CheckedClaim, ClaimResult, events_of
 
 
 class Tally(Struct, array_like=True, gc=False):
@@ -19,8 +19,8 @@ class Tally(Struct, array_like=True, gc=False):
     unknown: int = 0  # claims from a hand whose seed was never opened
     right: int = 0  # challenges
     wrong: int = 0
-    fooled: int = 0  # others' bluffs that the seat let through
-    baited: int = 0  # wrong challenges of the seat's own claims
+    believed: int = 0  # others' bluffs that the seat let through
+    survived: int = 0  # wrong challenges of the seat's own claims
     struck: int = 0  # cards taken by coups and assassinations
     stolen: int = 0  # coins, from players and from the Reserve
     blocks: int = 0  # that stood
@@ -34,11 +34,11 @@ def total(tallies: Iterable[Tally]) -> Tally:
     return Tally(*map(sum, zip(*map(astuple, tallies), strict=True)))
 
 
-def tallies_of(history: History, claims: Sequence[Told]) -> list[Tally]:
+def tallies_of(history: History, claims: Sequence[CheckedClaim]) -> list[Tally]:
     """One for each seat."""
     tallies = [Tally() for _ in history.players]
-    for told in claims:
-        _count_claim(tallies, told)
+    for checked in claims:
+        _count_claim(tallies, checked)
     actor = 0
     for _, _, event in events_of(history):
         match event:
@@ -53,16 +53,16 @@ def tallies_of(history: History, claims: Sequence[Told]) -> list[Tally]:
     return tallies
 
 
-def _count_claim(tallies: list[Tally], told: Told) -> None:
-    claimant, fate = tallies[told.claim.seat], told.fate
-    claimant.unknown += fate is Fate.UNKNOWN
-    claimant.claims += fate is not Fate.UNKNOWN
-    claimant.bluffs += fate.is_bluff
-    claimant.caught += fate is Fate.CAUGHT
-    claimant.baited += told.proved
-    if told.challenger is not None:
-        tallies[told.challenger].right += told.conceded
-        tallies[told.challenger].wrong += told.proved
-    if fate is Fate.GOT_AWAY:
-        for believer in told.believers:
-            tallies[believer].fooled += 1
+def _count_claim(tallies: list[Tally], checked: CheckedClaim) -> None:
+    claimant, result = tallies[checked.claim.seat], checked.result
+    claimant.unknown += result is ClaimResult.UNKNOWN
+    claimant.claims += result is not ClaimResult.UNKNOWN
+    claimant.bluffs += result.is_bluff
+    claimant.caught += result is ClaimResult.CAUGHT
+    claimant.survived += checked.proved
+    if checked.challenger is not None:
+        tallies[checked.challenger].right += checked.conceded
+        tallies[checked.challenger].wrong += checked.proved
+    if result is ClaimResult.GOT_AWAY:
+        for seat in checked.passed_by:
+            tallies[seat].believed += 1

@@ -10,7 +10,7 @@ from coup_tui.text import glyphs
 from coup_tui.text.i18n import N_, _, ngettext, problem_text
 from coup_tui.text.narration import Line, card_name, fill, joined, listed, say, text_of
 
-_STAMPS = {
+_BADGES = {
     Verdict.FAIR: (glyphs.CHECK, N_("Fair deal"), "good"),
     Verdict.FAIR_UNOPENED: (glyphs.CHECK, N_("Fair deal"), "good"),
     Verdict.NO_MAJORITY: (glyphs.WARNING, N_("No majority"), "gold"),
@@ -20,18 +20,18 @@ _STAMPS = {
 }
 
 
-def stamp(verdict: Verdict) -> Line:
-    mark, word, colour = _STAMPS[verdict]
+def badge(verdict: Verdict) -> Line:
+    mark, word, colour = _BADGES[verdict]
     return say(f"{mark} {_(word)}", f"bold {colour}")
 
 
 def verdict_line(report: Report, fairness: Fairness | None) -> Line:
     """The verdict, and what it means."""
-    return _stamped(report.verdict, _meaning(report, fairness))
+    return _with_badge(report.verdict, _meaning(report, fairness))
 
 
-def _stamped(verdict: Verdict, meaning: Line) -> Line:
-    return (*stamp(verdict), *say(f" {glyphs.DOT} ", "muted"), *meaning)
+def _with_badge(verdict: Verdict, meaning: Line) -> Line:
+    return (*badge(verdict), *say(f" {glyphs.DOT} ", "muted"), *meaning)
 
 
 def _meaning(report: Report, fairness: Fairness | None) -> Line:
@@ -61,10 +61,10 @@ def last_one_left(name: str, is_me: bool) -> Line:
         "{name} was the last one left, but half of the machines or fewer went on without the "
         "others, so the game counts for nobody."
     )
-    return _stamped(Verdict.NO_MAJORITY, fill(mine if is_me else theirs, name=say(name, "bold")))
+    return _with_badge(Verdict.NO_MAJORITY, fill(mine if is_me else theirs, name=say(name, "bold")))
 
 
-def moment_in_time(seconds: float) -> str:
+def date_and_time(seconds: float) -> str:
     try:
         return f"{datetime.fromtimestamp(seconds):%Y-%m-%d %H:%M}"
     except (OverflowError, OSError, ValueError):
@@ -74,7 +74,7 @@ def moment_in_time(seconds: float) -> str:
 def outcome(digest: Digest) -> Line:
     """How the game ended for whoever kept the record."""
     if not digest.is_finished:
-        return stamp(digest.verdict)
+        return badge(digest.verdict)
     if digest.seat is None:
         return say(f"{glyphs.RING} {_('Watched')}", "muted")
     if digest.won:
@@ -82,20 +82,20 @@ def outcome(digest: Digest) -> Line:
     return say(f"{glyphs.DOT} {_('Lost')}", "muted")
 
 
-def company(digest: Digest) -> Line:
+def players_line(digest: Digest) -> Line:
     """The players, the winner first."""
     seats = sorted(range(len(digest.players)), key=lambda seat: seat != digest.winner)
     names = [say(digest.players[s].name, "bold" if s == digest.winner else "") for s in seats]
     return joined(names, say(", ", "muted"))
 
 
-def particulars(digest: Digest) -> str:
+def details(digest: Digest) -> str:
     if digest.problem:
         return _reason(digest.problem, digest.claim)
     winner = None if digest.winner is None else digest.players[digest.winner].name
     bluffs = sum(player.bluffs for player in digest.players)
     facts = [
-        _("Won by {name}").format(name=winner) if winner else text_of(stamp(digest.verdict)),
+        _("Won by {name}").format(name=winner) if winner else text_of(badge(digest.verdict)),
         turns(digest.turns),
         ngettext("{count} bluff", "{count} bluffs", bluffs).format(count=bluffs)
         * digest.is_finished,

@@ -8,7 +8,7 @@ from coup_engine.legality import check
 from coup_engine.move_effects import answer
 from coup_engine.moves import IllegalMove, Move
 from coup_engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, STARTING_COINS, Rules
-from coup_engine.state import Chore, Seat, State, Turn
+from coup_engine.state import AutoStep, Seat, State, Turn
 from coup_engine.turns import count_survivors, settle
 from coup_engine.working_state import Outcome, WorkingState
 
@@ -88,6 +88,6 @@ def _deal(game: WorkingState, first: int) -> None:
 
 
 def _after_the_deal(game: WorkingState) -> None:
-    game.steps.append(Chore.FIRST_TURN)
+    game.steps.append(AutoStep.FIRST_TURN)
     if game.rules.drafts(len(game.seats)):
         game.ask(q.DraftPick, (0, 1))

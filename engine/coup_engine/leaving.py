@@ -7,7 +7,7 @@ from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.cards import without
 from coup_engine.move_effects import answered_by
-from coup_engine.state import Chore, Step
+from coup_engine.state import AutoStep, Step
 from coup_engine.turns import count_survivors
 from coup_engine.working_state import WorkingState
 
@@ -30,7 +30,7 @@ def remove_seat(game: WorkingState, seat: int) -> None:
 
 def _outlives_the_turn(step: Step) -> bool:
     """A card that is owed is still lost, and one that is due is still drawn."""
-    return step is Chore.END_TURN or isinstance(step, q.LoseCard | ops.Operation)
+    return step is AutoStep.END_TURN or isinstance(step, q.LoseCard | ops.Operation)
 
 
 def _without_seat(game: WorkingState, step: Step, seat: int) -> Step | None:

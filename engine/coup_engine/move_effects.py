@@ -8,7 +8,7 @@ from coup_engine import questions as q
 from coup_engine.actions import actions_for
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Move, Verb
-from coup_engine.state import Chore, Turn
+from coup_engine.state import AutoStep, Turn
 from coup_engine.turns import uphold
 from coup_engine.working_state import WorkingState
 
@@ -68,9 +68,9 @@ def _act(game: WorkingState, seat: int, move: Move) -> None:
         game.add_coins(seat, -price)
     game.turn = Turn(game.turn.number, seat, action, move.target)
     game.events.append(e.Acted(seat, move.verb, move.target, claim, price))
-    game.steps.append(Chore.EFFECT)
+    game.steps.append(AutoStep.EFFECT)
     if action.blockers:
-        game.steps.append(Chore.OPEN_BLOCKS)
+        game.steps.append(AutoStep.OPEN_BLOCKS)
     if claim:
         _make_claim(game, claim)
 
@@ -118,7 +118,7 @@ def _concede(game: WorkingState, question: q.AnswerChallenge, card: Character) -
     if claim.blocks:
         game.turn = replace(game.turn, block=None)
     else:
-        game.steps = [Chore.END_TURN]
+        game.steps = [AutoStep.END_TURN]
         if action.cost:
             game.add_coins(seat, action.cost)
             game.events.append(e.Refunded(seat, action.cost))
@@ -132,5 +132,5 @@ def _lose(game: WorkingState, seat: int, card: Character, cause: q.Cause) -> Non
     game.events.append(e.Lost(seat, card, cause))
     if loser.influence == 1:
         game.events.append(e.WentOut(seat))
-        game.steps += [ops.Retire(seat), Chore.COUNT_SURVIVORS]
+        game.steps += [ops.Retire(seat), AutoStep.COUNT_SURVIVORS]
     game.steps.append(ops.TurnOver(seat, (card,), to_court=False))

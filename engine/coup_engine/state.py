@@ -29,7 +29,7 @@ class Turn(Struct, frozen=True):
     block: Claim | None = None
 
 
-class Chore(IntEnum):
+class AutoStep(IntEnum):
     """A step that the engine takes by itself."""
 
     FIRST_TURN = auto()
@@ -39,7 +39,7 @@ class Chore(IntEnum):
     END_TURN = auto()
 
 
-Step = Question | Operation | Chore
+Step = Question | Operation | AutoStep
 
 
 class State(Struct, frozen=True):

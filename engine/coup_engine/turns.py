@@ -4,7 +4,7 @@ from coup_engine import events as e
 from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.moves import Verb
-from coup_engine.state import Chore, Turn
+from coup_engine.state import AutoStep, Turn
 from coup_engine.working_state import Outcome, WorkingState
 
 
@@ -12,9 +12,9 @@ def settle(game: WorkingState) -> Outcome:
     """Take steps until the game waits for a player or the dealer, or is over."""
     while game.steps:
         step = game.steps[-1]
-        if type(step) is Chore:
+        if type(step) is AutoStep:
             game.steps.pop()
-            _CHORES[step](game)
+            _AUTO_STEPS[step](game)
         elif isinstance(step, q.Question) and not step.seats:
             game.steps.pop()
             if isinstance(step, q.ChallengeWindow):
@@ -28,7 +28,7 @@ def uphold(game: WorkingState, claim: q.Claim) -> None:
     """A claim stands. An action then simply goes on; a block cancels the action's effect."""
     if claim.blocks:
         assert game.turn.action
-        game.steps.remove(Chore.EFFECT)
+        game.steps.remove(AutoStep.EFFECT)
         game.events.append(e.BlockStood(claim.seat, game.turn.actor, game.turn.action.verb))
 
 
@@ -36,7 +36,7 @@ def count_survivors(game: WorkingState) -> None:
     """End the game the moment that one player is left."""
     playing = game.playing_but(None)
     if len(playing) == 1:
-        _empty_purses(game)
+        _clear_losers_coins(game)
         game.steps.clear()
         game.winner = playing[0]
         game.events.append(e.Won(game.winner))
@@ -45,7 +45,7 @@ def count_survivors(game: WorkingState) -> None:
 def _begin_turn(game: WorkingState, seat: int) -> None:
     game.turn = Turn(game.turn.number + 1, game.playing_from(seat))
     game.events.append(e.TurnBegan(game.turn.actor, game.turn.number))
-    game.steps.append(Chore.END_TURN)
+    game.steps.append(AutoStep.END_TURN)
     game.ask(q.ChooseAction, (game.turn.actor,))
 
 
@@ -54,11 +54,11 @@ def _first_turn(game: WorkingState) -> None:
 
 
 def _end_turn(game: WorkingState) -> None:
-    _empty_purses(game)
+    _clear_losers_coins(game)
     _begin_turn(game, game.turn.actor + 1)
 
 
-def _empty_purses(game: WorkingState) -> None:
+def _clear_losers_coins(game: WorkingState) -> None:
     for index, seat in enumerate(game.seats):
         if seat.coins and not seat.influence:
             game.change(index, coins=0)
@@ -106,10 +106,10 @@ def _take_effect(game: WorkingState) -> None:
         game.ask(q.LoseCard, (target,), cause)
 
 
-_CHORES = {
-    Chore.FIRST_TURN: _first_turn,
-    Chore.OPEN_BLOCKS: _open_blocks,
-    Chore.EFFECT: _take_effect,
-    Chore.COUNT_SURVIVORS: count_survivors,
-    Chore.END_TURN: _end_turn,
+_AUTO_STEPS = {
+    AutoStep.FIRST_TURN: _first_turn,
+    AutoStep.OPEN_BLOCKS: _open_blocks,
+    AutoStep.EFFECT: _take_effect,
+    AutoStep.COUNT_SURVIVORS: count_survivors,
+    AutoStep.END_TURN: _end_turn,
 }

@@ -11,7 +11,7 @@ from time import process_time
 
 from coup_engine import Rules
 from coup_engine.bots import LEVELS, load_policy
-from coup_engine.bots.arena import play_game
+from coup_engine.bots.self_play import play_game
 
 
 def decision_times(level, seats, games):

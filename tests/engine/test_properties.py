@@ -39,7 +39,7 @@ def moments(ruleset, seats, seed):
     How gladly players pass varies: if they never did, a large table would challenge every claim.
     """
     random = Random(f"{ruleset} {seats} {seed}")
-    patience = (0, 0.7, 0.95)[seed % 3]
+    most_blocks = (0, 0.7, 0.95)[seed % 3]
     game = OpenGame.deal(ruleset, seats, random)
     for _ in range(MOST_MOVES):
         yield game
@@ -49,7 +49,7 @@ def moments(ruleset, seats, seed):
         moves = game.view(seat).moves
         if seed % 2 and random.random() < 0.02:
             game.leave(random.choice(game.state.playing))
-        elif moves[0].verb is Verb.PASS and random.random() < patience:
+        elif moves[0].verb is Verb.PASS and random.random() < most_blocks:
             game.play(seat, moves[0])
         else:
             game.play(seat, random.choice(moves))

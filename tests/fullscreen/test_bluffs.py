@@ -3,7 +3,7 @@
 import pytest
 
 from coup_tui.stats.awards import awards_of
-from coup_tui.stats.claims import Fate, claims_of
+from coup_tui.stats.claims import ClaimResult, claims_of
 from coup_tui.stats.digest import digest_of
 from coup_tui.stats.figures import figures_of
 from coup_tui.stats.open_story import only_bluffs, story_of
@@ -21,8 +21,8 @@ draws duke captain
 """
 
 
-def fates(history):
-    return [told.fate for told in claims_of(history)]
+def results(history):
+    return [told.result for told in claims_of(history)]
 
 
 def told(passages):
@@ -35,24 +35,24 @@ def awards(history):
 
 
 def test_each_claim_is_held_against_the_hand_of_that_moment():
-    assert fates(written()) == [
-        Fate.GOT_AWAY,
-        Fate.PROVED,
-        Fate.GOT_AWAY,  # Cy's Captain died a turn earlier.
-        Fate.TRUE,
-        Fate.GOT_AWAY,
-        Fate.CAUGHT,
-        Fate.GOT_AWAY,
-        Fate.CAUGHT,
+    assert results(written()) == [
+        ClaimResult.GOT_AWAY,
+        ClaimResult.PROVED,
+        ClaimResult.GOT_AWAY,  # Cy's Captain died a turn earlier.
+        ClaimResult.TRUE,
+        ClaimResult.GOT_AWAY,
+        ClaimResult.CAUGHT,
+        ClaimResult.GOT_AWAY,
+        ClaimResult.CAUGHT,
     ]
 
 
 def test_each_seat_has_its_tally():
     history = written()
     assert tallies_of(history, claims_of(history)) == [
-        Tally(claims=4, bluffs=3, caught=1, fooled=2, blocks=1),
-        Tally(claims=2, bluffs=1, right=2, fooled=3, baited=1, struck=1),
-        Tally(claims=2, bluffs=2, caught=1, wrong=1, fooled=2),
+        Tally(claims=4, bluffs=3, caught=1, believed=2, blocks=1),
+        Tally(claims=2, bluffs=1, right=2, believed=3, survived=1, struck=1),
+        Tally(claims=2, bluffs=2, caught=1, wrong=1, believed=2),
     ]
 
 
@@ -70,20 +70,20 @@ def test_an_unopened_hand_is_neither_a_bluff_nor_the_truth():
 @pytest.mark.parametrize(
     ("moves", "expected"),
     [
-        ("Ana embezzle; Bo pass", [Fate.GOT_AWAY]),
-        ("Ana embezzle; Bo challenge; Ana reveal captain", [Fate.CAUGHT]),
-        ("Ana income; Bo embezzle; Ana challenge; Bo prove", [Fate.PROVED]),
-        ("Ana convert Bo; Bo embezzle; Ana pass", [Fate.TRUE]),
-        ("Ana tax; Bo challenge; Ana reveal captain", [Fate.THROWN]),
+        ("Ana embezzle; Bo pass", [ClaimResult.GOT_AWAY]),
+        ("Ana embezzle; Bo challenge; Ana reveal captain", [ClaimResult.CAUGHT]),
+        ("Ana income; Bo embezzle; Ana challenge; Bo prove", [ClaimResult.PROVED]),
+        ("Ana convert Bo; Bo embezzle; Ana pass", [ClaimResult.TRUE]),
+        ("Ana tax; Bo challenge; Ana reveal captain", [ClaimResult.TRUE_BUT_CONCEDED]),
     ],
 )
 def test_embezzling_is_a_bluff_with_a_duke_and_conceding_the_truth_is_none(moves, expected):
-    assert fates(written(REFORMATION, moves)) == expected
+    assert results(written(REFORMATION, moves)) == expected
 
 
 def test_a_challenge_that_falls_with_its_challenger_is_neither_right_nor_wrong():
     history = written(moves="Ana tax; Bo challenge; Bo leave")
-    assert fates(history) == [Fate.GOT_AWAY]
+    assert results(history) == [ClaimResult.GOT_AWAY]
     assert tallies_of(history, claims_of(history))[1] == Tally()
 
 

@@ -42,7 +42,7 @@ def is_summarised(record):
     """Whether a new process would know the record without reading it."""
     summary = Summary(record.parent)
     next(summary.catch_up())
-    return [summary.path_of(entry) for entry in summary.entries] == [record]
+    return [summary.path_of(entry) for entry in summary.games] == [record]
 
 
 async def test_a_real_game_shows_the_score_and_who_is_ready_and_joins_the_summary(friends):

@@ -52,7 +52,7 @@ def caught_up(records, summary=None):
         return map(read_digest, paths)
 
     list(summary.catch_up(reader))
-    return {summary.path_of(entry).stem: entry.digest for entry in summary.entries}, sorted(read)
+    return {summary.path_of(entry).stem: entry.digest for entry in summary.games}, sorted(read)
 
 
 def coup(*arguments):
@@ -92,7 +92,7 @@ def test_no_damage_to_the_summary_changes_a_figure(records):
         file.write_bytes(damaged)
         summary = Summary(records)
         next(summary.catch_up())
-        assert (summary.entries, summary.unread) == ([], 3)
+        assert (summary.games, summary.unread) == ([], 3)
     assert caught_up(records)[0] == digests
 
 
@@ -101,7 +101,7 @@ def test_two_copies_of_the_app_keep_each_others_work(records, games):
     reading = one.catch_up()
     next(reading)
     next(reading)
-    unread = next(n for n in range(3) if digest_of(games[n][1]) != one.entries[0].digest)
+    unread = next(n for n in range(3) if digest_of(games[n][1]) != one.games[0].digest)
     other.remember(records / f"{unread}.coup", games[unread][1])
     reading.close()
     assert len(caught_up(records)[1]) == 1

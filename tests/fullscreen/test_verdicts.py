@@ -74,7 +74,7 @@ def test_a_verdict_that_the_first_release_cached_is_not_believed():
     cache.write_bytes(b"coup summary 1\n" + zlib.crc32(body).to_bytes(4) + body)
     summary = Summary(path.parent)
     list(summary.catch_up())
-    assert [entry.digest.verdict for entry in summary.entries] == [Verdict.NO_MAJORITY]
+    assert [entry.digest.verdict for entry in summary.games] == [Verdict.NO_MAJORITY]
 
 
 def test_a_label_that_claims_the_winners_seat_earns_no_win():

@@ -227,8 +227,8 @@ def _heading(steps: ReplaySteps) -> Heading:
     )
     reserve = _("Reserve {count}").format(count=state.reserve) * state.rules.reformation
     facts = [say(turn, "bold"), say(reserve, "gold") * bool(reserve)]
-    when = say(wording.moment_in_time(history.played_at), "muted")
+    when = say(wording.date_and_time(history.played_at), "muted")
     return Heading(
         joined([say(_("Replay"), "bold"), when], dot),
-        (joined([*facts, wording.stamp(history.report.verdict)], dot), joined(facts, dot)),
+        (joined([*facts, wording.badge(history.report.verdict)], dot), joined(facts, dot)),
     )

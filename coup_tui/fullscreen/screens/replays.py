@@ -15,7 +15,7 @@ from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.saved_games import ArchiveScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.stats import wording
-from coup_tui.stats.summary import Entry
+from coup_tui.stats.summary import SavedGame
 from coup_tui.text.cells import fit
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import say
@@ -58,8 +58,8 @@ class ReplaysScreen(ArchiveScreen):
 
     def fill(self) -> None:
         self.query_one(TopBar).show(Heading(say(_("Replays"), "bold"), (self.progress(),)))
-        shown = self.entries[self._first : self._first + self._page_size]
-        place = f"{self._first + 1}–{self._first + len(shown)} / {len(self.entries)}"
+        shown = self.games[self._first : self._first + self._page_size]
+        place = f"{self._first + 1}–{self._first + len(shown)} / {len(self.games)}"
         empty = [(), say(wording.no_games())] if self.is_complete and not shown else []
         rows = list(map(self._row, shown))
         corner = say(place, "muted") if shown else ()
@@ -70,20 +70,20 @@ class ReplaysScreen(ArchiveScreen):
             Hint("↑↓", _("Move")),
             Hint(_("Enter"), _("Replay"), self.menu("games").action_pick),
         ]
-        if len(self.entries) > self._page_size:
+        if len(self.games) > self._page_size:
             hints.append(Hint("←", _("Newer"), partial(self.action_turn_page, -1)))
             hints.append(Hint("→", _("Older"), partial(self.action_turn_page, 1)))
-        return [*hints * bool(self.entries), Hint("q", _("Back"), self.escape)]
+        return [*hints * bool(self.games), Hint("q", _("Back"), self.escape)]
 
     def action_move(self, rows: int) -> None:
-        self.action_go_to(max(min(self._cursor + rows, len(self.entries) - 1), 0))
+        self.action_go_to(max(min(self._cursor + rows, len(self.games) - 1), 0))
 
     def action_turn_page(self, pages: int) -> None:
         self.action_move(pages * self._page_size)
 
     def action_go_to(self, index: int) -> None:
-        if self.entries:
-            page, row = divmod(index % len(self.entries), self._page_size)
+        if self.games:
+            page, row = divmod(index % len(self.games), self._page_size)
             self._first = page * self._page_size
             self.show_all()
             self.menu("games").point_at(row)
@@ -94,17 +94,17 @@ class ReplaysScreen(ArchiveScreen):
     def on_resize(self, event: events.Resize) -> None:
         self.action_move(0)
 
-    def _row(self, entry: Entry) -> Row:
-        digest = entry.digest
-        file = clean(os.fsdecode(entry.file), _LONGEST_FILE_NAME) * self.app.backend.allows_files
+    def _row(self, game: SavedGame) -> Row:
+        digest = game.digest
+        file = clean(os.fsdecode(game.file), _LONGEST_FILE_NAME) * self.app.backend.allows_files
         label = (
-            *say(wording.moment_in_time(entry.time) + "  ", "muted"),
+            *say(wording.date_and_time(game.time) + "  ", "muted"),
             *fit(wording.outcome(digest), _OUTCOME_WIDTH),
-            *(wording.company(digest) or say(file, "muted")),
+            *(wording.players_line(digest) or say(file, "muted")),
         )
         return Row(
             label,
-            choose=lambda: self.app.push_screen(ReplayScreen(self.summary.path_of(entry))),
-            help=wording.particulars(digest),
-            id=entry.file,
+            choose=lambda: self.app.push_screen(ReplayScreen(self.summary.path_of(game))),
+            help=wording.details(digest),
+            id=game.file,
         )

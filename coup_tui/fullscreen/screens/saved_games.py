@@ -7,7 +7,7 @@ from textual.worker import get_current_worker
 
 from coup_tui.fullscreen.menus import MenuScreen
 from coup_tui.stats.charts import Bar, bar_chart
-from coup_tui.stats.summary import Entry, Summary, summary_of
+from coup_tui.stats.summary import SavedGame, Summary, summary_of
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, say
 
@@ -25,7 +25,7 @@ class ArchiveScreen(MenuScreen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.entries: list[Entry] = []
+        self.games: list[SavedGame] = []
         self.is_complete = False
         self._unread = 0
 
@@ -47,14 +47,14 @@ class ArchiveScreen(MenuScreen[None]):
     def on_archive_screen_progressed(self) -> None:
         self._unread = self.summary.unread
         self.is_complete = not self._unread
-        self.entries = self.summary.entries
+        self.games = self.summary.games
         self.show_all()
 
     def progress(self) -> Line:
         """Empty unless records are being read."""
         if not self._unread:
             return ()
-        done = len(self.entries)
+        done = len(self.games)
         whole = done + self._unread
         bar = Bar(say(_("Reading games")), done, whole, f"{done}/{whole}")
         return bar_chart([bar], _PROGRESS_WIDTH)[0]

@@ -94,7 +94,7 @@ class StatsScreen(ArchiveScreen):
         yield KeyBar()
 
     def fill(self) -> None:
-        digests = [entry.digest for entry in self.entries]
+        digests = [game.digest for game in self.games]
         figures = figures_of(digests, self._player)
         self._players, self._games = names_in(digests), figures.games
         title = say(_("Stats"), "bold") + say(f"  {self._player or ', '.join(figures.names)}")

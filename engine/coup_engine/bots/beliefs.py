@@ -26,8 +26,8 @@ class Beliefs:
         self.view, self.state, self.me = view, view.state, view.seat
         self.others = [seat for seat in self.state.playing if seat != self.me]
         self.unseen = {card: max(0, view.unseen(card)) for card in self.state.rules.characters}
-        self.rebuffs, self.lull = memory.rebuffs.copy(), memory.lull.copy()
-        self.witnesses = memory.witnesses.intersection(self.others)
+        self.blocked, self.tries = memory.blocked.copy(), memory.tries.copy()
+        self.examiners = memory.examiners.intersection(self.others)
         # Those who are out still tell us something about the table's ways.
         everybody = [seat for seat in range(len(self.state.seats)) if seat != self.me]
         self.guesses = self._guess({seat: memory.evidence[seat].fits for seat in everybody})
@@ -52,7 +52,7 @@ class Beliefs:
             return 1 - self.holds(seat, card)
         bluffing = sum(
             [
-                chance * (style.bluffs + style.whims * (1 - style.bluffs))
+                chance * (style.bluffs + style.randomness * (1 - style.bluffs))
                 for hand, style, chance in self.guesses[seat]
                 if card not in hand
             ]
@@ -74,7 +74,7 @@ class Beliefs:
 
     def challenge_chance(self, claim: Claim, party: int | None) -> float:
         """The chance that somebody challenges this claim of ours, which hurts `party` most."""
-        if self.is_hopeless(claim):
+        if self.is_exposed(claim):
             return 1.0
         mine, card = self.state.seats[self.me], claim.character
         overclaimed = len({*mine.claims, card}) > mine.influence
@@ -91,11 +91,11 @@ class Beliefs:
             safe *= max(0.0, 1 - rate)
         return 1 - safe
 
-    def is_hopeless(self, claim: Claim) -> bool:
+    def is_exposed(self, claim: Claim) -> bool:
         """Whether this claim of ours is a bluff that somebody is sure to see through."""
         if claim.is_true(self.view.hand):
             return False
-        if self.witnesses and self.view.hand == (self.view.sight.shown,):
+        if self.examiners and self.view.hand == (self.view.sight.shown,):
             return True
         return not claim.denies and not self.unseen[claim.character]
 
@@ -144,7 +144,7 @@ def _posterior(rows: Fits, prior: list[float], free: dict[Character, float]) -> 
     return [(hand, style, next(chances)) for hand in rows for style in STYLES]
 
 
-class Believer:
+class BeliefTracker:
     """The base of bots that keep their memory between questions."""
 
     def __init__(self) -> None:
@@ -157,7 +157,7 @@ class Believer:
             memory = self._spare.pop()
         except IndexError:
             memory = Memory(view)
-        if not memory.fits(view, events):
+        if not memory.leads_to(view, events):
             memory = Memory(view)
         memory.catch_up(events)
         beliefs = Beliefs(view, memory)

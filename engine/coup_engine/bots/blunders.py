@@ -9,7 +9,7 @@ from coup_engine.view import View
 _CERTAIN = 1 - 1e-9
 
 # How often to try an action while no card is lost. Lying low can pay, but a game must end.
-_TRIES_IN_A_LULL = {
+_MOST_TRIES = {
     Verb.EXCHANGE: 2,
     Verb.EXAMINE: 2,
     Verb.CONVERT: 2,
@@ -34,8 +34,8 @@ def is_certain_bluff(beliefs: Beliefs, claim: q.Claim) -> bool:
     return beliefs.bluff_chance(claim) > _CERTAIN
 
 
-def sensible_moves(beliefs: Beliefs, patience: int = 1) -> list[Move]:
-    """At least one legal move. `patience` is how often to run into the same block."""
+def sensible_moves(beliefs: Beliefs, most_blocks: int = 1) -> list[Move]:
+    """At least one legal move. `most_blocks` is how often to run into the same block."""
     view = beliefs.view
     moves = list(view.moves)
     match question := view.question:
@@ -43,7 +43,7 @@ def sensible_moves(beliefs: Beliefs, patience: int = 1) -> list[Move]:
             return [view.default_move()]
         case q.ChallengeWindow():
             contessa = q.Claim(beliefs.me, Character.CONTESSA, blocks=True)
-            no_way_out = is_last_chance(view) and beliefs.is_hopeless(contessa)
+            no_way_out = is_last_chance(view) and beliefs.is_exposed(contessa)
             if no_way_out or is_certain_bluff(beliefs, question.claim):
                 return [CHALLENGE]
             return moves if beliefs.bluff_chance(question.claim) > 1 - _CERTAIN else [PASS]
@@ -52,15 +52,15 @@ def sensible_moves(beliefs: Beliefs, patience: int = 1) -> list[Move]:
                 return true_blocks
             if is_last_chance(view):
                 return moves[1:]
-    return [move for move in moves if not _is_pointless(beliefs, move, patience)] or moves
+    return [move for move in moves if not _is_pointless(beliefs, move, most_blocks)] or moves
 
 
-def _is_pointless(beliefs: Beliefs, move: Move, patience: int) -> bool:
+def _is_pointless(beliefs: Beliefs, move: Move, most_blocks: int) -> bool:
     state = beliefs.state
     claim = beliefs.view.claim_of(move)
-    if claim and beliefs.is_hopeless(claim):
+    if claim and beliefs.is_exposed(claim):
         return True
-    if move.verb in _TRIES_IN_A_LULL and beliefs.lull[move.verb] >= _TRIES_IN_A_LULL[move.verb]:
+    if move.verb in _MOST_TRIES and beliefs.tries[move.verb] >= _MOST_TRIES[move.verb]:
         return True
     if move.verb in (Verb.INCOME, Verb.AID) and Character.DUKE in beliefs.view.hand:
         return True
@@ -80,4 +80,4 @@ def _is_pointless(beliefs: Beliefs, move: Move, patience: int) -> bool:
     if move.verb is Verb.STEAL and move.target is not None and not state.seats[move.target].coins:
         return True
     blockers = state.opponents(beliefs.me) if move.target is None else (move.target,)
-    return any(beliefs.rebuffs[seat, move.verb] >= patience for seat in blockers)
+    return any(beliefs.blocked[seat, move.verb] >= most_blocks for seat in blockers)

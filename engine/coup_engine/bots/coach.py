@@ -6,10 +6,10 @@ from random import Random
 from coup_engine import questions as q
 from coup_engine.actions import actions_for
 from coup_engine.bots.advice import Advice, Why
-from coup_engine.bots.beliefs import Beliefs, Believer
+from coup_engine.bots.beliefs import Beliefs, BeliefTracker
 from coup_engine.bots.blunders import is_certain_bluff, is_last_chance
 from coup_engine.bots.hard import candidates
-from coup_engine.bots.heuristics import menace, party_to
+from coup_engine.bots.heuristics import party_to, threat
 from coup_engine.bots.search import search
 from coup_engine.events import Event
 from coup_engine.moves import PASS, Move, Verb
@@ -25,7 +25,7 @@ def advise(view: View, events: Sequence[Event], random: Random) -> Advice:
     """Advice for a seat that is being asked something. It sees only what that seat sees."""
     if len(view.moves) == 1:
         return Advice(view.moves[0], Why.ONLY_MOVE)
-    beliefs = Believer().beliefs(view, events)
+    beliefs = BeliefTracker().beliefs(view, events)
     move, odds = search(beliefs, candidates(beliefs), random)
     return _reason(beliefs, move, odds) or Advice(move, Why.BEST_ODDS, chance=odds)
 
@@ -71,9 +71,9 @@ def _about_the_action(beliefs: Beliefs, move: Move) -> Advice | None:
         return _bluff_not_made(beliefs, move, [Move(Verb.TAX)])
     if target is not None and not beliefs.view.is_bluff(move):
         action = actions_for(state.rules)[move.verb]
-        rest = [menace(state.seats[seat]) for seat in beliefs.others if seat != target]
+        rest = [threat(state.seats[seat]) for seat in beliefs.others if seat != target]
         kills = move.verb in (Verb.COUP, Verb.ASSASSINATE)
-        if kills and rest and menace(state.seats[target]) > max(rest):
+        if kills and rest and threat(state.seats[target]) > max(rest):
             return Advice(move, Why.THREAT, target, count=state.seats[target].coins)
         if action.blockers and (chance := beliefs.block_chance(action, target)) < _UNLIKELY:
             return Advice(move, Why.UNGUARDED, target, chance=chance)

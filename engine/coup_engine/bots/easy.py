@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from coup_engine.bots.beliefs import Believer
+from coup_engine.bots.beliefs import BeliefTracker
 from coup_engine.bots.blunders import is_last_chance, sensible_moves
 from coup_engine.events import Event
 from coup_engine.moves import CHALLENGE, Move, Verb
@@ -22,7 +22,7 @@ _BLUFF = 0.04
 _CHALLENGE = 0.15
 
 
-class Easy(Believer):
+class Easy(BeliefTracker):
     """Rarely bluffs, challenges on a whim, and picks its targets and its cards at random."""
 
     def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:

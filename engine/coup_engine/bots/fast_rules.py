@@ -9,21 +9,21 @@ from coup_engine import questions as q
 from coup_engine.actions import Action, actions_for
 from coup_engine.cards import Cards, Character, Side
 from coup_engine.moves import Move, Verb
-from coup_engine.state import Chore, State
+from coup_engine.state import AutoStep, State
 
 # Looking a member up on an enum is slow.
 _CONVERT, _EMBEZZLE, _EXAMINE = Verb.CONVERT, Verb.EMBEZZLE, Verb.EXAMINE
 
 
 class FastSeat:
-    __slots__ = ("coins", "hand", "seat", "side", "story")
+    __slots__ = ("claims", "coins", "hand", "seat", "side")
 
     def __init__(self, seat: int) -> None:
         self.seat = seat
         self.hand: Cards = ()
         self.coins = 0
         self.side: Side | None = None
-        self.story: Cards = ()  # the characters that it has claimed
+        self.claims: Cards = ()  # the characters that it has claimed
 
 
 class FastRules(ABC):
@@ -42,7 +42,7 @@ class FastRules(ABC):
         for player in self._playing:
             seat = state.seats[player.seat]
             player.hand, player.coins = hands[player.seat], seat.coins
-            player.side, player.story = seat.side, seat.claims
+            player.side, player.claims = seat.side, seat.claims
         self.alive = self._playing.copy()
         self.court = court.copy()
         self.dead = self._dead_at_first.copy()
@@ -73,9 +73,9 @@ class FastRules(ABC):
             self._go_on(claim, true)
         elif isinstance(question, q.LoseCard):
             self._lose(player, move.cards[0])
-            if Chore.OPEN_BLOCKS in self.state.steps:
+            if AutoStep.OPEN_BLOCKS in self.state.steps:
                 self._open_blocks()
-            elif Chore.EFFECT in self.state.steps:
+            elif AutoStep.EFFECT in self.state.steps:
                 self._take_effect()
         elif isinstance(question, q.ChooseKeep):
             self._keep(player, move.cards)
@@ -142,8 +142,8 @@ class FastRules(ABC):
 
     def _claim(self, player: FastSeat, card: Character, denies: bool) -> bool:
         """Make a claim, and say whether it stands."""
-        if not denies and card not in player.story:
-            player.story += (card,)
+        if not denies and card not in player.claims:
+            player.claims += (card,)
         challenger = self.choose_challenger(player, card, self.alive)
         return challenger is None or self._contest(player, card, denies, challenger)
 
@@ -158,12 +158,12 @@ class FastRules(ABC):
 
     def _prove(self, player: FastSeat, cards: Cards, challenger: FastSeat) -> None:
         for card in cards:
-            player.story = _less(player.story, card)
+            player.claims = _less(player.claims, card)
         self._replace(player, cards)
         self._lose(challenger, self.choose_loss(challenger))
 
     def _concede(self, player: FastSeat, claimed: Character, card: Character) -> None:
-        player.story = _less(player.story, claimed)
+        player.claims = _less(player.claims, claimed)
         self._lose(player, card)
 
     def _open_blocks(self) -> None:
@@ -220,7 +220,7 @@ class FastRules(ABC):
         self.court += player.hand
         for card in cards:
             self.court.remove(card)
-        player.hand, player.story = cards, ()
+        player.hand, player.claims = cards, ()
 
     def _replace(self, player: FastSeat, cards: Cards) -> None:
         self.court += cards
@@ -229,7 +229,7 @@ class FastRules(ABC):
 
     def _lose(self, player: FastSeat, card: Character) -> None:
         self.dead[card] += 1
-        player.hand, player.story = _less(player.hand, card), _less(player.story, card)
+        player.hand, player.claims = _less(player.hand, card), _less(player.claims, card)
         if not player.hand:
             self.alive.remove(player)
 

@@ -10,7 +10,7 @@ from coup_engine.state import Seat
 
 _CARD = 8.0
 _LAST_CARD = 13.0
-_TALL_STORY = 1.5  # the price of claiming more characters than one has cards
+_OVERCLAIM = 1.5  # the price of claiming more characters than one has cards
 _WORTH = {
     Character.DUKE: 3.0,
     Character.ASSASSIN: 2.6,
@@ -21,7 +21,7 @@ _WORTH = {
 }
 
 
-def hunch(beliefs: Beliefs, move: Move) -> float:
+def estimate(beliefs: Beliefs, move: Move) -> float:
     view = beliefs.view
     match question := view.question:
         case q.ChooseAction():
@@ -31,7 +31,7 @@ def hunch(beliefs: Beliefs, move: Move) -> float:
             return 0.0
         case q.ChallengeWindow():
             return _challenge(beliefs, question.claim)
-        case q.BlockWindow() if _is_doomed(beliefs):
+        case q.BlockWindow() if _faces_last_coup(beliefs):
             return _LAST_CARD
         case q.BlockWindow():
             return _if_believed(beliefs, move, _at_stake(beliefs))
@@ -44,7 +44,7 @@ def hunch(beliefs: Beliefs, move: Move) -> float:
     return _hand_worth(beliefs, without(view.hand, move.cards))
 
 
-def menace(seat: Seat) -> float:
+def threat(seat: Seat) -> float:
     return seat.influence + seat.coins / 6
 
 
@@ -61,9 +61,9 @@ def _if_believed(beliefs: Beliefs, move: Move, gain: float) -> float:
     if claim.is_true(beliefs.view.hand):
         return gain + risk * _CARD / (1 + len(beliefs.others))
     mine = beliefs.state.seats[beliefs.me]
-    tall = claim.character not in mine.claims and len(mine.claims) >= mine.influence
+    overclaims = claim.character not in mine.claims and len(mine.claims) >= mine.influence
     loss = _LAST_CARD if faces_assassin(beliefs.view) else _own_card(beliefs)
-    return (1 - risk) * gain - risk * loss - _TALL_STORY * tall
+    return (1 - risk) * gain - risk * loss - _OVERCLAIM * overclaims
 
 
 def _gain(beliefs: Beliefs, action: Action, target: int | None) -> float:
@@ -80,9 +80,9 @@ def _gain(beliefs: Beliefs, action: Action, target: int | None) -> float:
     if verb is Verb.STEAL:
         return min(action.takes, victim.coins) * through * (1 + _share(beliefs, target))
     if verb is Verb.EXAMINE:
-        return 0.5 + 0.3 * menace(victim) + 0.3 * len(victim.claims)
+        return 0.5 + 0.3 * threat(victim) + 0.3 * len(victim.claims)
     wins = len(beliefs.others) == 1 and victim.influence == 1
-    kill = 30 if wins else _CARD + menace(victim) + (victim.influence == 1 and victim.coins >= 6)
+    kill = 30 if wins else _CARD + threat(victim) + (victim.influence == 1 and victim.coins >= 6)
     return through * kill - action.cost * (0.8 if verb is Verb.COUP else 1)
 
 
@@ -108,7 +108,7 @@ def _challenge(beliefs: Beliefs, claim: q.Claim) -> float:
     if is_last_chance(view):
         contessa = q.Claim(beliefs.me, Character.CONTESSA, blocks=True)
         return _LAST_CARD * (bluff - 1 + beliefs.challenge_chance(contessa, claim.seat))
-    if _is_doomed(beliefs):
+    if _faces_last_coup(beliefs):
         return 1 + bluff * _LAST_CARD
     gain = _CARD * _share(beliefs, claim.seat)
     loss = _own_card(beliefs)
@@ -134,7 +134,7 @@ def _at_stake(beliefs: Beliefs) -> float:
     return turn.action.takes * _share(beliefs, turn.actor)
 
 
-def _is_doomed(beliefs: Beliefs) -> bool:
+def _faces_last_coup(beliefs: Beliefs) -> bool:
     """Whether our last opponent will coup our last card, unless we stop what they are doing."""
     state, hand = beliefs.state, beliefs.view.hand
     if len(beliefs.others) > 1 or len(hand) > 1:
@@ -161,10 +161,10 @@ def _discard(beliefs: Beliefs, holder: int) -> float:
 
 
 def _hand_worth(beliefs: Beliefs, hand: Cards) -> float:
-    story = beliefs.state.seats[beliefs.me].claims
+    claims = beliefs.state.seats[beliefs.me].claims
     worth = 0.0
     for card in dict.fromkeys(hand):
-        worth += _WORTH[card] + 0.3 * (card in story)
+        worth += _WORTH[card] + 0.3 * (card in claims)
         if card is Character.CONTESSA:
             worth += max([beliefs.holds(seat, Character.ASSASSIN) for seat in beliefs.others]) - 0.3
         elif card is Character.CAPTAIN and len(beliefs.others) == 1:
@@ -179,4 +179,4 @@ def _own_card(beliefs: Beliefs) -> float:
 def _share(beliefs: Beliefs, seat: int) -> float:
     """How much of the opposition this seat is: its loss is that much our gain."""
     seats = beliefs.state.seats
-    return menace(seats[seat]) / sum([menace(seats[other]) for other in beliefs.others])
+    return threat(seats[seat]) / sum([threat(seats[other]) for other in beliefs.others])

@@ -22,18 +22,18 @@ class Memory:
         size = len(view.state.seats)
         self.rules, self.me = view.state.rules, view.seat
         self.evidence = [Evidence(self.rules) for _ in range(size)]
-        self.rebuffs: Counter[tuple[int, Verb]] = Counter()  # blocks of ours that stood, by seat
-        self.lull: Counter[Verb] = Counter()  # our actions since anybody last lost a card
-        self.witnesses: set[int] = set()  # who has examined a card that we may still hold
+        self.blocked: Counter[tuple[int, Verb]] = Counter()  # blocks of ours that stood, by seat
+        self.tries: Counter[Verb] = Counter()  # our actions since anybody last lost a card
+        self.examiners: set[int] = set()  # who has examined a card that we may still hold
         self._events: list[e.Event] = []
         self._held = [HAND_SIZE] * size
         self._coins = [STARTING_COINS] * size
-        self._stories: list[Cards] = [()] * size
+        self._claims: list[Cards] = [()] * size
         self._acted = e.Acted(0, Verb.INCOME, None, None, 0)
         self._seen: Character | None = None
         self._unseen = Counter(self.rules.characters * self.rules.copies(size))
 
-    def fits(self, view: View, events: Sequence[e.Event]) -> bool:
+    def leads_to(self, view: View, events: Sequence[e.Event]) -> bool:
         """Whether these events carry on from those remembered."""
         table = (view.state.rules, view.seat, len(view.state.seats))
         same_table = table == (self.rules, self.me, len(self.evidence))
@@ -57,7 +57,7 @@ class Memory:
             case e.Returned():
                 for card, count in Counter(event.cards).items():
                     for other in self.evidence:
-                        other.weigh(_spares, card, count, max(0, self._unseen[card]) + count)
+                        other.weigh(_lacks, card, count, max(0, self._unseen[card]) + count)
             case _ if seat == self.me:
                 pass
             case e.Passed(claim=None):
@@ -68,8 +68,8 @@ class Memory:
                 evidence.answered(isinstance(event, e.Challenged), involved)
             case e.Acted() if event.verb is not Verb.COUP:
                 coins = self._coins[seat]
-                purse = 7 if coins >= 7 else 3 if coins >= 3 else 1  # all that prices tell apart
-                evidence.weigh(styles.acts, self.rules, event.verb, purse, self._stories[seat])
+                bracket = 7 if coins >= 7 else 3 if coins >= 3 else 1  # all that prices tell apart
+                evidence.weigh(styles.acts, self.rules, event.verb, bracket, self._claims[seat])
             case e.Blocked():
                 self._weigh_block(seat, event.claim.character)
             case e.Conceded() if held > 1 or event.claim.denies:
@@ -93,8 +93,8 @@ class Memory:
         verb = self._acted.verb
         last_card = verb is Verb.ASSASSINATE and self._held[seat] == 1
         blockers = actions_for(self.rules)[verb].blockers
-        story = tuple([blocker for blocker in blockers if blocker in self._stories[seat]])
-        self.evidence[seat].weigh(styles.blocks, card, blockers, story, last_card)
+        claims = tuple([blocker for blocker in blockers if blocker in self._claims[seat]])
+        self.evidence[seat].weigh(styles.blocks, card, blockers, claims, last_card)
 
     def _track(self, event: e.Event) -> None:
         """Follow what the table looked like, since a move means little without it."""
@@ -104,7 +104,7 @@ class Memory:
                 self._coins[seat] -= 1
             case e.Acted():
                 self._acted = event
-                self.lull[event.verb] += seat == self.me
+                self.tries[event.verb] += seat == self.me
                 self._coins[seat] -= event.paid
                 self._claimed(event.claim)
             case e.Blocked():
@@ -116,12 +116,12 @@ class Memory:
             case e.Refunded():
                 self._coins[seat] += event.coins
             case e.BlockStood() if event.actor == self.me:
-                self.rebuffs[seat, event.verb] += 1
+                self.blocked[seat, event.verb] += 1
             case e.Conceded():
                 self._retract(seat, (event.claim.character,))
             case e.Lost():
                 self._held[seat] -= 1
-                self.lull.clear()
+                self.tries.clear()
                 self._unseen[event.card] -= seat != self.me
                 self._retract(seat, (event.card,))
             case e.Left():
@@ -136,27 +136,27 @@ class Memory:
             case e.Saw():
                 self._seen = event.card
             case e.Judged() if event.holder == self.me:
-                self.witnesses.add(seat)
+                self.examiners.add(seat)
             case e.Drew():
-                self.witnesses.clear()
+                self.examiners.clear()
                 self._unseen.subtract(event.cards)
 
     def _claimed(self, claim: Claim | None) -> None:
         if claim and not claim.denies:
-            story = {*self._stories[claim.seat], claim.character}
-            self._stories[claim.seat] = tuple(sorted(story))
+            claims = {*self._claims[claim.seat], claim.character}
+            self._claims[claim.seat] = tuple(sorted(claims))
 
     def _retract(self, seat: int, cards: Cards) -> None:
-        self._stories[seat] = tuple([card for card in self._stories[seat] if card not in cards])
+        self._claims[seat] = tuple([card for card in self._claims[seat] if card not in cards])
         for action in actions_for(self.rules).values():
             if any(card in action.blockers for card in cards):
-                del self.rebuffs[seat, action.verb]
+                del self.blocked[seat, action.verb]
 
 
 def _holds(hand: Cards, _style: styles.Style, card: Character) -> float:
     return float(card in hand)
 
 
-def _spares(hand: Cards, _style: styles.Style, card: Character, count: int, unseen: int) -> float:
+def _lacks(hand: Cards, _style: styles.Style, card: Character, count: int, unseen: int) -> float:
     """The chance that a hand holds none of `count` given copies, of the `unseen` that there are."""
     return comb(max(0, unseen - hand.count(card)), count) / comb(unseen, count)

@@ -4,7 +4,7 @@ from random import Random
 
 from coup_engine.bots.beliefs import Beliefs
 from coup_engine.bots.fast_rules import FastRules, FastSeat
-from coup_engine.bots.sampling import Habits, World
+from coup_engine.bots.sampling import Habits, Sample
 from coup_engine.bots.styles import RANK, eagerness
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Move, Verb
@@ -17,7 +17,7 @@ DICE = 512  # how many different runs of luck a play-out can start on
 _ROLLS_A_TURN = 8
 _ROUNDS = 2  # after these the position is judged by cards and coins, unless it is a duel
 _DUEL_TURNS = 18
-_HASTE = 0.995  # a win is worth a little more for each turn sooner
+_DISCOUNT = 0.995  # a win is worth a little more for each turn sooner
 _DOUBT_IN_A_DUEL = 0.68
 _DOUBT = 0.6
 _COIN = 0.12  # of a card
@@ -51,11 +51,11 @@ class Playout(FastRules):
         self._habits: list[Habits] = []
         self._wariness = [1.0] * len(state.seats)
 
-    def value(self, world: World, move: Move, luck: int) -> float:
+    def value(self, sample: Sample, move: Move, luck: int) -> float:
         """Our share of the win after the move, from 0 to 1."""
         me = self._me
-        self.reset(world.hands, world.court)
-        self._habits = world.habits
+        self.reset(sample.hands, sample.court)
+        self._habits = sample.habits
         self._wariness = [1.0] * len(self.players)
         self._next_roll = luck
         self.answer(me.seat, move)
@@ -70,7 +70,7 @@ class Playout(FastRules):
         self.turns += turn + 2  # setting up costs about as much as a turn
         if not me.hand:
             return 0.0
-        return _strength(me) / sum([_strength(player) for player in self.alive]) * _HASTE**turn
+        return _strength(me) / sum([_strength(player) for player in self.alive]) * _DISCOUNT**turn
 
     def _roll(self) -> float:
         self._next_roll += 1
@@ -79,21 +79,21 @@ class Playout(FastRules):
     def _take_turn(self, actor: FastSeat) -> None:
         habits, hand, rivals = self._habits[actor.seat], actor.hand, self.rivals(actor)
         roll = self._roll()
-        if roll < habits.whims and actor.coins < 10:
-            return self._act_on_a_whim(actor, rivals, roll / habits.whims)
+        if roll < habits.randomness and actor.coins < 10:
+            return self._act_at_random(actor, rivals, roll / habits.randomness)
         if actor.coins >= 7:
             return self.act(self._coup, _leader(rivals, None, roll))
-        if actor.coins >= 3 and (ASSASSIN in hand or self._dares(habits.plays_as, ASSASSIN)):
+        if actor.coins >= 3 and (ASSASSIN in hand or self._bluffs(habits.plays_as, ASSASSIN)):
             target = _leader(rivals, CONTESSA, roll)
             if target is not None:
                 return self.act(self._assassinate, target)
-        taxes = DUKE in hand or self._dares(habits.plays_as, DUKE)
+        taxes = DUKE in hand or self._bluffs(habits.plays_as, DUKE)
         if (not taxes or len(self.alive) == 2) and (
-            CAPTAIN in hand or self._dares(habits.plays_as, CAPTAIN)
+            CAPTAIN in hand or self._bluffs(habits.plays_as, CAPTAIN)
         ):
             for target in rivals:
-                story = target.story
-                if target.coins >= 2 and CAPTAIN not in story and self._fifth not in story:
+                claims = target.claims
+                if target.coins >= 2 and CAPTAIN not in claims and self._fifth not in claims:
                     return self.act(self._steal, target)
         if self.reserve > 2 and DUKE not in hand:
             return self.act(self.actions[Verb.EMBEZZLE], None)
@@ -102,11 +102,11 @@ class Playout(FastRules):
         if self._fifth in hand and (ASSASSIN not in hand or actor is not self._me):
             return self.act(self._exchange, None)
         for target in rivals:
-            if DUKE in target.story:
+            if DUKE in target.claims:
                 return self.act(self._income, None)
         return self.act(self._aid if actor is self._me or roll > 0.6 else self._income, None)
 
-    def _act_on_a_whim(self, actor: FastSeat, rivals: list[FastSeat], roll: float) -> None:
+    def _act_at_random(self, actor: FastSeat, rivals: list[FastSeat], roll: float) -> None:
         actions = [self._income, self._aid, self._tax, self._exchange, self._steal]
         if actor.coins >= 3:
             actions.append(self._assassinate)
@@ -116,7 +116,7 @@ class Playout(FastRules):
         target = rivals[int(self._roll() * len(rivals))] if choice > 3 else None
         self.act(actions[choice], target)
 
-    def _dares(self, bluffs: Cards, card: Character) -> bool:
+    def _bluffs(self, bluffs: Cards, card: Character) -> bool:
         return card in bluffs and self.dead[card] < self._copies - 1
 
     def draw(self) -> Character:
@@ -130,7 +130,7 @@ class Playout(FastRules):
         duel = len(self.alive) == 2
         denies = acting and self.action.denies
         dead = 0 if denies else self.dead[card]
-        keen = eagerness(dead, len(claimant.story) > len(claimant.hand))
+        keen = eagerness(dead, len(claimant.claims) > len(claimant.hand))
         roll = self._roll()
         for player in among:
             if player is claimant:
@@ -145,7 +145,7 @@ class Playout(FastRules):
                 continue
             habits = self._habits[player.seat]
             rate = (habits.rate if duel or player is party else habits.onlooker_rate) * keen
-            if duel and self._is_cornered(player, claimant):
+            if duel and self._faces_last_coup(player, claimant):
                 rate *= 4
             if roll < rate:
                 return player
@@ -154,7 +154,7 @@ class Playout(FastRules):
 
     def _doubts(self, claimant: FastSeat, card: Character, duel: bool, involved: bool) -> bool:
         me = self._me
-        if duel and self._is_cornered(me, claimant):
+        if duel and self._faces_last_coup(me, claimant):
             return True
         suspicion = self._suspicions[claimant.seat][card] * self._wariness[claimant.seat]
         if involved and card is ASSASSIN:
@@ -165,7 +165,7 @@ class Playout(FastRules):
             return suspicion > _DOUBT_IN_A_DUEL - 0.1 * (card is CONTESSA)
         return involved and suspicion > _DOUBT
 
-    def _is_cornered(self, player: FastSeat, claimant: FastSeat) -> bool:
+    def _faces_last_coup(self, player: FastSeat, claimant: FastSeat) -> bool:
         """Whether, in a duel, the player loses to a coup if this claim stands."""
         if len(player.hand) > 1:
             return False
@@ -177,20 +177,20 @@ class Playout(FastRules):
     def choose_block(self, player: FastSeat) -> Character | None:
         habits, blockers = self._habits[player.seat], self.action.blockers
         roll = self._roll()
-        if roll < habits.whims:
-            return blockers[0] if roll < habits.whims * 0.55 else None
+        if roll < habits.randomness:
+            return blockers[0] if roll < habits.randomness * 0.55 else None
         for card in blockers:
             if card in player.hand:
                 return card
-        if self.action is self._assassinate and len(player.hand) == 1 and habits.clings:
+        if self.action is self._assassinate and len(player.hand) == 1 and habits.last_card_bluffs:
             return CONTESSA
         for card in blockers:
-            if self._dares(habits.blocks_as, card):
+            if self._bluffs(habits.blocks_as, card):
                 return card
         return None
 
     def will_prove(self, player: FastSeat) -> bool:
-        return len(player.hand) == 1 or self._roll() >= self._habits[player.seat].whims / 2
+        return len(player.hand) == 1 or self._roll() >= self._habits[player.seat].randomness / 2
 
     def choose_loss(self, player: FastSeat) -> Character:
         first, last = player.hand[0], player.hand[-1]
@@ -211,12 +211,12 @@ class Playout(FastRules):
         return RANK[card] < RANK[CONTESSA]
 
 
-def _leader(rivals: list[FastSeat], shield: Character | None, roll: float) -> FastSeat | None:
+def _leader(rivals: list[FastSeat], blocker: Character | None, roll: float) -> FastSeat | None:
     """The rival with most cards, then most coins, of those who have not claimed the shield."""
     leader, most = None, -1
     for rival in rivals:
         lead = 20 * len(rival.hand) + rival.coins
-        if (lead > most or (lead == most and roll > 0.5)) and shield not in rival.story:
+        if (lead > most or (lead == most and roll > 0.5)) and blocker not in rival.claims:
             leader, most = rival, lead
     return leader
 

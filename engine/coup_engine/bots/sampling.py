@@ -21,20 +21,25 @@ _BLUFFABLE = (Character.DUKE, Character.CONTESSA, Character.CAPTAIN, Character.A
 class Habits:
     """How one player behaves throughout a play-out."""
 
-    __slots__ = ("blocks_as", "clings", "onlooker_rate", "plays_as", "rate", "whims")
+    __slots__ = ("blocks_as", "last_card_bluffs", "onlooker_rate", "plays_as", "randomness", "rate")
 
     def __init__(
-        self, plays_as: Cards, blocks_as: Cards, rate: float, whims: float, clings: bool
+        self,
+        plays_as: Cards,
+        blocks_as: Cards,
+        rate: float,
+        randomness: float,
+        last_card_bluffs: bool,
     ) -> None:
         self.plays_as = plays_as  # the characters that it claims for actions, held or not
         self.blocks_as = blocks_as
         self.rate = rate  # of challenges
         self.onlooker_rate = styles.onlooker_rate(rate)
-        self.whims = whims
-        self.clings = clings
+        self.randomness = randomness
+        self.last_card_bluffs = last_card_bluffs
 
 
-class World:
+class Sample:
     __slots__ = ("court", "habits", "hands")
 
     def __init__(self, hands: list[Cards], court: list[Character], habits: list[Habits]) -> None:
@@ -47,7 +52,7 @@ _HONEST = Habits((), (), 0.0, 0.0, True)
 _BOLD = Habits(_BLUFFABLE, _BLUFFABLE, 0.0, 0.0, True)
 
 
-def worlds(beliefs: Beliefs, random: Random) -> Iterator[World]:
+def samples(beliefs: Beliefs, random: Random) -> Iterator[Sample]:
     """Worlds without end. What matters most is spread evenly over them, not left to luck."""
     state, question = beliefs.state, beliefs.state.question
     claim = question.claim if isinstance(question, q.ChallengeWindow) else None
@@ -84,15 +89,17 @@ def worlds(beliefs: Beliefs, random: Random) -> Iterator[World]:
         habits[beliefs.me] = _BOLD if 1 - calm < _SAFE_TO_BLUFF else _HONEST
         # After a draft, some of the unseen cards are out of the game.
         court = random.sample(pool, state.court) if len(pool) > state.court else pool
-        yield World(hands, court, habits)
+        yield Sample(hands, court, habits)
 
 
-def _habits(style: Style, rate: float, story: Cards, hand: Cards, random: Random) -> Habits:
-    plays_as = blocks_as = tuple([card for card in story if card not in hand])
+def _habits(style: Style, rate: float, claims: Cards, hand: Cards, random: Random) -> Habits:
+    plays_as = blocks_as = tuple([card for card in claims if card not in hand])
     for card in _BLUFFABLE:
         roll = random.random()
         if roll < style.bluffs:
             blocks_as += (card,)
             if card is Character.DUKE or roll < style.bluffs / 4:
                 plays_as += (card,)
-    return Habits(plays_as, blocks_as, rate, style.whims, random.random() < style.clings)
+    return Habits(
+        plays_as, blocks_as, rate, style.randomness, random.random() < style.last_card_bluffs
+    )

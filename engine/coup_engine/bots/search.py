@@ -5,9 +5,9 @@ from math import sqrt
 from random import Random
 
 from coup_engine.bots.beliefs import Beliefs
-from coup_engine.bots.heuristics import hunch
+from coup_engine.bots.heuristics import estimate
 from coup_engine.bots.playout import DICE, Playout
-from coup_engine.bots.sampling import worlds
+from coup_engine.bots.sampling import samples
 from coup_engine.moves import Move
 
 _BUDGET = 5000  # simulated turns, not seconds, so that a seed repeats on any machine
@@ -15,21 +15,21 @@ _BATCH = 16  # worlds between two looks at the standings
 _CONFIDENCE = 1.7  # standard errors by which a move must trail to be dropped
 _MOST_MOVES = 7
 _MOST_TARGETS = 3
-_HUNCH = 0.016  # the share of a win that a coin's worth of hunch counts for
-_MOST_HUNCH = 4.0
+_WIN_SHARE_A_COIN = 0.016  # the share of a win that a coin's worth of hunch counts for
+_MOST_COINS_BEHIND = 4.0
 
 
 def search(beliefs: Beliefs, moves: list[Move], random: Random) -> tuple[Move, float]:
     """The best of the moves, and our chance of winning with it."""
     bonus = _shortlist(beliefs, moves)
-    playout, guesses = Playout(beliefs, random), worlds(beliefs, random)
+    playout, guesses = Playout(beliefs, random), samples(beliefs, random)
     results: dict[Move, list[float]] = {move: [] for move in bonus}
     while True:
-        for world in islice(guesses, _BATCH):
+        for sample in islice(guesses, _BATCH):
             luck = int(random.random() * DICE)
             for move, values in results.items():
-                values.append(playout.value(world, move, luck))
-            playout.turns += len(world.hands)
+                values.append(playout.value(sample, move, luck))
+            playout.turns += len(sample.hands)
         means = {move: sum(values) / len(values) for move, values in results.items()}
         best = max(means, key=lambda move: means[move] + bonus[move])
         results = {
@@ -44,14 +44,14 @@ def search(beliefs: Beliefs, moves: list[Move], random: Random) -> tuple[Move, f
 
 def _shortlist(beliefs: Beliefs, moves: list[Move]) -> dict[Move, float]:
     """The moves worth playing out, each with a handicap that settles close calls by hunch."""
-    hunches = {move: hunch(beliefs, move) for move in moves}
-    top = max(hunches.values())
+    estimates = {move: estimate(beliefs, move) for move in moves}
+    top = max(estimates.values())
     chosen: dict[Move, float] = {}
-    for move in sorted(moves, key=lambda move: -hunches[move]):
+    for move in sorted(moves, key=lambda move: -estimates[move]):
         alike = [other for other in chosen if other.verb is move.verb and other.target is not None]
         if len(chosen) < _MOST_MOVES and len(alike) < _MOST_TARGETS:
-            weight = _HUNCH * 2 / (1 + len(beliefs.others))
-            chosen[move] = -weight * min(_MOST_HUNCH, top - hunches[move])
+            weight = _WIN_SHARE_A_COIN * 2 / (1 + len(beliefs.others))
+            chosen[move] = -weight * min(_MOST_COINS_BEHIND, top - estimates[move])
     return chosen
 
 

@@ -12,16 +12,16 @@ from coup_engine.rules import Rules
 
 class Style(Struct, frozen=True):
     bluffs: float  # how often it plays a card that it does not hold
-    whims: float  # how often it moves without a thought
-    clings: float  # how often it bluffs to save its last card
+    randomness: float  # how often it moves without a thought
+    last_card_bluffs: float  # how often it bluffs to save its last card
 
 
 STYLES = (
-    Style(bluffs=0.02, whims=0.02, clings=0.3),
-    Style(bluffs=0.15, whims=0.08, clings=0.9),
-    Style(bluffs=0.45, whims=0.05, clings=0.95),
-    Style(bluffs=0.9, whims=0.02, clings=0.98),
-    Style(bluffs=0.5, whims=0.85, clings=0.9),
+    Style(bluffs=0.02, randomness=0.02, last_card_bluffs=0.3),
+    Style(bluffs=0.15, randomness=0.08, last_card_bluffs=0.9),
+    Style(bluffs=0.45, randomness=0.05, last_card_bluffs=0.95),
+    Style(bluffs=0.9, randomness=0.02, last_card_bluffs=0.98),
+    Style(bluffs=0.5, randomness=0.85, last_card_bluffs=0.9),
 )
 STYLE_PRIOR = (0.3, 0.2, 0.13, 0.2, 0.17)
 
@@ -31,7 +31,7 @@ RATE_PRIOR = (0.4, 0.25, 0.14, 0.11, 0.1)
 RANK = {character: place for place, character in enumerate(Character)}  # 0 is the most prized
 
 _CONFORMITY = 0.7  # the chance that a player has picked up the table's ways
-_KEEPS_STORY = 0.7  # whoever has bluffed a character once tends to go on
+_REPEATS_BLUFF = 0.7  # whoever has bluffed a character once tends to go on
 
 # How much each action appeals to somebody who has the card for it, and as a bluff.
 _APPEAL = {
@@ -58,19 +58,19 @@ def eagerness(copies_seen: int, overclaimed: bool) -> float:
     return 0.8 + 0.4 * copies_seen + 0.6 * overclaimed
 
 
-def acts(hand: Cards, style: Style, rules: Rules, verb: Verb, coins: int, story: Cards) -> float:
-    """The chance of this action, from a player who has already claimed `story`."""
+def acts(hand: Cards, style: Style, rules: Rules, verb: Verb, coins: int, claims: Cards) -> float:
+    """The chance of this action, from a player who has already claimed `claims`."""
     honest, bluffing = {}, {}
     for action in actions_for(rules).values():
         if action.cost <= coins or action.verb is verb:
             appeal, bluffing[action.verb] = _APPEAL[action.verb]
             if action.claim is None or (action.claim in hand) != action.denies:
                 honest[action.verb] = appeal
-            elif action.claim in story and not action.denies:
-                honest[action.verb] = appeal * _KEEPS_STORY
+            elif action.claim in claims and not action.denies:
+                honest[action.verb] = appeal * _REPEATS_BLUFF
     planned = (1 - style.bluffs) * honest.get(verb, 0) / sum(honest.values())
     planned += style.bluffs * bluffing[verb] / sum(bluffing.values())
-    return (1 - style.whims) * planned + style.whims / len(bluffing)
+    return (1 - style.randomness) * planned + style.randomness / len(bluffing)
 
 
 def blocks(
@@ -78,31 +78,31 @@ def blocks(
     style: Style,
     card: Character | None,
     blockers: Cards,
-    story: Cards,
+    claims: Cards,
     last_card: bool,
 ) -> float:
     """The chance of a block as `card`, or of none. `last_card` if that is what is at stake."""
     options = [blocker for blocker in blockers if blocker in hand]
     rate = 0.97
     if not options:
-        options = [blocker for blocker in blockers if blocker in story]
-        rate = max(style.bluffs, _KEEPS_STORY) if options else style.bluffs
-        rate = style.clings if last_card else rate
+        options = [blocker for blocker in blockers if blocker in claims]
+        rate = max(style.bluffs, _REPEATS_BLUFF) if options else style.bluffs
+        rate = style.last_card_bluffs if last_card else rate
         options = options or list(blockers)
     planned = 1 - rate if card is None else rate * (card in options) / len(options)
-    return (1 - style.whims) * planned + style.whims / (len(blockers) + 1)
+    return (1 - style.randomness) * planned + style.randomness / (len(blockers) + 1)
 
 
 def concedes(hand: Cards, style: Style, card: Character, denies: bool) -> float:
     """The chance of giving in to a challenge."""
-    return 0.005 + style.whims / 2 if (card in hand) != denies else 1.0
+    return 0.005 + style.randomness / 2 if (card in hand) != denies else 1.0
 
 
 def gives_up(card: Character, kept: Character, style: Style) -> float:
     """The chance of losing `card` rather than `kept`, against one half for a toss of a coin."""
     if card is kept:
         return 1.0
-    lean = 0.5 * (1 - style.whims)
+    lean = 0.5 * (1 - style.randomness)
     return 1 + lean if RANK[card] > RANK[kept] else 1 - lean
 
 
@@ -111,7 +111,7 @@ def picks(hand: Cards, style: Style) -> float:
     appeal = 0.3 if len(set(hand)) < len(hand) else 1.15
     for card in hand:
         appeal *= (1.45, 1.15, 1.1, 0.85, 0.55, 0.7)[RANK[card]]
-    return (1 - style.whims) * appeal + style.whims
+    return (1 - style.randomness) * appeal + style.randomness
 
 
 def normalised(weights: Sequence[float]) -> list[float]:

@@ -56,7 +56,7 @@ def run_script(source: str | bytes, unlisted: NextCard | None = None) -> Scripte
     table: ScriptedGame | None = None
     line = 1
     for line, words in lines_of(source):
-        with _blaming(line):
+        with _errors_at(line):
             keyword = fold(words[0])
             if keyword == "draws":
                 draws.add(words[1:])
@@ -67,7 +67,7 @@ def run_script(source: str | bytes, unlisted: NextCard | None = None) -> Scripte
                 setup.read(line, keyword, words[1:])
             else:
                 raise UnreadableScript(f"a '{keyword}' line belongs before the first move")
-    with _blaming(line):
+    with _errors_at(line):
         return table or ScriptedGame(setup.names, setup.start(draws))
 
 
@@ -98,7 +98,7 @@ class _Draws:
 
 
 @contextmanager
-def _blaming(line: int) -> Iterator[None]:
+def _errors_at(line: int) -> Iterator[None]:
     try:
         yield
     except ScriptError as error:

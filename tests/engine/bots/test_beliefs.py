@@ -1,7 +1,7 @@
 import pytest
 
 from coup_engine import Character
-from coup_engine.bots.beliefs import Believer
+from coup_engine.bots.beliefs import BeliefTracker
 from coup_engine.questions import Claim
 from tests.engine.bots.games import TABLES, position, questions, seen_by
 
@@ -11,7 +11,7 @@ DUKE, CAPTAIN = Character.DUKE, Character.CAPTAIN
 
 
 def beliefs(script):
-    return Believer().beliefs(*position(script)[:2])
+    return BeliefTracker().beliefs(*position(script)[:2])
 
 
 def test_before_any_move_the_chances_are_those_of_the_deal():
@@ -59,9 +59,9 @@ def test_a_bluff_is_weighed_by_how_often_the_table_challenges():
 @pytest.mark.parametrize(("rules", "size"), TABLES[:-1])
 def test_the_truth_is_never_ruled_out(rules, size):
     for seed in range(24 // size):
-        believers = [Believer() for _ in range(size)]
+        trackers = [BeliefTracker() for _ in range(size)]
         for game, seat in questions(rules, size, seed, "random" if seed % 2 else "easy", 0.01):
-            found = believers[seat].beliefs(game.view(seat), seen_by(game, seat))
+            found = trackers[seat].beliefs(game.view(seat), seen_by(game, seat))
             for other, guesses in found.guesses.items():
                 hand = game.view(other).hand
                 assert sum(chance for *_, chance in guesses) == pytest.approx(1)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from coup_engine import Rules
 from coup_engine.bots import LEVELS, NAMES, decide, load_policy
-from coup_engine.bots.arena import play_game
+from coup_engine.bots.self_play import play_game
 from coup_engine.events import Secret
 from tests.engine.bots.games import TABLES, choices, questions, seen_by
 

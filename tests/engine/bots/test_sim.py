@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from coup_engine import OpenGame, Rules
 from coup_engine.bots import load_policy
-from coup_engine.bots.arena import play_game, play_out
+from coup_engine.bots.self_play import play_game, play_out
 from coup_tui.cli.sim import command, interval
 from tests.engine.bots.games import seen_by
 

@@ -40,8 +40,8 @@ def play_out(game: OpenGame, policies: Sequence[Policy], random: Random) -> int:
             if isinstance(event, Secret):
                 seen[event.seat].append(event)
             else:
-                for story in seen:
-                    story.append(event)
+                for history in seen:
+                    history.append(event)
         seat = question.seats[int(random.random() * len(question.seats))]
         events = game.play(seat, decide(policies[seat], game.view(seat), seen[seat], theirs))
         decisions += 1
