@@ -23,7 +23,7 @@ def show_two_logs():
         log = game.referee.chain.entries
         log = [log[0], log[2], log[1], *log[3:]] if len(log) > 2 else log[:1]
         for entry in log[len(shown) :]:
-            shown.append(shown.seal(machine.key, message_of(entry)))
+            shown.append(shown.sign_entry(machine.key, message_of(entry)))
             machine.links.send(feed.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
         return False
 
@@ -59,7 +59,7 @@ def drop_without_witnesses():
         machine, game, chain = sequencer._machine, sequencer.game, sequencer.game.referee.chain
         first, *_, last = (player.machine for player in game.referee.start.players)
         if game.deadlines.time_in_step > 2 and (link := machine.links.callers.get(last)):
-            entry = chain.seal(machine.key, sign(machine.key, Gone(game.id, first)))
+            entry = chain.sign_entry(machine.key, sign(machine.key, Gone(game.id, first)))
             machine.links.send(link, Entry(game.id, len(chain), entry))
 
     Sequencer.call_the_roll = call_the_roll

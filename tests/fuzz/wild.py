@@ -41,7 +41,7 @@ class Wild:
         if game is None:
             return self.frame()
         chain = game.referee.chain
-        entry = chain.seal(self._machine.key, self.signed(messages.AnyMessage))
+        entry = chain.sign_entry(self._machine.key, self.signed(messages.AnyMessage))
         return msgpack.packb({"is": "entry", "game": game.id, "index": len(chain), "entry": entry})
 
     def submit_frame(self):

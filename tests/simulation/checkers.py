@@ -104,7 +104,7 @@ def check_cards(world):
     for game in games.values():
         start, secrets = game.referee.start, world.wiretap.secrets[game.id] | game.seats.secrets
         for beat in game.referee.changes:
-            table = beat.dealer.table
+            table = beat.dealer.state
             if not beat.operation or not secrets.keys() >= set(table.keyholders):
                 continue
             key = sum(table.owner(s).card_secret(secrets[s].seed) for s in table.keyholders)

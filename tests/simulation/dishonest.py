@@ -72,12 +72,12 @@ class Forger:
     def __init__(self, world, guest):
         self.world, self.host, self.guest = world, world.host, guest
         self.key, self.game = self.host.machine.key, self.host.game.id
-        self.chain = Referee.after(self.host.game.referee.chain.entries).chain
+        self.chain = Referee.from_entries(self.host.game.referee.chain.entries).chain
         self.host.is_honest = False
 
     def show(self, message, settle=0.2):
         raw = message if isinstance(message, bytes) else sign(self.key, message)
-        entry, links = self.chain.seal(self.key, raw), self.host.machine.links
+        entry, links = self.chain.sign_entry(self.key, raw), self.host.machine.links
         link = links.callers[self.guest.machine.key.public]
         links.send(link, frames.Entry(self.game, len(self.chain), entry))
         self.chain.append(entry)

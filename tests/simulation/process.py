@@ -133,17 +133,17 @@ class Process:
                 network.close(self.ends.pop(effect.link), losing=effect.dead)
             case fx.Dial():
                 network.dial(self, effect)
-            case fx.Write():
+            case fx.WriteRecord():
                 self.records.setdefault(effect.tag, bytearray())[effect.offset :] = effect.data
                 self._written_at = self.world.now
-            case fx.SavePlace():
+            case fx.WriteSeatFile():
                 self.saved = effect
             case fx.SaveSent():
                 sent = (*self.saved.sent, effect.sent)
-                self.saved = fx.SavePlace(self.saved.tag, self.saved.place, sent)
-            case fx.Forget():
+                self.saved = fx.WriteSeatFile(self.saved.tag, self.saved.place, sent)
+            case fx.DeleteSeatFile():
                 self.saved = None
-            case fx.Notice():
+            case fx.Notify():
                 self.notices.append(effect.problem)
         if self.dies_after(effect):
             self.dies_after = lambda effect: False
@@ -173,7 +173,7 @@ class Process:
         game = self.machine.running_game
         if self.is_up and game and game.seats.is_asked(seat) and not self.is_idle:
             view = game.seats.view(seat)
-            move = self.policy.choose(view, game.seats.eyes(seat).events, self.random)
+            move = self.policy.choose(view, game.seats.seat_view(seat).events, self.random)
             node.decide(game.id, seat, view.question.number, move)
             self.work()
 

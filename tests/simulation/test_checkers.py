@@ -49,7 +49,7 @@ def lose_a_seat(**version):
 
 
 def forget_what_was_sent(patch):
-    patch.setattr(OwnSeats, "remember", lambda self, saved: None)
+    patch.setattr(OwnSeats, "restore", lambda self, saved: None)
 
 
 def drop_seats_without_a_majority(patch):
@@ -57,7 +57,7 @@ def drop_seats_without_a_majority(patch):
 
 
 def accept_any_hand_over(patch):
-    patch.setattr(OwnSeats, "can_go_on_from", lambda self, referee: True)
+    patch.setattr(OwnSeats, "can_continue_in", lambda self, referee: True)
     patch.setattr(OwnSeats, "takes_back_a_card", lambda self, rival, length: False)
     patch.setattr(OwnSeats, "_is_ahead_of", lambda self, referee: False)
 

@@ -32,11 +32,11 @@ def _in_round(*kinds):
 
 
 def _secret(secrets, dealer):
-    return dealer.table.owner(secrets.seat).card_secret(secrets.seed)
+    return dealer.state.hashes(secrets.seat).card_secret(secrets.seed)
 
 
 def _binding(secrets, dealer, context):
-    return dealer.open_round.binding(dealer.table, secrets.seat, context)
+    return dealer.open_round.binding(dealer.state, secrets.seat, context)
 
 
 def _shuffle(secrets, dealer, context, entropy, key, pile, doctor):
@@ -48,13 +48,13 @@ def _shuffle(secrets, dealer, context, entropy, key, pile, doctor):
 
 
 def _shuffle_court(secrets, dealer, context, entropy, doctor):
-    table = dealer.table
-    return _shuffle(secrets, dealer, context, entropy, table.joint_key, table.court, doctor)
+    state = dealer.state
+    return _shuffle(secrets, dealer, context, entropy, state.joint_key, state.court, doctor)
 
 
 def _leave_in_order(secrets, dealer, context, entropy):
     """The true shuffle before a card is turned over or shown: the hand, and its bytes."""
-    key, hand = dealer.table.key(secrets.seat), dealer.table.hand(secrets.seat)
+    key, hand = dealer.state.key(secrets.seat), dealer.state.hand(secrets.seat)
     if len(hand) == 1:
         return hand, b""
     mix = Mix(range(len(hand)), random_scalars(len(hand), entropy))
@@ -68,7 +68,7 @@ def _forge(character, key, entropy):
 
 def _slots(secrets, dealer):
     secret = _secret(secrets, dealer)
-    return [CHARACTERS[card.decrypt(secret)] for card in dealer.table.hand(secrets.seat)]
+    return [CHARACTERS[card.decrypt(secret)] for card in dealer.state.hand(secrets.seat)]
 
 
 # Caught at once, by `Dealer.accept`.
@@ -78,7 +78,7 @@ def _slots(secrets, dealer):
 def cancel_the_keys(secrets, dealer, context, entropy):
     """Publish a key that takes the keys so far out of the joint key."""
     secret = _secret(secrets, dealer)
-    key = G.times_secret(secret) - dealer.table.key_of(dealer.table.pledges)
+    key = G.times_secret(secret) - dealer.state.key_of(dealer.state.committed)
     proof = prove(_binding(secrets, dealer, context), [equation(key, (0, G))], [secret], entropy)
     return secrets.contribute(dealer, context, entropy)[:64] + key.encode() + proof
 
@@ -92,7 +92,7 @@ def change_the_lot(secrets, dealer, context, entropy):
 @_in_round("shuffle")
 def stack_the_court(secrets, dealer, context, entropy):
     """Put a Court of one's own making, all Dukes, in the place of the real one."""
-    key = dealer.table.joint_key
+    key = dealer.state.joint_key
 
     def doctor(pile):
         return [_forge(Character.DUKE, key, entropy) for _ in pile]
@@ -105,7 +105,7 @@ def double_a_card(secrets, dealer, context, entropy):
     """Put a disguised copy of the second card in the place of the first."""
 
     def doctor(pile):
-        return [pile[1].masked(dealer.table.joint_key, *random_scalars(1, entropy)), *pile[1:]]
+        return [pile[1].masked(dealer.state.joint_key, *random_scalars(1, entropy)), *pile[1:]]
 
     return _shuffle_court(secrets, dealer, context, entropy, doctor)
 
@@ -115,7 +115,7 @@ def swap_a_card(secrets, dealer, context, entropy):
     """Slip in a Duke for the top card."""
 
     def doctor(pile):
-        return [_forge(Character.DUKE, dealer.table.joint_key, entropy), *pile[1:]]
+        return [_forge(Character.DUKE, dealer.state.joint_key, entropy), *pile[1:]]
 
     return _shuffle_court(secrets, dealer, context, entropy, doctor)
 
@@ -123,7 +123,7 @@ def swap_a_card(secrets, dealer, context, entropy):
 @_in_round("arrange")
 def swap_a_held_card(secrets, dealer, context, entropy):
     """Keep a character that is not in the hand."""
-    key, hand = dealer.table.key(secrets.seat), dealer.table.hand(secrets.seat)
+    key, hand = dealer.state.key(secrets.seat), dealer.state.hand(secrets.seat)
 
     def doctor(pile):
         return [_forge(lacking(secrets.sight(dealer).hand), key, entropy), *pile[1:]]
@@ -134,7 +134,7 @@ def swap_a_held_card(secrets, dealer, context, entropy):
 @_in_round("deal", "return", "sift")
 def wrong_layer(secrets, dealer, context, entropy):
     """Publish a layer that would turn a Duke into a Contessa."""
-    cards, secret = dealer.open_round.cards(dealer.table, secrets.seat), _secret(secrets, dealer)
+    cards, secret = dealer.open_round.cards(dealer.state, secrets.seat), _secret(secrets, dealer)
     layers = [card.a.times_secret(secret) for card in cards]
     layers[0] += FACES[Character.DUKE] - FACES[Character.CONTESSA]
     return _layers(secrets, dealer, context, entropy, cards, layers)
@@ -162,22 +162,22 @@ def misname_the_turned_card(secrets, dealer, context, entropy):
 @_in_round("show")
 def show_another_card(secrets, dealer, context, entropy):
     """Send the layer of a card that is not in the hand, with a proof that is true of that card."""
-    table, seat = dealer.table, secrets.seat
+    state, seat = dealer.state, secrets.seat
     other = lacking(_slots(secrets, dealer))
-    pretended = table.with_holding(seat, hand=(_forge(other, table.key(seat), entropy),))
+    pretended = state.with_holding(seat, hand=(_forge(other, state.key(seat), entropy),))
     _, sorting = _leave_in_order(secrets, dealer, context, entropy)
     return sorting + secrets.contribute(
-        replace(dealer, table=pretended), context, entropy, (other,)
+        replace(dealer, state=pretended), context, entropy, (other,)
     )
 
 
 @_in_round("strike")
 def strike_another_card(secrets, dealer, context, entropy):
     """Take out of the new Court a character that is not in the hand."""
-    table, seat = dealer.table, secrets.seat
-    other = _forge(lacking(_slots(secrets, dealer)), table.key(seat), entropy)
-    pretended = table.with_holding(seat, hand=(other, *table.hand(seat)[1:]))
-    return secrets.contribute(replace(dealer, table=pretended), context, entropy)
+    state, seat = dealer.state, secrets.seat
+    other = _forge(lacking(_slots(secrets, dealer)), state.key(seat), entropy)
+    pretended = state.with_holding(seat, hand=(other, *state.hand(seat)[1:]))
+    return secrets.contribute(replace(dealer, state=pretended), context, entropy)
 
 
 @_in_round("blind")
@@ -213,8 +213,8 @@ def shuffle_off_the_seed(secrets, dealer, context, entropy):
 @_in_round("retire")
 def seal_another_seed(secrets, dealer, context, entropy):
     """Go out, and seal something that is not the seed."""
-    table, seat = dealer.table, secrets.seat
-    binding, key = table.owner(seat).seal_binding(), table.key_of(table.others(seat))
+    state, seat = dealer.state, secrets.seat
+    binding, key = state.hashes(seat).seal_binding(), state.key_of(state.others(seat))
     layers = secrets.contribute(dealer, context, entropy)[:-SEALED_SEED_SIZE]
     return layers + seal(binding, key, entropy(32), entropy)
 
@@ -225,6 +225,6 @@ def lacking(hand):
 
 
 def _layers(secrets, dealer, context, entropy, cards, layers):
-    relation = layers_relation(dealer.table.key(secrets.seat), cards, layers)
+    relation = layers_relation(dealer.state.key(secrets.seat), cards, layers)
     binding = _binding(secrets, dealer, context)
     return encode_points(layers) + prove(binding, relation, [_secret(secrets, dealer)], entropy)

@@ -4,7 +4,7 @@ from functools import cache
 
 from coup_engine import Move, Verb
 from coup_protocol import Timers
-from coup_protocol.core.judge.referee import Referee, message_in
+from coup_protocol.core.judge.referee import Referee, read_entry
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log import record
 from coup_protocol.log.signed import sign
@@ -17,7 +17,7 @@ STRANGER = SigningKey(bytes(32))
 
 def record_of(key, entries, seat=None, objection=None):
     """The log, as if the holder of this key had kept it."""
-    label = record.Label(message_in(entries[0]).message.game, 1.0, seat)
+    label = record.Label(read_entry(entries[0]).message.game, 1.0, seat)
     note = record.note_frame(sign(key, objection)) if objection else b""
     return record.opening(sign(key, label)) + b"".join(map(record.entry_frame, entries)) + note
 
@@ -54,13 +54,13 @@ def loser_goes_on_alone():
     key, seat, (first, *rest) = loser.machine.key, loser.game.seats.own_seat, log_of(loser)
     log = Referee(first)
     for entry in rest:
-        if seat not in log.check(message_in(entry)).play.state.playing:
+        if seat not in log.check(read_entry(entry)).play.state.playing:
             break
         log.append(entry)
     vote = sign(key, Vote(log.start.table, 1, key.public, log.position, alone=True))
-    log.append(log.chain.seal(key, sign(key, HandOver(log.start.game, 1, (vote,)))))
+    log.append(log.chain.sign_entry(key, sign(key, HandOver(log.start.game, 1, (vote,)))))
     no_seed = Answer(log.start.game, seat, log.play.step, log.play.after)
-    log.append(log.chain.seal(key, sign(key, no_seed)))
+    log.append(log.chain.sign_entry(key, sign(key, no_seed)))
     return loser, log.chain.entries
 
 

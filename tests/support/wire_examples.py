@@ -8,7 +8,7 @@ import msgspec
 from coup_engine import Rules
 from coup_engine.cards import Character
 from coup_engine.moves import Move, Verb
-from coup_protocol.core.link.passphrase import Exchange
+from coup_protocol.core.link.passphrase import PassphraseExchange
 from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log import record
@@ -135,7 +135,7 @@ def readable(shape):
 def vectors():
     chain, signed = Chain(), []
     for message in MESSAGES:
-        chain.append(chain.seal(HOST, sign(HOST, message)))
+        chain.append(chain.sign_entry(HOST, sign(HOST, message)))
         entry = {"entry": chain.entries[-1].hex(), "head": chain.head.hex()}
         signed.append({"value": readable(message), "signed": sign(HOST, message).hex()} | entry)
     signed += [{"value": readable(m), "signed": sign(HOST, m).hex()} for m in OTHER_SIGNED]
@@ -151,7 +151,7 @@ def vectors():
 
 def _passphrase(words):
     sides = {
-        name: Exchange(words, TRANSCRIPT, Random(name).randbytes, caller=name == "caller")
+        name: PassphraseExchange(words, TRANSCRIPT, Random(name).randbytes, caller=name == "caller")
         for name in ("caller", "listener")
     }
     shares = [side.share for side in sides.values()]

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from coup_protocol.core.saved import Place, Sent
+from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.wire.problems import Problem
 
 
@@ -24,7 +24,7 @@ class HangUp(Struct, frozen=True):
     dead: bool = False
 
 
-class Write(Struct, frozen=True):
+class WriteRecord(Struct, frozen=True):
     """Append to a game's record or, if `offset` is 0, start it anew."""
 
     tag: str
@@ -33,11 +33,11 @@ class Write(Struct, frozen=True):
     data: bytes
 
 
-class SavePlace(Struct, frozen=True):
+class WriteSeatFile(Struct, frozen=True):
     """Replace all that is saved of this machine's place."""
 
     tag: str
-    place: Place
+    place: SavedNode
     sent: tuple[Sent, ...]
 
 
@@ -45,12 +45,12 @@ class SaveSent(Struct, frozen=True):
     sent: Sent
 
 
-class Forget(Struct, frozen=True):
+class DeleteSeatFile(Struct, frozen=True):
     """Delete the saved place, with its secrets."""
 
 
-class Notice(Struct, frozen=True):
+class Notify(Struct, frozen=True):
     problem: Problem
 
 
-Effect = Dial | Send | HangUp | Write | SavePlace | SaveSent | Forget | Notice
+Effect = Dial | Send | HangUp | WriteRecord | WriteSeatFile | SaveSent | DeleteSeatFile | Notify

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
-from coup_protocol.core.link.passphrase import Exchange
+from coup_protocol.core.link.passphrase import PassphraseExchange
 from coup_protocol.core.state.node_state import Machine
 from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import is_signed
@@ -38,7 +38,7 @@ def call(machine: Machine, link: Link, certificate: bytes) -> Handshake:
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)
         # An exchange lets the listener test a guess too, and a lost table is called many times.
         machine.guesses.count(link.address, machine.now)
-        exchange = Exchange(machine.passphrase, transcript, machine.entropy, caller=True)
+        exchange = PassphraseExchange(machine.passphrase, transcript, machine.entropy, caller=True)
         links.send(link, Knock(exchange.share))
         knock = expect(Knock, (yield))
         confirmation = exchange.finish(knock.share)
@@ -79,7 +79,7 @@ def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
     if passphrase:
         knock = expect(Knock, (yield))
         machine.guesses.count(link.address, machine.now)
-        exchange = Exchange(passphrase, transcript, machine.entropy, caller=False)
+        exchange = PassphraseExchange(passphrase, transcript, machine.entropy, caller=False)
         links.send(link, Knock(exchange.share, exchange.finish(knock.share)))
     join = expect(Join, (yield))
     if not is_signed(hello.key, "caller", transcript, join.proof):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from coup_protocol.core.host.log_sender import LogSender
-from coup_protocol.core.judge.referee import Unsealed
+from coup_protocol.core.judge.referee import UntrustedEntry
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.link.rates import Bucket
@@ -155,7 +155,7 @@ class Neighbours:
             if link.join and link.join.port and not link.local:
                 machine.book.note(link.key, link.address, link.join.port)
         if any(link.established for link in self._links):
-            direct.note_answer(machine.now)
+            direct.note_contact(machine.now)
         direct.note_links(logs, game.referee, machine.now)
         # With fewer, a word that the host is there could be a lie, to keep this machine waiting.
         can_play = is_majority({machine.key.public, roster.host, *direct.linked}, roster.machines)
@@ -221,7 +221,7 @@ class Neighbours:
         since = machine.now if role.has_host else machine.in_touch_until
         try:
             return not is_wanted or machine.take(frame, Arrival(machine.now, since, False, link.id))
-        except Unsealed:
+        except UntrustedEntry:
             return True
 
     def _hold(self, link: Link, raw: bytes, role: Role) -> None:

@@ -153,7 +153,7 @@ class Node:
 
     def open_seeds(self, consent: bool) -> None:
         if (game := self.machine.running_game) and game.seats.is_asked_to_open:
-            game.seats.consent = consent
+            game.seats.may_open_seeds = consent
 
     def say(self, now: float, text: str) -> None:
         if self.machine.lobby:
@@ -230,7 +230,7 @@ class Node:
     def _say_goodbye(self, *, trusting: bool) -> None:
         game = self.machine.witnessed_game
         if game and not self._role.has_host:
-            self._neighbours.tell_all(game.seats.parting(trusting=trusting))
+            self._neighbours.tell_all(game.seats.sign_leave(trusting=trusting))
         self._role.leave(trusting=trusting)
 
     def _shake_hands(self, link: Link, raw: bytes) -> None:
@@ -261,7 +261,7 @@ class Node:
             return
         play, deadlines = game.referee.play, game.deadlines
         # A log that is merely behind, after a power cut, has been filled up by now.
-        if deadlines.time_in_step > limits.SILENCE and not game.seats.can_go_on_from(game.referee):
+        if deadlines.time_in_step > limits.SILENCE and not game.seats.can_continue_in(game.referee):
             raise ProtocolError(Reason.REWOUND)
         if play.state.winner is not None:
             patience = (play.time_allowed or 0) + limits.STALL_SLACK / 2

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, Unsealed
+from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, UntrustedEntry
 from coup_protocol.core.judge.verdicts import history_of, report_of
 from coup_protocol.core.report import Report, Verdict
 from coup_protocol.core.scene import History
@@ -36,10 +36,10 @@ def _judge(parsed: record.Record) -> tuple[Referee, Report]:
     referee = Referee(parsed.entries[0])
     label, start = parsed.label, referee.start
     if label.game != start.game or (label.seat or 0) >= len(start.players):
-        raise Unsealed(0)
+        raise UntrustedEntry(0)
     for index, entry in enumerate(parsed.entries[1:], 1):
         if referee.is_closed:
-            raise Unsealed(index)  # A host cannot spoil a finished game by adding to it.
+            raise UntrustedEntry(index)  # A host cannot spoil a finished game by adding to it.
         try:
             referee.append(entry)
         except HostFoul as foul:

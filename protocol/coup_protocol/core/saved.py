@@ -21,7 +21,7 @@ class Sent(Tagged, frozen=True, tag="sent"):
     choice: Move | None = None  # with the cards that the message keeps secret
 
 
-class Place(Tagged, frozen=True, tag="place"):
+class SavedNode(Tagged, frozen=True, tag="place"):
     key: Hash  # the secret of the machine's signing key
     name: str
     wish: Wish | None

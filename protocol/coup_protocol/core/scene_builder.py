@@ -57,7 +57,7 @@ def bot_questions(machine: Machine) -> list[BotQuestion]:
         if game.seats.is_asked(seat) and (level := _level(machine, game, seat)):
             view, name = game.seats.view(seat), game.referee.start.players[seat].name
             assert view.question
-            events = game.seats.eyes(seat).events
+            events = game.seats.seat_view(seat).events
             questions.append(
                 BotQuestion(game.id, seat, view.question.number, name, level, view, events)
             )
@@ -80,12 +80,12 @@ def _fairness(machine: Machine, game: Replica) -> Fairness:
     for key in sorted(machine.old_copies) if not referee.start.is_witnessed else ():
         if member := lobby.member_at(key):
             old.append(member.name)
-        elif key in referee.roster.succession:
-            old.append(referee.standing.name_of(key))
+        elif key in referee.roster.original_machines:
+            old.append(referee.verified.name_of(key))
     if game.is_witnessed and not machine.hosting and referee.play.state.turn.number:
         reached = {machine.key.public, referee.roster.host, *game.direct.heard_at}
         unreached = [
-            referee.standing.name_of(k) for k in referee.roster.machines if k not in reached
+            referee.verified.name_of(k) for k in referee.roster.machines if k not in reached
         ]
     return replace(fairness_of(referee), old_copies=tuple(sorted(old)), unreached=tuple(unreached))
 
@@ -113,7 +113,7 @@ def _game_scene(machine: Machine, game: Replica) -> GameScene:
         players=referee.start.players,
         timers=referee.start.timers,
         view=seats.view(seats.own_seat),
-        events=seats.eyes(seats.own_seat).events,
+        events=seats.seat_view(seats.own_seat).events,
         fairness=_fairness(machine, game),
         asked=seats.is_asked(seats.own_seat),
         countdown=game.deadlines.countdown(referee),

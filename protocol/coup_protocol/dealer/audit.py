@@ -10,10 +10,10 @@ from coup_engine.cards import Character
 from coup_protocol.crypto.elgamal import Pile
 from coup_protocol.crypto.group import IDENTITY
 from coup_protocol.crypto.sealing import open_seal
-from coup_protocol.dealer import transcript as notes
+from coup_protocol.dealer import transcript as facts
 from coup_protocol.dealer.dealer import Dealer
 from coup_protocol.dealer.faces import CHARACTERS, fingerprint
-from coup_protocol.dealer.layout import Table
+from coup_protocol.dealer.layout import DealerState
 from coup_protocol.dealer.seeds import SEED_SIZE
 
 
@@ -36,11 +36,11 @@ class Audit(Struct, frozen=True):
 def unseal(dealer: Dealer, opened: Mapping[int, bytes]) -> dict[int, bytes]:
     """The true seeds among those opened, and those that the seals yield from them."""
     seeds = {seat: seed for seat, seed in opened.items() if _is_true(dealer, seat, seed)}
-    untried = dict(dealer.table.seals)
+    untried = dict(dealer.state.seals)
     while ready := [seat for seat, seal in untried.items() if seeds.keys() >= set(seal.readers)]:
         for seat in ready:
             del untried[seat]
-            seed = _sealed_seed(dealer.table, seat, seeds)
+            seed = _sealed_seed(dealer.state, seat, seeds)
             if seed is not None and _is_true(dealer, seat, seed):
                 seeds[seat] = seed
     return dict(sorted(seeds.items()))
@@ -54,11 +54,11 @@ def audit(dealer: Dealer, opened: Mapping[int, bytes]) -> Audit:
     return Audit(seeds, missing, _first_foul(dealer, liars, frozenset(seeds.items())))
 
 
-def _sealed_seed(table: Table, seat: int, seeds: Mapping[int, bytes]) -> bytes | None:
+def _sealed_seed(state: DealerState, seat: int, seeds: Mapping[int, bytes]) -> bytes | None:
     """What the seat's seal holds, if anything. The seeds of all its readers must be known."""
-    readers, sealed = table.seals[seat]
-    secret = sum(table.owner(reader).card_secret(seeds[reader]) for reader in readers)
-    return open_seal(table.owner(seat).seal_binding(), secret, sealed)
+    readers, sealed = state.seals[seat]
+    secret = sum(state.hashes(reader).card_secret(seeds[reader]) for reader in readers)
+    return open_seal(state.hashes(seat).seal_binding(), secret, sealed)
 
 
 def _is_true(dealer: Dealer, seat: int, seed: bytes) -> bool:
@@ -69,11 +69,11 @@ def _is_true(dealer: Dealer, seat: int, seed: bytes) -> bool:
 def _first_foul(
     dealer: Dealer, liars: frozenset[int], seeds: frozenset[tuple[int, bytes]]
 ) -> AuditFoul | None:
-    auditor = _Auditor(dealer.table, liars, dict(seeds))
-    for note in dealer.table.transcript:
-        if reason := auditor.follow(note):
-            if isinstance(note, notes.SeatNote):
-                return AuditFoul(note.seat, reason, note.context)
+    auditor = _Auditor(dealer.state, liars, dict(seeds))
+    for fact in dealer.state.transcript:
+        if reason := auditor.follow(fact):
+            if isinstance(fact, facts.SeatFact):
+                return AuditFoul(fact.seat, reason, fact.context)
             return AuditFoul(None, reason)
     return None
 
@@ -81,81 +81,83 @@ def _first_foul(
 class _Auditor:
     """Follows a transcript with an open Court of its own, in which None is an unknown card."""
 
-    def __init__(self, table: Table, liars: frozenset[int], seeds: Mapping[int, bytes]) -> None:
-        self._table = table
+    def __init__(
+        self, state: DealerState, liars: frozenset[int], seeds: Mapping[int, bytes]
+    ) -> None:
+        self._state = state
         self._liars = liars  # who opened a false seed
         self._seeds = seeds
-        self._secrets = {seat: table.owner(seat).card_secret(seeds[seat]) for seat in seeds}
+        self._secrets = {seat: state.hashes(seat).card_secret(seeds[seat]) for seat in seeds}
         self._order: list[Character | None] = []
         self._last_shuffle: Pile = ()
 
-    def follow(self, note: notes.Note) -> str | None:
-        """Take in one note. Returns what is wrong with it, if anything."""
-        match note:
-            case notes.Committed() if note.seat in self._liars:
+    def follow(self, fact: facts.Fact) -> str | None:
+        """Take in one fact. Returns what is wrong with it, if anything."""
+        match fact:
+            case facts.Committed() if fact.seat in self._liars:
                 return "The opened seed is not the one behind the seat's commitment and key."
-            case notes.Sealed() if self._is_seal_false(note.seat):
+            case facts.Sealed() if self._is_seal_false(fact.seat):
                 return "The seal does not hold the seed that was committed to."
-            case notes.Layered() if note.seat in self._secrets:
-                secret = self._secrets[note.seat]
-                if tuple(card.a.times_public(secret) for card in note.cards) != note.layers:
+            case facts.Layered() if fact.seat in self._secrets:
+                secret = self._secrets[fact.seat]
+                if tuple(card.a.times_public(secret) for card in fact.cards) != fact.layers:
                     return "A card's layer is not the one that the seed gives."
-            case notes.Mixed() if note.seat in self._secrets:
-                before, after = (self._open(note.seat, pile) for pile in (note.before, note.after))
+            case facts.Mixed() if fact.seat in self._secrets:
+                before, after = (self._open(fact.seat, pile) for pile in (fact.before, fact.after))
                 if Counter(before) != Counter(after):
                     return "A card was swapped while the hand was shuffled."
-            case notes.LaidOut():
-                self._order = list(note.cards)
-            case notes.Entered():
-                self._order += self._open(note.holder, note.cards)
-            case notes.Struck():
-                self._order = [None] * note.size
-            case notes.Shuffled():
-                return self._redo_shuffle(note)
-            case notes.Rebuilt():
-                return self._recount(note)
-            case notes.Fingerprinted() if note.fingerprint != fingerprint(self._last_shuffle):
+            case facts.LaidOut():
+                self._order = list(fact.cards)
+            case facts.Entered():
+                self._order += self._open(fact.holder, fact.cards)
+            case facts.Struck():
+                self._order = [None] * fact.size
+            case facts.Shuffled():
+                return self._redo_shuffle(fact)
+            case facts.Rebuilt():
+                return self._recount(fact)
+            case facts.Fingerprinted() if fact.fingerprint != fingerprint(self._last_shuffle):
                 return "A fingerprint is not that of the shuffled Court."
-            case notes.Drawn():
-                return self._compare_draw(note)
+            case facts.Drawn():
+                return self._compare_draw(fact)
         return None
 
     def _is_seal_false(self, seat: int) -> bool:
         """To open the true seed afterwards does not make up for it."""
-        if not self._seeds.keys() >= set(self._table.seals[seat].readers):
+        if not self._seeds.keys() >= set(self._state.seals[seat].readers):
             return False
-        held = _sealed_seed(self._table, seat, self._seeds)
+        held = _sealed_seed(self._state, seat, self._seeds)
         return held is None or held != self._seeds.get(seat)
 
-    def _redo_shuffle(self, note: notes.Shuffled) -> str | None:
-        self._last_shuffle = note.after
-        if note.seat not in self._seeds:
-            self._order = [None] * len(note.after)
+    def _redo_shuffle(self, fact: facts.Shuffled) -> str | None:
+        self._last_shuffle = fact.after
+        if fact.seat not in self._seeds:
+            self._order = [None] * len(fact.after)
             return None
-        owner, seed = self._table.owner(note.seat), self._seeds[note.seat]
-        mix = owner.court_mix(seed, note.context, note.key, note.before)
-        if mix.apply(note.key, note.before) != note.after:
+        hashes, seed = self._state.hashes(fact.seat), self._seeds[fact.seat]
+        mix = hashes.court_mix(seed, fact.context, fact.key, fact.before)
+        if mix.apply(fact.key, fact.before) != fact.after:
             return "The shuffle is not the one that the seed gives."
         self._order = [self._order[source] for source in mix.order]
         return None
 
-    def _recount(self, note: notes.Rebuilt) -> str | None:
-        court = self._last_shuffle = tuple(self._last_shuffle[place] for place in note.kept)
+    def _recount(self, fact: facts.Rebuilt) -> str | None:
+        court = self._last_shuffle = tuple(self._last_shuffle[place] for place in fact.kept)
         self._order = [None] * len(court)
-        if not self._secrets.keys() >= note.hands.keys():
+        if not self._secrets.keys() >= fact.hands.keys():
             return None
-        joint_secret = sum(self._secrets[seat] for seat in note.hands)
+        joint_secret = sum(self._secrets[seat] for seat in fact.hands)
         self._order = [CHARACTERS.get(card.decrypt(joint_secret)) for card in court]
-        held = [card for seat, hand in note.hands.items() for card in self._open(seat, hand)]
-        if Counter(self._order + held) != Counter(note.pile):
+        held = [card for seat, hand in fact.hands.items() for card in self._open(seat, hand)]
+        if Counter(self._order + held) != Counter(fact.pile):
             return "The rebuilt Court and the hands are not the living cards."
         return None
 
-    def _compare_draw(self, note: notes.Drawn) -> str | None:
-        size = len(note.cards)
+    def _compare_draw(self, fact: facts.Drawn) -> str | None:
+        size = len(fact.cards)
         due, self._order = self._order[:size], self._order[size:]
-        if note.holder in self._secrets:
-            for expected, card in zip(due, self._open(note.holder, note.cards), strict=True):
+        if fact.holder in self._secrets:
+            for expected, card in zip(due, self._open(fact.holder, fact.cards), strict=True):
                 if card is None or expected not in (None, card):
                     return "A card that was drawn is not the one on top of the Court."
         return None

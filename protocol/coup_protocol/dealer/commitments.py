@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from coup_protocol.crypto.group import G, Point
 from coup_protocol.crypto.proofs import Relation, equation
-from coup_protocol.dealer.layout import Pledge, Table
-from coup_protocol.dealer.payloads import Author, Foul, Message
+from coup_protocol.dealer.layout import Commitment, DealerState
+from coup_protocol.dealer.payloads import Author, Foul, Payload
 from coup_protocol.dealer.rounds import Round
 from coup_protocol.dealer.seeds import COMMITMENT_SIZE, LOT_SIZE, draw_lots
 from coup_protocol.dealer.transcript import Committed
@@ -18,21 +18,23 @@ class Commit(Round, frozen=True):
 
     kind = "commit"
 
-    def senders(self, table: Table) -> Iterable[int]:
-        return [seat for seat in table.keyholders if seat not in table.pledges]
+    def senders(self, state: DealerState) -> Iterable[int]:
+        return [seat for seat in state.keyholders if seat not in state.committed]
 
-    def write(self, table: Table, author: Author) -> bytes:
-        owner, key = table.owner(author.seat), G.times_secret(author.secret)
-        commitments = owner.seed_commitment(author.seed) + owner.lot_commitment(author.lot)
+    def write(self, state: DealerState, author: Author) -> bytes:
+        hashes, key = state.hashes(author.seat), G.times_secret(author.secret)
+        commitments = hashes.seed_commitment(author.seed) + hashes.lot_commitment(author.lot)
         return commitments + key.encode() + author.prove(_knows_secret(key), author.secret)
 
-    def read(self, table: Table, message: Message) -> Table:
-        commitments = message.take(COMMITMENT_SIZE), message.take(COMMITMENT_SIZE)
-        (key,) = message.points(1)
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        commitments = payload.take(COMMITMENT_SIZE), payload.take(COMMITMENT_SIZE)
+        (key,) = payload.points(1)
         # Without this a seat could pick a key that cancels the others', and read the Court alone.
-        message.proof(_knows_secret(key), otherwise="The sender does not prove the key its own.")
-        table = replace(table, pledges={**table.pledges, message.seat: Pledge(*commitments, key)})
-        return table.with_note(Committed(message.seat, message.context))
+        payload.proof(_knows_secret(key), otherwise="The sender does not prove the key its own.")
+        state = replace(
+            state, committed={**state.committed, payload.seat: Commitment(*commitments, key)}
+        )
+        return state.with_fact(Committed(payload.seat, payload.context))
 
 
 class OpenLots(Round, frozen=True):
@@ -41,22 +43,22 @@ class OpenLots(Round, frozen=True):
     kind = "lot"
     first: int | None
 
-    def senders(self, table: Table) -> Iterable[int]:
-        return [seat for seat in table.keyholders if seat not in table.lots]
+    def senders(self, state: DealerState) -> Iterable[int]:
+        return [seat for seat in state.keyholders if seat not in state.lots]
 
-    def write(self, table: Table, author: Author) -> bytes:
+    def write(self, state: DealerState, author: Author) -> bytes:
         return author.lot
 
-    def read(self, table: Table, message: Message) -> Table:
-        seat, lot = message.seat, message.take(LOT_SIZE)
-        if table.owner(seat).lot_commitment(lot) != table.pledges[seat].lot_commitment:
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        seat, lot = payload.seat, payload.take(LOT_SIZE)
+        if state.hashes(seat).lot_commitment(lot) != state.committed[seat].lot_commitment:
             raise Foul("The lot for the first player is not the one committed to.")
-        return replace(table, lots={**table.lots, seat: lot})
+        return replace(state, lots={**state.lots, seat: lot})
 
-    def close(self, table: Table) -> Table:
+    def close(self, state: DealerState) -> DealerState:
         if self.first is not None:
-            return replace(table, first=self.first)
-        return replace(table, first=draw_lots(table.game, table.lots, table.keyholders))
+            return replace(state, first=self.first)
+        return replace(state, first=draw_lots(state.game, state.lots, state.keyholders))
 
 
 def _knows_secret(key: Point) -> Relation:

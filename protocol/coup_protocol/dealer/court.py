@@ -9,28 +9,28 @@ from coup_protocol.crypto.elgamal import Ciphertext, Pile
 from coup_protocol.crypto.group import total
 from coup_protocol.crypto.sealing import seal
 from coup_protocol.dealer.faces import face_up, fingerprint
-from coup_protocol.dealer.layout import Seal, Table
-from coup_protocol.dealer.payloads import Author, Message
+from coup_protocol.dealer.layout import DealerState, Seal
+from coup_protocol.dealer.payloads import Author, Payload
 from coup_protocol.dealer.rounds import LayersRound, SoloRound, read_layers, write_layers
 from coup_protocol.dealer.seeds import SEALED_SEED_SIZE
 from coup_protocol.dealer.transcript import Drawn, Entered, Fingerprinted, LaidOut, Sealed, Shuffled
 
 
-def lay_out(cards: Cards, table: Table) -> Table:
+def lay_out(cards: Cards, state: DealerState) -> DealerState:
     """Make the open cards the Court."""
-    return replace(table, court=face_up(cards), shuffled=False).with_note(LaidOut(cards))
+    return replace(state, court=face_up(cards), shuffled=False).with_fact(LaidOut(cards))
 
 
-def put_under(table: Table, cards: Pile, note: Entered) -> Table:
+def put_under(state: DealerState, cards: Pile, fact: Entered) -> DealerState:
     """Put cards that are under the joint key at the bottom of the Court."""
-    return replace(table, court=table.court + cards, shuffled=False).with_note(note)
+    return replace(state, court=state.court + cards, shuffled=False).with_fact(fact)
 
 
-def take_fingerprint(table: Table) -> Table:
+def take_fingerprint(state: DealerState) -> DealerState:
     """Everybody has shuffled: fix the Court's order before any card leaves it."""
-    mark = fingerprint(table.court)
-    table = replace(table, shuffled=True, fingerprints=(*table.fingerprints, mark))
-    return table.with_note(Fingerprinted(mark))
+    mark = fingerprint(state.court)
+    state = replace(state, shuffled=True, fingerprints=(*state.fingerprints, mark))
+    return state.with_fact(Fingerprinted(mark))
 
 
 class ShuffleCourt(SoloRound, frozen=True):
@@ -38,16 +38,16 @@ class ShuffleCourt(SoloRound, frozen=True):
 
     kind = "shuffle"
 
-    def write(self, table: Table, author: Author) -> bytes:
-        key = table.joint_key
-        mix = table.owner(self.seat).court_mix(author.seed, author.context, key, table.court)
-        return author.shuffle(key, table.court, mix)[1]
+    def write(self, state: DealerState, author: Author) -> bytes:
+        key = state.joint_key
+        mix = state.hashes(self.seat).court_mix(author.seed, author.context, key, state.court)
+        return author.shuffle(key, state.court, mix)[1]
 
-    def read(self, table: Table, message: Message) -> Table:
-        key = table.joint_key
-        after = message.shuffle(key, table.court)
-        note = Shuffled(self.seat, message.context, key, table.court, after)
-        return replace(table, court=after).with_note(note)
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        key = state.joint_key
+        after = payload.shuffle(key, state.court)
+        fact = Shuffled(self.seat, payload.context, key, state.court, after)
+        return replace(state, court=after).with_fact(fact)
 
 
 class Deal(LayersRound, frozen=True):
@@ -56,20 +56,20 @@ class Deal(LayersRound, frozen=True):
     kind = "deal"
     counts: tuple[tuple[int, int], ...]
 
-    def cards(self, table: Table, seat: int) -> Pile:
-        return tuple(card for to, cards in self._dealt(table) if to != seat for card in cards)
+    def cards(self, state: DealerState, seat: int) -> Pile:
+        return tuple(card for to, cards in self._dealt(state) if to != seat for card in cards)
 
-    def close(self, table: Table) -> Table:
-        layers = {seat: iter(share) for seat, share in table.shares.items()}
-        for to, cards in self._dealt(table):
-            theirs = [layers[seat] for seat in table.others(to)]
+    def close(self, state: DealerState) -> DealerState:
+        layers = {seat: iter(share) for seat, share in state.shares.items()}
+        for to, cards in self._dealt(state):
+            theirs = [layers[seat] for seat in state.others(to)]
             drawn = tuple(Ciphertext(a, b - total(map(next, theirs))) for a, b in cards)
-            table = table.with_holding(to, hand=table.hand(to) + drawn, drawn=drawn)
-            table = replace(table, court=table.court[len(drawn) :]).with_note(Drawn(to, drawn))
-        return table
+            state = state.with_holding(to, hand=state.hand(to) + drawn, drawn=drawn)
+            state = replace(state, court=state.court[len(drawn) :]).with_fact(Drawn(to, drawn))
+        return state
 
-    def _dealt(self, table: Table) -> list[tuple[int, Pile]]:
-        court = iter(table.court)
+    def _dealt(self, state: DealerState) -> list[tuple[int, Pile]]:
+        court = iter(state.court)
         return [(seat, tuple(islice(court, count))) for seat, count in self.counts]
 
 
@@ -80,18 +80,18 @@ class TakeBack(LayersRound, frozen=True):
     holder: int
     count: int
 
-    def cards(self, table: Table, seat: int) -> Pile:
-        return () if seat == self.holder else self._divide(table)[1]
+    def cards(self, state: DealerState, seat: int) -> Pile:
+        return () if seat == self.holder else self._divide(state)[1]
 
-    def close(self, table: Table) -> Table:
-        kept, returned = self._divide(table)
-        layers = zip(returned, table.summed_shares(), strict=True)
+    def close(self, state: DealerState) -> DealerState:
+        kept, returned = self._divide(state)
+        layers = zip(returned, state.summed_shares(), strict=True)
         covered = tuple(Ciphertext(a, b + layer) for (a, b), layer in layers)
-        table = table.with_holding(self.holder, hand=kept)
-        return put_under(table, covered, Entered(self.holder, returned))
+        state = state.with_holding(self.holder, hand=kept)
+        return put_under(state, covered, Entered(self.holder, returned))
 
-    def _divide(self, table: Table) -> tuple[Pile, Pile]:
-        hand = table.hand(self.holder)
+    def _divide(self, state: DealerState) -> tuple[Pile, Pile]:
+        hand = state.hand(self.holder)
         return hand[: len(hand) - self.count], hand[len(hand) - self.count :]
 
 
@@ -100,17 +100,17 @@ class Withdraw(SoloRound, frozen=True):
 
     kind = "retire"
 
-    def write(self, table: Table, author: Author) -> bytes:
-        binding, key = table.owner(self.seat).seal_binding(), table.key_of(table.others(self.seat))
-        layers = write_layers(table, author, table.court)
+    def write(self, state: DealerState, author: Author) -> bytes:
+        binding, key = state.hashes(self.seat).seal_binding(), state.key_of(state.others(self.seat))
+        layers = write_layers(state, author, state.court)
         return layers + seal(binding, key, author.seed, author.entropy)
 
-    def read(self, table: Table, message: Message) -> Table:
-        table = read_layers(table, message, table.court)
-        sealed = Seal(table.others(self.seat), message.take(SEALED_SEED_SIZE))
-        return table.with_seal(self.seat, sealed).with_note(Sealed(self.seat, message.context))
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        state = read_layers(state, payload, state.court)
+        sealed = Seal(state.others(self.seat), payload.take(SEALED_SEED_SIZE))
+        return state.with_seal(self.seat, sealed).with_fact(Sealed(self.seat, payload.context))
 
-    def close(self, table: Table) -> Table:
-        layers = zip(table.court, table.shares[self.seat], strict=True)
+    def close(self, state: DealerState) -> DealerState:
+        layers = zip(state.court, state.shares[self.seat], strict=True)
         court = tuple(Ciphertext(a, b - layer) for (a, b), layer in layers)
-        return replace(table, court=court, keyholders=table.others(self.seat))
+        return replace(state, court=court, keyholders=state.others(self.seat))

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from coup_engine.operations import Operation
 from coup_protocol.crypto.group import G, Malformed
 from coup_protocol.crypto.hashing import digest
-from coup_protocol.dealer.layout import Holding, Table
+from coup_protocol.dealer.layout import DealerState, Holding
 from coup_protocol.dealer.parting import read_parting_seal
-from coup_protocol.dealer.payloads import Foul, Message
+from coup_protocol.dealer.payloads import Foul, Payload
 from coup_protocol.dealer.plans import plan
 from coup_protocol.dealer.rounds import Round, Step
 
@@ -22,7 +22,7 @@ class Dealer(Struct, frozen=True):
     Every method returns a new dealer. Two dealers are equal if they were given the same inputs.
     """
 
-    table: Table
+    state: DealerState
     history: bytes  # a hash of all inputs so far
     open_round: Round | None = None
     waiting: frozenset[int] = frozenset()  # who owes a message; empty between operations
@@ -33,36 +33,38 @@ class Dealer(Struct, frozen=True):
     @staticmethod
     def new(game: bytes, seats: int) -> "Dealer":
         """The dealer of a game that has not begun."""
-        table = Table(game, tuple(range(seats)), dict.fromkeys(range(seats), Holding()))
-        return Dealer(table, digest("dealer", game, bytes([seats])))
+        state = DealerState(game, tuple(range(seats)), dict.fromkeys(range(seats), Holding()))
+        return Dealer(state, digest("dealer", game, bytes([seats])))
 
     @property
     def keyholders(self) -> tuple[int, ...]:
         """The seats that have neither retired nor been dropped, in order."""
-        return self.table.keyholders
+        return self.state.keyholders
 
     @property
     def first(self) -> int | None:
         """The first player, once `Begin` is complete."""
-        return self.table.first
+        return self.state.first
 
     @property
     def commitments(self) -> Mapping[int, bytes]:
         """Each seat's commitment to its seed."""
-        return {seat: pledge.seed_commitment for seat, pledge in self.table.pledges.items()}
+        return {
+            seat: commitment.seed_commitment for seat, commitment in self.state.committed.items()
+        }
 
     @property
     def fingerprints(self) -> tuple[bytes, ...]:
         """One for each time that the Court was shuffled by all, oldest first."""
-        return self.table.fingerprints
+        return self.state.fingerprints
 
     def seed_matches(self, seat: int, seed: bytes) -> bool:
         """Whether this is the seed that the seat committed to, and made its key from."""
-        pledge, owner = self.table.pledges.get(seat), self.table.owner(seat)
+        commitment, hashes = self.state.committed.get(seat), self.state.hashes(seat)
         return (
-            pledge is not None
-            and owner.seed_commitment(seed) == pledge.seed_commitment
-            and G.times_secret(owner.card_secret(seed)) == pledge.key
+            commitment is not None
+            and hashes.seed_commitment(seed) == commitment.seed_commitment
+            and G.times_secret(hashes.card_secret(seed)) == commitment.key
         )
 
     def begin(self, operation: Operation) -> "Dealer":
@@ -70,7 +72,7 @@ class Dealer(Struct, frozen=True):
         if self.waiting:
             raise ValueError("an operation is still in progress")
         dealer = self._after("begin", repr(operation).encode())
-        return dealer._run(self.table, plan(self.table, operation))
+        return dealer._run(self.state, plan(self.state, operation))
 
     def accept(self, seat: int, payload: bytes, context: bytes) -> "Dealer":
         """Take in a seat's message for the open round, or raise Foul."""
@@ -81,13 +83,13 @@ class Dealer(Struct, frozen=True):
 
         Hands change only as an operation ends, so none needs restoring. The Court is lost.
         """
-        table = replace(self.table, shares={}, probes=(), shuffled=False)
-        if seat in table.keyholders:
-            holdings = {**table.holdings, seat: Holding()}
-            table = replace(table, keyholders=table.others(seat), holdings=holdings, court=())
-            if parting := read_parting_seal(table, seat, seal):
-                table = table.with_seal(seat, parting)
-        return self._after("drop", bytes([seat]), seal)._run(table, ())
+        state = replace(self.state, shares={}, probes=(), shuffled=False)
+        if seat in state.keyholders:
+            holdings = {**state.holdings, seat: Holding()}
+            state = replace(state, keyholders=state.others(seat), holdings=holdings, court=())
+            if parting := read_parting_seal(state, seat, seal):
+                state = state.with_seal(seat, parting)
+        return self._after("drop", bytes([seat]), seal)._run(state, ())
 
     @staticmethod
     def clear_cache() -> None:
@@ -97,17 +99,17 @@ class Dealer(Struct, frozen=True):
     def _after(self, kind: str, *inputs: bytes) -> "Dealer":
         return replace(self, history=digest("dealer " + kind, self.history, *inputs))
 
-    def _run(self, table: Table, steps: Sequence[Step]) -> "Dealer":
+    def _run(self, state: DealerState, steps: Sequence[Step]) -> "Dealer":
         """Do the steps, up to the first that needs a message."""
         for done, step in enumerate(steps, 1):
             if not isinstance(step, Round):
-                table = step(table)
-            elif waiting := frozenset(step.senders(table)):
+                state = step(state)
+            elif waiting := frozenset(step.senders(state)):
                 opened = replace(self, open_round=step, waiting=waiting, round=self.round + 1)
-                return replace(opened, table=table, later=tuple(steps[done:]))
+                return replace(opened, state=state, later=tuple(steps[done:]))
             else:
-                table = step.close(table)
-        return replace(self, table=table, open_round=None, waiting=frozenset(), later=())
+                state = step.close(state)
+        return replace(self, state=state, open_round=None, waiting=frozenset(), later=())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Dealer) and self.history == other.history
@@ -125,18 +127,18 @@ class Dealer(Struct, frozen=True):
 # The seats of one process all check the same message, and need do so only once. A dealer's
 # history covers all that the check depends on, and a foul is never remembered.
 @lru_cache(maxsize=512)
-def _accept(dealer: Dealer, seat: int, payload: bytes, context: bytes) -> Dealer:
+def _accept(dealer: Dealer, seat: int, data: bytes, context: bytes) -> Dealer:
     current, waiting = dealer.open_round, dealer.waiting - {seat}
     if current is None or seat not in dealer.waiting:
         raise Foul("No step with the cards is awaited from this seat.")
-    message = Message(seat, context, current.binding(dealer.table, seat, context), payload)
+    payload = Payload(seat, context, current.binding(dealer.state, seat, context), data)
     try:
-        table = current.read(dealer.table, message)
+        state = current.read(dealer.state, payload)
     except Malformed:
         raise Foul("The message holds something that is not a point of the curve.") from None
-    message.finish()
-    dealer = dealer._after("accept", bytes([seat]), payload, context)
-    dealer = replace(dealer, proofs_checked=dealer.proofs_checked + message.proofs_checked)
+    payload.finish()
+    dealer = dealer._after("accept", bytes([seat]), data, context)
+    dealer = replace(dealer, proofs_checked=dealer.proofs_checked + payload.proofs_checked)
     if waiting:
-        return replace(dealer, table=table, waiting=waiting)
-    return dealer._run(replace(current.close(table), shares={}), dealer.later)
+        return replace(dealer, state=state, waiting=waiting)
+    return dealer._run(replace(current.close(state), shares={}), dealer.later)

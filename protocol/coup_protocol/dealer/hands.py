@@ -7,8 +7,8 @@ from coup_protocol.crypto.proofs import Relation, equation
 from coup_protocol.crypto.shuffle import Mix, random_order
 from coup_protocol.dealer.court import put_under
 from coup_protocol.dealer.faces import FACES, face_up
-from coup_protocol.dealer.layout import Table
-from coup_protocol.dealer.payloads import Author, Foul, Message
+from coup_protocol.dealer.layout import DealerState
+from coup_protocol.dealer.payloads import Author, Foul, Payload
 from coup_protocol.dealer.rounds import SoloRound, read_layers, write_layers
 from coup_protocol.dealer.transcript import Entered, Mixed
 
@@ -20,25 +20,25 @@ class Reveal(SoloRound, frozen=True):
     cards: Cards
     to_court: bool
 
-    def write(self, table: Table, author: Author) -> bytes:
-        hand, sorting = _write_sorting(table, author, self.cards)
-        return sorting + write_layers(table, author, hand[-len(self.cards) :])
+    def write(self, state: DealerState, author: Author) -> bytes:
+        hand, sorting = _write_sorting(state, author, self.cards)
+        return sorting + write_layers(state, author, hand[-len(self.cards) :])
 
-    def read(self, table: Table, message: Message) -> Table:
-        table = _read_sorting(table, message)
-        hand = table.hand(self.seat)
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        state = _read_sorting(state, payload)
+        hand = state.hand(self.seat)
         kept, turned = hand[: -len(self.cards)], hand[-len(self.cards) :]
-        table = read_layers(table, message, turned)
+        state = read_layers(state, payload, turned)
         faces = [
-            card.b - layer for card, layer in zip(turned, table.shares[self.seat], strict=True)
+            card.b - layer for card, layer in zip(turned, state.shares[self.seat], strict=True)
         ]
         if faces != [FACES[card] for card in self.cards]:
             raise Foul("The card that was turned over is not the one named.")
-        table = table.with_holding(self.seat, hand=kept)
+        state = state.with_holding(self.seat, hand=kept)
         if not self.to_court:
-            return table
+            return state
         cards = face_up(self.cards)
-        return put_under(table, cards, Entered(self.seat, cards))
+        return put_under(state, cards, Entered(self.seat, cards))
 
 
 class PickOne(SoloRound, frozen=True):
@@ -47,16 +47,16 @@ class PickOne(SoloRound, frozen=True):
     kind = "pick"
     pile: Cards
 
-    def write(self, table: Table, author: Author) -> bytes:
+    def write(self, state: DealerState, author: Author) -> bytes:
         mix = _chosen_first(self.pile, 1, author)
-        return author.shuffle(table.key(self.seat), face_up(self.pile), mix)[1]
+        return author.shuffle(state.key(self.seat), face_up(self.pile), mix)[1]
 
-    def read(self, table: Table, message: Message) -> Table:
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
         pile = face_up(self.pile)
-        after = message.shuffle(table.key(self.seat), pile)
-        hand = (*table.hand(self.seat), after[0])
-        table = table.with_holding(self.seat, hand=hand, picked=after[0])
-        return table.with_note(Mixed(self.seat, message.context, pile, after))
+        after = payload.shuffle(state.key(self.seat), pile)
+        hand = (*state.hand(self.seat), after[0])
+        state = state.with_holding(self.seat, hand=hand, picked=after[0])
+        return state.with_fact(Mixed(self.seat, payload.context, pile, after))
 
 
 class SortHand(SoloRound, frozen=True):
@@ -65,12 +65,12 @@ class SortHand(SoloRound, frozen=True):
     kind = "arrange"
     keep: int
 
-    def write(self, table: Table, author: Author) -> bytes:
+    def write(self, state: DealerState, author: Author) -> bytes:
         mix = _chosen_first(author.hand, self.keep, author)
-        return author.shuffle(table.key(self.seat), table.hand(self.seat), mix)[1]
+        return author.shuffle(state.key(self.seat), state.hand(self.seat), mix)[1]
 
-    def read(self, table: Table, message: Message) -> Table:
-        return _read_shuffled_hand(table, message)
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        return _read_shuffled_hand(state, payload)
 
 
 class ShowOne(SoloRound, frozen=True):
@@ -79,52 +79,54 @@ class ShowOne(SoloRound, frozen=True):
     kind = "show"
     to: int
 
-    def write(self, table: Table, author: Author) -> bytes:
-        (*_, card), sorting = _write_sorting(table, author, _choice(author, 1))
+    def write(self, state: DealerState, author: Author) -> bytes:
+        (*_, card), sorting = _write_sorting(state, author, _choice(author, 1))
         (mask,) = random_scalars(1, author.entropy)
         layer = Ciphertext.plain(card.a.times_secret(author.secret))
-        hidden = layer.masked(table.key(self.to), mask)
-        proof = author.prove(self._relation(table, card, *hidden), author.secret, mask)
+        hidden = layer.masked(state.key(self.to), mask)
+        proof = author.prove(self._relation(state, card, *hidden), author.secret, mask)
         return sorting + encode_points(hidden) + proof
 
-    def read(self, table: Table, message: Message) -> Table:
-        table = _read_sorting(table, message)
-        card, (hint, hidden_layer) = table.hand(self.seat)[-1], message.points(2)
-        relation = self._relation(table, card, hint, hidden_layer)
-        message.proof(relation, otherwise="The card that was shown is not the one in the hand.")
-        table = table.with_holding(self.seat, shown=card)
-        return table.with_holding(self.to, shown=Ciphertext(-hint, card.b - hidden_layer))
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        state = _read_sorting(state, payload)
+        card, (hint, hidden_layer) = state.hand(self.seat)[-1], payload.points(2)
+        relation = self._relation(state, card, hint, hidden_layer)
+        payload.proof(relation, otherwise="The card that was shown is not the one in the hand.")
+        state = state.with_holding(self.seat, shown=card)
+        return state.with_holding(self.to, shown=Ciphertext(-hint, card.b - hidden_layer))
 
-    def _relation(self, table: Table, card: Ciphertext, hint: Point, hidden: Point) -> Relation:
+    def _relation(
+        self, state: DealerState, card: Ciphertext, hint: Point, hidden: Point
+    ) -> Relation:
         return [
-            equation(table.key(self.seat), (0, G)),
+            equation(state.key(self.seat), (0, G)),
             equation(hint, (1, G)),
-            equation(hidden, (0, card.a), (1, table.key(self.to))),
+            equation(hidden, (0, card.a), (1, state.key(self.to))),
         ]
 
 
-def _write_sorting(table: Table, author: Author, cards: Cards) -> tuple[Pile, bytes]:
+def _write_sorting(state: DealerState, author: Author, cards: Cards) -> tuple[Pile, bytes]:
     """The hand shuffled so that it ends with these cards, and the bytes that prove it.
 
     To name their places instead would tell which card it is: the one dealt or the one drafted,
     the one that an Inquisitor saw or its twin. A single card has nothing to hide among.
     """
-    hand, places = table.hand(author.seat), _places(author.hand, cards, author)
+    hand, places = state.hand(author.seat), _places(author.hand, cards, author)
     if len(hand) == 1:
         return hand, b""
     order = places[len(cards) :] + places[: len(cards)]
     mix = Mix(order, random_scalars(len(hand), author.entropy))
-    return author.shuffle(table.key(author.seat), hand, mix)
+    return author.shuffle(state.key(author.seat), hand, mix)
 
 
-def _read_sorting(table: Table, message: Message) -> Table:
-    return table if len(table.hand(message.seat)) == 1 else _read_shuffled_hand(table, message)
+def _read_sorting(state: DealerState, payload: Payload) -> DealerState:
+    return state if len(state.hand(payload.seat)) == 1 else _read_shuffled_hand(state, payload)
 
 
-def _read_shuffled_hand(table: Table, message: Message) -> Table:
-    seat, hand = message.seat, table.hand(message.seat)
-    after = message.shuffle(table.key(seat), hand)
-    return table.with_holding(seat, hand=after).with_note(Mixed(seat, message.context, hand, after))
+def _read_shuffled_hand(state: DealerState, payload: Payload) -> DealerState:
+    seat, hand = payload.seat, state.hand(payload.seat)
+    after = payload.shuffle(state.key(seat), hand)
+    return state.with_holding(seat, hand=after).with_fact(Mixed(seat, payload.context, hand, after))
 
 
 def _choice(author: Author, size: int) -> Cards:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from coup_protocol.crypto.elgamal import Ciphertext, Pile
 from coup_protocol.crypto.group import Point, total
-from coup_protocol.dealer.seeds import Owner
-from coup_protocol.dealer.transcript import Note
+from coup_protocol.dealer.seeds import SeatHashes
+from coup_protocol.dealer.transcript import Fact
 
 
 class Holding(Struct, frozen=True):
@@ -21,7 +21,7 @@ class Holding(Struct, frozen=True):
     picked: Ciphertext | None = None
 
 
-class Pledge(NamedTuple):
+class Commitment(NamedTuple):
     """What a seat binds itself to before the deal."""
 
     seed_commitment: bytes
@@ -36,13 +36,13 @@ class Seal(NamedTuple):
     sealed: bytes
 
 
-class Table(Struct, frozen=True):
+class DealerState(Struct, frozen=True):
     """The dealer's public state. Its mappings are replaced, never changed."""
 
     game: bytes
     keyholders: tuple[int, ...]
     holdings: Mapping[int, Holding]
-    pledges: Mapping[int, Pledge] = {}
+    committed: Mapping[int, Commitment] = {}
     lots: Mapping[int, bytes] = {}
     seals: Mapping[int, Seal] = {}
     first: int | None = None
@@ -51,13 +51,13 @@ class Table(Struct, frozen=True):
     fingerprints: tuple[bytes, ...] = ()
     shares: Mapping[int, tuple[Point, ...]] = {}  # what each seat has sent in the open round
     probes: Pile = ()  # in a rebuild: for each place, a ciphertext that is zero if it is blank
-    transcript: tuple[Note, ...] = ()
+    transcript: tuple[Fact, ...] = ()
 
-    def owner(self, seat: int) -> Owner:
-        return Owner(self.game, seat)
+    def hashes(self, seat: int) -> SeatHashes:
+        return SeatHashes(self.game, seat)
 
     def key(self, seat: int) -> Point:
-        return self.pledges[seat].key
+        return self.committed[seat].key
 
     def key_of(self, seats: Iterable[int]) -> Point:
         """The key that only all of these seats together can open."""
@@ -84,8 +84,8 @@ class Table(Struct, frozen=True):
     def with_seal(self, seat: int, seal: Seal) -> Self:
         return replace(self, seals={**self.seals, seat: seal})
 
-    def with_note(self, note: Note) -> Self:
-        return replace(self, transcript=(*self.transcript, note))
+    def with_fact(self, fact: Fact) -> Self:
+        return replace(self, transcript=(*self.transcript, fact))
 
     def summed_shares(self) -> list[Point]:
         """Place by place, the sum of what all seats have sent in the open round."""

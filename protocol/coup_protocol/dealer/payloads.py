@@ -40,7 +40,7 @@ class Author(Struct, frozen=True):
         return f"Author(seat={self.seat})"  # Keeps the secrets out of tracebacks.
 
 
-class Message:
+class Payload:
     """A seat's payload, read from front to back. Each field's length is known beforehand."""
 
     def __init__(self, seat: int, context: bytes, binding: bytes, payload: bytes) -> None:

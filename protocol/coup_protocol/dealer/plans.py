@@ -14,30 +14,30 @@ from coup_protocol.dealer.court import (
     take_fingerprint,
 )
 from coup_protocol.dealer.hands import PickOne, Reveal, ShowOne, SortHand
-from coup_protocol.dealer.layout import Table
+from coup_protocol.dealer.layout import DealerState
 from coup_protocol.dealer.rebuild import Blind, Sift, Strike
 from coup_protocol.dealer.rounds import Step
 
 
-def plan(table: Table, operation: ops.Operation) -> list[Step]:
+def plan(state: DealerState, operation: ops.Operation) -> list[Step]:
     """The steps, in order."""
     match operation:
         case ops.Begin():
             return [Commit(), OpenLots(operation.first), partial(lay_out, operation.pile)]
         case ops.Draw():
-            if sum(count for _, count in operation.counts) > len(table.court):
+            if sum(count for _, count in operation.counts) > len(state.court):
                 raise ValueError("the Court is too small for this draw, or awaits its rebuild")
-            shuffle = [] if table.shuffled else [*_shuffles(table), take_fingerprint]
+            shuffle = [] if state.shuffled else [*_shuffles(state), take_fingerprint]
             return [*shuffle, Deal(operation.counts)]
         case ops.Return():
             return [TakeBack(operation.seat, operation.count)]
         case ops.Retire():
             # The others' layers of a card that this seat has just returned are public, so its
             # own would open that card to all. A shuffle of its own first cuts the link.
-            hide = [] if table.shuffled else [ShuffleCourt(operation.seat)]
+            hide = [] if state.shuffled else [ShuffleCourt(operation.seat)]
             return [*hide, Withdraw(operation.seat)]
         case ops.Rebuild():
-            return _rebuild(table, tuple(sorted(operation.pile)))
+            return _rebuild(state, tuple(sorted(operation.pile)))
         case ops.TurnOver():
             return [Reveal(operation.seat, operation.cards, operation.to_court)]
         case ops.Pick():
@@ -49,13 +49,13 @@ def plan(table: Table, operation: ops.Operation) -> list[Step]:
     raise TypeError(f"not an operation: {operation!r}")
 
 
-def _shuffles(table: Table) -> list[Step]:
-    return [ShuffleCourt(seat) for seat in table.keyholders]
+def _shuffles(state: DealerState) -> list[Step]:
+    return [ShuffleCourt(seat) for seat in state.keyholders]
 
 
-def _rebuild(table: Table, layout: Cards) -> list[Step]:
+def _rebuild(state: DealerState, layout: Cards) -> list[Step]:
     start = partial(lay_out, layout)
-    strikes = [Strike(seat, layout) for seat in table.keyholders if table.hand(seat)]
+    strikes = [Strike(seat, layout) for seat in state.keyholders if state.hand(seat)]
     if not strikes:
         return [start]  # Nothing is dealt yet, so nothing is to be hidden.
-    return [start, *strikes, *_shuffles(table), Blind(), Sift(layout), take_fingerprint]
+    return [start, *strikes, *_shuffles(state), Blind(), Sift(layout), take_fingerprint]

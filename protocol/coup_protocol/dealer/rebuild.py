@@ -22,8 +22,8 @@ from coup_protocol.crypto.group import (
 )
 from coup_protocol.crypto.proofs import Relation, equation, prove_any
 from coup_protocol.dealer.faces import BLANK, FACES
-from coup_protocol.dealer.layout import Table
-from coup_protocol.dealer.payloads import Author, Foul, Message
+from coup_protocol.dealer.layout import DealerState
+from coup_protocol.dealer.payloads import Author, Foul, Payload
 from coup_protocol.dealer.rounds import LayersRound, Round, SoloRound
 from coup_protocol.dealer.transcript import Rebuilt, Struck
 
@@ -34,47 +34,52 @@ class Strike(SoloRound, frozen=True):
     kind = "strike"
     layout: Cards  # sorted, so that each character has one column
 
-    def write(self, table: Table, author: Author) -> bytes:
-        key, pile, payload = table.joint_key, table.court, b""
+    def write(self, state: DealerState, author: Author) -> bytes:
+        key, pile, payload = state.joint_key, state.court, b""
         columns = self._columns()
-        for card, character in zip(table.hand(self.seat), author.hand, strict=True):
+        for card, character in zip(state.hand(self.seat), author.hand, strict=True):
             masks = random_scalars(len(pile), author.entropy)
             moved = _move_up(pile, columns[character])
             after = tuple(each.masked(key, mask) for each, mask in zip(moved, masks, strict=True))
-            weights = self._weights(table, author.context, card, pile, after)
+            weights = self._weights(state, author.context, card, pile, after)
             folded = sum(weight * mask for weight, mask in zip(weights, masks, strict=True))
-            branches = self._branches(table, card, pile, after, weights)
+            branches = self._branches(state, card, pile, after, weights)
             true, secrets = list(columns).index(character), (author.secret, folded)
             payload += encode_pile(after)
             payload += prove_any(author.binding, branches, true, secrets, author.entropy)
             pile = after
         return payload
 
-    def read(self, table: Table, message: Message) -> Table:
-        pile = table.court
-        for card in table.hand(self.seat):
-            after = message.pile(len(pile))
-            weights = self._weights(table, message.context, card, pile, after)
-            message.proof(
-                *self._branches(table, card, pile, after, weights),
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        pile = state.court
+        for card in state.hand(self.seat):
+            after = payload.pile(len(pile))
+            weights = self._weights(state, payload.context, card, pile, after)
+            payload.proof(
+                *self._branches(state, card, pile, after, weights),
                 otherwise="The card taken out of the new Court is not the one in the hand.",
             )
             pile = after
-        return replace(table, court=pile).with_note(Struck(len(pile)))
+        return replace(state, court=pile).with_fact(Struck(len(pile)))
 
     def _columns(self) -> dict[Character, list[int]]:
         places = groupby(range(len(self.layout)), self.layout.__getitem__)
         return {character: list(column) for character, column in places}
 
     def _weights(
-        self, table: Table, context: bytes, card: Ciphertext, before: Pile, after: Pile
+        self, state: DealerState, context: bytes, card: Ciphertext, before: Pile, after: Pile
     ) -> list[int]:
-        binding = self.binding(table, self.seat, context)
-        statement = table.joint_key.encode(), encode_pile([card, *before, *after])
+        binding = self.binding(state, self.seat, context)
+        statement = state.joint_key.encode(), encode_pile([card, *before, *after])
         return hashed_weights(len(before), "strike weights", binding, *statement)
 
     def _branches(
-        self, table: Table, card: Ciphertext, before: Pile, after: Pile, weights: Sequence[int]
+        self,
+        state: DealerState,
+        card: Ciphertext,
+        before: Pile,
+        after: Pile,
+        weights: Sequence[int],
     ) -> list[Relation]:
         """For each character: the card is that one, and its column is the one that moved."""
 
@@ -85,14 +90,14 @@ class Strike(SoloRound, frozen=True):
                 total([(after[j].b - old[j].b).times_public(weights[j]) for j in column]),
             )
 
-        columns, key = self._columns(), table.joint_key
+        columns, key = self._columns(), state.joint_key
         if_still = {character: change(before, column) for character, column in columns.items()}
         branches: list[Relation] = []
         for character, column in columns.items():
             changes = {**if_still, character: change(_move_up(before, column), column)}.values()
             branches.append(
                 [
-                    equation(table.key(self.seat), (0, G)),
+                    equation(state.key(self.seat), (0, G)),
                     equation(card.b - FACES[character], (0, card.a)),
                     equation(total([a for a, _ in changes]), (1, G)),
                     equation(total([b for _, b in changes]), (1, key)),
@@ -106,24 +111,24 @@ class Blind(Round, frozen=True):
 
     kind = "blind"
 
-    def write(self, table: Table, author: Author) -> bytes:
-        differences = _less_blank(table.court)
+    def write(self, state: DealerState, author: Author) -> bytes:
+        differences = _less_blank(state.court)
         factors = random_scalars(len(differences), author.entropy)
         pairs = zip(differences, factors, strict=True)
         scaled = [point.times_secret(factor) for card, factor in pairs for point in card]
         return encode_points(scaled) + author.prove(_scaling(differences, scaled), *factors)
 
-    def read(self, table: Table, message: Message) -> Table:
-        scaled = message.points(2 * len(table.court))
-        relation = _scaling(_less_blank(table.court), scaled)
-        message.proof(relation, otherwise="The test for blanks was not made of the new Court.")
-        return table.with_share(message.seat, scaled)
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        scaled = payload.points(2 * len(state.court))
+        relation = _scaling(_less_blank(state.court), scaled)
+        payload.proof(relation, otherwise="The test for blanks was not made of the new Court.")
+        return state.with_share(payload.seat, scaled)
 
-    def close(self, table: Table) -> Table:
-        sums = table.summed_shares()
+    def close(self, state: DealerState) -> DealerState:
+        sums = state.summed_shares()
         if IDENTITY in sums[::2]:
             raise Foul("The test for blanks cancels out, which would make a card look blank.")
-        return replace(table, probes=tuple(map(Ciphertext, sums[::2], sums[1::2])))
+        return replace(state, probes=tuple(map(Ciphertext, sums[::2], sums[1::2])))
 
 
 class Sift(LayersRound, frozen=True):
@@ -132,17 +137,17 @@ class Sift(LayersRound, frozen=True):
     kind = "sift"
     layout: Cards
 
-    def cards(self, table: Table, seat: int) -> Pile:
-        return table.probes
+    def cards(self, state: DealerState, seat: int) -> Pile:
+        return state.probes
 
-    def close(self, table: Table) -> Table:
-        opened = enumerate(zip(table.probes, table.summed_shares(), strict=True))
+    def close(self, state: DealerState) -> DealerState:
+        opened = enumerate(zip(state.probes, state.summed_shares(), strict=True))
         kept = tuple(place for place, (probe, layers) in opened if probe.b != layers)
-        hands = {seat: table.hand(seat) for seat in table.keyholders}
+        hands = {seat: state.hand(seat) for seat in state.keyholders}
         if len(kept) + sum(map(len, hands.values())) != len(self.layout):
             raise Foul("The new Court and the hands do not add up to the living cards.")
-        table = replace(table, court=tuple(table.court[place] for place in kept), probes=())
-        return table.with_note(Rebuilt(kept, hands, self.layout))
+        state = replace(state, court=tuple(state.court[place] for place in kept), probes=())
+        return state.with_fact(Rebuilt(kept, hands, self.layout))
 
 
 def _move_up(pile: Pile, column: list[int]) -> Pile:

@@ -8,8 +8,8 @@ from msgspec import Struct
 from coup_protocol.crypto.elgamal import Pile
 from coup_protocol.crypto.group import G, Point, encode_points
 from coup_protocol.crypto.proofs import Relation, equation
-from coup_protocol.dealer.layout import Table
-from coup_protocol.dealer.payloads import Author, Message
+from coup_protocol.dealer.layout import DealerState
+from coup_protocol.dealer.payloads import Author, Payload
 from coup_protocol.dealer.transcript import Layered
 
 
@@ -19,25 +19,25 @@ class Round(Struct, frozen=True):
     kind: ClassVar[str]
     """Goes into every proof of the round."""
 
-    def senders(self, table: Table) -> Iterable[int]:
+    def senders(self, state: DealerState) -> Iterable[int]:
         """Who owes a message. They may send in any order."""
-        return table.keyholders
+        return state.keyholders
 
-    def write(self, table: Table, author: Author) -> bytes:
+    def write(self, state: DealerState, author: Author) -> bytes:
         """An honest seat's payload. It never depends on who else has already sent."""
         raise NotImplementedError
 
-    def read(self, table: Table, message: Message) -> Table:
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
         """Check one message and take it in, or raise Foul."""
         raise NotImplementedError
 
-    def close(self, table: Table) -> Table:
+    def close(self, state: DealerState) -> DealerState:
         """What follows once all messages are in."""
-        return table
+        return state
 
-    def binding(self, table: Table, seat: int, context: bytes) -> bytes:
+    def binding(self, state: DealerState, seat: int, context: bytes) -> bytes:
         """Ties a proof to the game, its prover, the kind of round and its place in the log."""
-        return table.owner(seat).digest("binding", self.kind.encode(), context)
+        return state.hashes(seat).digest("binding", self.kind.encode(), context)
 
 
 class SoloRound(Round, frozen=True):
@@ -45,11 +45,11 @@ class SoloRound(Round, frozen=True):
 
     seat: int
 
-    def senders(self, table: Table) -> Iterable[int]:
+    def senders(self, state: DealerState) -> Iterable[int]:
         return (self.seat,)
 
 
-Chore = Callable[[Table], Table]
+Chore = Callable[[DealerState], DealerState]
 """Something that everybody can do alone, between rounds."""
 
 Step = Round | Chore
@@ -61,33 +61,33 @@ def layers_relation(key: Point, cards: Pile, layers: Sequence[Point]) -> Relatio
     return [equation(key, (0, G)), *(equation(layer, (0, card.a)) for card, layer in pairs)]
 
 
-def write_layers(table: Table, author: Author, cards: Pile) -> bytes:
+def write_layers(state: DealerState, author: Author, cards: Pile) -> bytes:
     """The author's layer of each card, and one proof for them all."""
     layers = [card.a.times_secret(author.secret) for card in cards]
-    relation = layers_relation(table.key(author.seat), cards, layers)
+    relation = layers_relation(state.key(author.seat), cards, layers)
     return encode_points(layers) + author.prove(relation, author.secret)
 
 
-def read_layers(table: Table, message: Message, cards: Pile) -> Table:
+def read_layers(state: DealerState, payload: Payload, cards: Pile) -> DealerState:
     """Check what `write_layers` wrote. The layers become the sender's share of the round."""
-    seat, layers = message.seat, message.points(len(cards))
-    relation = layers_relation(table.key(seat), cards, layers)
-    message.proof(relation, otherwise="A card's layer was not made with the sender's key.")
-    return table.with_share(seat, layers).with_note(Layered(seat, message.context, cards, layers))
+    seat, layers = payload.seat, payload.points(len(cards))
+    relation = layers_relation(state.key(seat), cards, layers)
+    payload.proof(relation, otherwise="A card's layer was not made with the sender's key.")
+    return state.with_share(seat, layers).with_fact(Layered(seat, payload.context, cards, layers))
 
 
 class LayersRound(Round, frozen=True):
     """A round in which seats publish their layers of some cards."""
 
-    def cards(self, table: Table, seat: int) -> Pile:
+    def cards(self, state: DealerState, seat: int) -> Pile:
         """The cards whose layers this seat owes."""
         raise NotImplementedError
 
-    def senders(self, table: Table) -> Iterable[int]:
-        return [seat for seat in table.keyholders if self.cards(table, seat)]
+    def senders(self, state: DealerState) -> Iterable[int]:
+        return [seat for seat in state.keyholders if self.cards(state, seat)]
 
-    def write(self, table: Table, author: Author) -> bytes:
-        return write_layers(table, author, self.cards(table, author.seat))
+    def write(self, state: DealerState, author: Author) -> bytes:
+        return write_layers(state, author, self.cards(state, author.seat))
 
-    def read(self, table: Table, message: Message) -> Table:
-        return read_layers(table, message, self.cards(table, message.seat))
+    def read(self, state: DealerState, payload: Payload) -> DealerState:
+        return read_layers(state, payload, self.cards(state, payload.seat))

@@ -8,7 +8,7 @@ from coup_protocol.dealer.dealer import Dealer
 from coup_protocol.dealer.faces import CHARACTERS
 from coup_protocol.dealer.parting import write_parting_seal
 from coup_protocol.dealer.payloads import Author
-from coup_protocol.dealer.seeds import LOT_SIZE, SEED_SIZE, Owner
+from coup_protocol.dealer.seeds import LOT_SIZE, SEED_SIZE, SeatHashes
 
 
 class Secrets:
@@ -24,7 +24,7 @@ class Secrets:
         self.seat = seat
         self.seed = seed
         self.lot = lot
-        self._secret = Owner(game, seat).card_secret(seed)
+        self._secret = SeatHashes(game, seat).card_secret(seed)
         self._seen: dict[Ciphertext, Character] = {}
 
     def contribute(
@@ -34,25 +34,25 @@ class Secrets:
 
         Raises ValueError if the round does not await this seat: nothing is decrypted on request.
         """
-        current, table = dealer.open_round, dealer.table
-        if current is None or self.seat not in dealer.waiting or table.game != self.game:
+        current, state = dealer.open_round, dealer.state
+        if current is None or self.seat not in dealer.waiting or state.game != self.game:
             raise ValueError("the dealer awaits nothing from this seat")
         author = Author(
             seat=self.seat,
             context=context,
-            binding=current.binding(table, self.seat, context),
+            binding=current.binding(state, self.seat, context),
             seed=self.seed,
             lot=self.lot,
             secret=self._secret,
-            hand=self._read_all(table.hand(self.seat)),
+            hand=self._read_all(state.hand(self.seat)),
             choice=choice,
             entropy=entropy,
         )
-        return current.write(table, author)
+        return current.write(state, author)
 
     def sight(self, dealer: Dealer) -> Sight:
         """What this seat can see of the cards."""
-        holding = dealer.table.holdings[self.seat]
+        holding = dealer.state.holdings[self.seat]
         return Sight(
             hand=tuple(sorted(self._read_all(holding.hand))),
             shown=self._read(holding.shown) if holding.shown else None,
@@ -62,7 +62,7 @@ class Secrets:
 
     def seal(self, dealer: Dealer, entropy: Entropy) -> bytes:
         """What to leave behind on walking out, so that the game can still be audited in full."""
-        return write_parting_seal(dealer.table, self.seat, self.seed, entropy)
+        return write_parting_seal(dealer.state, self.seat, self.seed, entropy)
 
     def _read_all(self, pile: Pile) -> Cards:
         return tuple(map(self._read, pile))

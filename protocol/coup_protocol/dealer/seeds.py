@@ -13,7 +13,7 @@ SEED_SIZE = LOT_SIZE = COMMITMENT_SIZE = 32
 SEALED_SEED_SIZE = SEED_SIZE + SEAL_OVERHEAD
 
 
-class Owner(NamedTuple):
+class SeatHashes(NamedTuple):
     """One seat of one game. Whatever is hashed for it is worthless for any other."""
 
     game: bytes

@@ -30,11 +30,11 @@ class Chain:
         """Whether this log begins with the log of that length and last hash."""
         return length <= len(self) and self._hashes[length] == head
 
-    def seal(self, host: SigningKey, message: bytes) -> bytes:
+    def sign_entry(self, host: SigningKey, message: bytes) -> bytes:
         """The entry that would put the message next."""
         return host.sign(_LABEL, digest(_LABEL, self.head, message)) + message
 
-    def is_sealed(self, host: bytes, entry: bytes, index: int) -> bool:
+    def is_signed_by(self, host: bytes, entry: bytes, index: int) -> bool:
         """Whether this host signed the entry for that place in this log."""
         link = digest(_LABEL, self._hashes[index], message_of(entry))
         return is_signed(host, _LABEL, link, entry[:SIGNATURE_SIZE])

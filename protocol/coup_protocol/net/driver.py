@@ -104,7 +104,7 @@ class Driver:
                         connection.abort() if effect.dead else connection.close()
                 case fx.Dial():
                     self._dials[effect.link] = self._spawn(self._dial(effect))
-                case fx.Notice():
+                case fx.Notify():
                     self._on_notice(effect.problem)
                 case _:
                     self.store.carry_out(effect)

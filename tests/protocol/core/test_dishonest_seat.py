@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from coup_engine import Character, Move, Verb
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Reason, Verdict
-from coup_protocol.core.judge.referee import message_in
+from coup_protocol.core.judge.referee import read_entry
 from coup_protocol.core.records import verify
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import sign
@@ -36,7 +36,7 @@ def convicted(world, cheat):
     (report,) = {verify(process.record) for process in honest}
     assert (report.verdict, report.culprit) == (Verdict.FOUL, cheat.name)
     assert cheat.name in str(report.problem)
-    evidence = message_in(honest[0].game.referee.chain.entries[report.entry])
+    evidence = read_entry(honest[0].game.referee.chain.entries[report.entry])
     assert evidence.author == cheat.machine.key.public
     return report
 

@@ -273,7 +273,7 @@ def test_a_version_1_host_that_drops_everybody_one_by_one_wins_nothing(stalling)
     world = still_table(3, timers=TIMERS, **VERSION_1)
     host, game = world.host, world.host.game.id
     pass_the_turn_to(world, world.processes[1])
-    false, host.game.seats.consent = branch_of(host), True
+    false, host.game.seats.may_open_seeds = branch_of(host), True
     for guest in world.processes[1:]:
         while stalling and (answer := answer_in(false, host)):
             assert false.add(answer)
@@ -286,5 +286,5 @@ def test_a_version_1_host_that_drops_everybody_one_by_one_wins_nothing(stalling)
 
 def answer_in(branch, member):
     """The member's honest answer in that log, if one is due."""
-    member.game.seats.follow(branch.referee)
+    member.game.seats.use_log(branch.referee)
     return member.game.seats.compose(0) if 0 in branch.referee.play.waiting else None

@@ -339,7 +339,7 @@ def test_a_start_that_a_voter_makes_up_blames_nobody_and_puts_nobody_out():
     machine, cheat.is_honest = cheat.machine, False
     start = replace(lobbies.first_entry(machine.lobby, bytes(16), "Dee"), version=1)
     cheat.node._role = role = FalseVoter(
-        machine, Chain().seal(machine.key, sign(machine.key, start))
+        machine, Chain().sign_entry(machine.key, sign(machine.key, start))
     )
     host.crash()
     machine.links.dial(heir.address, heir.machine.port, key_of(heir), 10)

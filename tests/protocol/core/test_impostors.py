@@ -67,14 +67,14 @@ def test_a_seat_cannot_take_the_game_by_a_hand_over_of_its_own(rewind, padding, 
         make_move(on_turn(world), Move(Verb.INCOME))
     cheat = world.processes[3]
     key, game, entries = cheat.machine.key, cheat.game.id, cheat.game.referee.chain.entries
-    log = Referee.after(entries[: len(entries) - rewind])
+    log = Referee.from_entries(entries[: len(entries) - rewind])
     vote = sign(key, Vote(log.start.table, 1, key.public, log.position, alone=True))
     votes = (
         vote,
         *(p.machine.key.public + junk for p, junk in zip(world.up, padding, strict=False)),
     )
     entry = frames.Entry(
-        game, len(log.chain), log.chain.seal(key, sign(key, HandOver(game, 1, votes)))
+        game, len(log.chain), log.chain.sign_entry(key, sign(key, HandOver(game, 1, votes)))
     )
     log.chain.append(entry.entry)
     Impostor(cheat, [welcome(cheat, log.position), entry]).unseat_the_host()

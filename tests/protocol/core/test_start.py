@@ -323,7 +323,9 @@ def test_a_start_that_leaves_a_guest_out_does_not_let_the_host_choose_who_starts
     us, key, lobby = Coalition.of(host), host.machine.key, host.machine.lobby
     start = lobbies.first_entry(lobby, bytes(16), "Ana")
     players = start.players[0], Player("Zed", key.public, Kind.BOT, added=True)
-    first = Chain().seal(key, sign(key, replace(start, players=players, timers=Timers(grace=0))))
+    first = Chain().sign_entry(
+        key, sign(key, replace(start, players=players, timers=Timers(grace=0)))
+    )
     us.send(host, guest, frames.Entry(start.game, 0, first))
     assert world.run_until(lambda: guest.game.id == start.game, 1)
     host.machine.lobby = replace(lobby, games=2, last_winner=1 - lobby.last_winner)

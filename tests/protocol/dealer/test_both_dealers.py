@@ -90,9 +90,9 @@ class TwinGame:
             assert sorted(self._court()) == sorted(without(operation.pile, held))
 
     def _court(self):
-        table = self.party.dealer.table
+        table = self.party.dealer.state
         seeds = self.party.seeds(*table.keyholders)
-        secret = sum(table.owner(seat).card_secret(seed) for seat, seed in seeds.items())
+        secret = sum(table.hashes(seat).card_secret(seed) for seat, seed in seeds.items())
         return [CHARACTERS[card.decrypt(secret)] for card in table.court]
 
 
@@ -166,7 +166,7 @@ def messages_of(kind, seats):
 
 
 def is_at(game, kind):
-    table = game.party.dealer.table
+    table = game.party.dealer.state
     has_all_rounds = kind is not ops.Retire or not table.shuffled
     is_redraw = kind is not ops.Draw or (table.fingerprints and not table.shuffled)
     return isinstance(game.state.operation, kind) and has_all_rounds and is_redraw

@@ -158,9 +158,9 @@ class TestWhatStaysHidden:
     def test_nobody_can_tell_which_of_two_cards_was_played(self, operation, cards):
         """Was it the dealt card or the drafted one? The one that was examined, or its twin?"""
         party = holding(*cards)
-        before = party.dealer.table.hand(0)
+        before = party.dealer.state.hand(0)
         party.perform(operation, (DUKE,))
-        table = party.dealer.table
+        table = party.dealer.state
         opened = [c for note in table.transcript if isinstance(note, Layered) for c in note.cards]
         after = [*table.hand(0), *opened]
         assert len(after) == 2
@@ -169,22 +169,22 @@ class TestWhatStaysHidden:
     def test_kept_cards_lie_in_a_random_order(self):
         party = holding(DUKE, ASSASSIN, CAPTAIN)
         start, firsts = party.dealer, set()
-        secret = start.table.owner(0).card_secret(party.secrets[0].seed)
+        secret = start.state.hashes(0).card_secret(party.secrets[0].seed)
         for _ in range(12):
             party.dealer = start
             party.perform(ops.Arrange(0, 2), (ASSASSIN, DUKE))
-            firsts.add(CHARACTERS[party.dealer.table.hand(0)[0].decrypt(secret)])
+            firsts.add(CHARACTERS[party.dealer.state.hand(0)[0].decrypt(secret)])
         assert firsts == {ASSASSIN, DUKE}
 
     def test_going_out_does_not_open_the_cards_just_returned(self):
         party = Party.dealt(3)
         party.perform(ops.Arrange(0, 1), party.hand(0)[:1])
-        returned = party.dealer.table.hand(0)[-1]
+        returned = party.dealer.state.hand(0)[-1]
         party.perform(ops.Return(0, 1))
         go_out(party, 0)
         published = [
             layer
-            for note in party.dealer.table.transcript
+            for note in party.dealer.state.transcript
             if isinstance(note, Layered)
             for card, layer in zip(note.cards, note.layers, strict=True)
             if card.a == returned.a

@@ -10,7 +10,7 @@ from coup_engine import operations as ops
 from coup_protocol.crypto.group import named_point
 from coup_protocol.crypto.hashing import digest, expand, frame
 from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words
-from coup_protocol.dealer.seeds import Owner
+from coup_protocol.dealer.seeds import SeatHashes
 from tests.protocol.dealer.tour import KINDS
 
 VECTORS = json.loads((Path(__file__).parents[2] / "fixtures" / "proof-vectors.json").read_bytes())
@@ -33,7 +33,9 @@ def test_named_points(name):
 
 @pytest.mark.parametrize("seat", SEEDS)
 def test_card_keys(seat):
-    assert Owner(GAME, seat).card_secret(SEEDS[seat]) == int(VECTORS["seats"][seat]["secret"], 16)
+    assert SeatHashes(GAME, seat).card_secret(SEEDS[seat]) == int(
+        VECTORS["seats"][seat]["secret"], 16
+    )
 
 
 def test_a_game_with_every_kind_of_round():

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from coup_protocol import Problem, Reason, Verdict
-from coup_protocol.core.judge.referee import Referee, message_in
+from coup_protocol.core.judge.referee import Referee, read_entry
 from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.records import read_history, verify
 from coup_protocol.log.chain import Chain
@@ -41,8 +41,8 @@ class TestNoMajority:
 
     def test_a_foul_is_still_a_foul(self):
         loser, (*entries, last) = loser_goes_on_alone()
-        key, false_seed = loser.machine.key, replace(message_in(last).message, cards=bytes(32))
-        entries.append(Referee.after(entries).chain.seal(key, sign(key, false_seed)))
+        key, false_seed = loser.machine.key, replace(read_entry(last).message, cards=bytes(32))
+        entries.append(Referee.from_entries(entries).chain.sign_entry(key, sign(key, false_seed)))
         report = verify(record_of(key, entries))
         assert (report.verdict, report.culprit, report.winner) == (Verdict.FOUL, loser.name, None)
 
@@ -94,7 +94,9 @@ class TestObjections:
     def test_a_rival_must_be_the_hosts_for_the_same_place_of_the_same_game(self):
         host, bo, _ = table_in_play().processes
         key, log = host.machine.key, log_of(host)
-        other_first = Chain().seal(key, sign(key, replace(host.game.referee.start, game=bytes(16))))
+        other_first = Chain().sign_entry(
+            key, sign(key, replace(host.game.referee.start, game=bytes(16)))
+        )
         leave = sign(key, Leave(host.game.id))
 
         def judged(index, rival):
@@ -103,12 +105,12 @@ class TestObjections:
             return report.verdict, report.culprit
 
         here = Referee(log[0]).chain
-        assert judged(1, here.seal(key, leave)) == (Verdict.FOUL, "Ana")
+        assert judged(1, here.sign_entry(key, leave)) == (Verdict.FOUL, "Ana")
         for index, rival in [
             (0, other_first),
-            (1, Referee(other_first).chain.seal(key, leave)),
-            (2, here.seal(key, leave)),
-            (1, here.seal(bo.machine.key, leave)),
+            (1, Referee(other_first).chain.sign_entry(key, leave)),
+            (2, here.sign_entry(key, leave)),
+            (1, here.sign_entry(bo.machine.key, leave)),
             (1, log[1]),
         ]:
             assert judged(index, rival) == (Verdict.UNFINISHED, None)
@@ -131,7 +133,7 @@ def test_a_false_seal_on_retiring_is_a_foul_although_the_true_seed_is_opened():
     first_out = next(
         seat
         for beat in finished_table().processes[0].game.referee.changes
-        for seat in beat.dealer.table.seals
+        for seat in beat.dealer.state.seals
     )
     world = World.seated(4)
     cheat = world.processes[first_out]

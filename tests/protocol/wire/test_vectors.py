@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from msgspec import inspect
 from spake2 import ed25519_basic as curve
 
-from coup_protocol.core.saved import Place, Sent
+from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
@@ -113,7 +113,7 @@ def test_the_manual_gives_every_field_of_every_shape(manual):
             check(part)
 
     signed = map(type, wire_examples.OTHER_SIGNED + wire_examples.SIGNED_IN_VERSION_2)
-    for kind in AnyFrame, Offer, Message, Place, Sent, *signed:
+    for kind in AnyFrame, Offer, Message, SavedNode, Sent, *signed:
         check(inspect.type_info(kind))
 
 

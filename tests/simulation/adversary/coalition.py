@@ -91,7 +91,7 @@ class Coalition:
         if not (victim and victim.is_honest and victim.game and victim.game.counts_me):
             return False
         staying = [key_of(process) for process in self.honest if process is not victim]
-        if can_go := is_majority(staying, victim.game.referee.roster.succession):
+        if can_go := is_majority(staying, victim.game.referee.roster.original_machines):
             self.random.choice((victim.crash, victim.leave))()
             self.absent.append(victim)
         return can_go
@@ -187,7 +187,7 @@ class Branch:
     """A log of a member's own making, which begins as another does."""
 
     def __init__(self, member, entries):
-        self.member, self.referee = member, Referee.after(entries)
+        self.member, self.referee = member, Referee.from_entries(entries)
         self.frames = []
 
     def add(self, message, signer=None, *, even_if_false=False):
@@ -195,7 +195,7 @@ class Branch:
         key, chain = self.member.machine.key, self.referee.chain
         is_raw = isinstance(message, bytes)
         raw = message if is_raw else sign((signer or self.member).machine.key, message)
-        frame = frames.Entry(self.referee.start.game, len(chain), chain.seal(key, raw))
+        frame = frames.Entry(self.referee.start.game, len(chain), chain.sign_entry(key, raw))
         try:
             self.referee.append(frame.entry)
         except ProtocolError:

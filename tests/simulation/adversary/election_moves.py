@@ -4,7 +4,7 @@ from itertools import product
 
 from msgspec.structs import replace
 
-from coup_protocol.core.judge.referee import message_in
+from coup_protocol.core.judge.referee import read_entry
 from coup_protocol.core.roles.base import Lost, Role
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.log.signed import sign
@@ -184,7 +184,7 @@ def hand_over_twice(us):
     def show():
         if not ((host := game_host(us)) and host.machine.term > term):
             return False
-        log = [message_in(entry).message for entry in host.game.referee.chain.entries]
+        log = [read_entry(entry).message for entry in host.game.referee.chain.entries]
         index = max(i for i, message in enumerate(log) if isinstance(message, m.HandOver))
         branch = branch_of(host, index)
         branch.add(replace(log[index], votes=log[index].votes[::-1]))
@@ -315,7 +315,7 @@ def _start_over(member, branch):
     override(game.complaints, "term", 0)
     machine.promised = 0
     override(game, "referee", _copy(branch).referee)
-    game.seats.follow(game.referee)
+    game.seats.use_log(game.referee)
     game.deadlines.observe(game.referee, machine.now, machine.now, live=False)
     game.write_record()
     if machine.hosting and member is not branch.member:

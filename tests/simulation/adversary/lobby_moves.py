@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from coup_engine import Rules
-from coup_protocol.core.judge.referee import message_in
+from coup_protocol.core.judge.referee import read_entry
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.log.chain import Chain
@@ -19,12 +19,12 @@ from tests.support.card_cheats import stack_the_court
 
 
 def _sealed(member, start):
-    return Chain().seal(member.machine.key, sign(member.machine.key, start))
+    return Chain().sign_entry(member.machine.key, sign(member.machine.key, start))
 
 
 def _change_the_start(host, change):
     begin = host.machine.begin
-    changed = lambda first: begin(_sealed(host, change(message_in(first).message)))  # noqa: E731
+    changed = lambda first: begin(_sealed(host, change(read_entry(first).message)))  # noqa: E731
     override(host.machine, "begin", changed)
 
 

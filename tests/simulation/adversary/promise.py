@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from coup_protocol import ProtocolError, Reason, Verdict
-from coup_protocol.core.judge.referee import message_in
+from coup_protocol.core.judge.referee import read_entry
 from coup_protocol.core.records import verify
 from coup_protocol.dealer import unseal
 from coup_protocol.log.record import parse
@@ -54,7 +54,7 @@ class Leaks:
             first = self._shown[seat].setdefault(question, answer.move)
             require(first == answer.move, "no card leaks", f"{process} shows a second card")
         elif Reason.CARD_MAY_BE_SEEN not in _reasons(process) or referee.start.is_witnessed:
-            chained = (message_in(entry).message for entry in referee.chain.entries)
+            chained = (read_entry(entry).message for entry in referee.chain.entries)
             played = Counter(a.move for a in chained if getattr(a, "seat", None) == answer.seat)
             kept = Counter(self._shown[seat].values()) - played
             require(not kept, "no card leaks", f"{process} plays on with {list(kept)} seen")
@@ -69,7 +69,7 @@ class Leaks:
             own.update(game.referee.start.seats_of(key_of(member)))
             if member.game and member.game.id == game.id:
                 seeds |= {seat: each.seed for seat, each in member.game.seats.secrets.items()}
-        if any(seeds.keys() >= set(seal.readers) for seal in dealer.table.seals.values()):
+        if any(seeds.keys() >= set(seal.readers) for seal in dealer.state.seals.values()):
             seeds |= unseal(dealer, seeds)
         if honest := seeds.keys() - own:
             self._leaked[game.id] = min(honest)

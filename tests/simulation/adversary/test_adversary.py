@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from coup_protocol import Reason
 from coup_protocol.core.judge import verdicts
 from coup_protocol.core.judge.play import Play
-from coup_protocol.core.judge.referee import HostFoul, Referee, message_in
+from coup_protocol.core.judge.referee import HostFoul, Referee, read_entry
 from coup_protocol.core.judge.roster import Roster
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.addresses import AddressBook
@@ -52,7 +52,7 @@ def open_seeds_before_the_winner(patch):
 
 
 def let_a_challenge_fall(patch):
-    patch.setattr(Play, "_must_hear_challenge", always(False))
+    patch.setattr(Play, "_awaits_challenge_answer", always(False))
 
 
 def anchor_only_the_entries_of_others(patch):
@@ -61,7 +61,7 @@ def anchor_only_the_entries_of_others(patch):
 
 
 def need_no_witnesses(patch):
-    patch.setattr(Roster, "is_witnessed", always(True))
+    patch.setattr(Roster, "has_enough_witnesses", always(True))
 
 
 def sign_on_the_hosts_word(patch):
@@ -107,7 +107,7 @@ def pass_a_game_with_no_majority(patch):
 
     def lenient(referee, *arguments, **options):
         roster = replace(referee.roster, went_on_alone=False)
-        referee.standing = replace(referee.standing, roster=roster)
+        referee.verified = replace(referee.verified, roster=roster)
         return report_of(referee, *arguments, **options)
 
     patch.setattr("coup_protocol.core.records.report_of", lenient)
@@ -140,7 +140,7 @@ def vote_without_waiting_for_the_others(patch):
 
 def allow_two_hand_overs(patch):
     fork = Referee.fork
-    is_hand_over = lambda entry: type(message_in(entry).message) is HandOver  # noqa: E731
+    is_hand_over = lambda entry: type(read_entry(entry).message) is HandOver  # noqa: E731
     patch.setattr(Referee, "fork", lambda *a: None if is_hand_over(a[2]) else fork(*a))
 
 
@@ -156,7 +156,7 @@ def forget_the_time_on_hold(patch):
     failing = DirectContact.host_is_failing
 
     def forgetful(self, referee, now):
-        self._idle *= referee.roster.is_outnumbered
+        self._time_on_hold *= referee.roster.is_outnumbered
         return failing(self, referee, now)
 
     patch.setattr(DirectContact, "host_is_failing", forgetful)

@@ -37,7 +37,7 @@ class Sequencer:
         signed, referee = Signed.read(raw, Submitted), self.game.referee
         if signed.author != sender:
             if not referee.start.is_witnessed:
-                raise ProtocolError(Reason.NOT_THEIR_SEAT, referee.standing.name_of(sender))
+                raise ProtocolError(Reason.NOT_THEIR_SEAT, referee.verified.name_of(sender))
             with suppress(ProtocolError):  # Several guests pass on the same message.
                 self.submit(raw, signed.author)
             return
@@ -121,7 +121,7 @@ class Sequencer:
     def _is_late(self, guest: bytes) -> bool:
         referee, started = self.game.referee, self.game.deadlines.clock_started
         allowed = referee.play.time_allowed
-        if started is None or allowed is None or not referee.standing.awaits(guest):
+        if started is None or allowed is None or not referee.verified.awaits(guest):
             return False
         step, restarted = self._fresh_starts.get(guest, (b"", started))
         if step == referee.play.after:
@@ -130,5 +130,5 @@ class Sequencer:
 
     def _chain(self, message: bytes) -> None:
         machine = self._machine
-        entry = self.game.referee.chain.seal(machine.key, message)
+        entry = self.game.referee.chain.sign_entry(machine.key, message)
         self.game.append(entry, Arrival(machine.now, machine.now, live=False))

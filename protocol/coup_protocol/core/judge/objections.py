@@ -30,4 +30,6 @@ def word_of(keeper: bytes, claim: Problem, referee: Referee) -> Problem:
 
 def _machine_names(referee: Referee) -> dict[bytes, str]:
     """Of all the machines that began the game, whether or not they still count."""
-    return {machine: referee.standing.name_of(machine) for machine in referee.roster.succession}
+    return {
+        machine: referee.verified.name_of(machine) for machine in referee.roster.original_machines
+    }

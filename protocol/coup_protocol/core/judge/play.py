@@ -103,9 +103,9 @@ class Play(Struct, frozen=True):
             return play
         going = (Departure(seat, seal, dropped) for seat, seal in seals.items())
         play = replace(play._with(message), departures=(*self.departures, *going))
-        return play if play._must_hear_challenge() else play._departed()._next_step()
+        return play if play._awaits_challenge_answer() else play._departed()._next_step()
 
-    def _must_hear_challenge(self) -> bool:
+    def _awaits_challenge_answer(self) -> bool:
         """From version 2, a challenge is answered before anybody else's going takes effect.
 
         Or a host could hold the answer back until a friend had left, and know cards still in hand.

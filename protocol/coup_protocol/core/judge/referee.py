@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coup_protocol.core.judge.play import Change, Play
 from coup_protocol.core.judge.roster import Roster
-from coup_protocol.core.judge.rulings import Standing, rule_on
+from coup_protocol.core.judge.rulings import VerifiedState, rule_on
 from coup_protocol.dealer import Audit, audit
 from coup_protocol.log.chain import Chain, message_of
 from coup_protocol.log.signed import Signed
@@ -24,7 +24,7 @@ _AGAINST_THE_HOST = {
 _Term = tuple[bytes, bytes, int]  # a host, a game, and the term's number
 
 
-class Unsealed(ProtocolError):
+class UntrustedEntry(ProtocolError):
     """An entry that no host of this game signed for its place. It accuses nobody."""
 
     def __init__(self, index: int) -> None:
@@ -43,15 +43,15 @@ class Offence(NamedTuple):
 class Referee:
     def __init__(self, first: bytes) -> None:
         self.chain = Chain()
-        signed = message_in(first)
+        signed = read_entry(first)
         if not (signed and isinstance(signed.message, m.Start) and signed.is_genuine):
-            raise Unsealed(0)
-        if not self.chain.is_sealed(signed.author, first, 0):
-            raise Unsealed(0)
+            raise UntrustedEntry(0)
+        if not self.chain.is_signed_by(signed.author, first, 0):
+            raise UntrustedEntry(0)
         if not 1 <= signed.message.version <= limits.GAME_VERSION:
             raise ProtocolError(Reason.RECORD_TOO_NEW)
         self.start: m.Start = signed.message
-        self.standing = Standing(
+        self.verified = VerifiedState(
             Play.begin(self.start, signed.raw), Roster.of(self.start, signed.author)
         )
         self.chain.append(first)
@@ -66,7 +66,7 @@ class Referee:
         self._causes_of_step = 0
 
     @classmethod
-    def after(cls, entries: Iterable[bytes]) -> "Referee":
+    def from_entries(cls, entries: Iterable[bytes]) -> "Referee":
         first, *rest = entries
         referee = cls(first)
         for entry in rest:
@@ -75,11 +75,11 @@ class Referee:
 
     @property
     def play(self) -> Play:
-        return self.standing.play
+        return self.verified.play
 
     @property
     def roster(self) -> Roster:
-        return self.standing.roster
+        return self.verified.roster
 
     @property
     def position(self) -> m.Position:
@@ -91,20 +91,20 @@ class Referee:
         """The second check of the deal. Ask for it only when no more entries will come."""
         return audit(self.play.dealer, self.play.opened)
 
-    def check(self, signed: Signed) -> Standing:
+    def check(self, signed: Signed) -> VerifiedState:
         """The game as the message would leave it, or ProtocolError with the reason to refuse it."""
-        standing, message = (
-            rule_on(self.standing, signed, self.position, self._past),
+        verified, message = (
+            rule_on(self.verified, signed, self.position, self._past),
             signed.message,
         )
         if isinstance(message, m.AnchoredLeave) and not self.begins_with(message):
-            raise ProtocolError(Reason.OTHER_LOG, standing.name_of(signed.author))
-        return standing
+            raise ProtocolError(Reason.OTHER_LOG, verified.name_of(signed.author))
+        return verified
 
     def begins_with(self, log: m.Position | m.AnchoredLeave) -> bool:
         return self.chain.starts_with(log.length, log.head)
 
-    def holds(self, signed: Signed) -> bool:
+    def has_message(self, signed: Signed) -> bool:
         return any(message_of(entry) == signed.raw for entry in reversed(self.chain.entries))
 
     def has_had_step(self, after: bytes) -> bool:
@@ -114,21 +114,21 @@ class Referee:
         return self._hosts[index]
 
     def append(self, entry: bytes) -> Signed:
-        """Take the next entry, or raise Unsealed or HostFoul and change nothing."""
-        index, signed = len(self.chain), message_in(entry)
+        """Take the next entry, or raise UntrustedEntry or HostFoul and change nothing."""
+        index, signed = len(self.chain), read_entry(entry)
         takes_over = signed and isinstance(signed.message, m.HandOver)
         host = signed.author if signed and takes_over else self.roster.host
-        if not self.chain.is_sealed(host, entry, index):
-            raise Unsealed(index)
+        if not self.chain.is_signed_by(host, entry, index):
+            raise UntrustedEntry(index)
         try:
             signed = signed or Signed.read(message_of(entry), m.AnyMessage)
-            standing = self.check(signed)
+            verified = self.check(signed)
         except ProtocolError as error:
             if takes_over:  # Its signer never was the host, and cannot stop the game.
-                raise Unsealed(index) from None
+                raise UntrustedEntry(index) from None
             raise self._charge(host, error.problem) from None
-        self._note(index, signed, standing)
-        self.standing, self.is_closed = standing, not standing.play.waiting
+        self._note(index, signed, verified)
+        self.verified, self.is_closed = verified, not verified.play.waiting
         self.chain.append(entry)
         self._hosts.append(host)
         if takes_over:
@@ -145,17 +145,17 @@ class Referee:
         if any(map(_term_taken, pair)):
             is_fork = _term_taken(pair[0]) == _term_taken(pair[1])
         else:
-            is_fork = self.chain.is_sealed(host, rival, index)
-        return HostFoul(Reason.HOST_FORKED, self.standing.name_of(host)) if is_fork else None
+            is_fork = self.chain.is_signed_by(host, rival, index)
+        return HostFoul(Reason.HOST_FORKED, self.verified.name_of(host)) if is_fork else None
 
-    def place_of_rival(self, index: int, entry: bytes) -> int:
+    def index_of_rival(self, index: int, entry: bytes) -> int:
         """The place that the entry competes for. A hand-over's is wherever that term began."""
         return self._hand_overs.get(_term_taken(entry), index)
 
-    def may_part_at(self, index: int, entry: bytes) -> bool:
+    def may_branch_at(self, index: int, entry: bytes) -> bool:
         """A quick check, before another log is worked out from its start."""
-        is_sealed = index > 0 and self.chain.is_sealed(self._hosts[index - 1], entry, index)
-        return is_sealed or (index > 0 and _term_taken(entry) is not None)
+        is_signed_by = index > 0 and self.chain.is_signed_by(self._hosts[index - 1], entry, index)
+        return is_signed_by or (index > 0 and _term_taken(entry) is not None)
 
     def last_cause(self, machine: bytes) -> tuple[int, bytes]:
         """The log's length and hash at the last entry by anybody else that led to this step."""
@@ -165,21 +165,21 @@ class Referee:
                 return index + 1, self.chain.head_at(index + 1)
         return 0, b""
 
-    def _note(self, index: int, signed: Signed, standing: Standing) -> None:
+    def _note(self, index: int, signed: Signed, verified: VerifiedState) -> None:
         answer = signed.message if isinstance(signed.message, m.Answer) else None
-        self.changes += standing.play.changes
+        self.changes += verified.play.changes
         if answer:
             self.answered_at[answer.seat, answer.after] = index
-        if standing.foul:
-            self.offences.append(Offence(index, standing.foul))
-        if standing.play.trail != self.play.trail:
+        if verified.foul:
+            self.offences.append(Offence(index, verified.foul))
+        if verified.play.trail != self.play.trail:
             self._causes.append((index, signed.author))
-        if standing.play.step != self.play.step:
+        if verified.play.step != self.play.step:
             self._causes_of_step = len(self._causes)
-            self._past[self.play.after] = None if standing.foul else answer
+            self._past[self.play.after] = None if verified.foul else answer
 
     def _charge(self, host: bytes, refusal: Problem) -> HostFoul:
-        name = self.standing.name_of(host)
+        name = self.verified.name_of(host)
         if refusal.reason is Reason.HOST_DROPPED_LIVE_SEAT:
             return HostFoul(refusal.reason, name, refusal.detail)
         reason = _AGAINST_THE_HOST.get(refusal.reason, Reason.HOST_LET_IN)
@@ -188,13 +188,13 @@ class Referee:
 
 def _term_taken(entry: bytes) -> _Term | None:
     """None unless the entry is a hand-over with a true signature."""
-    signed = message_in(entry)
+    signed = read_entry(entry)
     if not (signed and isinstance(signed.message, m.HandOver) and signed.is_genuine):
         return None
     return signed.author, signed.message.game, signed.message.term
 
 
-def message_in(entry: bytes) -> Signed | None:
+def read_entry(entry: bytes) -> Signed | None:
     """The entry's message, unchecked, or None if it cannot be read."""
     try:
         return Signed.read(message_of(entry), m.AnyMessage)

@@ -35,7 +35,7 @@ class Roster(Struct, frozen=True):
     host: bytes
     term: int
     machines: tuple[bytes, ...]  # those that count, in the order of succession
-    succession: tuple[bytes, ...]  # all that ever counted, the signer of `start` first
+    original_machines: tuple[bytes, ...]  # all that ever counted, the signer of `start` first
     missing: Mapping[bytes, Missing] = {}
     mark_heads: Mapping[bytes, bytes] = {}  # the log's head just before each of those graces began
     went_on_alone: bool = False  # a side with no majority has dropped somebody
@@ -76,7 +76,7 @@ class Roster(Struct, frozen=True):
             raise ProtocolError(Reason.MALFORMED, detail="a false witness")
         return signed
 
-    def is_witnessed(self, word: WitnessedGone) -> bool:
+    def has_enough_witnesses(self, word: WitnessedGone) -> bool:
         statements = [self.read_witness(raw, word.game) for raw in word.witnesses]
         signers = (each.author for each in statements if each.message.machine == word.machine)
         return is_majority([self.host, *signers], self.machines)

@@ -21,7 +21,7 @@ PastSteps = Mapping[bytes, m.Answer | None]
 """Every step that has closed, by its hash, with the answer that closed it if one did."""
 
 
-class Standing(Struct, frozen=True):
+class VerifiedState(Struct, frozen=True):
     """A game after some message. If that was a false step, `foul` says so."""
 
     play: Play
@@ -31,7 +31,7 @@ class Standing(Struct, frozen=True):
     def name_of(self, machine: bytes) -> str:
         start = self.play.start
         players = [start.players[seat] for seat in start.seats_of(machine)]
-        if players and not (players[0].added and machine == self.roster.succession[0]):
+        if players and not (players[0].added and machine == self.roster.original_machines[0]):
             return players[0].name
         name = start.host
         while any(looks_like(name, player.name) for player in start.players):
@@ -42,10 +42,12 @@ class Standing(Struct, frozen=True):
         return not self.play.waiting.isdisjoint(self.play.start.seats_of(machine))
 
 
-def rule_on(standing: Standing, signed: Signed, log: m.Position, past: PastSteps) -> Standing:
+def rule_on(
+    verified: VerifiedState, signed: Signed, log: m.Position, past: PastSteps
+) -> VerifiedState:
     """The game after the message. Raises ProtocolError if it has no place in the log."""
-    play, roster, message = standing.play, standing.roster, signed.message
-    name = standing.name_of(signed.author) if signed.author in roster.machines else "?"
+    play, roster, message = verified.play, verified.roster, signed.message
+    name = verified.name_of(signed.author) if signed.author in roster.machines else "?"
     if isinstance(message, m.NewInVersion2) and not play.start.is_witnessed:
         raise ProtocolError(Reason.MALFORMED, detail="not a message of this game's version")
     if play.start.is_witnessed and len(signed.raw) > limits.MAX_MESSAGE_2:
@@ -58,26 +60,26 @@ def rule_on(standing: Standing, signed: Signed, log: m.Position, past: PastSteps
         raise ProtocolError(Reason.TOO_LATE)
     if signed.author not in roster.machines:
         raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
-    standing = Standing(replace(play, changes=()), roster)
+    verified = VerifiedState(replace(play, changes=()), roster)
     match message:
         case m.Answer():
-            standing = _answer(standing, signed, past)
+            verified = _answer(verified, signed, past)
         case m.Leave():
-            standing = _part(standing, roster.without([signed.author]), signed)
+            verified = _part(verified, roster.without([signed.author]), signed)
         case m.HandOver():
             roster = roster.handed_over(signed.author, message, play.start, log)
-            standing = _part(standing, roster, signed)
+            verified = _part(verified, roster, signed)
         case _ if signed.author != roster.host:
             raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
         case _:
-            standing = _hosts_word(standing, signed, log)
-    return _without_spent_marks(standing, step_before=play.step)
+            verified = _hosts_word(verified, signed, log)
+    return _without_spent_marks(verified, step_before=play.step)
 
 
-def _answer(standing: Standing, signed: Signed, past: PastSteps) -> Standing:
-    play, answer = standing.play, signed.message
+def _answer(verified: VerifiedState, signed: Signed, past: PastSteps) -> VerifiedState:
+    play, answer = verified.play, signed.message
     if answer.seat not in play.start.seats_of(signed.author):
-        raise ProtocolError(Reason.NOT_THEIR_SEAT, standing.name_of(signed.author))
+        raise ProtocolError(Reason.NOT_THEIR_SEAT, verified.name_of(signed.author))
     name = play.start.players[answer.seat].name
     if answer.after in past:
         raise _too_late(play.start, answer, past[answer.after])
@@ -85,15 +87,15 @@ def _answer(standing: Standing, signed: Signed, past: PastSteps) -> Standing:
         raise ProtocolError(Reason.OTHER_LOG, name)
     if answer.seat not in play.waiting or (answer.move is None) != (play.state.question is None):
         raise ProtocolError(Reason.OUT_OF_TURN, name)
-    roster = standing.roster.unmarked([signed.author])
+    roster = verified.roster.unmarked([signed.author])
     try:
-        return Standing(play.answered(answer, signed.raw), roster)
+        return VerifiedState(play.answered(answer, signed.raw), roster)
     except IllegalMove as error:
         raise ProtocolError(Reason.ILLEGAL_MOVE, name, str(error)) from None
     except Foul as foul:
         # The message stays in the log as the evidence, and the game goes on without its signer.
         play = play.without({answer.seat: b""}, signed.raw, dropped=True)
-        return Standing(play, roster, Problem(Reason.FALSE_STEP, name, str(foul)))
+        return VerifiedState(play, roster, Problem(Reason.FALSE_STEP, name, str(foul)))
 
 
 def _too_late(start: m.Start, late: m.Answer, closer: m.Answer | None) -> ProtocolError:
@@ -104,41 +106,41 @@ def _too_late(start: m.Start, late: m.Answer, closer: m.Answer | None) -> Protoc
     return ProtocolError(Reason.TOO_LATE)
 
 
-def _hosts_word(standing: Standing, signed: Signed, log: m.Position) -> Standing:
-    play, roster, word = standing.play, standing.roster, signed.message
+def _hosts_word(verified: VerifiedState, signed: Signed, log: m.Position) -> VerifiedState:
+    play, roster, word = verified.play, verified.roster, signed.message
     if word.machine == roster.host or word.machine not in roster.machines:
         raise ProtocolError(Reason.MALFORMED, detail="a word about no guest of this game")
     if isinstance(word, m.Back):
-        return Standing(play, roster.unmarked([word.machine]))
+        return VerifiedState(play, roster.unmarked([word.machine]))
     if isinstance(word, m.Gone) and word.machine in roster.missing:
         if isinstance(word, m.WitnessedGone):
-            if roster.is_witnessed(word):
-                return _part(standing, roster.without([word.machine]), signed)
+            if roster.has_enough_witnesses(word):
+                return _part(verified, roster.without([word.machine]), signed)
         elif roster.is_mostly_marked:
             roster = replace(roster, went_on_alone=True)
-            return _part(standing, roster.without([word.machine]), signed)
+            return _part(verified, roster.without([word.machine]), signed)
         elif not play.start.is_witnessed:
-            return _part(standing, roster.without([word.machine]), signed)
-    could_stall = standing.awaits(word.machine) and play.time_allowed is not None
+            return _part(verified, roster.without([word.machine]), signed)
+    could_stall = verified.awaits(word.machine) and play.time_allowed is not None
     if isinstance(word, m.Missing) and (could_stall or not word.stalling):
-        return Standing(play, roster.marked(word, log.head))
-    names = standing.name_of(roster.host), standing.name_of(word.machine)
+        return VerifiedState(play, roster.marked(word, log.head))
+    names = verified.name_of(roster.host), verified.name_of(word.machine)
     raise ProtocolError(Reason.HOST_DROPPED_LIVE_SEAT, *names)
 
 
-def _part(standing: Standing, roster: Roster, signed: Signed) -> Standing:
+def _part(verified: VerifiedState, roster: Roster, signed: Signed) -> VerifiedState:
     """Go on without the seats of the machines that `roster` no longer has."""
-    start, leaves = standing.play.start, isinstance(signed.message, m.Leave)
-    gone = [machine for machine in standing.roster.machines if machine not in roster.machines]
+    start, leaves = verified.play.start, isinstance(signed.message, m.Leave)
+    gone = [machine for machine in verified.roster.machines if machine not in roster.machines]
     seals = {seat: b"" for machine in gone for seat in start.seats_of(machine)}
     if leaves:
         seals.update(zip(list(seals), signed.message.seals, strict=False))
-    return Standing(standing.play.without(seals, signed.raw, dropped=not leaves), roster)
+    return VerifiedState(verified.play.without(seals, signed.raw, dropped=not leaves), roster)
 
 
-def _without_spent_marks(standing: Standing, step_before: int) -> Standing:
+def _without_spent_marks(verified: VerifiedState, step_before: int) -> VerifiedState:
     """To be late is to be late for one step."""
-    if standing.play.step == step_before or not standing.roster.missing:
-        return standing
-    late = [machine for machine, mark in standing.roster.missing.items() if mark.stalling]
-    return replace(standing, roster=standing.roster.unmarked(late))
+    if verified.play.step == step_before or not verified.roster.missing:
+        return verified
+    late = [machine for machine, mark in verified.roster.missing.items() if mark.stalling]
+    return replace(verified, roster=verified.roster.unmarked(late))

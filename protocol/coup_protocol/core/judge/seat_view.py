@@ -14,7 +14,7 @@ class SeatView:
         self.sight = Sight()
         self.events: list[Event] = []
 
-    def watch(self, change: Change) -> list[Event]:
+    def take_in(self, change: Change) -> list[Event]:
         """Take in a change. Returns what this seat alone learned from it."""
         learned: list[Event] = []
         if self.secrets:

@@ -69,7 +69,7 @@ def history_of(referee: Referee, report: Report, label: Label) -> History:
     eyes = {seat: SeatView(Secrets(start.game, seat, seed)) for seat, seed in seeds.items()}
     moments = []
     for change in referee.changes:
-        learned = [event for seat in eyes.values() for event in seat.watch(change)]
+        learned = [event for seat in eyes.values() for event in seat.take_in(change)]
         hands = tuple(
             eyes[seat].sight.hand if seat in eyes else None for seat in range(len(start.players))
         )

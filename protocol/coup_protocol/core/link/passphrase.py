@@ -11,7 +11,7 @@ from coup_protocol.wire.problems import ProtocolError, Reason
 _MAX_GUESSERS = 1024
 
 
-class Exchange:
+class PassphraseExchange:
     """One side's part. `transcript` binds it to both keys and to the TLS certificate."""
 
     def __init__(self, passphrase: str, transcript: bytes, entropy: Entropy, *, caller: bool):

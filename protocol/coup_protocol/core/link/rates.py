@@ -29,7 +29,9 @@ class Backoff:
         self._first = seconds
         self._waits: dict[bytes, tuple[float, float]] = {}  # until when, and how long that was
 
-    def strike(self, key: bytes, now: float, *, most: float = inf, for_good: bool = False) -> None:
+    def penalise(
+        self, key: bytes, now: float, *, most: float = inf, for_good: bool = False
+    ) -> None:
         seconds = min(2 * self._waits[key][1] if key in self._waits else self._first, most)
         self._waits[key] = inf if for_good else now + seconds, seconds
 

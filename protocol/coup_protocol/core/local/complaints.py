@@ -40,7 +40,7 @@ class Complaints:
 
 
 def candidate_of(term: int, referee: Referee) -> bytes:
-    order = referee.roster.succession
+    order = referee.roster.original_machines
     return order[(term - referee.start.term) % len(order)]
 
 

@@ -17,7 +17,7 @@ class Deadlines:
         self._situation: tuple[bytes, int, bool] | None = None
         self._host_owes_since: float | None = now  # None while it is excused
         self._news: object = None
-        self.was_here = False  # when it was last said to be out of reach
+        self.was_falsely_marked = False  # when it was last said to be out of reach
         self._silent_since: dict[bytes, float] = {}
         self._marked_at: dict[bytes, float] = {}
         self.clock_started: float | None = now  # for this step; None while the table is split
@@ -48,7 +48,7 @@ class Deadlines:
             else:
                 self._silent_since[machine] = since
             if machine == self._me:
-                self.was_here = live and not missing[machine].stalling
+                self.was_falsely_marked = live and not missing[machine].stalling
 
     def run_clock(self, running: bool, now: float) -> None:
         """Nobody's time runs while the table is split, and it starts afresh afterwards."""
@@ -65,7 +65,7 @@ class Deadlines:
         if not allowed or self.clock_started is None or referee.is_closed:
             return None
         # Coming back gives a machine its own time afresh, but the others' clocks never stopped.
-        is_mine = referee.standing.awaits(self._me)
+        is_mine = referee.verified.awaits(self._me)
         return Countdown((self.clock_started if is_mine else self._situation_at) + allowed, allowed)
 
     def grace_left(self, machine: bytes, now: float) -> float:
@@ -115,6 +115,6 @@ class Deadlines:
 
     def _host_is_late(self, referee: Referee, now: float) -> bool:
         since, allowed = self._host_owes_since, referee.play.time_allowed
-        if since is None or allowed is None or not referee.standing.awaits(referee.roster.host):
+        if since is None or allowed is None or not referee.verified.awaits(referee.roster.host):
             return False
         return now > since + allowed + limits.STALL_SLACK

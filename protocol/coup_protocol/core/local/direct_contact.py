@@ -31,7 +31,7 @@ class DirectContact:
         self._unchained: dict[int, _Unchained] = {}  # by seat
         self._back_at, self._answered_at = -inf, now
         self._lack_start: set[bytes] = set()
-        self._idle = 0.0  # how long this step has been on hold, although a majority was in reach
+        self._time_on_hold = 0.0  # in this step, although a majority was in reach
         self._step, self._noted_at = (b"", 0), -inf
 
     def note_links(self, logs: Mapping[bytes, Position], referee: Referee, now: float) -> None:
@@ -42,13 +42,13 @@ class DirectContact:
         self.linked, self._lack_start = in_game | early, (self._lack_start - in_game) | early
         self.heard_at.update(dict.fromkeys(self.linked, now))
         step = referee.play.after, referee.roster.term
-        self._idle = self._idle if step == self._step else 0.0
+        self._time_on_hold = self._time_on_hold if step == self._step else 0.0
         has_majority = is_majority({self._me, *in_game}, referee.roster.machines)
         if has_majority and self._deadlines.together_since is None:
-            self._idle += min(now - self._noted_at, limits.HEARTBEAT)
+            self._time_on_hold += min(now - self._noted_at, limits.HEARTBEAT)
         self._step, self._noted_at = step, now
 
-    def note_answer(self, now: float) -> None:
+    def note_contact(self, now: float) -> None:
         """Another machine is on the line, or has turned this one away."""
         if now > self._answered_at + _TIME_TO_CALL:
             self._back_at = now
@@ -98,7 +98,7 @@ class DirectContact:
         held = (self._unchained[seat] for seat in self.unchained(referee))
         if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
             return True
-        if self._idle > _TIME_TO_CALL or now < self.flooded_at + limits.SILENCE:
+        if self._time_on_hold > _TIME_TO_CALL or now < self.flooded_at + limits.SILENCE:
             return True
         # A seat that comes back has its time and a grace once more. No step needs a third go.
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace
@@ -109,7 +109,7 @@ class DirectContact:
         if machine == self._me or machine in authors:
             return True
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace
-        if allowed is not None and referee.standing.awaits(machine):
+        if allowed is not None and referee.verified.awaits(machine):
             # One that is called late plays its default move. One that was away starts afresh.
             mark = referee.roster.missing.get(machine)
             turns = 1 if mark and mark.stalling else 2

@@ -3,8 +3,8 @@
 from math import inf
 from typing import NamedTuple
 
-from coup_protocol.core.effects import Effect, Write
-from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, Unsealed, message_in
+from coup_protocol.core.effects import Effect, WriteRecord
+from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, UntrustedEntry, read_entry
 from coup_protocol.core.judge.roster import Roster, is_majority
 from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.link.links import Link
@@ -120,7 +120,7 @@ class Replica:
             if message_of(entry) != message_of(chain.entries[index]):
                 self._diverge(index, entry, arrival)
         elif index > len(chain) or self.referee.is_closed:
-            raise Unsealed(index)
+            raise UntrustedEntry(index)
         elif self._is_early(entry, arrival):
             return False
         else:
@@ -153,11 +153,11 @@ class Replica:
         if self.referee.roster.term != self._term:  # A new host is not to blame for the last one.
             self._term, self._marks = self.referee.roster.term, Bucket(limits.MARK_RATE)
             self.direct.flooded_at = -inf
-        self.seats.look()
+        self.seats.catch_up()
         self.deadlines.observe(self.referee, arrival.now, arrival.since, live=arrival.live)
 
     def _must_wait(self, index: int, entry: bytes, now: float) -> bool:
-        signed = message_in(entry)
+        signed = read_entry(entry)
         if signed and self.direct.is_just_back(now):
             is_new = entry not in self.referee.chain.entries[index : index + 1]
             if is_new and (
@@ -171,7 +171,7 @@ class Replica:
         if (
             is_mark
             and is_next
-            and self.referee.may_part_at(index, entry)
+            and self.referee.may_branch_at(index, entry)
             and not self._marks.take(now)
         ):
             self.direct.flooded_at = now
@@ -180,9 +180,9 @@ class Replica:
 
     def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
         """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
-        referee, roster, signed = self.referee, self.referee.roster, message_in(entry)
+        referee, roster, signed = self.referee, self.referee.roster, read_entry(entry)
         if signed and _goes_on_alone(signed, roster) and not self._has_waited(arrival):
-            raise Unsealed(len(referee.chain))
+            raise UntrustedEntry(len(referee.chain))
         if not (signed and isinstance(word := signed.message, Gone)):
             return False
         try:
@@ -192,24 +192,24 @@ class Replica:
         left = self.deadlines.grace_left(word.machine, arrival.now)
         is_hasty = arrival.live and left > _LARGEST_DELAY
         if not referee.start.is_witnessed:
-            knows_better = word.machine == self._key.public and self.deadlines.was_here
+            knows_better = word.machine == self._key.public and self.deadlines.was_falsely_marked
             if is_hasty or (arrival.live and knows_better):
-                names = map(referee.standing.name_of, (roster.host, word.machine))
+                names = map(referee.verified.name_of, (roster.host, word.machine))
                 raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
         elif self.counts_me and type(word) is Gone:
             is_false = is_hasty or (left <= 0 and self.has_majority(arrival.now))
             if is_false:  # To stop on what it cannot prove would get this machine dropped as well.
-                raise Unsealed(len(referee.chain))
+                raise UntrustedEntry(len(referee.chain))
         return left > 0
 
     def _diverge(self, index: int, entry: bytes, arrival: Arrival) -> None:
         self._stop_if_forked(index, entry)
-        if not self.referee.may_part_at(index, entry):
-            raise Unsealed(index)
-        self._extend(Referee.after(self.referee.chain.entries[:index]), entry, arrival)
+        if not self.referee.may_branch_at(index, entry):
+            raise UntrustedEntry(index)
+        self._extend(Referee.from_entries(self.referee.chain.entries[:index]), entry, arrival)
 
     def _stop_if_forked(self, index: int, entry: bytes) -> None:
-        place = self.referee.place_of_rival(index, entry)
+        place = self.referee.index_of_rival(index, entry)
         if len(entry) <= _LARGEST_RIVAL and (fork := self.referee.fork(place, entry)):
             self.evidence = place, entry
             self.stop(fork.problem, place, entry)
@@ -223,11 +223,11 @@ class Replica:
 
     def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
         """Another log replaces this one only once it has shown a later hand-over."""
-        signed = message_in(entry)
+        signed = read_entry(entry)
         drops = signed and (type(signed.message) is Gone or _goes_on_alone(signed, rival.roster))
         is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
         if is_endless or (drops and not self._has_waited(arrival)):
-            raise Unsealed(len(rival.chain))
+            raise UntrustedEntry(len(rival.chain))
         try:
             rival.append(entry)
         except HostFoul:
@@ -246,16 +246,16 @@ class Replica:
         # What the old host chains once its term is over can be missing from any honest log.
         is_over = self.complaints.term > self.referee.roster.term
         length = self.complaints.log_length if is_over else len(self.referee.chain)
-        return self.seats.takes_back_a_card(rival, length) or not self.seats.can_go_on_from(rival)
+        return self.seats.takes_back_a_card(rival, length) or not self.seats.can_continue_in(rival)
 
     def _adopt(self, rival: Referee, arrival: Arrival) -> None:
         self.referee, self._report, self._rivals = rival, None, {}
-        self.seats.follow(rival)
+        self.seats.use_log(rival)
         self._look(arrival)
         self.write_record()
 
     def _write(self, data: bytes) -> None:
-        self._out.append(Write(self.tag, self.label.played_at, self._size, data))
+        self._out.append(WriteRecord(self.tag, self.label.played_at, self._size, data))
         self._size += len(data)
 
 

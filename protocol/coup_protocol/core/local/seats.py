@@ -8,7 +8,7 @@ from coup_engine.operations import MoversOperation
 from coup_engine.questions import Question
 from coup_engine.state import State
 from coup_engine.view import View
-from coup_protocol.core.effects import Effect, Notice, SaveSent
+from coup_protocol.core.effects import Effect, Notify, SaveSent
 from coup_protocol.core.judge.play import Play
 from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.judge.seat_view import SeatView
@@ -30,7 +30,7 @@ class OwnSeats:
     ) -> None:
         self.secret = secret
         self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
-        self.consent: bool | None = None  # to open the seeds after a seat was dropped
+        self.may_open_seeds: bool | None = None  # to open the seeds after a seat was dropped
         self.waits_for_winner = True  # before it opens its seeds
         self._latest: tuple[bytes, Anchor] | None = None  # the last step that it signed for
         self._key, self._entropy, self._out = key, entropy, out
@@ -45,21 +45,21 @@ class OwnSeats:
         }
         own = (seat for seat in self.secrets if not start.players[seat].added)
         self.own_seat = next(own, None)
-        self.follow(referee)
+        self.use_log(referee)
 
-    def follow(self, referee: Referee) -> None:
+    def use_log(self, referee: Referee) -> None:
         """Start on a log, or on the one that has replaced it in a hand-over."""
         self._referee = referee
-        self._eyes: dict[int | None, SeatView] = {
+        self._views: dict[int | None, SeatView] = {
             s: SeatView(self.secrets[s]) for s in self.secrets
         }
-        self._eyes.setdefault(self.own_seat, SeatView())
+        self._views.setdefault(self.own_seat, SeatView())
         self._seen = 0
         self._handed: set[tuple[int, bytes]] = set()
         self._recognised: set[int] = set()
-        self.look()
+        self.catch_up()
 
-    def look(self) -> None:
+    def catch_up(self) -> None:
         """See what the referee has taken in since the last look."""
         dealer = self._play.dealer
         for seat in (self.secrets.keys() & dealer.commitments.keys()) - self._recognised:
@@ -67,12 +67,12 @@ class OwnSeats:
                 raise ProtocolError(Reason.REWOUND)  # to a game whose secrets are deleted
             self._recognised.add(seat)
         for change in self._referee.changes[self._seen :]:
-            for eyes in self._eyes.values():
-                eyes.watch(change)
+            for view in self._views.values():
+                view.take_in(change)
         self._seen = len(self._referee.changes)
         self._mind_exposed_card()
 
-    def remember(self, saved: Iterable[Sent]) -> None:
+    def restore(self, saved: Iterable[Sent]) -> None:
         for sent in saved:
             answer: Answer = Signed.read(sent.message, Answer).message
             self.sent[answer.seat, answer.after] = sent
@@ -81,7 +81,7 @@ class OwnSeats:
                 self._decisions[answer.seat, sent.topic] = sent.choice
                 self._note_exposure(answer, sent.topic)
 
-    def can_go_on_from(self, referee: Referee) -> bool:
+    def can_continue_in(self, referee: Referee) -> bool:
         """Nobody is rewound after showing something: the log must hold all that was answered.
 
         It may lack this machine's own last answers, if it still awaits those very ones.
@@ -108,13 +108,13 @@ class OwnSeats:
         all_have_keys = dealer.commitments.keys() >= set(dealer.keyholders)
         return all_have_keys and not self.secrets.keys().isdisjoint(dealer.commitments)
 
-    def eyes(self, seat: int | None) -> SeatView:
-        return self._eyes[seat]
+    def seat_view(self, seat: int | None) -> SeatView:
+        return self._views[seat]
 
     def view(self, seat: int | None) -> View:
         state = self._play.state
         secret = digest("default move", self.secret, f"{seat} {state.asked}".encode())
-        return View(state, seat, self._eyes[seat].sight, int.from_bytes(secret[:4]))
+        return View(state, seat, self._views[seat].sight, int.from_bytes(secret[:4]))
 
     def is_asked(self, seat: int | None) -> bool:
         """Whether the seat's player, or bot, has a move to choose."""
@@ -124,7 +124,7 @@ class OwnSeats:
 
     @property
     def is_asked_to_open(self) -> bool:
-        if self.own_seat is None or self.consent is not None:
+        if self.own_seat is None or self.may_open_seeds is not None:
             return False
         return self._play.asks_to_open and self._owes(self.own_seat)
 
@@ -136,8 +136,8 @@ class OwnSeats:
             self._decisions[seat, _topic(self._play.state)] = move
 
     def run_out_of_time(self) -> None:
-        if self._play.asks_to_open and self.consent is None:
-            self.consent = False
+        if self._play.asks_to_open and self.may_open_seeds is None:
+            self.may_open_seeds = False
         for seat in filter(self.is_asked, self.secrets):
             view = self.view(seat)
             assert view.question
@@ -176,16 +176,16 @@ class OwnSeats:
                 cards = secrets.contribute(dealer, play.after, self._entropy, choice.cards)
         elif play.state.winner is None:
             cards = secrets.contribute(play.dealer, play.after, self._entropy)
-        elif play.asks_to_open and self.consent is None:
+        elif play.asks_to_open and self.may_open_seeds is None:
             return None
-        elif self.consent or not play.asks_to_open:
+        elif self.may_open_seeds or not play.asks_to_open:
             if self._winner_has_signed():
                 cards = secrets.seed
             elif play.state.winner in play.waiting and self.waits_for_winner:
                 return None
         return Answer(play.start.game, seat, play.step, play.after, move, cards)
 
-    def parting(self, *, trusting: bool) -> bytes:
+    def sign_leave(self, *, trusting: bool) -> bytes:
         """The message with which this machine leaves the game.
 
         A seal gives a seed to those who stay, so there is none if an absence may have been faked.
@@ -247,7 +247,7 @@ class OwnSeats:
             isinstance(step, Question) and step.number == number for step in state.steps
         ):
             self._exposed = None
-            self._out.append(Notice(Problem(Reason.CARD_MAY_BE_SEEN)))
+            self._out.append(Notify(Problem(Reason.CARD_MAY_BE_SEEN)))
 
     def _derive(self, purpose: str, seat: int) -> bytes:
         return digest(f"seat {purpose}", self.secret, bytes([seat]))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from coup_protocol.core.host.sequencer import Sequencer
-from coup_protocol.core.judge.referee import Unsealed
+from coup_protocol.core.judge.referee import UntrustedEntry
 from coup_protocol.core.judge.roster import is_majority, read_vote
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import Arrival
@@ -66,7 +66,7 @@ class Campaign:
         self._deadline = machine.now + limits.SILENCE
         try:
             return machine.take(frame, Arrival(machine.now, machine.in_touch_until, False, link.id))
-        except Unsealed:
+        except UntrustedEntry:
             self._give_up_on(link)
             return True
 
@@ -119,7 +119,7 @@ class Campaign:
             return True
         if game.complaints.term > self.term:
             return False
-        if not game.seats.can_go_on_from(game.referee):
+        if not game.seats.can_continue_in(game.referee):
             raise ProtocolError(Reason.REWOUND)
         counted = (link for link in self._within_log() if link.key in machine.electorate)
         votes = {link.key: self._votes[link].raw for link in counted}
@@ -133,5 +133,5 @@ class Campaign:
 
     def _give_up_on(self, voter: Link) -> None:
         """A voter that does not deliver the log that it claims is left out of the next try."""
-        self._machine.shunned.strike(voter.key, self._machine.now)
+        self._machine.shunned.penalise(voter.key, self._machine.now)
         self.won = False

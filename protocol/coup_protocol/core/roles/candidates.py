@@ -87,7 +87,7 @@ class CandidatesByTerm:
         is_overdue = machine.now > succession.since + _TIME_TO_WIN
         is_spent = is_overdue or machine.promised > succession.term
         first = max(machine.term + 1, machine.least_term + is_spent)
-        terms = range(first, first + len(referee.roster.succession))
+        terms = range(first, first + len(referee.roster.original_machines))
         return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
 
     def is_vote_due(self, candidate: bytes, canvass: Canvass) -> bool:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from coup_protocol.core.judge.referee import HostFoul, Unsealed
+from coup_protocol.core.judge.referee import HostFoul, UntrustedEntry
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import Arrival, Replica
@@ -110,7 +110,7 @@ class Following(Role):
 
     def leave(self, *, trusting: bool = True) -> None:
         if (game := self.machine.game) and game.counts_me:
-            self.links.send(self._host, f.Submit(game.seats.parting(trusting=trusting)))
+            self.links.send(self._host, f.Submit(game.seats.sign_leave(trusting=trusting)))
         self.links.send(self._host, f.Quit())
 
     def lost(self, link: Link, problem: Problem | None) -> None:
@@ -143,9 +143,9 @@ class Following(Role):
             self._deadline = max(self._deadline + _TIME_AN_ENTRY, machine.now + limits.HEARTBEAT)
         try:
             taken = machine.take(frame, self._arrival(arrived), from_host=True)
-        except Unsealed:
+        except UntrustedEntry:
             if self._caught_up and (game := machine.running_game) and not game.is_witnessed:
-                name = game.referee.standing.name_of(self._host.key)
+                name = game.referee.verified.name_of(self._host.key)
                 raise HostFoul(Reason.HOST_FORKED, name) from None
             self._distrust()
             return True
@@ -213,7 +213,7 @@ class Following(Role):
         if game and self._submitted and problem is None:
             try:
                 signed = Signed.read(self._submitted, Submitted)
-                if not game.referee.holds(signed):  # Another guest may have passed it on first.
+                if not game.referee.has_message(signed):  # Another guest may have sent it first.
                     game.referee.check(signed)
             except ProtocolError as error:
                 problem = error.problem
@@ -251,7 +251,7 @@ class Following(Role):
             self.machine.tell(Problem(Reason.ANSWER_HELD_BACK))
 
     def _distrust(self, *, for_good: bool = False) -> None:
-        self.machine.shunned.strike(self._host.key, self.machine.now, for_good=for_good)
+        self.machine.shunned.penalise(self._host.key, self.machine.now, for_good=for_good)
         self._hang_up()
 
     def _hang_up(self) -> None:

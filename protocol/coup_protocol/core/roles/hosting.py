@@ -130,7 +130,7 @@ class Hosting(Role):
     def leave(self, *, trusting: bool = True) -> None:
         machine, me = self.machine, self.machine.key.public
         if self._sequencer and self._sequencer.game.counts_me and not machine.solo:
-            self._sequencer.submit(self._sequencer.game.seats.parting(trusting=trusting), me)
+            self._sequencer.submit(self._sequencer.game.seats.sign_leave(trusting=trusting), me)
         heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
         self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
         self._followers.broadcast(f.News(self._lobby))
@@ -198,7 +198,7 @@ class Hosting(Role):
         if machine.unseaters.is_waiting(link.key, machine.now):
             self.links.close(link)
         else:
-            machine.unseaters.strike(link.key, machine.now, most=machine.timers.grace / 2)
+            machine.unseaters.penalise(link.key, machine.now, most=machine.timers.grace / 2)
             self._step_down(Lost())
         return False
 
@@ -283,7 +283,7 @@ class Hosting(Role):
         self._name_old_copies(self.links.callers.values())
         start = lobbies.first_entry(self._lobby, machine.entropy(16), machine.name, version)
         self._lobby = lobbies.started(self._lobby, start)
-        machine.begin(Chain().seal(machine.key, sign(machine.key, start)))
+        machine.begin(Chain().sign_entry(machine.key, sign(machine.key, start)))
         assert machine.game
         self._sequencer = Sequencer(machine, machine.game)
 

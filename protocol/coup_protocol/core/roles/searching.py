@@ -133,7 +133,7 @@ class Searching(Role):
         self._redial.note_loss(link)
         # A machine that the table has forgotten comes back as a stranger, and may be turned away.
         if (game := self.machine.game) and problem:
-            game.direct.note_answer(self.machine.now)
+            game.direct.note_contact(self.machine.now)
         may_be_forgotten = self._is_left_out or not (game and game.counts_me)
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
             self.shift = Ended(problem)

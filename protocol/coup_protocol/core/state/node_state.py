@@ -3,14 +3,14 @@
 from collections import deque
 from math import inf
 
-from coup_protocol.core.effects import Effect, Forget, Notice, SavePlace
-from coup_protocol.core.judge.referee import HostFoul, Referee, Unsealed
+from coup_protocol.core.effects import DeleteSeatFile, Effect, Notify, WriteSeatFile
+from coup_protocol.core.judge.referee import HostFoul, Referee, UntrustedEntry
 from coup_protocol.core.link.addresses import AddressBook
 from coup_protocol.core.link.links import Link, Links
 from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.core.link.rates import Backoff
 from coup_protocol.core.local.replica import Arrival, Replica
-from coup_protocol.core.saved import Place, Sent
+from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.core.scene import ChatLine
 from coup_protocol.core.state.consent import Consent, stray_bots
 from coup_protocol.core.state.lobby_rules import (
@@ -122,7 +122,7 @@ class Machine:
     @property
     def seat_kept_for(self) -> float:
         """Between games. Only a game of its own can shorten it: any other is the host's word."""
-        if self.game and self.key.public in self.game.referee.roster.succession:
+        if self.game and self.key.public in self.game.referee.roster.original_machines:
             return min(self.game.referee.start.timers.grace, limits.LOBBY_GRACE)
         return limits.LOBBY_GRACE
 
@@ -196,19 +196,19 @@ class Machine:
         if self.previous and frame.game == self.previous.id:
             return True  # A neighbour was quicker with the next game.
         if frame.index or not self.may_give_up_game(arrival):
-            raise Unsealed(frame.index)
+            raise UntrustedEntry(frame.index)
         referee, sender, lobby = Referee(frame.entry), self.links.get(arrival.source), self.lobby
         start, signer = referee.start, referee.roster.host
         is_new = start.game == frame.game and start.game not in self.played
         if not (is_new and has_room_to_count(start)) or (lobby and start.table != lobby.table):
-            raise Unsealed(0)
+            raise UntrustedEntry(0)
         # Anybody can make up a `start`, or keep an old one.
         is_next = lobby and signer == lobby.host and start.number > lobby.games - lobby.playing
         if not (from_host or is_next):
-            raise Unsealed(0)
+            raise UntrustedEntry(0)
         if not self._accepts(referee, arrival):
             if not (from_host and sender and sender.key == signer):
-                raise Unsealed(0)
+                raise UntrustedEntry(0)
             raise HostFoul(Reason.HOST_CHANGED_TERMS, self.consent.name_of(signer) or "?")
         self.begin(frame.entry)
         return True
@@ -276,7 +276,7 @@ class Machine:
             self.chat_count += 1
 
     def tell(self, problem: Problem) -> None:
-        self.out.append(Notice(problem.cleaned()))
+        self.out.append(Notify(problem.cleaned()))
 
     def save(self) -> None:
         """Keep the saved place up to date. There is one only while this machine is in a game."""
@@ -296,7 +296,7 @@ class Machine:
         if essence == self._saved:
             return
         self._saved = essence
-        place = Place(
+        place = SavedNode(
             key=self.key.secret,
             name=self.name,
             wish=self.wish,
@@ -314,14 +314,14 @@ class Machine:
             tethered=self.tethered,
             complaints=game.complaints.proof,
         )
-        self.out.append(SavePlace(game.tag, place, tuple(game.seats.sent.values())))
+        self.out.append(WriteSeatFile(game.tag, place, tuple(game.seats.sent.values())))
 
     def forget(self) -> None:
         if self._saved is not None:
             self._saved = None
-            self.out.append(Forget())
+            self.out.append(DeleteSeatFile())
 
-    def restore(self, place: Place, sent: list[Sent], log: list[bytes], age: float) -> None:
+    def restore(self, place: SavedNode, sent: list[Sent], log: list[bytes], age: float) -> None:
         """Become the machine that saved this place. `log` was last added to `age` seconds ago."""
         self.in_touch_until = self.now - age
         self.key, self.name, self.wish = SigningKey(place.key), place.name, place.wish
@@ -330,7 +330,7 @@ class Machine:
         self.solo, self.tethered, self.own_level = place.solo, place.tethered, place.own_level
         first, secret, played_at = place.first_entry, place.secret, place.played_at
         self.game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
-        self.game.seats.remember(sent)
+        self.game.seats.restore(sent)
         self.game.restore(log, self.now)
         self.game.write_record()
         self.played.add(self.game.id)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from coup_protocol.core.saved import Place, Sent
+from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.framing import Framer, framed
@@ -36,11 +36,11 @@ class SeatFile:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def load(self) -> tuple[Place, list[Sent]]:
+    def load(self) -> tuple[SavedNode, list[Sent]]:
         with self.path.open("rb") as file:
             return parse(file.read(limits.MAX_RECORD))
 
-    def replace(self, place: Place, sent: Iterable[Sent]) -> None:
+    def replace(self, place: SavedNode, sent: Iterable[Sent]) -> None:
         draft = self.path.with_suffix(".new")
         frames = (framed(encode(note)) for note in (place, *sent))
         _write(draft, "wb", _OPENING + b"".join(frames), durable=not place.solo)
@@ -62,12 +62,12 @@ class SeatFile:
         self._lock.release()
 
 
-def parse(data: bytes) -> tuple[Place, list[Sent]]:
+def parse(data: bytes) -> tuple[SavedNode, list[Sent]]:
     """An answer that a crash cut short was never sent, so it is left out."""
     try:
         frames = list(Framer(limits.MAX_RECORD).feed(data[len(_OPENING) :]))
         if data.startswith(_OPENING) and frames:
-            return decode(frames[0], Place), [decode(frame, Sent) for frame in frames[1:]]
+            return decode(frames[0], SavedNode), [decode(frame, Sent) for frame in frames[1:]]
     except ProtocolError:
         pass
     raise ProtocolError(Reason.SEAT_UNREADABLE)

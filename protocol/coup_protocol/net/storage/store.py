@@ -7,8 +7,8 @@ from contextlib import suppress
 from math import inf
 from pathlib import Path
 
-from coup_protocol.core.effects import Forget, SavePlace, SaveSent, Write
-from coup_protocol.core.saved import Place, Sent
+from coup_protocol.core.effects import DeleteSeatFile, SaveSent, WriteRecord, WriteSeatFile
+from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.log import record
 from coup_protocol.net.storage.folder import Folder, read_record
 from coup_protocol.net.storage.seat_file import SeatFile
@@ -23,7 +23,7 @@ class Store:
         self._seat: SeatFile | None = None
         self._durable = True
 
-    def reopen(self, path: Path) -> tuple[Place, list[Sent], list[bytes], float]:
+    def reopen(self, path: Path) -> tuple[SavedNode, list[Sent], list[bytes], float]:
         """A saved place, what is left of its log, and the age of that. Raises ProtocolError."""
         try:
             self._seat = SeatFile(path)
@@ -40,20 +40,20 @@ class Store:
                 return place, sent, kept.entries, inf if kept.damage else max(age, 0)
         return place, sent, [], inf
 
-    def carry_out(self, effect: Write | SavePlace | SaveSent | Forget) -> None:
+    def carry_out(self, effect: WriteRecord | WriteSeatFile | SaveSent | DeleteSeatFile) -> None:
         try:
             match effect:
-                case Write():
+                case WriteRecord():
                     self._write(effect)
-                case SavePlace():
+                case WriteSeatFile():
                     self._save(effect)
                 case SaveSent() if self._seat:
                     self._seat.add(effect.sent, durable=self._durable)
-                case Forget():
+                case DeleteSeatFile():
                     self._forget()
         except (OSError, ProtocolError):
-            where = self._folder.records if isinstance(effect, Write) else self._folder.seats
-            if isinstance(effect, Write):
+            where = self._folder.records if isinstance(effect, WriteRecord) else self._folder.seats
+            if isinstance(effect, WriteRecord):
                 self.record_path = None
             else:
                 self._forget()  # To resume without an answer that was sent is to sign a second.
@@ -66,7 +66,7 @@ class Store:
             self._seat.close()
             self._seat = None
 
-    def _write(self, write: Write) -> None:
+    def _write(self, write: WriteRecord) -> None:
         path = self.record_path
         if not write.offset:
             if not (path and path.stem.endswith(write.tag)):
@@ -88,7 +88,7 @@ class Store:
                 os.truncate(path, write.offset)  # Half an entry would damage all the others.
                 raise
 
-    def _save(self, save: SavePlace) -> None:
+    def _save(self, save: WriteSeatFile) -> None:
         path = self._folder.seats / f"{save.tag}.seat"
         if not (self._seat and self._seat.path == path):
             self._forget()
