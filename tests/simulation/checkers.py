@@ -107,7 +107,7 @@ def check_cards(world):
             table = beat.dealer.state
             if not beat.operation or not secrets.keys() >= set(table.keyholders):
                 continue
-            key = sum(table.owner(s).card_secret(secrets[s].seed) for s in table.keyholders)
+            key = sum(table.hashes(s).card_secret(secrets[s].seed) for s in table.keyholders)
             cards = Counter(CHARACTERS.get(card.decrypt(key)) for card in table.court)
             cards.update(beat.state.dead)
             deck = Counter(start.rules.deck(len(start.players)))

@@ -87,7 +87,7 @@ def test_a_payload_is_refused_in_another_context(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_payload_is_refused_in_another_game(kind):
     stop = stop_at(kind)
-    other = replace(stop.dealer, table=replace(stop.dealer.state, game=b"other"), history=b"other")
+    other = replace(stop.dealer, state=replace(stop.dealer.state, game=b"other"), history=b"other")
     with pytest.raises(Foul):
         stop._replace(dealer=other).accept(stop.payload)
 
