@@ -10,6 +10,7 @@ from typing import Any
 
 from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import clean
+from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.config.settings import Settings
 from coup_tui.text.i18n import _, set_language
@@ -96,16 +97,11 @@ class SettingsFile:
     def _write(self, text: str, newline: str) -> None:
         """All or nothing, so that a full disk cannot cost the file."""
         path = Path(os.path.realpath(self.path))  # People link it into their dotfiles.
-        draft = path.with_name(f".{path.name}.{os.getpid()}")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path.exists() and not os.access(path, os.W_OK):
-                raise PermissionError(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError(path)
+        with replacing(path) as draft:
             draft.write_text(text, encoding="utf-8", newline=newline)
-            draft.replace(path)
-        finally:
-            if os.path.exists(draft):
-                draft.unlink()
 
 
 def _key(written: str) -> str:

@@ -17,6 +17,7 @@ from pathlib import Path
 import asyncssh
 
 from coup_protocol import clean
+from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.ssh import ServerError
 from coup_tui.ssh.ipc import WELCOMED
@@ -105,10 +106,9 @@ def trim(folder: Path, limit: int) -> None:
 def _host_key(path: Path) -> asyncssh.SSHKey:
     if not path.exists():
         # Written whole or not at all: guests' programs will hold the server to this key.
-        draft = path.with_name(f"{path.name}.{os.getpid()}")
-        draft.touch(mode=0o600)
-        draft.write_bytes(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
-        draft.replace(path)
+        with replacing(path) as draft:
+            draft.touch(mode=0o600)
+            draft.write_bytes(asyncssh.generate_private_key("ssh-ed25519").export_private_key())
     try:
         return asyncssh.read_private_key(path)
     except ValueError:

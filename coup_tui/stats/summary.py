@@ -18,6 +18,7 @@ import msgspec
 from msgspec import Struct
 
 from coup_protocol import History, Reason
+from coup_protocol.net.storage.atomic import replacing
 from coup_tui.stats.digest import Digest, digest_of, read_digest
 
 # Change the number whenever a digest's shape or meaning changes, or the way to judge a record.
@@ -132,12 +133,8 @@ class Summary:
         # In a read-only or full folder the records are simply read again the next time.
         with contextlib.suppress(OSError):
             handle, draft = tempfile.mkstemp(prefix=self._file.name, dir=self._file.parent)
-            try:
-                with open(handle, "wb") as file:
-                    file.write(_heading(body) + body)
-                os.replace(draft, self._file)
-            except OSError:
-                os.unlink(draft)
+            with replacing(self._file, Path(draft)), open(handle, "wb") as file:
+                file.write(_heading(body) + body)
 
 
 @cache

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from coup_protocol.core.saved import SavedNode, Sent
+from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.framing import Framer, framed
@@ -41,10 +42,9 @@ class SeatFile:
             return parse(file.read(limits.MAX_RECORD))
 
     def replace(self, place: SavedNode, sent: Iterable[Sent]) -> None:
-        draft = self.path.with_suffix(".new")
         frames = (framed(encode(note)) for note in (place, *sent))
-        _write(draft, "wb", _OPENING + b"".join(frames), durable=not place.solo)
-        draft.replace(self.path)
+        with replacing(self.path, self.path.with_suffix(".new")) as draft:
+            _write(draft, "wb", _OPENING + b"".join(frames), durable=not place.solo)
         if not place.solo:
             _force_to_disk(self.path.parent)
 

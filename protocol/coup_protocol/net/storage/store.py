@@ -10,6 +10,7 @@ from pathlib import Path
 from coup_protocol.core.effects import DeleteSeatFile, SaveSent, WriteRecord, WriteSeatFile
 from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.log import record
+from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.net.storage.folder import Folder, read_record
 from coup_protocol.net.storage.seat_file import SeatFile
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
@@ -73,12 +74,9 @@ class Store:
                 when = time.strftime("%Y-%m-%d-%H%M%S", time.localtime(write.played_at))
                 path = self._folder.records / f"{when}-{write.tag}.coup"
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_suffix(".new")
-            try:
+            with replacing(path, path.with_suffix(".new")) as draft:
                 draft.write_bytes(write.data)
-                self.record_path = draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+            self.record_path = path
         elif path:
             try:
                 with path.open("r+b") as file:
