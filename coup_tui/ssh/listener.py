@@ -12,6 +12,7 @@ from typing import Any
 
 from coup_protocol.core.link.rates import Bucket
 from coup_protocol.net.transport.listener import ip_of
+from coup_protocol.net.transport.tcp import listening_socket
 from coup_tui.ssh import ServerError, limits
 from coup_tui.ssh.limits import Limits
 from coup_tui.text.i18n import N_
@@ -29,12 +30,7 @@ _MAX_LINGERING = 256
 
 def listen(bind: str, port: int, port_option: str = "--port") -> socket.socket:
     try:
-        if bind:
-            family, _, _, _, address = socket.getaddrinfo(bind, port, type=socket.SOCK_STREAM)[0]
-            return socket.create_server(address, family=family, backlog=1024)
-        both = socket.has_dualstack_ipv6()
-        family = socket.AF_INET6 if both else socket.AF_INET
-        return socket.create_server(("", port), family=family, backlog=1024, dualstack_ipv6=both)
+        return listening_socket(bind, port, backlog=1024)
     except (OSError, UnicodeError) as error:
         another = f"choose another with {port_option}"
         match getattr(error, "errno", None):

@@ -11,6 +11,7 @@ from typing import Any
 
 from coup_protocol.net.address import Address
 from coup_protocol.net.transport import tls
+from coup_protocol.net.transport.tcp import listening_socket
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import ProtocolError, Reason
 
@@ -32,13 +33,14 @@ class Listener:
     def __init__(self, host: str, port: int) -> None:
         """An empty `host` means every interface. Raises ProtocolError."""
         try:
-            self._socket = _listen(host, port)
+            self._socket = listening_socket(host, port, prefer_ipv4=True)
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
                 raise ProtocolError(Reason.PORT_IN_USE, detail=str(port)) from None
             raise ProtocolError(Reason.CANNOT_LISTEN, detail=str(Address(host, port))) from None
         except UnicodeError:
             raise ProtocolError(Reason.BAD_ADDRESS, detail=host) from None
+        self._socket.setblocking(False)
         bound = self._socket.getsockname()
         self.address = Address(ip_of(bound) if host else "", bound[1])
         self._callers: dict[asyncio.Task[None], Caller] = {}
@@ -101,19 +103,6 @@ def ip_of(name: tuple[Any, ...]) -> str:
     address = ip_address(name[0].partition("%")[0])
     zone = f"%{name[3]}" if name[3:] and name[3] else ""
     return str(getattr(address, "ipv4_mapped", None) or f"{address}{zone}")
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    if host:
-        choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, _, _, _, name = min(choices, key=lambda choice: choice[0] != socket.AF_INET)
-        listener = socket.create_server(name, family=family)
-    elif socket.has_dualstack_ipv6():
-        listener = socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
-    else:
-        listener = socket.create_server(("", port))
-    listener.setblocking(False)
-    return listener
 
 
 def _turn_away(connection: socket.socket) -> None:
