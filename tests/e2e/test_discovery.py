@@ -21,7 +21,7 @@ async def main():
     await browser.start()
     show([])
     while True:
-        assert len(browser._leads) <= %d
+        assert len(browser._services) <= %d
         await asyncio.sleep(0.05)
 
 asyncio.run(main())

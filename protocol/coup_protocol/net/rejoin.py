@@ -32,8 +32,8 @@ async def find_seat(profile: Profile, address: Address) -> tuple[SavedSeat, Stan
         if is_recent and (address in seat.addresses or await _is_still_played(seat)):
             return seat, None
         return None
-    lead = Standby(greeting.key, *address)
-    return next(((seat, lead) for seat in seats if seat.table == greeting.table), None)
+    answering = Standby(greeting.key, *address)
+    return next(((seat, answering) for seat in seats if seat.table == greeting.table), None)
 
 
 async def _is_still_played(seat: SavedSeat) -> bool:

@@ -46,33 +46,33 @@ class Multicast:
     async def _run(self) -> None:
         while True:
             # On a thread, like the import below: both are slow enough to make a screen stutter.
-            if links := await asyncio.to_thread(serving, self._bind):
+            if own := await asyncio.to_thread(serving, self._bind):
                 await asyncio.to_thread(import_module, "zeroconf.asyncio")
                 # The port may be another program's alone, or the interface gone already.
                 with suppress(OSError, RuntimeError):
-                    await self._run_on(links)
+                    await self._run_on(own)
                     continue
             await asyncio.sleep(_RESCAN)
 
-    async def _run_on(self, links: list[Interface]) -> None:
+    async def _run_on(self, own: list[Interface]) -> None:
         from zeroconf.asyncio import AsyncZeroconf
 
-        async with AsyncZeroconf(_multicast_choice(links)) as mdns:
-            work = asyncio.ensure_future(self._work(mdns, links))
+        async with AsyncZeroconf(_multicast_choice(own)) as mdns:
+            work = asyncio.ensure_future(self._work(mdns, own))
             try:
                 while True:
                     await asyncio.sleep(_RESCAN)
-                    if work.done() or await asyncio.to_thread(serving, self._bind) != links:
+                    if work.done() or await asyncio.to_thread(serving, self._bind) != own:
                         return
             finally:
                 work.cancel()
                 await asyncio.wait([work])
 
 
-def _multicast_choice(links: list[Interface]) -> list[str | int]:
+def _multicast_choice(own: list[Interface]) -> list[str | int]:
     """One socket for each adapter and family: zeroconf takes IPv4 by address, IPv6 by index."""
-    four = list({link.index: str(link.ip) for link in links if link.ip.version == 4}.values())
-    six = list({link.index for link in links if link.ip.version == 6})
+    four = list({each.index: str(each.ip) for each in own if each.ip.version == 4}.values())
+    six = list({each.index for each in own if each.ip.version == 6})
     # On macOS and the BSDs one socket cannot join the groups of both families.
     both = sys.platform in ("linux", "win32")
     return [*four, *six] if both or not four else [*four]

@@ -59,16 +59,16 @@ class Announcer:
     async def close(self) -> None:
         await self._multicast.close()
 
-    async def _announce(self, mdns: AsyncZeroconf, links: list[Interface]) -> None:
+    async def _announce(self, mdns: AsyncZeroconf, own: list[Interface]) -> None:
         # The name is random, so there is no need to spend a second asking whether it is taken.
-        sent = await mdns.async_register_service(self._record(links), cooperating_responders=True)
+        sent = await mdns.async_register_service(self._record(own), cooperating_responders=True)
         while True:
             await sent
             await self._changed.wait()
             await asyncio.sleep(_SETTLE)
-            sent = await mdns.async_update_service(self._record(links))
+            sent = await mdns.async_update_service(self._record(own))
 
-    def _record(self, links: list[Interface]) -> ServiceInfo:
+    def _record(self, own: list[Interface]) -> ServiceInfo:
         from zeroconf import ServiceInfo
 
         assert self._card is not None
@@ -78,7 +78,7 @@ class Announcer:
             f"{self._name}.{SERVICE}",
             port=self._address.port,
             server=f"{self._name}.local.",
-            addresses=[link.ip.packed for link in links],
+            addresses=[each.ip.packed for each in own],
             properties={
                 "version": str(PROTOCOL_VERSION),
                 "title": self._card.title,
@@ -88,13 +88,13 @@ class Announcer:
         )
 
 
-class _Lead:
-    """One record, and what has come of asking there."""
+class _Service:
+    """One announced service, and what has come of asking at its address."""
 
-    def __init__(self, follow: Callable[[_Lead], Awaitable[None]]) -> None:
+    def __init__(self, follow: Callable[[_Service], Awaitable[None]]) -> None:
         self.table: FoundTable | None = None
         self.misses = 0
-        self.nudged = asyncio.Event()
+        self.updated = asyncio.Event()
         self.task = asyncio.ensure_future(follow(self))
 
 
@@ -103,7 +103,7 @@ class Browser:
 
     def __init__(self, on_change: Callable[[list[FoundTable]], None]) -> None:
         self._on_change = on_change
-        self._leads: dict[str, _Lead] = {}
+        self._services: dict[str, _Service] = {}
         self._listed: list[FoundTable] = []
         self._multicast = Multicast("", self._browse)
 
@@ -114,7 +114,7 @@ class Browser:
         self._on_change = lambda tables: None
         await self._multicast.close()
 
-    async def _browse(self, mdns: AsyncZeroconf, links: list[Interface]) -> None:
+    async def _browse(self, mdns: AsyncZeroconf, own: list[Interface]) -> None:
         from zeroconf import DNSQuestionType, ServiceStateChange
         from zeroconf.asyncio import AsyncServiceBrowser
 
@@ -123,10 +123,10 @@ class Browser:
         ) -> None:
             if state_change is ServiceStateChange.Removed:
                 self._forget(name)
-            elif name in self._leads:
-                self._leads[name].nudged.set()
+            elif name in self._services:
+                self._services[name].updated.set()
             elif self._make_room():
-                self._leads[name] = _Lead(lambda lead: self._follow(lead, zeroconf, name, links))
+                self._services[name] = _Service(lambda new: self._follow(new, zeroconf, name, own))
 
         try:
             # A unicast answer would reach only one of the programs that share the port here.
@@ -135,53 +135,55 @@ class Browser:
             ):
                 await asyncio.Future()
         finally:
-            for name in list(self._leads):
+            for name in list(self._services):
                 self._forget(name)
 
     def _make_room(self) -> bool:
         """A flood of records pushes out those that gave no answer, never a listed table."""
-        if len(self._leads) >= MAX_RECORDS:
-            silent = [name for name, lead in self._leads.items() if lead.table is None]
+        if len(self._services) >= MAX_RECORDS:
+            silent = [name for name, service in self._services.items() if service.table is None]
             if not silent:
                 return False
-            self._forget(max(silent, key=lambda name: self._leads[name].misses))
+            self._forget(max(silent, key=lambda name: self._services[name].misses))
         return True
 
     def _forget(self, name: str) -> None:
-        if lead := self._leads.pop(name, None):
-            lead.task.cancel()
+        if service := self._services.pop(name, None):
+            service.task.cancel()
             self._publish()
 
-    async def _follow(self, lead: _Lead, mdns: Zeroconf, name: str, links: list[Interface]) -> None:
+    async def _follow(
+        self, service: _Service, mdns: Zeroconf, name: str, own: list[Interface]
+    ) -> None:
         while True:
-            lead.nudged.clear()
-            table = await _ask(lead.table.address) if lead.table else None
-            if table is None and (lead.table is None or lead.misses):
-                table = await _ask_all(await _resolve(mdns, name, links))
-            lead.misses = 0 if table else lead.misses + 1
-            if table or lead.misses > 1:  # One lost answer does not make the list flicker.
-                lead.table = table
+            service.updated.clear()
+            table = await _ask(service.table.address) if service.table else None
+            if table is None and (service.table is None or service.misses):
+                table = await _ask_all(await _resolve(mdns, name, own))
+            service.misses = 0 if table else service.misses + 1
+            if table or service.misses > 1:  # One lost answer does not make the list flicker.
+                service.table = table
                 self._publish()
             await asyncio.sleep(_SETTLE)
-            pause = _CONFIRM if table else _RETRY[min(lead.misses, len(_RETRY)) - 1]
+            pause = _CONFIRM if table else _RETRY[min(service.misses, len(_RETRY)) - 1]
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause - _SETTLE):
-                    await lead.nudged.wait()
+                    await service.updated.wait()
 
     def _publish(self) -> None:
         # Of two hosts for one table, the earlier is listed until it stops answering: so a
         # hand-over shows once, and nobody can take a live table's place by copying its id.
         tables: dict[bytes, FoundTable] = {}
-        for lead in self._leads.values():
-            if lead.table:
-                tables.setdefault(lead.table.card.table, lead.table)
+        for service in self._services.values():
+            if service.table:
+                tables.setdefault(service.table.card.table, service.table)
         listed = sorted(tables.values(), key=lambda t: (t.card.title.casefold(), t.card.table))
         if listed != self._listed:
             self._listed = listed
             self._on_change(list(listed))
 
 
-async def _resolve(mdns: Zeroconf, name: str, links: list[Interface]) -> list[Address]:
+async def _resolve(mdns: Zeroconf, name: str, own: list[Interface]) -> list[Address]:
     """Where a record points. It cannot send this machine anywhere beyond its own networks."""
     from zeroconf import BadTypeInNameException, DNSQuestionType
     from zeroconf.asyncio import AsyncServiceInfo
@@ -194,10 +196,10 @@ async def _resolve(mdns: Zeroconf, name: str, links: list[Interface]) -> list[Ad
         return []
     offered = [ip_address(text) for text in record.parsed_addresses()]
     hosts = (
-        f"{ip}%{link.index}" if link.needs_scope else str(ip)
-        for link in links
+        f"{ip}%{each.index}" if each.needs_scope else str(ip)
+        for each in own
         for ip in offered
-        if ip in link.network
+        if ip in each.network
     )
     return [Address(host, record.port) for host in dict.fromkeys(hosts)][:_MAX_ADDRESSES]
 

@@ -13,8 +13,8 @@ from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.problems import ProtocolError, Reason
 
-_OPENING = b"SEAT\x00\x01"  # with the format's version
-_GLANCE = 0.03  # seconds: another copy that only lists the seats holds a lock for less
+_HEADER = b"SEAT\x00\x01"  # with the format's version
+_LOCK_WAIT = 0.03  # seconds: another copy that only lists the seats holds a lock for less
 
 
 class SeatFile:
@@ -27,7 +27,7 @@ class SeatFile:
         self.path = path
         self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
         try:
-            self._lock.acquire(timeout=_GLANCE, poll_interval=_GLANCE / 10)
+            self._lock.acquire(timeout=_LOCK_WAIT, poll_interval=_LOCK_WAIT / 10)
         except Timeout:
             raise ProtocolError(Reason.SEAT_IN_USE) from None
 
@@ -44,7 +44,7 @@ class SeatFile:
     def replace(self, place: SavedNode, sent: Iterable[Sent]) -> None:
         frames = (framed(encode(note)) for note in (place, *sent))
         with replacing(self.path, self.path.with_suffix(".new")) as draft:
-            _write(draft, "wb", _OPENING + b"".join(frames), durable=not place.solo)
+            _write(draft, "wb", _HEADER + b"".join(frames), durable=not place.solo)
         if not place.solo:
             _force_to_disk(self.path.parent)
 
@@ -65,8 +65,8 @@ class SeatFile:
 def parse(data: bytes) -> tuple[SavedNode, list[Sent]]:
     """An answer that a crash cut short was never sent, so it is left out."""
     try:
-        frames = list(Framer(limits.MAX_RECORD).feed(data[len(_OPENING) :]))
-        if data.startswith(_OPENING) and frames:
+        frames = list(Framer(limits.MAX_RECORD).feed(data[len(_HEADER) :]))
+        if data.startswith(_HEADER) and frames:
             return decode(frames[0], SavedNode), [decode(frame, Sent) for frame in frames[1:]]
     except ProtocolError:
         pass
