@@ -98,6 +98,7 @@ def command(
     Friends on the same network find it in `coup join`; the lobby shows the exact command.
     """
     from coup_protocol.net import Folder, TableOptions
+    from coup_protocol.net.address import bare_host
     from coup_tui.client.backend import Backend
     from coup_tui.config.paths import data_path
 
@@ -109,7 +110,7 @@ def command(
     if headless and ssh_port is not None:
         raise click.UsageError("For SSH guests with no screen of your own, use `coup serve`.")
     folder = Folder(data_path(), record_dir)
-    bind = bind.strip().strip("[]")
+    bind = bare_host(bind)
     backend = Backend(folder, think=think, bind=bind, port=port, discovery=not no_discovery)
     table = TableOptions(
         title=title or "",

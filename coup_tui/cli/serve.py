@@ -115,6 +115,7 @@ def command(
     import asyncio
     import logging
 
+    from coup_protocol.net.address import bare_host
     from coup_tui.config.paths import data_path
     from coup_tui.ssh import listener, serve
     from coup_tui.ssh.access import Access
@@ -122,7 +123,7 @@ def command(
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
     logging.getLogger("coup_tui.ssh").setLevel(logging.INFO)
-    bind = (bind or "").strip().strip("[]")
+    bind = bare_host(bind or "")
     try:
         server = serve.StandaloneServer(
             access=Access(_password(asks_password, password_file), authorized_keys),

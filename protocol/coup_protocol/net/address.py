@@ -17,6 +17,8 @@ _LONGEST = 300
 
 
 class Address(NamedTuple):
+    """Where a table listens. `str` writes it in the form that `parse` reads."""
+
     host: str
     port: int = DEFAULT_PORT
 
@@ -39,3 +41,8 @@ class Address(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def bare_host(typed: str) -> str:
+    """A host to listen on, without spaces or the brackets of an IPv6 address."""
+    return typed.strip().strip("[]")

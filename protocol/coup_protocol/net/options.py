@@ -16,6 +16,8 @@ class House:
 
 @dataclass(frozen=True)
 class Profile:
+    """Who plays on this machine, and where their records and saved seats are kept."""
+
     name: str
     folder: Folder
     kind: Kind = Kind.HUMAN
@@ -26,11 +28,13 @@ class Profile:
 
 @dataclass(frozen=True)
 class TableOptions:
+    """How a new table is set up. With no title, it takes its host's name."""
+
     title: str = ""
     rules: Rules = field(default_factory=Rules)
     timers: Timers = field(default_factory=Timers)
     bots: tuple[str, ...] = ()  # their levels
     passphrase: str = ""
-    seated: bool = True
+    seated: bool = True  # whether the host takes a seat
     start_at: int | None = None  # the first game starts by itself with this many seats
     closes_after: int | None = None  # this many games

@@ -12,6 +12,8 @@ from coup_protocol.wire.problems import ProtocolError, Reason
 
 
 class SavedSeat(NamedTuple):
+    """A seat in an unfinished game, for `resume`. `saved_at` is in seconds since 1970."""
+
     path: Path
     table: bytes
     title: str
@@ -23,6 +25,8 @@ class SavedSeat(NamedTuple):
 
 @dataclass(frozen=True, init=False)
 class Folder:
+    """Where one user's files go. Its folders are made when they are first needed."""
+
     path: Path
     records: Path
 
@@ -32,6 +36,7 @@ class Folder:
 
     @property
     def seats(self) -> Path:
+        """The folder of saved seats, which hold secrets."""
         return self.path / "seats"
 
     def saved_seats(self) -> list[SavedSeat]:
@@ -44,6 +49,7 @@ class Folder:
         return sorted(found, key=lambda seat: -seat.saved_at)
 
     def forget(self, seat: SavedSeat) -> None:
+        """Delete a saved seat, unless it is being played. It raises nothing."""
         with suppress(OSError, ProtocolError), SeatFile(seat.path) as file:
             file.delete()
 
