@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from coup_tui.stats.claims import CheckedClaim, ClaimResult
-from coup_tui.stats.tally import Tally
+from coup_tui.stats.tally import CheckedClaim, ClaimResult, Tally
 from coup_tui.text.i18n import _, ngettext
 from coup_tui.text.narration import Line, Narrator, card, fill, the_card
 

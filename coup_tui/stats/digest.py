@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from coup_engine import Character, Rules
 from coup_protocol import History, Kind, Problem, ProtocolError, Verdict
-from coup_tui.stats.claims import ClaimResult, claims_of
-from coup_tui.stats.tally import Tally, tallies_of
+from coup_tui.stats.tally import ClaimResult, Tally, claims_of, tallies_of
 
 
 class SeatDigest(Struct, frozen=True, array_like=True, gc=False):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from coup_engine import events as e
 from coup_engine.cards import Cards
 from coup_protocol import History, Moment
-from coup_tui.stats.claims import CheckedClaim, ClaimResult, claim_in, claims_of, events_of
+from coup_tui.stats.tally import CheckedClaim, ClaimResult, claim_in, claims_of, events_of
 from coup_tui.text import glyphs
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, Narrator, card, fill, joined, say

@@ -1,15 +1,98 @@
-"""What each seat did in one game, in numbers."""
+"""What each seat did in one game: each claim beside the hand behind it, and then the counts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from coup_engine import Verb
 from coup_engine import events as e
-from coup_engine.questions import Cause
-from coup_protocol import History
-from coup_tui.stats.claims import CheckedClaim, ClaimResult, events_of
+from coup_engine.cards import Cards
+from coup_engine.questions import Cause, Claim
+from coup_protocol import History, Moment
+
+
+class ClaimResult(Enum):
+    """What became of a claim."""
+
+    TRUE = auto()
+    PROVED = auto()
+    TRUE_BUT_CONCEDED = auto()  # true, and yet conceded
+    GOT_AWAY = auto()
+    CAUGHT = auto()
+    UNKNOWN = auto()  # the seat's seed was never opened
+
+    @property
+    def is_bluff(self) -> bool:
+        return self in (ClaimResult.GOT_AWAY, ClaimResult.CAUGHT)
+
+
+class CheckedClaim(Struct, frozen=True):
+    """A claim, with all that the table could not know when it was made."""
+
+    claim: Claim
+    moment: int  # its place in the history
+    turn: int
+    hand: Cards | None
+    impossible: bool  # every copy of the character lay dead, for all to see
+    passed_by: tuple[int, ...] = ()
+    challenger: int | None = None
+    proved: bool = False
+    conceded: bool = False
+    victim: int | None = None  # who lost a card to the Assassin that it claimed
+
+    @property
+    def result(self) -> ClaimResult:
+        if self.proved:
+            return ClaimResult.PROVED
+        if self.hand is None:
+            return ClaimResult.UNKNOWN
+        if self.claim.is_true(self.hand):
+            return ClaimResult.TRUE_BUT_CONCEDED if self.conceded else ClaimResult.TRUE
+        return ClaimResult.CAUGHT if self.conceded else ClaimResult.GOT_AWAY
+
+
+def claim_in(event: e.Event) -> Claim | None:
+    """The claim that the event makes, if any."""
+    return event.claim if isinstance(event, e.Acted | e.Blocked) else None
+
+
+def events_of(history: History) -> Iterator[tuple[int, Moment, e.Event]]:
+    """Each event, after its moment and that moment's place in the history."""
+    for index, moment in enumerate(history.moments):
+        for event in moment.events:
+            yield index, moment, event
+
+
+def claims_of(history: History) -> list[CheckedClaim]:
+    checked: list[CheckedClaim] = []
+    action = 0  # where in `told` the latest claim for an action is
+    for index, moment, event in events_of(history):
+        match event:
+            case e.Acted(claim=Claim() as claim):
+                action = len(checked)
+                checked.append(_checked(claim, index, moment))
+            case e.Blocked():
+                checked.append(_checked(event.claim, index, moment))
+            case e.Passed(claim=Claim()):
+                checked[-1] = replace(checked[-1], passed_by=(*checked[-1].passed_by, event.seat))
+            case e.Challenged():
+                checked[-1] = replace(checked[-1], challenger=event.seat)
+            case e.Proved():
+                checked[-1] = replace(checked[-1], proved=True)
+            case e.Conceded():
+                checked[-1] = replace(checked[-1], conceded=True)
+            case e.Lost(cause=Cause.ASSASSINATION):
+                checked[action] = replace(checked[action], victim=event.seat)
+    return checked
+
+
+def _checked(claim: Claim, index: int, moment: Moment) -> CheckedClaim:
+    state = moment.state
+    all_dead = state.dead.count(claim.character) == state.rules.copies(len(state.seats))
+    hand = moment.hands[claim.seat]
+    return CheckedClaim(claim, index, state.turn.number, hand, all_dead and not claim.denies)
 
 
 class Tally(Struct, array_like=True, gc=False):

@@ -1,16 +1,78 @@
-"""The engine and the open dealer together: a whole game in one object."""
+"""A game whose dealer knows every card: for scripts, the tutorial and simulations, never tables."""
 
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Self
 
+from msgspec.structs import replace
+
 from coup_engine import inputs
-from coup_engine.cards import Cards, Character
+from coup_engine import operations as ops
+from coup_engine.cards import Cards, Character, without
 from coup_engine.events import Event
 from coup_engine.moves import Move
-from coup_engine.open_dealer import OpenDealer
 from coup_engine.rules import Rules
-from coup_engine.view import View
+from coup_engine.view import Sight, View, secret_events
 from coup_engine.working_state import Outcome
+
+NextCard = Callable[[Sequence[Character]], Character]
+"""Says which card of the Court is drawn next."""
+
+
+class OpenDealer:
+    def __init__(self, court: Cards, hands: Sequence[Cards], next_card: NextCard) -> None:
+        self.court = list(court)
+        self.sights = [Sight(tuple(sorted(hand))) for hand in hands]
+        self._next_card = next_card
+        self._set_aside: Cards = ()
+
+    def perform(self, operation: ops.Operation, choice: Cards) -> list[Event]:
+        """Do the operation, with the mover's secret `choice`. Returns the secret events."""
+        before = list(self.sights)
+        match operation:
+            case ops.TurnOver():
+                self._take(operation.seat, operation.cards)
+                if operation.to_court:
+                    self.court += operation.cards
+            case ops.Draw():
+                for seat, count in operation.counts:
+                    cards = tuple(sorted(self._draw() for _ in range(count)))
+                    self._give(seat, cards, drawn=cards)
+            case ops.Arrange():
+                self._set_aside = without(self.sights[operation.seat].hand, choice)
+            case ops.Return():
+                self._take(operation.seat, self._set_aside)
+                self.court += self._set_aside
+            case ops.Pick():
+                self._give(operation.seat, choice, picked=choice[0])
+            case ops.Show():
+                self._set_aside = choice
+                for seat in (operation.seat, operation.to):
+                    self.sights[seat] = replace(self.sights[seat], shown=choice[0])
+        return [
+            event
+            for seat, sight in enumerate(self.sights)
+            if sight is not before[seat]
+            for event in secret_events(operation, seat, before[seat], sight)
+        ]
+
+    def drop(self, seat: int) -> None:
+        """Put a leaver's cards back into the Court."""
+        self.court += self.sights[seat].hand
+        self.sights[seat] = Sight()
+
+    def _draw(self) -> Character:
+        card = self._next_card(self.court)
+        self.court.remove(card)
+        return card
+
+    def _give(self, seat: int, cards: Cards, **noted: Cards | Character) -> None:
+        sight = self.sights[seat]
+        self.sights[seat] = replace(sight, hand=tuple(sorted(sight.hand + cards)), **noted)
+
+    def _take(self, seat: int, cards: Cards) -> None:
+        sight = self.sights[seat]
+        self.sights[seat] = replace(sight, hand=without(sight.hand, cards))
 
 
 class OpenGame:

@@ -1,8 +1,15 @@
 """Bots: policies that choose moves from one seat's view."""
 
-from coup_engine.bots.loading import LEVELS, YARDSTICKS, UnknownBot, load_policy
 from coup_engine.bots.names import NAMES
-from coup_engine.bots.policy import BotError, Policy, decide
+from coup_engine.bots.policy import (
+    LEVELS,
+    YARDSTICKS,
+    BotError,
+    Policy,
+    UnknownBot,
+    decide,
+    load_policy,
+)
 
 __all__ = [
     "LEVELS",

@@ -5,8 +5,7 @@ from operator import mul
 
 from coup_engine.actions import Action
 from coup_engine.bots import styles
-from coup_engine.bots.evidence import Fits
-from coup_engine.bots.memory import Memory
+from coup_engine.bots.memory import Fits, Memory
 from coup_engine.bots.styles import CHALLENGE_RATES, RATE_PRIOR, STYLE_PRIOR, STYLES, Style
 from coup_engine.cards import Cards, Character
 from coup_engine.events import Event

@@ -8,8 +8,8 @@ from coup_engine.actions import actions_for
 from coup_engine.bots.advice import Advice, Why
 from coup_engine.bots.beliefs import Beliefs, BeliefTracker
 from coup_engine.bots.blunders import is_certain_bluff, is_last_chance
-from coup_engine.bots.hard import candidates
 from coup_engine.bots.heuristics import party_to, threat
+from coup_engine.bots.levels import candidates
 from coup_engine.bots.search import search
 from coup_engine.events import Event
 from coup_engine.moves import PASS, Move, Verb

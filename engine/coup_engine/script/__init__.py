@@ -12,8 +12,7 @@ from msgspec import Struct
 from coup_engine import questions as q
 from coup_engine.cards import Character
 from coup_engine.moves import PASS, IllegalMove, Move, Verb
-from coup_engine.open_dealer import NextCard
-from coup_engine.open_game import OpenGame
+from coup_engine.open_game import NextCard, OpenGame
 from coup_engine.script.notation import (
     MAX_SCRIPT_BYTES,
     IllegalScript,

@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from coup_engine import inputs
 from coup_engine.cards import Cards, Side, without
-from coup_engine.open_dealer import NextCard, OpenDealer
-from coup_engine.open_game import OpenGame
+from coup_engine.open_game import NextCard, OpenDealer, OpenGame
 from coup_engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, Rules
 from coup_engine.script.notation import (
     IllegalScript,

@@ -8,7 +8,7 @@ from coup_engine import inputs as engine
 from coup_engine import questions as q
 from coup_engine.bots import load_policy
 from coup_engine.bots.fast_rules import FastRules
-from coup_engine.open_dealer import OpenDealer
+from coup_engine.open_game import OpenDealer
 from tests.engine.bots.games import TABLES
 
 

@@ -9,7 +9,7 @@ import pytest
 from coup_engine import Verb, inputs
 from coup_engine import operations as ops
 from coup_engine.cards import without
-from coup_engine.open_dealer import OpenDealer
+from coup_engine.open_game import OpenDealer
 from coup_engine.rules import MAX_SEATS, MIN_SEATS, Rules
 from coup_engine.view import View
 from coup_protocol.dealer.faces import CHARACTERS

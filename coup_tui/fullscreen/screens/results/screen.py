@@ -27,10 +27,9 @@ from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.story import Frame, Story
 from coup_tui.stats import wording
 from coup_tui.stats.awards import awards_of
-from coup_tui.stats.claims import claims_of
 from coup_tui.stats.open_story import only_bluffs, story_of
 from coup_tui.stats.summary import summary_of
-from coup_tui.stats.tally import tallies_of, total
+from coup_tui.stats.tally import claims_of, tallies_of, total
 from coup_tui.text import glyphs
 from coup_tui.text.i18n import _, ngettext
 from coup_tui.text.narration import Line, say

@@ -1,0 +1,85 @@
+"""The three levels of bot that people play against."""
+
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+
+from coup_engine.bots.beliefs import Beliefs, BeliefTracker
+from coup_engine.bots.blunders import is_last_chance, sensible_moves
+from coup_engine.bots.heuristics import estimate
+from coup_engine.bots.search import search
+from coup_engine.events import Event
+from coup_engine.moves import CHALLENGE, PASS, Move, Verb
+from coup_engine.questions import ChallengeWindow
+from coup_engine.view import View
+
+_EASY_WEIGHTS = {
+    Verb.COUP: 12.0,
+    Verb.ASSASSINATE: 5.0,
+    Verb.TAX: 4.0,
+    Verb.STEAL: 3.0,
+    Verb.EMBEZZLE: 2.0,
+    Verb.CONVERT: 0.3,
+}
+_EASY_BLUFF = 0.04
+_EASY_CHALLENGE = 0.15
+_NEW_BLUFF_RATE = 0.55  # how often `normal` will consider a bluff that it has not made before
+_NOISE = 0.35  # in coins: added to the estimates of `normal`, so that it cannot be predicted
+_ONLOOKER_DOUBT = 0.45  # the chance of a bluff below which `hard`, as an onlooker, passes
+
+
+class Easy(BeliefTracker):
+    """Rarely bluffs, challenges on a whim, and picks its targets and its cards at random."""
+
+    def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
+        beliefs = self.beliefs(view, events)
+        moves = sensible_moves(beliefs)
+        ways = Counter(move.verb for move in moves)
+
+        def weight(move: Move) -> float:
+            if move == CHALLENGE and not is_last_chance(view):
+                return _EASY_CHALLENGE / len(beliefs.others)
+            weight = _EASY_WEIGHTS.get(move.verb, 1.0) / ways[move.verb]
+            return weight * _EASY_BLUFF if view.is_bluff(move) else weight
+
+        return random.choices(moves, [weight(move) for move in moves])[0]
+
+
+class Normal(BeliefTracker):
+    """Bluffs when it seems to pay, and then keeps to its story."""
+
+    def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
+        beliefs = self.beliefs(view, events)
+        moves = sensible_moves(beliefs)
+        if random.random() > _NEW_BLUFF_RATE:
+            claims = view.state.seats[beliefs.me].claims
+            moves = [
+                move
+                for move in moves
+                if not (claim := view.claim_of(move))
+                or claim.is_true(view.hand)
+                or (claim.character in claims and not claim.denies)
+            ] or moves
+        return max(moves, key=lambda move: estimate(beliefs, move) + random.gauss(0, _NOISE))
+
+
+class Hard(BeliefTracker):
+    """Plays its moves out against what it believes, and takes the one that wins most."""
+
+    def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
+        beliefs = self.beliefs(view, events)
+        moves = candidates(beliefs)
+        return moves[0] if len(moves) == 1 else search(beliefs, moves, random)[0]
+
+
+def candidates(beliefs: Beliefs) -> list[Move]:
+    """The moves that deserve a search."""
+    moves = sensible_moves(beliefs, most_blocks=2)  # the second time, it may challenge the block
+    question, turn = beliefs.view.question, beliefs.state.turn
+    onlooker = len(beliefs.others) > 1 and beliefs.me not in (turn.actor, turn.target)
+    if onlooker and isinstance(question, ChallengeWindow):
+        return moves if beliefs.bluff_chance(question.claim) >= _ONLOOKER_DOUBT else [PASS]
+    # Nobody converts in play-outs, so a change of side would look more lasting than it is.
+    return [
+        move for move in moves if move.verb is not Verb.CONVERT or estimate(beliefs, move) > 0
+    ] or moves
