@@ -162,7 +162,7 @@ class GuestChannel(SSHServerSession[bytes]):
             return_command=self._return_command,
             think=server.hall.think,
             one_table=not server.hall.guests_open_tables,
-            tables=server.hall.tables,
+            tables=ipc.TableList(server.hall.listings),
         )
 
     async def _live(self, identity: folders.GuestId, earlier: "GuestChannel | None") -> None:

@@ -12,8 +12,9 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from coup_protocol import Problem, TableCard
+from coup_protocol import Problem
 from coup_protocol.net import TableOptions
+from coup_protocol.net.table_pool import Listing
 
 WELCOMED = "welcomed"  # a file in the folder of a guest who has read the welcome
 _MAX_MESSAGE = 256 * 1024
@@ -21,11 +22,6 @@ _MAX_MESSAGE = 256 * 1024
 
 class _Message(Struct, frozen=True, tag=True):
     pass
-
-
-class Listing(_Message, frozen=True):
-    card: TableCard
-    port: int
 
 
 class TableList(_Message, frozen=True):

@@ -9,9 +9,9 @@ from contextlib import suppress
 assert sys.platform != "win32"
 
 from coup_protocol import ProtocolError
+from coup_protocol.net.table_pool import OpenTables
 from coup_tui.ssh import ipc
 from coup_tui.ssh.process import GuestProcess
-from coup_tui.ssh.tables import OpenTables
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +47,9 @@ class IpcServer:
             try:
                 match await ipc.receive(line):
                     case ipc.JoinTable(table):
-                        await self._tables.enter(table, line)
+                        session = self._tables.session_of(table)
+                        await ipc.send(line, ipc.Done())
+                        session.admit(line)
                         return
                     case ipc.OpenTable(options):
                         await ipc.send(line, await self._tables.open(options, self._guest))
@@ -66,7 +68,7 @@ class IpcServer:
             await ipc.send(channel, config)
             while await self._news.wait():
                 self._news.clear()
-                await ipc.send(channel, self._tables.tables)
+                await ipc.send(channel, ipc.TableList(self._tables.listings))
                 if self._needs_repaint:
                     self._needs_repaint = False
                     await ipc.send(channel, ipc.Repaint())

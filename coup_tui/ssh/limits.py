@@ -7,17 +7,14 @@ DEFAULT_PORT = 2222
 MAX_COLUMNS, MAX_ROWS = 400, 150
 MAX_TYPING = 8192  # bytes in one second; a moving mouse sends about 2,000
 MAX_BACKLOG = 1024 * 1024  # bytes of screen that one guest has not taken yet
-MAX_TABLES_OF_ONE_GUEST = 3
 SPARE_CONNECTIONS = 16  # beyond the guests: those who are logging in, or being told why not
 SPARE_CONNECTIONS_FROM_ONE_ADDRESS = 4
 
 # Seconds
 LOGIN_TIME = 120.0  # long enough to check a fingerprint and type a password
-SLOW_LOGIN = 15.0  # one that has taken longer makes way, if there is no room at the door
+SLOW_LOGIN = 15.0  # a login that has taken longer is dropped, if a new connection needs the room
 KEEPALIVE = 10.0  # a client that misses three in a row is gone
 STALL_TIME = 60  # how long a client may take no byte at all
-DESERTED_LOBBY = 30.0  # how long a table with nobody at it stays open
-DESERTED_GAME = 30 * 60.0
 CODE_LIFETIME = 30 * 24 * 3600.0  # since the last visit of a guest with no key
 
 

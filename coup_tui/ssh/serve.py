@@ -15,12 +15,12 @@ import resource
 
 from coup_protocol import net
 from coup_protocol.net.discovery.interfaces import serving
+from coup_protocol.net.table_pool import TablePool
 from coup_tui.ssh import ServerError
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders
 from coup_tui.ssh.limits import Limits
 from coup_tui.ssh.server import Server
-from coup_tui.ssh.tables import TablePool
 from coup_tui.ssh.wording import reachable_at, ssh_command
 from coup_tui.text.i18n import N_
 
@@ -49,7 +49,9 @@ class StandaloneServer:
                 asyncio.get_running_loop().add_signal_handler(number, stopping.set)
         house = net.House(self.access.native_passphrase())
         profile = net.Profile("", net.Folder(self.homes.tables), think=self.think, house=house)
-        hall = TablePool(profile, self.bind, self.table_port, self.discovery, self.limits.guests)
+        hall = TablePool(
+            profile, self.bind, self.table_port, self.discovery, self.limits.guests, log
+        )
         server = Server(self.listener, self.homes, hall, self.access, self.limits, self.public_name)
         try:
             await server.fork_server.start()

@@ -11,13 +11,13 @@ import asyncssh
 
 assert sys.platform != "win32"
 
+from coup_protocol.net.table_pool import OpenTables
 from coup_protocol.net.transport.listener import ip_of
 from coup_tui.ssh import folders, limits, listener
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.channel import GuestChannel, GuestRefused
 from coup_tui.ssh.forkserver import ForkServer
 from coup_tui.ssh.login import Login
-from coup_tui.ssh.tables import OpenTables
 from coup_tui.text.i18n import N_
 
 log = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ assert sys.platform != "win32"
 
 from coup_protocol import Problem
 from coup_protocol.net import Session, TableOptions
+from coup_protocol.net.table_pool import OpenTables
 from coup_tui.client.backend import Backend
 from coup_tui.fullscreen import joining
 from coup_tui.ssh import listener
@@ -16,7 +17,6 @@ from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders
 from coup_tui.ssh.limits import Limits
 from coup_tui.ssh.server import Server
-from coup_tui.ssh.tables import OpenTables
 from coup_tui.ssh.wording import reachable_at, ssh_command
 from coup_tui.text.i18n import N_, _
 
@@ -34,7 +34,7 @@ class SharedBackend(Backend):
         super().__init__(**vars(own))
         self._listener = listener.listen(self.bind, ssh_port, "--ssh-port")
         self._folders = ServerFolders(self.folder.path / "ssh")
-        self._tables = OpenTables()
+        self._tables = OpenTables(logging.getLogger(__name__))
 
     async def share(self, app: "CoupApp", options: TableOptions) -> Problem | None:
         """An opening for the app: host the table, and serve guests for as long as that lasts."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from coup_protocol import Kind, ProtocolError, Reason, net
 from coup_protocol.net import Address, SavedSeat, Session, TableOptions
 from coup_protocol.net.discovery.tables import FoundTable
+from coup_protocol.net.table_pool import Listing
 from coup_tui.client.backend import Backend, join_command
 from coup_tui.ssh import ipc
 from coup_tui.ssh.wording import ssh_command
@@ -46,7 +47,7 @@ class GuestBackend(Backend):
         sock.close()
         if isinstance(reply, ipc.Failed):
             raise ProtocolError(reply.problem.reason, reply.problem.name, reply.problem.detail)
-        assert isinstance(reply, ipc.Listing)
+        assert isinstance(reply, Listing)
         return await self._join(name, reply.card.table, False, options.passphrase)
 
     async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:

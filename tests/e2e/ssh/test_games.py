@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import re
 import select
 import socket
@@ -11,9 +12,8 @@ from contextlib import ExitStack
 import pytest
 
 from coup_protocol import ProtocolError, Reason, net
+from coup_protocol.net import table_pool
 from coup_protocol.wire.limits import HEARTBEAT
-from coup_tui.ssh import limits
-from coup_tui.ssh.tables import TablePool
 from tests.support.lan import Lan
 from tests.support.ssh_server import (
     HOME_SCREEN,
@@ -211,7 +211,7 @@ def test_a_servers_tables_are_announced_and_take_native_players(tmp_path):
 
 async def test_tables_are_limited_and_close_when_deserted(tmp_path, monkeypatch):
     profile = net.Profile("", net.Folder(tmp_path), house=net.House())
-    pool = TablePool(profile, "127.0.0.1", 0, False, most=2)
+    pool = table_pool.TablePool(profile, "127.0.0.1", 0, False, most=2, log=logging.getLogger())
 
     async def open_table(title):
         listing = await pool.open(net.TableOptions(title, bots=("easy", "os:system")), "ana")
@@ -219,7 +219,7 @@ async def test_tables_are_limited_and_close_when_deserted(tmp_path, monkeypatch)
         return net.Address("127.0.0.1", listing.port)
 
     def titles():
-        return [listing.card.title for listing in pool.tables.listings]
+        return [listing.card.title for listing in pool.listings]
 
     async def sit_at(address):
         return await net.join(net.Profile("Nat", net.Folder(tmp_path)), address)
@@ -232,7 +232,7 @@ async def test_tables_are_limited_and_close_when_deserted(tmp_path, monkeypatch)
         await open_table("Third")
     assert refusal.value.problem.reason is Reason.TOO_MANY_TABLES
 
-    monkeypatch.setattr(limits, "DESERTED_LOBBY", 0)
+    monkeypatch.setattr(table_pool, "DESERTED_LOBBY", 0)
     await first.leave()
     async with asyncio.timeout(PATIENCE):
         while titles() != ["Second"]:
