@@ -115,28 +115,29 @@ def command(
     import asyncio
     import logging
 
+    from coup_protocol import net
     from coup_protocol.net.address import bare_host
+    from coup_protocol.net.table_pool import TablePool
     from coup_tui.config.paths import data_path
     from coup_tui.ssh import listener, serve
     from coup_tui.ssh.access import Access
     from coup_tui.ssh.folders import ServerFolders
+    from coup_tui.ssh.server import Server
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%Y-%m-%d %H:%M:%S")
-    logging.getLogger("coup_tui.ssh").setLevel(logging.INFO)
+    log = logging.getLogger("coup_tui.ssh")
+    log.setLevel(logging.INFO)
     bind = bare_host(bind or "")
+    limits = Limits(max_guests, max_per_address, idle_time, guest_disk * _MEGABYTE)
     try:
-        server = serve.StandaloneServer(
-            access=Access(_password(asks_password, password_file), authorized_keys),
-            listener=listener.listen(bind, port),
-            homes=ServerFolders(data_path() / "ssh"),
-            limits=Limits(max_guests, max_per_address, idle_time, guest_disk * _MEGABYTE),
-            bind=bind,
-            table_port=table_port,
-            discovery=not no_discovery,
-            public_name=public_name or "",
-            think=think,
-        )
-        asyncio.run(server.run(click.echo))
+        access = Access(_password(asks_password, password_file), authorized_keys)
+        listening = listener.listen(bind, port)
+        folders = ServerFolders(data_path() / "ssh")
+        house = net.House(access.native_passphrase())
+        profile = net.Profile("", net.Folder(folders.tables), think=think, house=house)
+        pool = TablePool(profile, bind, table_port, not no_discovery, max_guests, log)
+        server = Server(listening, folders, pool, access, limits, public_name or "")
+        asyncio.run(serve.run(server, pool, click.echo))
     except ServerError as error:
         raise click.ClickException(str(error)) from None
 

@@ -1,7 +1,9 @@
 """Games over SSH. The server holds the tables, and gives each guest the ordinary app on a pty.
 
-    door -> login -> stay -> process  ~ fork_server forks ~>  guest/ (the app)
-                       `---> hall  <~~~~~ calls ~~~~~~~~~~~'
+    listener -> login -> channel -> process  ~ forkserver forks ~>  guest/ (the app)
+                                      `---> net.table_pool  <~~~ ipc ~~~'
+
+`server` connects them. `serve` runs it for `coup serve`, and `sharing` for `coup host --ssh`.
 
 This is the only package that needs a POSIX system. The modules that do begin by asserting so,
 which also tells the type checker to pass over them for Windows.

@@ -31,6 +31,8 @@ _NEVER_TRIMMED = ("settings.toml", WELCOMED)
 
 @dataclass(frozen=True)
 class GuestId:
+    """Who a guest is, by their key or their code."""
+
     folder: Path
     label: str  # for the log
     code: str = ""
@@ -44,6 +46,8 @@ def split_user_name(user: str) -> tuple[str, str]:
 
 
 class ServerFolders:
+    """The server's files under `root`. Raises ServerError if they cannot be used."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.tables = root / "tables"
@@ -60,8 +64,8 @@ class ServerFolders:
         return GuestId(self._folder("key", key.public_data), f"key {key.get_fingerprint()}")
 
     def of_code(self, typed: str) -> GuestId | None:
-        identity = self._of_letters(re.sub(r"[\s-]", "", typed.lower()))
-        return identity if os.path.isdir(identity.folder) else None
+        guest = self._of_letters(re.sub(r"[\s-]", "", typed.lower()))
+        return guest if os.path.isdir(guest.folder) else None
 
     def with_new_code(self) -> GuestId:
         return self._of_letters("".join(secrets.choice(_LETTERS) for _ in range(12)))

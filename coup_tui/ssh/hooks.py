@@ -23,7 +23,7 @@ def check_each_success(connection: SSHServerConnection, is_enough: Callable[[], 
     connection.send_userauth_success = succeed_if_enough  # type: ignore[method-assign]
 
 
-def hear_requests(
+def intercept_requests(
     channel: SSHServerChannel[bytes],
     set_variable: Callable[[str, str], bool],
     refuse_agent: Callable[[], None],

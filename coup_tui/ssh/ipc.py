@@ -1,7 +1,7 @@
-"""The private channel between the server and one guest's process.
+"""The messages between the server and one guest's process, on a private socket pair.
 
-The server writes notices on it. The guest makes a call by handing over one end of a new socket
-pair and writing its request there. After `JoinTable`, that same socket is the line to the table.
+The server writes notices on it. The guest makes a call by sending one end of a new socket pair
+and writing its request there. After `JoinTable`, that same socket is its connection to the table.
 """
 
 import asyncio
@@ -73,29 +73,29 @@ Message = (
 )
 
 
-async def send(line: socket.socket, message: Message) -> None:
+async def send(sock: socket.socket, message: Message) -> None:
     body = msgspec.msgpack.encode(message)
-    await asyncio.get_running_loop().sock_sendall(line, len(body).to_bytes(4) + body)
+    await asyncio.get_running_loop().sock_sendall(sock, len(body).to_bytes(4) + body)
 
 
-async def receive(line: socket.socket) -> Message:
+async def receive(sock: socket.socket) -> Message:
     """Raises OSError at the end. It reads no further than the message: a table may come next."""
-    size = int.from_bytes(await _exactly(line, 4))
+    size = int.from_bytes(await _exactly(sock, 4))
     if size > _MAX_MESSAGE:
         raise ConnectionError("the message is too long")
     try:
-        message: Message = msgspec.msgpack.decode(await _exactly(line, size), type=Message)
+        message: Message = msgspec.msgpack.decode(await _exactly(sock, size), type=Message)
     except msgspec.DecodeError as error:
         raise ConnectionError(str(error)) from None
     return message
 
 
-async def call(channel: socket.socket, request: Message) -> tuple[Message, socket.socket]:
+async def call(to_server: socket.socket, request: Message) -> tuple[Message, socket.socket]:
     """The server's reply, and the socket that it came on, for the caller to close."""
     ours, theirs = pair()
     try:
         with theirs:
-            hand_over(channel, [theirs.fileno()])
+            send_descriptors(to_server, [theirs.fileno()])
         await send(ours, request)
         return await receive(ours), ours
     except BaseException:
@@ -110,22 +110,22 @@ def pair() -> tuple[socket.socket, socket.socket]:
     return ends
 
 
-def adopt(descriptor: int) -> socket.socket:
-    line = socket.socket(fileno=descriptor)
-    line.setblocking(False)
-    line.set_inheritable(False)
-    return line
+def socket_of(descriptor: int) -> socket.socket:
+    sock = socket.socket(fileno=descriptor)
+    sock.setblocking(False)
+    sock.set_inheritable(False)
+    return sock
 
 
-def hand_over(line: socket.socket, descriptors: Sequence[int]) -> None:
+def send_descriptors(sock: socket.socket, descriptors: Sequence[int]) -> None:
     if sys.platform != "win32":
-        socket.send_fds(line, [b"."], descriptors)
+        socket.send_fds(sock, [b"."], descriptors)
 
 
-async def _exactly(line: socket.socket, size: int) -> bytes:
+async def _exactly(sock: socket.socket, size: int) -> bytes:
     data = b""
     while len(data) < size:
-        if not (more := await asyncio.get_running_loop().sock_recv(line, size - len(data))):
+        if not (more := await asyncio.get_running_loop().sock_recv(sock, size - len(data))):
             raise ConnectionResetError("the other end has closed")
         data += more
     return data

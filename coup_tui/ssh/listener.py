@@ -1,4 +1,4 @@
-"""The listening socket. A crowd is turned away here, before any cryptography is spent on it."""
+"""The listening socket. Excess connections are refused here, before any cryptography."""
 
 import asyncio
 import errno
@@ -24,7 +24,7 @@ FULL = N_("This Coup server is full: try again later.")
 CROWDED = N_("Too many guests are connected from your address: close one, and try again.")
 
 _DISCONNECT, _TOO_MANY_CONNECTIONS = 1, 12  # RFC 4253, 11.1
-_AT_ONCE = 32  # callers taken between two turns of the games
+_AT_ONCE = 32  # connections accepted before the event loop may do other work
 _MAX_LINGERING = 256
 
 
@@ -44,13 +44,15 @@ def listen(bind: str, port: int, port_option: str = "--port") -> socket.socket:
 
 
 class SshListener:
+    """Runs `serve` for each connection, within the limits in all and for one address."""
+
     def __init__(
         self,
         listener: socket.socket,
         most: Limits,
         serve: Callable[[socket.socket, str], Coroutine[None, None, None]],
     ) -> None:
-        self._listener = listener
+        self._socket = listener
         self._most = most
         self._serve = serve
         self._connections: set[asyncio.Task[None]] = set()
@@ -64,15 +66,15 @@ class SshListener:
 
     @property
     def is_open(self) -> bool:
-        return self._listener.fileno() >= 0
+        return self._socket.fileno() >= 0
 
     def has_logged_in(self) -> None:
         """For `serve` to call, from its own task."""
         self._logging_in.pop(asyncio.current_task(), None)
 
     def close(self) -> None:
-        self._loop.remove_reader(self._listener)
-        self._listener.close()
+        self._loop.remove_reader(self._socket)
+        self._socket.close()
         while self._lingering:
             self._lingering.pop().close()
 
@@ -85,17 +87,17 @@ class SshListener:
 
     def _open(self) -> None:
         if self.is_open:
-            self._loop.add_reader(self._listener, self._accept)
+            self._loop.add_reader(self._socket, self._accept)
 
     def _accept(self) -> None:
         for _ in range(_AT_ONCE):
             try:
-                client, peer = self._listener.accept()
+                client, peer = self._socket.accept()
             except (BlockingIOError, ConnectionError):
                 return
             except OSError as error:  # Out of descriptors: trying again at once would spin.
                 log.warning("No connection can be taken for now: %s.", error.strerror)
-                self._loop.remove_reader(self._listener)
+                self._loop.remove_reader(self._socket)
                 self._loop.call_later(1, self._open)
                 return
             self._receive(client, ip_of(peer))
@@ -106,9 +108,9 @@ class SshListener:
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.STALL_TIME * 1000)
         spare = limits.SPARE_CONNECTIONS_FROM_ONE_ADDRESS
         if self._from[address] >= self._most.from_one_address + spare:
-            self._turn_away(client, address, CROWDED)
+            self._refuse(client, address, CROWDED)
         elif not self._make_room():
-            self._turn_away(client, address, FULL)
+            self._refuse(client, address, FULL)
         else:
             self._from[address] += 1
             connection = asyncio.create_task(self._serve(client, address))
@@ -117,7 +119,7 @@ class SshListener:
             connection.add_done_callback(lambda done: self._forget(done, address))
 
     def _make_room(self) -> bool:
-        """Connections that say nothing cannot keep everybody out."""
+        """Drops the slowest login, so that silent connections cannot keep everybody out."""
         if len(self._connections) < self._most.guests + limits.SPARE_CONNECTIONS:
             return True
         oldest = next(iter(self._logging_in), None)
@@ -131,11 +133,11 @@ class SshListener:
         self._logging_in.pop(connection, None)
         self._from -= Counter([address])
 
-    def _turn_away(self, client: socket.socket, address: str, sentence: str) -> None:
+    def _refuse(self, client: socket.socket, address: str, sentence: str) -> None:
         if self._log_lines.take(self._loop.time()):
             log.warning("Turning connections away, as from %s. %s", address, sentence)
         with suppress(OSError):
-            client.send(_farewell(sentence))
+            client.send(_disconnect_packet(sentence))
             client.shutdown(socket.SHUT_WR)
         # Closing now would reset the connection, and the client might never show the sentence.
         self._lingering.append(client)
@@ -144,7 +146,7 @@ class SshListener:
             self._lingering.popleft().close()
 
 
-def _farewell(sentence: str) -> bytes:
+def _disconnect_packet(sentence: str) -> bytes:
     """The server's greeting, and then the one packet that SSH allows before there are keys."""
     text = sentence.encode()
     reason = _TOO_MANY_CONNECTIONS.to_bytes(4) + len(text).to_bytes(4) + text + bytes(4)

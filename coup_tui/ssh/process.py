@@ -1,14 +1,15 @@
-"""One guest's process, as the server holds it: by a pty and a channel.
+"""The server's end of one guest's process: a pty for its terminal, and a socket for `ipc`.
 
 The server needs no process id. Closing the pty hangs the guest up, and the system closes it
 however the server ends.
 """
 
 import asyncio
+import logging
 import os
 import socket
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import suppress
 
 assert sys.platform != "win32"
@@ -16,21 +17,27 @@ assert sys.platform != "win32"
 import termios
 import tty
 
+from coup_protocol import ProtocolError
+from coup_protocol.net.table_pool import OpenTables
 from coup_tui.ssh import ipc, terminal
 from coup_tui.ssh.forkserver import ForkServer
+
+log = logging.getLogger(__name__)
 
 _MAX_UNREAD = 64 * 1024
 
 
 class GuestProcess:
-    def __init__(
-        self,
-        on_output: Callable[[bytes], None],
-        on_call: Callable[[socket.socket], Awaitable[None]],
-    ) -> None:
-        self.channel: socket.socket | None = None
+    """Carries keys and output, tells the process of the tables, and answers its calls."""
+
+    def __init__(self, tables: OpenTables, on_output: Callable[[bytes], None]) -> None:
+        self.exited_cleanly = False
+        self._tables = tables
         self._on_output = on_output
-        self._on_call = on_call
+        self._socket: socket.socket | None = None
+        self._guest = ""  # whom the tables that it opens count against
+        self._notice_due = asyncio.Event()
+        self._needs_repaint = False
         self._loop = asyncio.get_running_loop()
         self._master: int | None = None
         self._unread = b""
@@ -47,13 +54,27 @@ class GuestProcess:
             _make_raw(slave)
             os.set_blocking(self._master, False)
             self.resize(size)
-            self.channel, theirs = ipc.pair()
-            self._loop.add_reader(self.channel, self._take_call, self.channel)
+            self._socket, theirs = ipc.pair()
+            self._loop.add_reader(self._socket, self._take_call, self._socket)
             with theirs:
-                ipc.hand_over(parent, [slave, theirs.fileno()])
+                ipc.send_descriptors(parent, [slave, theirs.fileno()])
         finally:
             os.close(slave)
         self._loop.add_reader(self._master, self._read)
+
+    async def serve(self, config: ipc.GuestConfig) -> None:
+        """Returns once all that the app wrote has been read, or it has been hung up."""
+        if self._socket is None:
+            return
+        self._guest = config.folder
+        self._tables.watchers.add(self._notice_due.set)
+        notices = asyncio.create_task(self._send_notices(self._socket, config))
+        try:
+            await self._hung_up.wait()
+        finally:
+            self._tables.watchers.discard(self._notice_due.set)
+            notices.cancel()
+            await asyncio.wait([notices])
 
     def resize(self, size: tuple[int, int]) -> None:
         if self._master is not None:
@@ -65,9 +86,9 @@ class GuestProcess:
             self._unread += keys
             self._write()
 
-    async def ended(self) -> None:
-        """Returns once all that the app wrote has been read, or it has been hung up."""
-        await self._hung_up.wait()
+    def repaint(self) -> None:
+        self._needs_repaint = True
+        self._notice_due.set()
 
     def hang_up(self) -> None:
         """The app dies on the spot. Its seat is saved at every step, so nothing is lost."""
@@ -81,15 +102,15 @@ class GuestProcess:
     async def close(self) -> None:
         """Returns when the process is gone, and so has let go of its seat."""
         self.hang_up()
-        if self.channel is None:
+        if self._socket is None:
             return
         try:
             with suppress(OSError, TimeoutError):
-                self.channel.shutdown(socket.SHUT_WR)  # for one that is not on its pty yet
+                self._socket.shutdown(socket.SHUT_WR)  # for one that is not on its pty yet
                 await asyncio.wait_for(self._gone.wait(), 10)
         finally:
-            self._loop.remove_reader(self.channel)
-            self.channel.close()
+            self._loop.remove_reader(self._socket)
+            self._socket.close()
 
     def _read(self) -> None:
         assert self._master is not None
@@ -113,20 +134,56 @@ class GuestProcess:
         else:
             self._loop.remove_writer(self._master)
 
-    def _take_call(self, channel: socket.socket) -> None:
+    def _take_call(self, sock: socket.socket) -> None:
         try:
-            mark, descriptors, _, _ = socket.recv_fds(channel, 1, 1)
+            mark, descriptors, _, _ = socket.recv_fds(sock, 1, 1)
         except BlockingIOError:
             return
         except OSError:
             mark, descriptors = b"", []
         if not mark:
-            self._loop.remove_reader(channel)
+            self._loop.remove_reader(sock)
             self._gone.set()
         for descriptor in descriptors:
-            answering = asyncio.ensure_future(self._on_call(ipc.adopt(descriptor)))
+            answering = asyncio.ensure_future(self._answer(ipc.socket_of(descriptor)))
             self._calls.add(answering)
             answering.add_done_callback(self._calls.discard)
+
+    async def _answer(self, call: socket.socket) -> None:
+        with suppress(OSError):
+            try:
+                match await ipc.receive(call):
+                    case ipc.JoinTable(table):
+                        session = self._tables.session_of(table)
+                        await ipc.send(call, ipc.Done())
+                        session.admit(call)
+                        return  # The socket is now the table's to close.
+                    case ipc.OpenTable(options):
+                        await ipc.send(call, await self._tables.open(options, self._guest))
+                    case ipc.Exited(crash):
+                        self.exited_cleanly = not crash
+                        if crash:
+                            log.error("A guest's app has crashed:\n%s", _quoted(crash))
+                        await ipc.send(call, ipc.Done())
+            except ProtocolError as error:
+                await ipc.send(call, ipc.Failed(error.problem))
+        call.close()
+
+    async def _send_notices(self, sock: socket.socket, config: ipc.GuestConfig) -> None:
+        """Only the latest list is ever waiting, so a process that is stuck costs no memory."""
+        with suppress(OSError):
+            await ipc.send(sock, config)
+            while await self._notice_due.wait():
+                self._notice_due.clear()
+                await ipc.send(sock, ipc.TableList(self._tables.listings))
+                if self._needs_repaint:
+                    self._needs_repaint = False
+                    await ipc.send(sock, ipc.Repaint())
+
+
+def _quoted(trace: str) -> str:
+    """An error may quote a guest, who must not be able to forge a line of the log."""
+    return "\n".join(f"  | {repr(line)[1:-1]}" for line in trace.splitlines())
 
 
 def _make_raw(pty: int) -> None:

@@ -1,4 +1,4 @@
-"""The server: it lets guests in, keeps them to their limits, and sees them out."""
+"""The server: it admits guests, runs the app for each, and keeps them to their limits."""
 
 import asyncio
 import logging
@@ -12,10 +12,10 @@ import asyncssh
 assert sys.platform != "win32"
 
 from coup_protocol.net.table_pool import OpenTables
-from coup_protocol.net.transport.listener import ip_of
-from coup_tui.ssh import folders, limits, listener
+from coup_tui.ssh import ipc, limits, listener
 from coup_tui.ssh.access import Access
-from coup_tui.ssh.channel import GuestChannel, GuestRefused
+from coup_tui.ssh.channel import GuestChannel
+from coup_tui.ssh.folders import GuestId, ServerFolders, open_folder, trim
 from coup_tui.ssh.forkserver import ForkServer
 from coup_tui.ssh.login import Login
 from coup_tui.text.i18n import N_
@@ -24,39 +24,42 @@ log = logging.getLogger(__name__)
 
 WRONG_CODE = N_("No guest has that code: check it, or connect without it to start afresh.")
 TOO_MANY_CODES = N_("Too many wrong codes were tried: wait a minute.")
+CRASHED = N_("Coup has stopped by mistake. Connect again: your seat is kept for a while.")
 IDLE = N_("You were idle for too long: connect again to come back.")
 REPLACED = N_(
     "You have connected again from elsewhere. "
     "To be a second player, add -o PubkeyAuthentication=no to your ssh command."
 )
 
-_TIDYING = 60.0  # seconds between looks at the disk
+_DISK_CHECK = 60.0  # seconds between two checks of every folder in use
 _TABLES_DISK = 10  # The server's own records may take as much as this many guests.
 
 
 class Server:
+    """Serves SSH on a listening socket, from `open` to `stop`."""
+
     def __init__(
         self,
         listening: socket.socket,
-        kept: folders.ServerFolders,
-        hall: OpenTables,
+        folders: ServerFolders,
+        tables: OpenTables,
         access: Access,
         most: limits.Limits,
         public_name: str = "",
     ) -> None:
-        self.homes = kept
-        self.hall = hall
-        self.limits = most
+        self.listening = listening
+        self.folders = folders
+        self.access = access
+        self.public_name = public_name
         self.port: int = listening.getsockname()[1]
         self.fork_server = ForkServer()
-        self._listener = listening
-        self._access = access
-        self._public_name = public_name
-        self._stays: set[GuestChannel] = set()
-        self._latest: dict[folders.GuestId, GuestChannel] = {}
-        self._untidy: set[folders.GuestId] = set()
+        self._tables = tables
+        self._limits = most
+        self._running: dict[GuestChannel, asyncio.Task[None]] = {}  # until the process is gone
+        self._latest: dict[GuestId, GuestChannel] = {}
+        self._to_trim: set[GuestId] = set()
         self._options = asyncssh.SSHServerConnectionOptions(
-            server_host_keys=[kept.host_key],
+            server_host_keys=[folders.host_key],
             server_version=listener.VERSION,
             login_timeout=limits.LOGIN_TIME,
             keepalive_interval=limits.KEEPALIVE,
@@ -69,85 +72,120 @@ class Server:
         )
 
     def open(self) -> None:
-        self._door = listener.SshListener(self._listener, self.limits, self._serve)
-        self._rounds = asyncio.create_task(self._make_rounds())
+        self._listener = listener.SshListener(self.listening, self._limits, self._serve)
+        self._enforcing = asyncio.create_task(self._enforce_limits())
 
-    async def stop(self, farewell: str) -> None:
-        self._door.close()
-        self._rounds.cancel()
-        stays = list(self._stays)
-        for stay in stays:
-            stay.dismiss(farewell, status=0)
+    async def stop(self, sentence: str) -> None:
+        self._listener.close()
+        self._enforcing.cancel()
+        for channel in list(self._running):
+            channel.disconnect(sentence, status=0)
         self.fork_server.close()
-        await asyncio.gather(*(stay.over.wait() for stay in stays))
-        await self._door.wait_closed(2.0)
-
-    def name_for(self, own_address: tuple[str, int]) -> str:
-        """What to call this machine in commands, for a guest who reached it at this address."""
-        return self._public_name or ip_of(own_address)
-
-    def admit(self, stay: GuestChannel) -> tuple[folders.GuestId, GuestChannel | None]:
-        """Who the guest is, and the stay of theirs that this one replaces. Raises GuestRefused."""
-        identity = self._identify(stay)
-        earlier = self._latest.get(identity)
-        others = [other for other in self._latest.values() if other is not earlier]
-        if len(others) >= self.limits.guests or not self._door.is_open:
-            raise GuestRefused(listener.FULL)
-        if sum(other.address == stay.address for other in others) >= self.limits.from_one_address:
-            raise GuestRefused(listener.CROWDED)
-        if earlier:  # Often it is a dead connection, which nobody has noticed yet.
-            earlier.dismiss(REPLACED)
-        self._latest[identity] = stay
-        self._stays.add(stay)
-        return identity, earlier
-
-    def remove(self, stay: GuestChannel, identity: folders.GuestId) -> None:
-        self._stays.remove(stay)
-        self._untidy.add(identity)
-        if self._latest.get(identity) is stay:
-            del self._latest[identity]
-
-    def _identify(self, stay: GuestChannel) -> folders.GuestId:
-        if not stay.code:
-            return self.homes.of_key(stay.key) if stay.key else self.homes.with_new_code()
-        if not self._access.may_guess(stay.address):
-            raise GuestRefused(TOO_MANY_CODES)
-        if identity := self.homes.of_code(stay.code):
-            self._access.guessed_right(stay.address)
-            return identity
-        raise GuestRefused(WRONG_CODE)
+        if self._running:
+            await asyncio.wait(self._running.values())
+        await self._listener.wait_closed(2.0)
 
     async def _serve(self, client: socket.socket, address: str) -> None:
-        login = Login(self._access, address, lambda key: GuestChannel(self, address, key))
+        login = Login(
+            self.access,
+            address,
+            lambda key: GuestChannel(address, key, self.public_name, self._tables, self._admit),
+        )
         with suppress(OSError, asyncssh.Error):
             connection = await asyncssh.run_server(
                 client, options=self._options, server_factory=lambda: login
             )
-            self._door.has_logged_in()
+            self._listener.has_logged_in()
             try:
                 await connection.wait_closed()
             finally:
                 connection.abort()
 
-    async def _make_rounds(self) -> None:
-        tidied_at = -_TIDYING
+    def _admit(self, channel: GuestChannel) -> str | None:
+        """Start the guest's app in place of any that they have, or say why not."""
+        address, key = channel.address, channel.key
+        if not channel.code:
+            guest = self.folders.of_key(key) if key else self.folders.with_new_code()
+        elif not self.access.may_guess(address):
+            return TOO_MANY_CODES
+        elif known := self.folders.of_code(channel.code):
+            self.access.guessed_right(address)
+            guest = known
+        else:
+            return WRONG_CODE
+        earlier = self._latest.get(guest)
+        others = [other for other in self._latest.values() if other is not earlier]
+        if len(others) >= self._limits.guests or not self._listener.is_open:
+            return listener.FULL
+        if sum(other.address == address for other in others) >= self._limits.from_one_address:
+            return listener.CROWDED
+        if earlier:  # Often it is a dead connection, which nobody has noticed yet.
+            earlier.disconnect(REPLACED)
+        channel.guest, self._latest[guest] = guest, channel
+        self._running[channel] = asyncio.create_task(self._run_app(channel, guest, earlier))
+        return None
+
+    async def _run_app(
+        self, channel: GuestChannel, guest: GuestId, earlier: GuestChannel | None
+    ) -> None:
+        log.info("%r has come from %s, with %s.", channel.name, channel.address, guest.label)
+        process = channel.process
+        try:
+            if earlier in self._running:  # Its process holds the guest's seat until it is gone.
+                await asyncio.wait([self._running[earlier]])
+            open_folder(guest.folder)
+            channel.tell_notes()
+            await process.start(self.fork_server, channel.size)
+            await process.serve(self._config(channel, guest))
+        except OSError as error:
+            log.error("A guest's app could not start: %s.", error)
+        finally:
+            if process.exited_cleanly:
+                channel.disconnect(status=0)
+            else:
+                channel.disconnect(CRASHED)
+            await process.close()
+            del self._running[channel]
+            self._to_trim.add(guest)
+            if self._latest.get(guest) is channel:
+                del self._latest[guest]
+            log.info("%r, from %s, has gone.", channel.name, channel.address)
+
+    def _config(self, channel: GuestChannel, guest: GuestId) -> ipc.GuestConfig:
+        return ipc.GuestConfig(
+            name=channel.name,
+            environment=channel.environment,
+            folder=str(guest.folder),
+            private=str(self.folders.root),
+            disk_bytes=self._limits.disk_bytes,
+            host=channel.host,
+            port=self.port,
+            return_command=channel.return_command,
+            think=self._tables.think,
+            one_table=not self._tables.guests_open_tables,
+            tables=ipc.TableList(self._tables.listings),
+        )
+
+    async def _enforce_limits(self) -> None:
+        """Each second: disconnect idle guests, close deserted tables, and trim folders."""
+        checked_at = -_DISK_CHECK
         while True:
-            for stay in list(self._stays):
-                if 0 < self.limits.idle_seconds < stay.idle_seconds:
-                    stay.dismiss(IDLE)
-            await self.hall.sweep()
-            if everything := time.monotonic() - tidied_at > _TIDYING:
-                tidied_at = time.monotonic()
-                self._untidy.update(self._latest)
-            if everything or self._untidy:
-                untidy, self._untidy = self._untidy, set()
+            for channel in list(self._running):
+                if 0 < self._limits.idle_seconds < channel.idle_seconds:
+                    channel.disconnect(IDLE)
+            await self._tables.sweep()
+            if everything := time.monotonic() - checked_at > _DISK_CHECK:
+                checked_at = time.monotonic()
+                self._to_trim.update(self._latest)
+            if everything or self._to_trim:
+                guests, self._to_trim = self._to_trim, set()
                 with suppress(OSError):
-                    await asyncio.to_thread(self._tidy, untidy, everything)
+                    await asyncio.to_thread(self._trim_folders, guests, everything)
             await asyncio.sleep(1)
 
-    def _tidy(self, identities: set[folders.GuestId], everything: bool) -> None:
-        for identity in identities:
-            folders.trim(identity.folder, self.limits.disk_bytes)
+    def _trim_folders(self, guests: set[GuestId], everything: bool) -> None:
+        for guest in guests:
+            trim(guest.folder, self._limits.disk_bytes)
         if everything:
-            folders.trim(self.homes.tables, _TABLES_DISK * self.limits.disk_bytes)
-            self.homes.forget_old_codes()
+            trim(self.folders.tables, _TABLES_DISK * self._limits.disk_bytes)
+            self.folders.forget_old_codes()

@@ -1,11 +1,15 @@
-"""What a guest's terminal may tell the app, and how to leave that terminal as it was found."""
+"""A guest's terminal: what it may tell the app, and how the app's output reaches it."""
 
+import asyncio
 import codecs
 import re
+import selectors
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from coup_tui.ssh.limits import MAX_COLUMNS, MAX_ROWS, MAX_TYPING
+from asyncssh import SSHServerChannel
+
+from coup_tui.ssh.limits import MAX_BACKLOG, MAX_COLUMNS, MAX_ROWS, MAX_TYPING
 
 CANCEL = b"\x18"  # ends an escape sequence that was cut short
 LEAVE_SCREEN = b"\x1b[?1049l"
@@ -27,7 +31,7 @@ _TRUE_COLOUR = re.compile(r"kitty|alacritty|ghostty|wezterm|foot|contour|direct|
 
 _END_OF_PASTE = b"\x1b[201~"
 _LONGEST_KEY = 64
-_LULL = 1.0
+_FLOOD_END = 1.0  # seconds without a long burst of input, after which keys count again
 
 
 def is_allowed(name: str, value: str) -> bool:
@@ -60,7 +64,7 @@ class Keyboard:
         now = time.monotonic()
         if now < self._flooded_until:
             if len(data) > _LONGEST_KEY:
-                self._flooded_until = now + _LULL
+                self._flooded_until = now + _FLOOD_END
             return b""
         if now >= self._room_until:
             self._room, self._room_until = MAX_TYPING, now + 1
@@ -69,5 +73,50 @@ class Keyboard:
         text = self._decoder.decode(data[:size], final=size < len(data)).encode()
         if size == len(data):
             return text
-        self._flooded_until = now + _LULL
+        self._flooded_until = now + _FLOOD_END
         return text + _END_OF_PASTE
+
+
+class GuestOutput:
+    """Drops what a stalled client cannot take, and has the screen drawn again when it is back.
+
+    Making the app wait would stop its timers and its part in each deal, and so the whole table.
+    """
+
+    def __init__(self, channel: SSHServerChannel[bytes], repaint: Callable[[], None]) -> None:
+        self.paused = False  # The client has not made room for more.
+        self._channel = channel
+        self._repaint = repaint
+        self._backlog = 0
+        self._last = b""
+        # A client may promise room and then read nothing, which asyncssh does not notice.
+        self._socket = selectors.PollSelector()
+        self._socket.register(channel.get_extra_info("socket").fileno(), selectors.EVENT_WRITE)
+
+    def write(self, output: bytes) -> None:
+        if self._backlog > MAX_BACKLOG or self._channel.is_closing():
+            return
+        self._backlog = self._backlog + len(output) if self._is_stalled() else 0
+        self._last = (self._last + output)[-64:]
+        self._channel.write(output)
+        if self._backlog > MAX_BACKLOG:
+            self._recover()
+
+    def restore(self) -> None:
+        """Put the terminal back, unless the app has done so or has never touched it."""
+        is_restored = not self._last or LEAVE_SCREEN in self._last
+        if not is_restored and not self._channel.is_closing():
+            self._channel.write(RESTORE)
+
+    def _is_stalled(self) -> bool:
+        return self.paused or not self._socket.select(0)
+
+    def _recover(self) -> None:
+        if self._channel.is_closing():
+            return
+        if self._is_stalled():
+            asyncio.get_running_loop().call_later(0.25, self._recover)
+        else:
+            self._backlog = 0
+            self.write(CANCEL)
+            self._repaint()

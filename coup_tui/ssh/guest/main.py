@@ -43,7 +43,7 @@ def run_guest(terminal: int, to_server: int) -> None:
     gc.enable()
     # Only Textual writes to the terminal, through sys.__stderr__.
     with open(os.devnull, "w") as sys.stderr:
-        asyncio.run(_run(ipc.adopt(to_server)))
+        asyncio.run(_run(ipc.socket_of(to_server)))
 
 
 async def _run(to_server: socket.socket) -> None:

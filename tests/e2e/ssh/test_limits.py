@@ -42,7 +42,7 @@ def test_guests_are_limited_in_all_and_from_one_address(tmp_path):
         assert "Too many wrong codes" in said
 
 
-async def test_a_connection_that_says_nothing_makes_way(monkeypatch):
+async def test_a_connection_that_says_nothing_is_dropped_for_a_new_one(monkeypatch):
     monkeypatch.setattr(limits, "SPARE_CONNECTIONS", 0)
     monkeypatch.setattr(limits, "SLOW_LOGIN", 0)
 
@@ -70,7 +70,7 @@ async def test_a_connection_that_says_nothing_makes_way(monkeypatch):
         writer.close()
 
 
-def test_an_idle_guest_is_sent_home_and_a_full_folder_loses_its_oldest_games(tmp_path):
+def test_an_idle_guest_is_disconnected_and_a_full_folder_loses_its_oldest_games(tmp_path):
     with ServerProcess(tmp_path, "--idle-time", 3, "--guest-disk", 1) as server:
         key = asyncssh.read_private_key(server.key("ana"))
         folder = ServerFolders(server.home / "ssh").of_key(key).folder
@@ -91,9 +91,9 @@ def test_a_code_that_nobody_has_used_for_a_month_is_forgotten(tmp_path):
         folders.with_new_code(),
         folders.of_key(folders.host_key),
     )
-    for identity, age in ((old, 1.1), (recent, 0.9), (keyed, 1.1)):
-        open_folder(identity.folder)
-        os.utime(identity.folder, (0, time.time() - age * limits.CODE_LIFETIME))
+    for guest, age in ((old, 1.1), (recent, 0.9), (keyed, 1.1)):
+        open_folder(guest.folder)
+        os.utime(guest.folder, (0, time.time() - age * limits.CODE_LIFETIME))
     folders.forget_old_codes()
     assert (folders.of_code(old.code), folders.of_code(recent.code)) == (None, recent)
     assert keyed.folder.exists()
