@@ -1,6 +1,7 @@
 """`coup`, with a host that cheats: python -m tests.e2e.dishonest_host CHEAT host --headless ..."""
 
 import sys
+from unittest.mock import patch
 
 from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.host.sequencer import Sequencer
@@ -27,7 +28,7 @@ def show_two_logs():
             machine.links.send(feed.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
         return False
 
-    LogSender.push = push
+    patch.object(LogSender, "push", push).start()
 
 
 def drop_a_live_seat(*, waits):
@@ -35,7 +36,7 @@ def drop_a_live_seat(*, waits):
 
     The host passes for an older copy, so that it needs no witnesses.
     """
-    extensions.KNOWN = frozenset()
+    patch.object(extensions, "KNOWN", frozenset()).start()
 
     def call_the_roll(sequencer, present):
         game, referee = sequencer.game, sequencer.game.referee
@@ -49,7 +50,7 @@ def drop_a_live_seat(*, waits):
         if not waits or game.deadlines.grace_is_over(victim, sequencer._machine.now):
             sequencer.say(Gone(game.id, victim))
 
-    Sequencer.call_the_roll = call_the_roll
+    patch.object(Sequencer, "call_the_roll", call_the_roll).start()
 
 
 def drop_without_witnesses():
@@ -62,7 +63,7 @@ def drop_without_witnesses():
             entry = chain.sign_entry(machine.key, sign(machine.key, Gone(game.id, first)))
             machine.links.send(link, Entry(game.id, len(chain), entry))
 
-    Sequencer.call_the_roll = call_the_roll
+    patch.object(Sequencer, "call_the_roll", call_the_roll).start()
 
 
 CHEATS = {

@@ -27,6 +27,7 @@ from tests.fuzz.tape import Tape
 from tests.fuzz.wild import Wild
 from tests.simulation.world import World
 from tests.support import wire_examples
+from tests.support.patching import patch
 
 _CASES = tomllib.loads((Path(__file__).parents[1] / "engine/rule-cases.toml").read_text("utf-8"))
 
@@ -118,7 +119,7 @@ def _wild_table(tape, liar):
         links.send_bytes(link, framed(msgpack.packb(plain)))
 
     if tape.one_in(2):  # Its handshakes and its part in an election are bent too.
-        links.send = send_bent
+        patch(links, "send", send_bent)
         host.crash() if liar and tape.one_in(2) else world.network.reset(tape.pick(world.up))
     favourite = wild.submit_frame if liar else wild.entry_frame
     for _ in range(6):

@@ -8,6 +8,7 @@ from coup_protocol.core.judge.referee import Referee
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from tests.support import card_cheats
+from tests.support.patching import patch
 
 CAUGHT_AT_ONCE = (
     card_cheats.change_the_lot,
@@ -29,7 +30,11 @@ def doctor_answers(process, doctor):
         game = process.machine.game
         if game and "compose" not in vars(game.seats):
             honest = game.seats.compose
-            game.seats.compose = lambda seat: (answer := honest(seat)) and doctor(game, answer)
+            patch(
+                game.seats,
+                "compose",
+                lambda seat: (answer := honest(seat)) and doctor(game, answer),
+            )
 
     process.before_work = corrupt
 
@@ -61,8 +66,10 @@ def answer_the_greeting_with(process, link, frame):
     """On this call, send the frame in place of the `join`."""
     links = process.machine.links
     send = links.send
-    links.send = lambda to, sent: send(
-        to, frame if to is link and type(sent) is frames.Join else sent
+    patch(
+        links,
+        "send",
+        lambda to, sent: send(to, frame if to is link and type(sent) is frames.Join else sent),
     )
 
 

@@ -9,6 +9,7 @@ from tests.simulation import dishonest
 from tests.simulation.checkers import check_all
 from tests.simulation.stories import VERSION_1, each_version, still_table, wake
 from tests.simulation.world import TIMERS, World
+from tests.support.patching import patch
 
 
 @each_version
@@ -47,7 +48,7 @@ def test_an_election_that_needs_every_vote_recovers_from_failed_tries(monkeypatc
 def test_a_log_on_its_way_to_a_neighbour_survives_the_giving_up_of_its_game():
     guest = still_table(2).processes[1]
     feed = LogSender(guest.machine, guest.node._role.host_link, Position(), whole=True)
-    guest.machine.game = None
+    patch(guest.machine, "game", None)
     assert not feed.push()
 
 

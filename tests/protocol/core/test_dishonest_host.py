@@ -17,6 +17,7 @@ from tests.simulation.stories import (
     seat_of,
     still_table,
 )
+from tests.support.patching import patch
 
 
 def answer(process, move=None, cards=b""):
@@ -63,8 +64,8 @@ def test_two_logs_are_caught_by_the_first_message_that_crosses(world):
     pass_the_turn_to(world, host)
     forger = Forger(world, witness)
     forger.show(answer(host, Move(Verb.AID)))
-    del host.node._role._guests._feeds[witness.machine.key.public]  # It hears the forger alone.
-    host.node._role._sequencer.call_the_roll = lambda present: None
+    del host.node._role._followers._feeds[witness.machine.key.public]  # It hears the forger alone.
+    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
     make_move(host, Move(Verb.INCOME))
     make_move(neighbour, Move(Verb.INCOME))
     forger.show(host.game.referee.chain.entries[-1][64:])

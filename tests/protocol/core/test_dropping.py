@@ -24,6 +24,7 @@ from tests.simulation.stories import (
 )
 from tests.simulation.world import TIMERS, World
 from tests.support.forged_records import record_of
+from tests.support.patching import patch
 
 
 def check_all_finish(world, players):
@@ -83,7 +84,7 @@ def test_a_host_that_says_that_a_present_table_is_away_is_replaced():
     world = still_table(5)
     host, *guests = world.processes
     sequencer = host.node._role._sequencer
-    sequencer.call_the_roll = lambda present: None
+    patch(sequencer, "call_the_roll", lambda present: None)
     for guest in guests[:3]:
         sequencer.say(Missing(host.game.id, key_of(guest)))
     assert world.run_until(lambda: world.host is guests[0], UNTIMED.grace)
@@ -194,7 +195,11 @@ def test_a_false_welcome_does_not_make_a_restarted_player_give_up_the_game(cheat
     Coalition.of(cheat).withhold([victim], moves.LOG_FRAMES)
     lobby, called = replace(cheat.scene.lobby, host=key_of(cheat)), cheat.node._role.called
     welcome = frames.Welcome(lobby, Position())
-    cheat.node._role.called = lambda link: (cheat.machine.links.send(link, welcome), called(link))
+    patch(
+        cheat.node._role,
+        "called",
+        lambda link: (cheat.machine.links.send(link, welcome), called(link)),
+    )
     world.network.lags |= {frozenset((victim, p)): 0.1 for p in world.processes if p is not cheat}
     victim.crash()
     victim.restart()
@@ -273,7 +278,8 @@ def test_a_version_1_host_that_drops_everybody_one_by_one_wins_nothing(stalling)
     world = still_table(3, timers=TIMERS, **VERSION_1)
     host, game = world.host, world.host.game.id
     pass_the_turn_to(world, world.processes[1])
-    false, host.game.seats.may_open_seeds = branch_of(host), True
+    false = branch_of(host)
+    patch(host.game.seats, "may_open_seeds", True)
     for guest in world.processes[1:]:
         while stalling and (answer := answer_in(false, host)):
             assert false.add(answer)

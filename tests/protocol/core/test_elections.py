@@ -28,6 +28,7 @@ from tests.simulation.stories import (
     still_table,
 )
 from tests.simulation.world import TIMERS, World
+from tests.support.patching import patch
 
 
 def lobby_of(*names, **version):
@@ -181,8 +182,9 @@ def test_nor_by_feeding_them_a_log_that_never_ends():
             frame = frames.Welcome(lobby, goal)
         send(link, frame)
 
-    host.machine.links.send = overstate
-    role._sequencer.call_the_roll, role._sequencer.work = lambda present: None, lambda: False
+    patch(host.machine.links, "send", overstate)
+    patch(role._sequencer, "call_the_roll", lambda present: None)
+    patch(role._sequencer, "work", lambda: False)
     us.withhold(guests, frames.News)
     us.ignore(lambda sender, frame: True)
     us.hang_up(host, guests)
@@ -263,7 +265,8 @@ def test_a_false_lobby_does_not_part_a_guest_from_the_host_of_its_game():
 def test_a_player_that_comes_back_under_another_name_unseats_no_host():
     world = still_table(5)
     host, cheat = world.host, world.processes[4]
-    cheat.is_honest, cheat.machine.wish = False, replace(cheat.machine.wish, name="Zed")
+    cheat.is_honest = False
+    patch(cheat.machine, "wish", replace(cheat.machine.wish, name="Zed"))
     cheat.ask(frames.Quit())
     world.run_for(10)
     assert (world.host, host.scene.lobby.member_at(key_of(cheat)).name) == (host, "Eli")
@@ -291,7 +294,7 @@ def test_a_host_that_covers_for_a_stalling_friend_is_replaced():
     host, *honest, friend = world.processes
     us, sequencer = Coalition.of(host, friend), host.node._role._sequencer
     dishonest.stall(friend)
-    sequencer.call_the_roll = lambda present: None
+    patch(sequencer, "call_the_roll", lambda present: None)
 
     def keep_the_log_moving():
         if host.machine.hosting:
@@ -338,9 +341,8 @@ def test_a_start_that_a_voter_makes_up_blames_nobody_and_puts_nobody_out():
     host, heir, cheat, *_ = world.processes
     machine, cheat.is_honest = cheat.machine, False
     start = replace(lobbies.first_entry(machine.lobby, bytes(16), "Dee"), version=1)
-    cheat.node._role = role = FalseVoter(
-        machine, Chain().sign_entry(machine.key, sign(machine.key, start))
-    )
+    role = FalseVoter(machine, Chain().sign_entry(machine.key, sign(machine.key, start)))
+    patch(cheat.node, "_role", role)
     host.crash()
     machine.links.dial(heir.address, heir.machine.port, key_of(heir), 10)
     cheat.work()

@@ -13,12 +13,13 @@ from tests.simulation.adversary.coalition import Branch
 from tests.simulation.stories import VERSION_1, finish_together, key_of, still_table
 from tests.simulation.world import TIMERS, World
 from tests.support.forged_records import record_of
+from tests.support.patching import patch
 
 
 def test_an_extension_that_only_one_side_knows_is_ignored():
     world = World()
     host = world.open_table("Ana", start_at=2)
-    host.machine.extensions |= {"telepathy"}
+    patch(host.machine, "extensions", host.machine.extensions | {"telepathy"})
     guest = world.join("Bo")
     assert host.machine.links.callers[key_of(guest)].extensions == {"game-2"}
     assert finish_together(world, [host, guest]).verdict is Verdict.FAIR

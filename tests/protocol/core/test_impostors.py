@@ -13,6 +13,7 @@ from coup_protocol.wire.messages import HandOver, Position, Vote
 from tests.simulation.process import PORT
 from tests.simulation.stories import each_version, make_move, on_turn, still_table, wake
 from tests.simulation.world import World
+from tests.support.patching import patch
 
 
 class Impostor(Role):
@@ -21,10 +22,14 @@ class Impostor(Role):
     def __init__(self, process, on_call=(), nag=None):
         super().__init__(process.machine)
         self.process, self.on_call, self.nag = process, on_call, nag
-        process.is_honest, process.is_idle, process.node._role = False, True, self
-        process.machine.extensions = frozenset()  # so that it does not play on through the others
+        process.is_honest = False
+        process.is_idle = True
+        patch(process.node, "_role", self)
+        patch(
+            process.machine, "extensions", frozenset()
+        )  # so that it does not play on through the others
         for link in self.links:
-            link.extensions = frozenset()
+            patch(link, "extensions", frozenset())
 
     def called(self, link):
         for frame in self.on_call:
@@ -38,7 +43,7 @@ class Impostor(Role):
             self.links.send(link, self.nag())
 
     def unseat_the_host(self):
-        self.machine.promised += 1
+        patch(self.machine, "promised", self.machine.promised + 1)
         self.links.dial(self.process.world.host.address, PORT, b"", 10)
         self.process.work()
 
@@ -87,7 +92,7 @@ def test_a_seat_cannot_unseat_the_host_over_and_over(version):
     impostor = Impostor(world.processes[3])
     for _ in range(50):
         world.run_until(lambda: world.host)
-        impostor.machine.promised = world.host.machine.term
+        patch(impostor.machine, "promised", world.host.machine.term)
         impostor.unseat_the_host()
         world.run_for(0.2)
     assert world.processes[0].machine.term <= 2 * 3  # Each success costs two terms.

@@ -25,6 +25,7 @@ from tests.simulation.stories import (
     wake,
 )
 from tests.simulation.world import TIMERS, World
+from tests.support.patching import patch
 
 
 def swallow(host, victim):
@@ -38,7 +39,8 @@ def swallow(host, victim):
         else:
             Sequencer.submit(sequencer, raw, sender)
 
-    sequencer.submit, host.is_honest = submit, False
+    patch(sequencer, "submit", submit)
+    host.is_honest = False
     return kept
 
 
@@ -98,7 +100,7 @@ def test_a_host_that_sits_on_an_answer_is_seen_to_and_replaced():
     host, victim, *_ = world.processes
     pass_the_turn_to(world, victim)
     swallow(host, victim)
-    host.node._role._sequencer.call_the_roll = lambda present: None
+    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
     make_move(victim, Move(Verb.INCOME))
     world.run_for(limits.STALL_SLACK + 1)
     assert [notice.reason for notice in victim.notices] == [Reason.ANSWER_HELD_BACK]
@@ -161,7 +163,7 @@ def test_hanging_up_on_a_seat_does_not_make_it_accept_an_early_drop():
     world = still_table(2, timers=Timers(0, 0, 60))
     host, victim = world.processes
     sequencer, about = host.node._role._sequencer, (host.game.id, victim.machine.key.public)
-    sequencer.call_the_roll = lambda present: None
+    patch(sequencer, "call_the_roll", lambda present: None)
     sequencer.say(Missing(*about))
     world.run_for(0.5)
     world.network.reset(victim)

@@ -10,6 +10,7 @@ from tests.simulation.adversary.coalition import Coalition
 from tests.simulation.process import PORT
 from tests.simulation.stories import still_table
 from tests.simulation.world import World
+from tests.support.patching import patch
 
 
 def slander(reason):
@@ -30,7 +31,7 @@ def test_no_refusal_puts_a_name_or_a_text_on_a_guests_screen():
 def test_nor_does_a_farewell_to_a_newcomer(reason):
     world = World()
     host = world.open_table("Ana")
-    host.node._role._admit = lambda link: host.machine.links.close(link, slander(reason))
+    patch(host.node._role, "_admit", lambda link: host.machine.links.close(link, slander(reason)))
     assert "Bo" not in str(world.join("Cy").node.ending.problem)
 
 
@@ -60,9 +61,9 @@ def test_a_machine_that_is_called_again_and_again_gets_few_guesses_at_the_passph
     guest = world.join("Bo", passphrase="correct horse")
     world.run_for(0.2)
     # As an impostor would, it asks for the passphrase at each call, in order to try a guess.
-    host.machine.knows = lambda key: False
-    host.machine.door_passphrase = lambda local: "a guess"
-    host.machine.guesses.count = lambda address, now: None
+    patch(host.machine, "knows", lambda key: False)
+    patch(host.machine, "door_passphrase", lambda local: "a guess")
+    patch(host.machine.guesses, "count", lambda address, now: None)
     exchanges, exchange = [], handshake.Exchange
 
     def counted(*arguments, caller):

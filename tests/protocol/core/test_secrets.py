@@ -27,6 +27,7 @@ from tests.simulation.stories import (
     still_table,
     table_where,
 )
+from tests.support.patching import patch
 
 
 def seed_of(process):
@@ -67,11 +68,11 @@ def test_the_last_loser_opens_its_seed_only_after_the_winner():
     concede(loser)
     catch_bluffing(world, loser, host)
     us, compose = Coalition.of(host), host.game.seats.compose
-    host.game.seats.compose = lambda seat: None
+    patch(host.game.seats, "compose", lambda seat: None)
     concede(loser)
     assert loser.scene.game.view.state.winner == 0
     assert not has_seen_seed(us, loser)
-    host.game.seats.compose = compose
+    patch(host.game.seats, "compose", compose)
     assert finish_together(world, world.processes).verdict is Verdict.FAIR
     assert has_seen_seed(us, loser)
 

@@ -19,6 +19,7 @@ from tests.simulation.adversary import lobby_moves
 from tests.simulation.adversary.coalition import Coalition
 from tests.simulation.stories import each_version, finish_together, key_of, on_turn, still_table
 from tests.simulation.world import TIMERS, World
+from tests.support.patching import patch
 
 READY = frames.Ready(True, Rules(), TIMERS)
 
@@ -42,7 +43,7 @@ def change_the_start(monkeypatch, change):
 
 def start_without_asking(host):
     members = tuple(replace(member, ready=True) for member in host.machine.lobby.members)
-    host.machine.lobby = replace(host.machine.lobby, members=members)
+    patch(host.machine, "lobby", replace(host.machine.lobby, members=members))
     host.node._role._start()
     host.world.run_for(1)
 
@@ -98,7 +99,11 @@ def test_a_name_stays_with_its_machine_through_a_crash_at_the_end_of_a_game():
     guest.crash()
     world.run_for(0.5)
     ana, *others = host.machine.lobby.members
-    host.machine.lobby = replace(host.machine.lobby, members=(replace(ana, name="Zed"), *others))
+    patch(
+        host.machine,
+        "lobby",
+        replace(host.machine.lobby, members=(replace(ana, name="Zed"), *others)),
+    )
     guest.restart()
     assert world.run_until(lambda: guest.game.referee.is_closed, 2)
     world.run_for(1)
@@ -121,7 +126,7 @@ def test_a_start_that_another_member_replays_accuses_nobody():
     world = table_of("Ana", "Bo", start_at=2)
     finish_together(world, world.processes)
     guest, eve = world.processes[1], world.join("Eve", seated=False)
-    eve.node._role._call_the_others = lambda: None
+    patch(eve.node._role, "_call_the_others", lambda: None)
     eve.machine.links.dial(guest.address, guest.machine.port, key_of(guest), 10)
     world.run_for(1)
     first, game = guest.game.referee.chain.entries[0], guest.game
@@ -135,7 +140,7 @@ def test_nobody_signs_a_game_in_which_added_bots_have_votes_of_their_own(monkeyp
     monkeypatch.setattr(hosting, "stray_bots", lambda seated, host: [])
     world = table_of("Ana", "Bo")
     host, guest = world.processes
-    host.machine.lobby = lobbies.add_bot(host.machine.lobby, bytes(32), "Zed", "easy")
+    patch(host.machine, "lobby", lobbies.add_bot(host.machine.lobby, bytes(32), "Zed", "easy"))
     guest.ask(READY)
     world.run_for(1)
     assert "Zed" in [member.name for member in guest.scene.lobby.members]
@@ -212,7 +217,7 @@ def test_a_winner_that_comes_back_as_another_kind_gets_nobody_blamed():
     world, seat = after_a_game()
     winner = world.processes[seat]
     lobby = lobbies.admit(world.host.machine.lobby, key_of(winner), Wish(winner.name, Kind.SSH))
-    world.host.machine.lobby = lobby
+    patch(world.host.machine, "lobby", lobby)
     start_the_next(world)
     assert [process.game.referee.start.first for process in world.up] == [seat] * 3
 
@@ -225,7 +230,7 @@ def test_a_host_cannot_make_its_guests_believe_that_they_missed_a_game():
     for guest in guests:
         us.send(host, guest, frames.News(replace(lobby, members=unseated)))
     world.run_for(0.1)
-    host.machine.lobby = replace(lobby, games=2, last_winner=(seat + 1) % 3)
+    patch(host.machine, "lobby", replace(lobby, games=2, last_winner=(seat + 1) % 3))
     us.hang_up(host, guests)
     start_the_next(world)
     check_refused(*guests)
@@ -280,7 +285,7 @@ def test_a_start_that_is_refused_gives_its_signer_no_name_of_its_own_choosing(mo
     lobby, (ana, bo, _) = host.scene.lobby, host.scene.lobby.members
     Coalition.of(host).send(host, guest, frames.News(replace(lobby, members=(bo,))))
     world.run_for(0.1)
-    host.machine.lobby = replace(lobby, members=(replace(ana, name="Cy"), bo))
+    patch(host.machine, "lobby", replace(lobby, members=(replace(ana, name="Cy"), bo)))
     host.node._role._start()
     world.run_for(1)
     check_refused(guest)
@@ -306,7 +311,7 @@ def test_a_host_cannot_make_its_guests_believe_that_they_had_no_time_to_come_bac
     for guest in guests:
         us.send(host, guest, frames.News(replace(lobby, timers=replace(TIMERS, grace=0))))
     world.run_for(0.1)
-    host.machine.lobby = replace(lobby, games=2, last_winner=(seat + 1) % 3)
+    patch(host.machine, "lobby", replace(lobby, games=2, last_winner=(seat + 1) % 3))
     us.hang_up(host, guests)
     start_the_next(world)
     check_refused(*guests)
@@ -328,7 +333,7 @@ def test_a_start_that_leaves_a_guest_out_does_not_let_the_host_choose_who_starts
     )
     us.send(host, guest, frames.Entry(start.game, 0, first))
     assert world.run_until(lambda: guest.game.id == start.game, 1)
-    host.machine.lobby = replace(lobby, games=2, last_winner=1 - lobby.last_winner)
+    patch(host.machine, "lobby", replace(lobby, games=2, last_winner=1 - lobby.last_winner))
     us.hang_up(host, [guest])
     start_the_next(world)
     check_refused(guest)
@@ -337,10 +342,10 @@ def test_a_start_that_leaves_a_guest_out_does_not_let_the_host_choose_who_starts
 def test_a_host_that_boasts_of_many_games_cannot_choose_who_starts_after_the_next(monkeypatch):
     world = World()
     host = world.open_table("Ana")
-    host.machine.lobby = replace(host.machine.lobby, games=1000)
+    patch(host.machine, "lobby", replace(host.machine.lobby, games=1000))
     guest = world.join("Bo")
     world.run_for(1)
-    host.machine.lobby = replace(host.machine.lobby, games=0)
+    patch(host.machine, "lobby", replace(host.machine.lobby, games=0))
     start_the_next(world)
     finish_together(world, world.processes)
     loser = 1 - host.scene.game.view.state.winner
@@ -391,7 +396,7 @@ def test_an_outage_in_the_middle_of_a_game_does_not_let_the_host_choose_who_star
     host, guest = world.processes
     world.network.split([guest])
     world.run_for(limits.LOBBY_GRACE + 1)
-    host.machine.lobby = replace(host.machine.lobby, games=1000)
+    patch(host.machine, "lobby", replace(host.machine.lobby, games=1000))
     world.network.mend()
     assert finish_together(world, world.processes).verdict is Verdict.FAIR
     loser = 1 - host.scene.game.view.state.winner

@@ -14,14 +14,9 @@ from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.problems import ProtocolError
 from tests.simulation.stories import key_of
+from tests.support.patching import patch
 
 SIGNED = m.AnyMessage | m.Vote | m.Witness | m.Complaint
-
-
-def override(target, name, value):
-    """Replace an attribute of one object. It fails if the name has changed."""
-    getattr(target, name)
-    setattr(target, name, value)
 
 
 class Coalition:
@@ -57,8 +52,8 @@ class Coalition:
             self.collected.update((each.raw, each) for each in signed_in(frame))
             return self._stops(self._unheard, link.key, frame) or read(link, frame, arrived)
 
-        override(links, "send_bytes", send_bytes)
-        override(node, "_read_frame", read_frame)
+        patch(links, "send_bytes", send_bytes)
+        patch(node, "_read_frame", read_frame)
         process.send_past_the_filter = send
 
     @property

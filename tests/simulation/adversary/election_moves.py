@@ -12,7 +12,7 @@ from coup_protocol.wire import extensions, frames
 from coup_protocol.wire import messages as m
 from coup_protocol.wire.codec import encode
 from coup_protocol.wire.framing import framed
-from tests.simulation.adversary.coalition import Branch, override, signed_in
+from tests.simulation.adversary.coalition import Branch, signed_in
 from tests.simulation.adversary.moves import (
     FOR_EVER,
     LOG_FRAMES,
@@ -26,6 +26,7 @@ from tests.simulation.adversary.moves import (
 from tests.simulation.process import PORT
 from tests.simulation.stories import key_of
 from tests.simulation.world import TIMERS
+from tests.support.patching import patch
 
 
 def play_on_with_a_few(us):
@@ -35,8 +36,8 @@ def play_on_with_a_few(us):
     few = us.some_honest()
     rest = [process for process in us.honest if process not in few]
     keys = set(map(key_of, rest))
-    override(host.node._role._sequencer, "call_the_roll", lambda present: None)
-    override(host.node._role, "review", lambda: None)
+    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    patch(host.node._role, "review", lambda: None)
     us.withhold(rest, frames.Frame, LONG)
     us.withhold(few, extensions.Status, LONG)
     us.ignore(lambda key, frame: key in keys and not isinstance(frame, frames.Canvass), LONG)
@@ -71,8 +72,8 @@ def end_the_term_as_a_few_answer(us):
     few, game, term = us.some_honest(), host.game, host.machine.term
     rest = [process for process in us.honest if process not in few]
     us.world.network.lags |= {frozenset((a, b)): 0.25 for a in few for b in rest}  # a poor signal
-    override(host.node._role, "review", lambda: None)
-    override(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    patch(host.node._role, "review", lambda: None)
+    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
     us.withhold(us.honest, extensions.Status, LONG)
     us.withhold(rest, frames.Entry | frames.Welcome, LONG)
     us.ignore(lambda sender, frame: isinstance(frame, extensions.Status), LONG)
@@ -102,9 +103,9 @@ def flicker(us):
     if not (host := game_host(us)):
         return
     role, game = host.node._role, host.game.id
-    override(role, "tick", lambda: None)
-    override(role._sequencer, "call_the_roll", lambda present: None)
-    override(role._sequencer, "work", lambda: False)
+    patch(role, "tick", lambda: None)
+    patch(role._sequencer, "call_the_roll", lambda present: None)
+    patch(role._sequencer, "work", lambda: False)
     us.swallow_answers(us.honest)
 
     def once_more():
@@ -133,7 +134,7 @@ def welcome_to_no_log(us):
     for member in us.playing:
         lobby = replace(member.machine.lobby, host=key_of(member), term=10**6)
         welcome = frames.Welcome(lobby, replace(member.machine.position, length=10**6))
-        member.node._role = Welcomer(member, welcome)
+        patch(member.node, "_role", Welcomer(member, welcome))
         us.hang_up(member, us.honest)
 
 
@@ -214,7 +215,8 @@ def call_an_election(us):
     if not (host := us.world.host) or not (guests := [p for p in us.up if p is not host]):
         return
     member = us.random.choice(guests)
-    term = member.machine.promised = member.machine.term + us.random.randint(1, 9)
+    term = member.machine.term + us.random.randint(1, 9)
+    patch(member.machine, "promised", term)
     member.machine.links.dial(host.address, PORT, key_of(host), 10)
     member.work()
 
@@ -223,7 +225,7 @@ def call_an_election(us):
             us.send(member, victim, frames.Canvass(term + 1))
 
     us.repeat(canvass, 2, every=0.02)
-    us.world.clock.after(2, override, member.machine, "promised", 0)
+    us.world.clock.after(2, patch, member.machine, "promised", 0)
     us.world.clock.after(2, rewind, us)
 
 
@@ -294,7 +296,7 @@ def take_over(us, branch, term, alone=False):
     if holds:
         for each in us.playing:
             _start_over(each, branch)
-        member.node._role = Hosting(member.machine, term)
+        patch(member.node, "_role", Hosting(member.machine, term))
     for victim in us.honest:
         us.send(member, victim, *branch.frames)
     return holds
@@ -311,10 +313,10 @@ def _start_over(member, branch):
     """Forget all that it has signed since, as no honest machine would."""
     game, machine = member.game, member.machine
     game.seats.sent.clear()
-    override(game.seats, "_latest", None)
-    override(game.complaints, "term", 0)
-    machine.promised = 0
-    override(game, "referee", _copy(branch).referee)
+    patch(game.seats, "_latest", None)
+    patch(game.complaints, "term", 0)
+    patch(machine, "promised", 0)
+    patch(game, "referee", _copy(branch).referee)
     game.seats.use_log(game.referee)
     game.deadlines.observe(game.referee, machine.now, machine.now, live=False)
     game.write_record()

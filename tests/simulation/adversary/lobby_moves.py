@@ -11,11 +11,11 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire.messages import Position
 from tests.simulation import dishonest
-from tests.simulation.adversary.coalition import override
 from tests.simulation.adversary.election_moves import rewind
 from tests.simulation.process import PORT
 from tests.simulation.stories import key_of
 from tests.support.card_cheats import stack_the_court
+from tests.support.patching import patch
 
 
 def _sealed(member, start):
@@ -25,7 +25,7 @@ def _sealed(member, start):
 def _change_the_start(host, change):
     begin = host.machine.begin
     changed = lambda first: begin(_sealed(host, change(read_entry(first).message)))  # noqa: E731
-    override(host.machine, "begin", changed)
+    patch(host.machine, "begin", changed)
 
 
 def swap_names(us):
@@ -52,9 +52,9 @@ def draw_lots_again(us):
         if not (host is us.host and game and game.referee.play.dealer.first is not None):
             return False
         us.hang_up(host, us.honest)
-        host.machine.game = None
-        host.machine.lobby = replace(host.machine.lobby, playing=False, games=0)
-        host.node._role = Hosting(host.machine, host.machine.lobby.term)
+        patch(host.machine, "game", None)
+        patch(host.machine, "lobby", replace(host.machine.lobby, playing=False, games=0))
+        patch(host.node, "_role", Hosting(host.machine, host.machine.lobby.term))
         return True
 
     if host := us.host:
@@ -71,7 +71,7 @@ def collect_votes(us):
     """Hang up, ask for votes, and then go on as the host of the old term."""
     host = us.host
     us.withhold(us.honest, frames.Welcome, 0.5)
-    override(host.node._role, "_can_serve", lambda link, promised: True)
+    patch(host.node._role, "_can_serve", lambda link, promised: True)
     us.hang_up(host, us.honest)
     us.world.run_for(0.3)
     for victim in us.honest:
@@ -91,7 +91,7 @@ def make_up_a_start(us):
         start = lobbies.first_entry(lobby, us.random.randbytes(16), host.name)
         status = extensions.Status(Position(1, 0, 1, start.game, bytes(32)))
         victims = [process for process in us.honest if process is not host]
-        override(member.node._role, "_call_the_others", lambda: None)
+        patch(member.node._role, "_call_the_others", lambda: None)
         for victim in victims:
             member.machine.links.dial(victim.address, PORT, key_of(victim), 10)
         member.work()

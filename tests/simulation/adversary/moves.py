@@ -11,11 +11,12 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire import messages as m
 from tests.simulation import dishonest
-from tests.simulation.adversary.coalition import Branch, override
+from tests.simulation.adversary.coalition import Branch
 from tests.simulation.adversary.promise import has_signed_the_ending
 from tests.simulation.process import PORT
 from tests.simulation.stories import key_of
 from tests.simulation.world import TIMERS
+from tests.support.patching import patch
 
 LONG, FOR_EVER = 4 * TIMERS.grace, 1000
 LOG_FRAMES = (frames.Entry, extensions.Status)
@@ -61,7 +62,7 @@ def drop_when_possible(us, victims):
         sequencer, referee = host.node._role._sequencer, host.game.referee
         if "_mark" not in vars(sequencer):
             mark = sequencer._mark
-            override(sequencer, "_mark", lambda key, here: mark(key, here and key not in keys))
+            patch(sequencer, "_mark", lambda key, here: mark(key, here and key not in keys))
         for key in keys:
             if key in referee.roster.missing and us.world.now > ends and not referee.is_closed:
                 say(host, us.witnessed_gone(referee, key)) or say(host, m.Gone(host.game.id, key))

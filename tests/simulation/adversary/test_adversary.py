@@ -28,6 +28,7 @@ from coup_protocol.wire.messages import AnchoredLeave, Complaint, HandOver
 from tests.simulation.adversary import election_moves, lobby_moves, moves
 from tests.simulation.adversary.scenario import run
 from tests.simulation.checkers import Violation
+from tests.support.patching import patch
 
 MOST_SEEDS = 40
 
@@ -47,73 +48,73 @@ def always(value):
     return lambda *arguments, **options: value
 
 
-def open_seeds_before_the_winner(patch):
-    patch.setattr(OwnSeats, "_winner_has_signed", always(True))
+def open_seeds_before_the_winner(monkeypatch):
+    monkeypatch.setattr(OwnSeats, "_winner_has_signed", always(True))
 
 
-def let_a_challenge_fall(patch):
-    patch.setattr(Play, "_awaits_challenge_answer", always(False))
+def let_a_challenge_fall(monkeypatch):
+    monkeypatch.setattr(Play, "_awaits_challenge_answer", always(False))
 
 
-def anchor_only_the_entries_of_others(patch):
-    patch.setattr(OwnSeats, "_is_ahead_of", always(False))
-    patch.setattr(OwnSeats, "takes_back_a_card", always(False))
+def anchor_only_the_entries_of_others(monkeypatch):
+    monkeypatch.setattr(OwnSeats, "_is_ahead_of", always(False))
+    monkeypatch.setattr(OwnSeats, "takes_back_a_card", always(False))
 
 
-def need_no_witnesses(patch):
-    patch.setattr(Roster, "has_enough_witnesses", always(True))
+def need_no_witnesses(monkeypatch):
+    monkeypatch.setattr(Roster, "has_enough_witnesses", always(True))
 
 
-def sign_on_the_hosts_word(patch):
-    patch.setattr(DirectContact, "_takes_part", always(False))
-    patch.setattr(DirectContact, "unchained", always({}))
+def sign_on_the_hosts_word(monkeypatch):
+    monkeypatch.setattr(DirectContact, "_takes_part", always(False))
+    monkeypatch.setattr(DirectContact, "unchained", always({}))
 
 
-def pass_on_no_answers(patch):
-    patch.setattr(Neighbours, "tell_all", always(None))
+def pass_on_no_answers(monkeypatch):
+    monkeypatch.setattr(Neighbours, "tell_all", always(None))
 
 
-def compare_no_logs(patch):
-    patch.setattr(Machine, "lacks", always(False))
+def compare_no_logs(monkeypatch):
+    monkeypatch.setattr(Machine, "lacks", always(False))
 
 
-def keep_evidence_to_oneself(patch):
-    patch.setattr(Neighbours, "pass_on_log", always(None))
+def keep_evidence_to_oneself(monkeypatch):
+    monkeypatch.setattr(Neighbours, "pass_on_log", always(None))
 
 
-def go_when_sent_away(patch):
-    patch.setattr(Following, "_has_company", False)
+def go_when_sent_away(monkeypatch):
+    monkeypatch.setattr(Following, "_has_company", False)
 
 
-def believe_any_address(patch):
+def believe_any_address(monkeypatch):
     learn = AddressBook.learn
-    patch.setattr(AddressBook, "learn", lambda self, lobby, keep=(): learn(self, lobby))
+    monkeypatch.setattr(AddressBook, "learn", lambda self, lobby, keep=(): learn(self, lobby))
 
 
-def close_without_every_signature(patch):
+def close_without_every_signature(monkeypatch):
     waiting = Play.waiting.fget
     shortcut = property(lambda play: frozenset() if play.all_seeds_known else waiting(play))
-    patch.setattr(Play, "waiting", shortcut)
+    monkeypatch.setattr(Play, "waiting", shortcut)
 
 
-def take_a_leave_anywhere(patch):
+def take_a_leave_anywhere(monkeypatch):
     begins = Referee.begins_with
     anywhere = lambda self, log: isinstance(log, AnchoredLeave) or begins(self, log)  # noqa: E731
-    patch.setattr(Referee, "begins_with", anywhere)
+    monkeypatch.setattr(Referee, "begins_with", anywhere)
 
 
-def pass_a_game_with_no_majority(patch):
+def pass_a_game_with_no_majority(monkeypatch):
     report_of = verdicts.report_of
 
     def lenient(referee, *arguments, **options):
         roster = replace(referee.roster, went_on_alone=False)
-        referee.verified = replace(referee.verified, roster=roster)
+        patch(referee, "verified", replace(referee.verified, roster=roster))
         return report_of(referee, *arguments, **options)
 
-    patch.setattr("coup_protocol.core.records.report_of", lenient)
+    monkeypatch.setattr("coup_protocol.core.records.report_of", lenient)
 
 
-def end_a_term_on_one_complaint(patch):
+def end_a_term_on_one_complaint(monkeypatch):
     count = Complaints.count
 
     def credulous(self, complaints, referee, now):
@@ -123,76 +124,76 @@ def end_a_term_on_one_complaint(patch):
             if (term := Signed.read(raw, Complaint).message.term) > self.term:
                 self.term, self.since, self.proof = term, now, (raw,)
 
-    patch.setattr(Complaints, "count", credulous)
+    monkeypatch.setattr(Complaints, "count", credulous)
 
 
-def step_down_on_a_callers_word(patch):
-    patch.setattr(Hosting, "_can_serve", lambda self, *claim: self._step_down(Lost()))
+def step_down_on_a_callers_word(monkeypatch):
+    monkeypatch.setattr(Hosting, "_can_serve", lambda self, *claim: self._step_down(Lost()))
 
 
-def sign_on_in_a_term_that_is_over(patch):
-    patch.setattr(Machine, "least_term", property(lambda machine: machine.promised))
+def sign_on_in_a_term_that_is_over(monkeypatch):
+    monkeypatch.setattr(Machine, "least_term", property(lambda machine: machine.promised))
 
 
-def vote_without_waiting_for_the_others(patch):
-    patch.setattr(CandidatesByTerm, "_all_have_stopped", always(True))
+def vote_without_waiting_for_the_others(monkeypatch):
+    monkeypatch.setattr(CandidatesByTerm, "_all_have_stopped", always(True))
 
 
-def allow_two_hand_overs(patch):
+def allow_two_hand_overs(monkeypatch):
     fork = Referee.fork
     is_hand_over = lambda entry: type(read_entry(entry).message) is HandOver  # noqa: E731
-    patch.setattr(Referee, "fork", lambda *a: None if is_hand_over(a[2]) else fork(*a))
+    monkeypatch.setattr(Referee, "fork", lambda *a: None if is_hand_over(a[2]) else fork(*a))
 
 
-def follow_any_welcome(patch):
-    patch.setattr(Replica, "has_majority", always(False))
+def follow_any_welcome(monkeypatch):
+    monkeypatch.setattr(Replica, "has_majority", always(False))
 
 
-def count_on_every_vote(patch):
-    patch.setattr(Campaign, "_within_log", lambda self: list(self._votes))
+def count_on_every_vote(monkeypatch):
+    monkeypatch.setattr(Campaign, "_within_log", lambda self: list(self._votes))
 
 
-def forget_the_time_on_hold(patch):
+def forget_the_time_on_hold(monkeypatch):
     failing = DirectContact.host_is_failing
 
     def forgetful(self, referee, now):
         self._time_on_hold *= referee.roster.is_outnumbered
         return failing(self, referee, now)
 
-    patch.setattr(DirectContact, "host_is_failing", forgetful)
+    monkeypatch.setattr(DirectContact, "host_is_failing", forgetful)
 
 
-def count_votes_from_the_lobby(patch):
+def count_votes_from_the_lobby(monkeypatch):
     handed_over = Roster.handed_over
 
     def as_in_version_1(self, host, message, start, log):
         return handed_over(self, host, message, replace(start, version=1), log)
 
-    patch.setattr(Roster, "handed_over", as_in_version_1)
+    monkeypatch.setattr(Roster, "handed_over", as_in_version_1)
 
 
-def vote_for_any_candidate(patch):
+def vote_for_any_candidate(monkeypatch):
     may_stand = CandidatesByTerm.may_stand
 
     def lenient(self, candidate, canvass):
         return candidate != self._machine.key.public or may_stand(self, candidate, canvass)
 
-    patch.setattr(CandidatesByTerm, "may_stand", lenient)
+    monkeypatch.setattr(CandidatesByTerm, "may_stand", lenient)
 
 
-def believe_any_refusal(patch):
-    patch.setattr(reported_problems, "in_refusal", lambda problem: problem)
+def believe_any_refusal(monkeypatch):
+    monkeypatch.setattr(reported_problems, "in_refusal", lambda problem: problem)
 
 
-def believe_any_farewell_at_the_door(patch):
-    patch.setattr(reported_problems, "in_handshake", lambda problem: problem.reason)
+def believe_any_farewell_at_the_door(monkeypatch):
+    monkeypatch.setattr(reported_problems, "in_handshake", lambda problem: problem.reason)
 
 
-def check_no_names(patch):
-    patch.setattr(Machine, "_accepts", always(True))
+def check_no_names(monkeypatch):
+    monkeypatch.setattr(Machine, "_accepts", always(True))
 
 
-def blame_whom_a_start_names(patch):
+def blame_whom_a_start_names(monkeypatch):
     take = Machine.take
 
     def credulous(self, frame, arrival, **options):
@@ -202,24 +203,26 @@ def blame_whom_a_start_names(patch):
                 raise HostFoul(Reason.HOST_CHANGED_TERMS, referee.start.host)
         return take(self, frame, arrival, **options)
 
-    patch.setattr(Machine, "take", credulous)
+    monkeypatch.setattr(Machine, "take", credulous)
 
 
-def believe_who_won_last(patch):
-    patch.setattr(consent.Terms, "_may_be_first", always(True))
+def believe_who_won_last(monkeypatch):
+    monkeypatch.setattr(consent.Consent, "_may_be_first", always(True))
 
 
-def count_a_vote_of_any_size(patch):
-    patch.setattr(limits, "MAX_VOTE", limits.MAX_MESSAGE)
+def count_a_vote_of_any_size(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_VOTE", limits.MAX_MESSAGE)
 
 
-def take_any_number_of_marks(patch):
-    patch.setattr(limits, "MARK_RATE", (1e6, 10**6))
+def take_any_number_of_marks(monkeypatch):
+    monkeypatch.setattr(limits, "MARK_RATE", (1e6, 10**6))
 
 
-def start_again_after_the_lots(patch):
-    patch.setattr(Machine, "knows_better_than", always(False))
-    patch.setattr(Machine, "may_give_up_game", lambda self, came: not (came.live and self.game))
+def start_again_after_the_lots(monkeypatch):
+    monkeypatch.setattr(Machine, "knows_better_than", always(False))
+    monkeypatch.setattr(
+        Machine, "may_give_up_game", lambda self, came: not (came.live and self.game)
+    )
 
 
 OUT, LEAK, BLAME = "no honest player is put out", "no card leaks", "blame"
@@ -276,8 +279,8 @@ def first_violation(some_moves, table, version):
 def test_the_adversary_finds_the_hole_that_a_defence_closes(hole, monkeypatch):
     take_out, some_moves, table, rule = hole
     version = 1 if take_out is anchor_only_the_entries_of_others else 2
-    with monkeypatch.context() as patch:
-        take_out(patch)
+    with monkeypatch.context() as for_a_while:
+        take_out(for_a_while)
         seed, violation = first_violation(some_moves, table, version)
     assert violation.rule == rule, violation
     run(seed, some_moves, table, version)
