@@ -18,14 +18,14 @@ def show_two_logs():
     honest_push, shown = LogSender.push, Chain()
 
     def push(feed):
-        machine, game = feed._machine, feed._machine.game
+        node_state, game = feed._node_state, feed._node_state.game
         if not game or feed.link.key != game.referee.start.players[0].machine:
             return honest_push(feed)
         log = game.referee.chain.entries
         log = [log[0], log[2], log[1], *log[3:]] if len(log) > 2 else log[:1]
         for entry in log[len(shown) :]:
-            shown.append(shown.sign_entry(machine.key, message_of(entry)))
-            machine.links.send(feed.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
+            shown.append(shown.sign_entry(node_state.key, message_of(entry)))
+            node_state.links.send(feed.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
         return False
 
     patch.object(LogSender, "push", push).start()
@@ -47,7 +47,7 @@ def drop_a_live_seat(*, waits):
             return
         if victim not in referee.roster.missing:
             sequencer.say(Missing(game.id, victim))
-        if not waits or game.deadlines.grace_is_over(victim, sequencer._machine.now):
+        if not waits or game.deadlines.grace_is_over(victim, sequencer._node_state.now):
             sequencer.say(Gone(game.id, victim))
 
     patch.object(Sequencer, "call_the_roll", call_the_roll).start()
@@ -57,11 +57,15 @@ def drop_without_witnesses():
     """Once the game stands still, the last seat alone is told that the first is gone."""
 
     def call_the_roll(sequencer, present):
-        machine, game, chain = sequencer._machine, sequencer.game, sequencer.game.referee.chain
+        node_state, game, chain = (
+            sequencer._node_state,
+            sequencer.game,
+            sequencer.game.referee.chain,
+        )
         first, *_, last = (player.machine for player in game.referee.start.players)
-        if game.deadlines.time_in_step > 2 and (link := machine.links.callers.get(last)):
-            entry = chain.sign_entry(machine.key, sign(machine.key, Gone(game.id, first)))
-            machine.links.send(link, Entry(game.id, len(chain), entry))
+        if game.deadlines.time_in_step > 2 and (link := node_state.links.callers.get(last)):
+            entry = chain.sign_entry(node_state.key, sign(node_state.key, Gone(game.id, first)))
+            node_state.links.send(link, Entry(game.id, len(chain), entry))
 
     patch.object(Sequencer, "call_the_roll", call_the_roll).start()
 

@@ -11,7 +11,7 @@ from coup_engine.script import ScriptError, run_script
 from coup_protocol import Kind, ProtocolError, Verdict, clean
 from coup_protocol.core.node import Node
 from coup_protocol.core.records import read_history, verify
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed
 from coup_protocol.net import Address
 from coup_protocol.net.storage import seat_file
@@ -51,12 +51,12 @@ def records(data):
 
 
 def seat_files(data):
-    machine = Machine("", None, bytes, now=0.0)
+    node_state = NodeState("", None, bytes, now=0.0)
     try:
-        machine.restore(*seat_file.parse(data), log=[], age=0)
+        node_state.restore(*seat_file.parse(data), log=[], age=0)
     except ProtocolError:
         return
-    node = Node.resume(machine)
+    node = Node.resume(node_state)
     for now in (1.0, 5.0, 9.0):
         node.tick(now)
         node.work(now)
@@ -106,8 +106,8 @@ def _wild_table(tape, liar):
     """What the honest machines' records tell afterwards."""
     world = World.seated(3, tape.below(2), tape.pick((Kind.BOT, Kind.HUMAN)), closes_after=None)
     host, cheat = world.processes[0], world.processes[liar]
-    keys = [process.machine.key for process in world.processes]
-    wild, links = Wild(tape, cheat.machine, keys), cheat.machine.links
+    keys = [process.node_state.key for process in world.processes]
+    wild, links = Wild(tape, cheat.node_state, keys), cheat.node_state.links
     cheat.is_honest, world.watch_sending = False, lambda process, data: None
     world.run_for(tape.pick((0.02, 0.1, 0.5, 1.0, 2.0)))
     if tape.one_in(6):

@@ -30,18 +30,18 @@ _NEAR = {
 class Wild:
     """The imagination of one dishonest machine. It knows its own table, and has `keys`."""
 
-    def __init__(self, tape, machine, keys):
-        self._tape, self._machine, self._keys = tape, machine, keys
+    def __init__(self, tape, node_state, keys):
+        self._tape, self._node_state, self._keys = tape, node_state, keys
 
     def frame(self):
         return msgpack.packb(self._value(inspect.type_info(extensions.AnyFrame), ""))
 
     def entry_frame(self):
-        game = self._machine.game
+        game = self._node_state.game
         if game is None:
             return self.frame()
         chain = game.referee.chain
-        entry = chain.sign_entry(self._machine.key, self.signed(messages.AnyMessage))
+        entry = chain.sign_entry(self._node_state.key, self.signed(messages.AnyMessage))
         return msgpack.packb({"is": "entry", "game": game.id, "index": len(chain), "entry": entry})
 
     def submit_frame(self):
@@ -49,7 +49,7 @@ class Wild:
         return msgpack.packb({"is": "submit", "message": message})
 
     def signed(self, kind):
-        key = self._tape.pick(self._keys) if self._tape.one_in(3) else self._machine.key
+        key = self._tape.pick(self._keys) if self._tape.one_in(3) else self._node_state.key
         body = msgpack.packb(self._value(inspect.type_info(kind), ""))
         return key.public + key.sign("message", body) + body
 
@@ -92,7 +92,7 @@ class Wild:
         return None
 
     def _number(self, name):
-        game, position = self._machine.game, self._machine.position
+        game, position = self._node_state.game, self._node_state.position
         truth = {"length": position.length, "term": position.term, "number": position.number}
         if game:
             play = game.referee.play
@@ -101,14 +101,14 @@ class Wild:
         return self._tape.pick((*[near] * 8, near + 1, near + 1, abs(near - 1), 0, 9, 2**63 - 1))
 
     def _bytes(self, name, size):
-        tape, machine, game = self._tape, self._machine, self._machine.game
+        tape, node_state, game = self._tape, self._node_state, self._node_state.game
         if tape.one_in(12):
             return tape.take(size or tape.pick((0, 1, 32, 100)))
         if name in _SIGNED:
             return self.signed(_SIGNED[name])
         if name in ("machine", "host", "candidate", "key"):
             return tape.pick(self._keys).public
-        truth = {"table": machine.lobby.table} if machine.lobby else {}
+        truth = {"table": node_state.lobby.table} if node_state.lobby else {}
         if game:
             chain = game.referee.chain
             truth |= {"game": game.id, "after": game.referee.play.after, "head": chain.head}

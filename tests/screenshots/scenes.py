@@ -125,10 +125,12 @@ async def results(home):
             if scene.game.report:
                 break
             game, question = scene.game, scene.game.view.state.question
-            asked = game if game.asked else min(bot_questions(node.machine), key=lambda q: q.seat)
+            asked = (
+                game if game.asked else min(bot_questions(node.node_state), key=lambda q: q.seat)
+            )
             move = choose(asked.view, asked.events)
             node.decide(game.id, asked.view.seat, question.number, move)
-            session._station.wake()
+            session._driver.wake()
             await sees(session, lambda s, before=question: s.game.view.state.question != before)
         await on_screen(pilot, ResultsScreen)
         yield pilot

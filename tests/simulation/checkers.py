@@ -43,10 +43,10 @@ class Wiretap:
         self._relied_on = defaultdict(set)
 
     def hear(self, process, data):
-        if game := process.machine.game:
+        if game := process.node_state.game:
             self.secrets[game.id].update(game.seats.secrets)
         for signed in signed_in(data) if process.is_honest else ():
-            if signed.author == process.machine.key.public:
+            if signed.author == process.node_state.key.public:
                 if isinstance(signed.message, messages.Answer):
                     self._answer(process, signed)
                 elif isinstance(signed.message, messages.Vote):
@@ -57,7 +57,7 @@ class Wiretap:
                     require(first == vote.candidate, "one vote a term", process)
 
     def _answer(self, process, signed):
-        answer, game = signed.message, process.machine.game
+        answer, game = signed.message, process.node_state.game
         step = answer.game, answer.seat, answer.after
         if step in self._answers:
             require(
@@ -66,7 +66,7 @@ class Wiretap:
             return
         self._answers[step] = signed.raw
         log = [_read(message_of(entry)) for entry in game.referee.chain.entries]
-        is_old = not process.machine.hosting and any(each.raw == signed.raw for each in log)
+        is_old = not process.node_state.hosting and any(each.raw == signed.raw for each in log)
         if is_old or game.id != answer.game:
             return  # It passes on an entry that it did not get to send when that was new.
         others = {
@@ -85,8 +85,8 @@ def check_agreement(world):
     for (one, game), (other, copy) in combinations(_closed_games(world), 2):
         if game.id != copy.id or Reason.REWOUND in (one.ending, other.ending):
             continue
-        if one.machine.key.public in copy.referee.roster.machines and (
-            other.machine.key.public in game.referee.roster.machines
+        if one.node_state.key.public in copy.referee.roster.machines and (
+            other.node_state.key.public in game.referee.roster.machines
         ):
             if one.node and other.node:
                 require(game.report == copy.report, "agreement", (one, other))
@@ -128,7 +128,7 @@ def check_blame(world):
         for process in world.processes
         for game in _games(process)
         for player in game.referee.start.players
-        if not process.is_honest and player.machine == process.machine.key.public
+        if not process.is_honest and player.machine == process.node_state.key.public
     }
     for process in honest:
         for game in _games(process):
@@ -153,7 +153,7 @@ def check_all(world):
 
 
 def _games(process):
-    return [game for game in (process.machine.previous, process.machine.game) if game]
+    return [game for game in (process.node_state.previous, process.node_state.game) if game]
 
 
 def _closed_games(world):

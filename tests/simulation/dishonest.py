@@ -27,7 +27,7 @@ def doctor_answers(process, doctor):
     process.is_honest = False
 
     def corrupt():
-        game = process.machine.game
+        game = process.node_state.game
         if game and "compose" not in vars(game.seats):
             honest = game.seats.compose
             patch(
@@ -64,7 +64,7 @@ def stall(process):
 
 def answer_the_greeting_with(process, link, frame):
     """On this call, send the frame in place of the `join`."""
-    links = process.machine.links
+    links = process.node_state.links
     send = links.send
     patch(
         links,
@@ -78,14 +78,14 @@ class Forger:
 
     def __init__(self, world, guest):
         self.world, self.host, self.guest = world, world.host, guest
-        self.key, self.game = self.host.machine.key, self.host.game.id
+        self.key, self.game = self.host.node_state.key, self.host.game.id
         self.chain = Referee.from_entries(self.host.game.referee.chain.entries).chain
         self.host.is_honest = False
 
     def show(self, message, settle=0.2):
         raw = message if isinstance(message, bytes) else sign(self.key, message)
-        entry, links = self.chain.sign_entry(self.key, raw), self.host.machine.links
-        link = links.callers[self.guest.machine.key.public]
+        entry, links = self.chain.sign_entry(self.key, raw), self.host.node_state.links
+        link = links.callers[self.guest.node_state.key.public]
         links.send(link, frames.Entry(self.game, len(self.chain), entry))
         self.chain.append(entry)
         self.host.work()

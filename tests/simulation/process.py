@@ -7,7 +7,7 @@ from coup_engine.bots import load_policy
 from coup_protocol import Kind
 from coup_protocol.core import effects as fx
 from coup_protocol.core.node import Node
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log import record
 from coup_protocol.wire import frames
 from coup_protocol.wire.lobby import Wish
@@ -23,7 +23,7 @@ class Process:
         self.world, self.name, self.kind, self.seated = world, name, kind, seated
         self.address = f"10.0.0.{len(world.processes) + 1}"
         self.random = Random(world.random.getrandbits(64))
-        self.node = self.machine = None
+        self.node = self.node_state = None
         self.ends = {}
         self.notices = []
         self.records, self.saved = {}, None  # the disk
@@ -47,7 +47,7 @@ class Process:
 
     @property
     def game(self):
-        return self.machine.game
+        return self.node_state.game
 
     @property
     def scene(self):
@@ -63,13 +63,13 @@ class Process:
     def record(self):
         return bytes(self.records[self.game.tag])
 
-    def new_machine(self):
+    def new_node_state(self):
         wish = None if self.seated is None else Wish(self.name, self.kind, seated=self.seated)
-        self.machine = Machine(self.name, wish, self.random.randbytes, self.world.now)
-        self.machine.address, self.machine.port = self.address, PORT
+        self.node_state = NodeState(self.name, wish, self.random.randbytes, self.world.now)
+        self.node_state.address, self.node_state.port = self.address, PORT
         if self.name in self.world.old_copies:
-            self.machine.extensions = frozenset()
-        return self.machine
+            self.node_state.extensions = frozenset()
+        return self.node_state
 
     def run(self, node):
         self.node, self.ends, self._thinking = node, {}, set()
@@ -100,8 +100,8 @@ class Process:
         except ProtocolError:
             log = []
         age = self.world.now - self._written_at
-        self.new_machine().restore(self.saved.place, list(self.saved.sent), log, age)
-        self.run(Node.resume(self.machine))
+        self.new_node_state().restore(self.saved.place, list(self.saved.sent), log, age)
+        self.run(Node.resume(self.node_state))
 
     def ask(self, request):
         self.node.ask(self.world.now, request)
@@ -155,11 +155,11 @@ class Process:
         self.world.clock.after(TICK, self._tick, node)
         node.tick(self.world.now)
         self.work()
-        if self.is_up and self.kind is not Kind.BOT and not self.is_idle and self.machine.lobby:
+        if self.is_up and self.kind is not Kind.BOT and not self.is_idle and self.node_state.lobby:
             self._answer_the_screen()
 
     def _think(self):
-        game = self.machine.running_game
+        game = self.node_state.running_game
         for seat in game.seats.secrets if game else ():
             if game.seats.is_asked(seat) and seat not in self._thinking:
                 self._thinking.add(seat)
@@ -170,7 +170,7 @@ class Process:
         if self.node is not node:
             return
         self._thinking.discard(seat)
-        game = self.machine.running_game
+        game = self.node_state.running_game
         if self.is_up and game and game.seats.is_asked(seat) and not self.is_idle:
             view = game.seats.view(seat)
             move = self.policy.choose(view, game.seats.seat_view(seat).events, self.random)

@@ -141,7 +141,7 @@ def _calm(world, random, gentle):
 
     def is_over():
         """A cheat that is left alone at a table may keep its spectators waiting."""
-        games = (process.machine.running_game for process in honest if process.is_up)
+        games = (process.node_state.running_game for process in honest if process.is_up)
         return not any(game and (all_honest or game.counts_me) for game in games)
 
     for _ in range(3):  # A late restart, or the next game, may follow.
@@ -164,10 +164,10 @@ def _calm(world, random, gentle):
 
 def _has_a_majority(world):
     """The machines that are up and in the latest game, if they are more than half of it."""
-    playing = [process for process in world.up if process.machine.running_game]
+    playing = [process for process in world.up if process.node_state.running_game]
     if not playing:
         return []
-    latest = max(playing, key=lambda process: process.machine.position.rank)
+    latest = max(playing, key=lambda process: process.node_state.position.rank)
     counted = latest.game.referee.roster.machines
-    here = [process for process in playing if process.machine.key.public in counted]
+    here = [process for process in playing if process.node_state.key.public in counted]
     return here if 2 * len(here) > len(counted) else []

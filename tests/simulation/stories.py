@@ -50,7 +50,7 @@ def pass_the_turn_to(world, process):
 
 
 def key_of(process):
-    return process.machine.key.public
+    return process.node_state.key.public
 
 
 def hand_of(process):

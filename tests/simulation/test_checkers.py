@@ -68,7 +68,7 @@ def rebuild_with_a_card_too_many(patch):
 
 
 def drop_a_seat_at_once(patch):
-    patch.setattr(Deadlines, "grace_is_over", lambda self, machine, now: True)
+    patch.setattr(Deadlines, "grace_is_over", lambda self, node_state, now: True)
 
 
 def keep_the_secrets(patch):

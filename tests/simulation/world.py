@@ -45,8 +45,8 @@ class World:
     @property
     def host(self):
         """The host of the latest term, or None."""
-        hosts = [process for process in self.up if process.machine.hosting]
-        return max(hosts, key=lambda process: process.machine.term, default=None)
+        hosts = [process for process in self.up if process.node_state.hosting]
+        return max(hosts, key=lambda process: process.node_state.term, default=None)
 
     @property
     def up(self):
@@ -54,19 +54,19 @@ class World:
 
     def open_table(self, name, kind=Kind.HUMAN, seated=True, bots=(), **lobby):
         process = self._add(name, kind, seated)
-        machine = process.new_machine()
+        node_state = process.new_node_state()
         lobby = {"rules": Rules(), "timers": TIMERS, **lobby}
-        table = Lobby(self.random.randbytes(16), "Table", machine.key.public, **lobby)
-        process.run(Node.host(machine, table, bots))
+        table = Lobby(self.random.randbytes(16), "Table", node_state.key.public, **lobby)
+        process.run(Node.host(node_state, table, bots))
         return process
 
     def join(self, name, kind=Kind.HUMAN, seated=True, passphrase="", at=None):
         """Returns once it is in, or has been turned away."""
         address = (at or self.host).address
         process = self._add(name, kind, seated)
-        process.new_machine().given_passphrase = passphrase
-        process.run(Node.join(process.machine, address, PORT))
-        assert self.run_until(lambda: process.machine.lobby or not process.is_up)
+        process.new_node_state().given_passphrase = passphrase
+        process.run(Node.join(process.node_state, address, PORT))
+        assert self.run_until(lambda: process.node_state.lobby or not process.is_up)
         return process
 
     def run_until(self, condition, seconds=600):
@@ -82,7 +82,7 @@ class World:
     def finish(self, seconds=600):
         """Run until nobody is in a game. Returns whether that came about."""
         self.run_for(0.1)
-        return self.run_until(lambda: not any(p.machine.running_game for p in self.up), seconds)
+        return self.run_until(lambda: not any(p.node_state.running_game for p in self.up), seconds)
 
     def watch_sending(self, process, data):
         self.wiretap.hear(process, data)

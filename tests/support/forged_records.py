@@ -44,14 +44,14 @@ def table_in_play(**options):
 def objecting(problem, key=None):
     """Cy's record of the table in play, or the key's, with an objection that has no rival."""
     cy = table_in_play().processes[2]
-    return record_of(key or cy.machine.key, log_of(cy), objection=record.Objection(problem))
+    return record_of(key or cy.node_state.key, log_of(cy), objection=record.Objection(problem))
 
 
 def loser_goes_on_alone():
     """A loser, and their log: cut before they go out, with the others dropped and then closed."""
     world = finished_table()
     loser = next(p for p in world.processes[1:] if p.name != p.game.report.winner)
-    key, seat, (first, *rest) = loser.machine.key, loser.game.seats.own_seat, log_of(loser)
+    key, seat, (first, *rest) = loser.node_state.key, loser.game.seats.own_seat, log_of(loser)
     log = Referee(first)
     for entry in rest:
         if seat not in log.check(read_entry(entry)).play.state.playing:
@@ -66,4 +66,4 @@ def loser_goes_on_alone():
 
 def record_of_a_lone_loser():
     loser, entries = loser_goes_on_alone()
-    return loser.name, record_of(loser.machine.key, entries, loser.game.seats.own_seat)
+    return loser.name, record_of(loser.node_state.key, entries, loser.game.seats.own_seat)

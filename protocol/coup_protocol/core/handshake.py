@@ -9,7 +9,7 @@ from typing import TypeVar
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.link.passphrase import PassphraseExchange
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.crypto.hashing import digest
 from coup_protocol.crypto.signing import is_signed
 from coup_protocol.wire.codec import decode
@@ -22,8 +22,8 @@ Handshake = Generator[None, bytes, None]
 _Frame = TypeVar("_Frame", Hello, Greeting, Knock, Join, Offer)
 
 
-def call(machine: Machine, link: Link, certificate: bytes) -> Handshake:
-    links, hello = machine.links, Hello(machine.key.public, _nonce(machine))
+def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
+    links, hello = node_state.links, Hello(node_state.key.public, _nonce(node_state))
     links.send_bytes(link, framed(BANNER))
     links.send(link, hello)
     check_banner((yield), link.address)
@@ -34,67 +34,70 @@ def call(machine: Machine, link: Link, certificate: bytes) -> Handshake:
         raise ProtocolError(Reason.NOT_PROVEN)
     link.key, confirmation = greeting.key, b""
     if greeting.locked:
-        if not machine.passphrase:
+        if not node_state.passphrase:
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)
         # An exchange lets the listener test a guess too, and a lost table is called many times.
-        machine.guesses.count(link.address, machine.now)
-        exchange = PassphraseExchange(machine.passphrase, transcript, machine.entropy, caller=True)
+        node_state.guesses.count(link.address, node_state.now)
+        exchange = PassphraseExchange(
+            node_state.passphrase, transcript, node_state.entropy, caller=True
+        )
         links.send(link, Knock(exchange.share))
         knock = expect(Knock, (yield))
         confirmation = exchange.finish(knock.share)
         exchange.check(knock.confirmation)
-        machine.guesses.was_right(link.address)
-    elif machine.passphrase and not (machine.tethered or machine.knows(link.key)):
+        node_state.guesses.was_right(link.address)
+    elif node_state.passphrase and not (node_state.tethered or node_state.knows(link.key)):
         raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)  # or an impostor need only not ask for it
     offers = _both_are_marked(hello.nonce, greeting.nonce)
-    proof = machine.key.sign("caller", transcript)
-    position = machine.position if offers else machine.position_for(link)
+    proof = node_state.key.sign("caller", transcript)
+    position = node_state.position if offers else node_state.position_for(link)
     links.send(
-        link, Join(proof, machine.wish, machine.port, position, machine.promised, confirmation)
+        link,
+        Join(proof, node_state.wish, node_state.port, position, node_state.promised, confirmation),
     )
     if offers:
-        links.send(link, _offer(machine))
+        links.send(link, _offer(node_state))
         link.lift_limits()  # The listener's offer comes with its welcome, and perhaps a whole log.
-        link.extensions = machine.extensions.intersection(expect(Offer, (yield)).extensions)
+        link.extensions = node_state.extensions.intersection(expect(Offer, (yield)).extensions)
 
 
-def answer(machine: Machine, link: Link, certificate: bytes) -> Handshake:
-    links = machine.links
+def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
+    links = node_state.links
     banner = yield
     links.send_bytes(link, framed(BANNER))
     check_banner(banner, link.address)
     hello = expect(Hello, (yield))
-    if machine.lobby is None or hello.key == machine.key.public:
+    if node_state.lobby is None or hello.key == node_state.key.public:
         raise ProtocolError(Reason.NOT_HOSTING)
-    key, nonce, table = machine.key.public, _nonce(machine), machine.lobby.table
+    key, nonce, table = node_state.key.public, _nonce(node_state), node_state.lobby.table
     transcript = _transcript(certificate, hello, key, nonce, table)
-    asked = machine.hosting and not machine.knows(hello.key)
-    passphrase = machine.door_passphrase(local=link.local) if asked else ""
+    asked = node_state.hosting and not node_state.knows(hello.key)
+    passphrase = node_state.door_passphrase(local=link.local) if asked else ""
     proof, card = (
-        machine.key.sign("listener", transcript),
-        machine.card if machine.hosting else None,
+        node_state.key.sign("listener", transcript),
+        node_state.card if node_state.hosting else None,
     )
     links.send(link, Greeting(key, nonce, table, proof, card, locked=bool(passphrase)))
     exchange = None
     if passphrase:
         knock = expect(Knock, (yield))
-        machine.guesses.count(link.address, machine.now)
-        exchange = PassphraseExchange(passphrase, transcript, machine.entropy, caller=False)
+        node_state.guesses.count(link.address, node_state.now)
+        exchange = PassphraseExchange(passphrase, transcript, node_state.entropy, caller=False)
         links.send(link, Knock(exchange.share, exchange.finish(knock.share)))
     join = expect(Join, (yield))
     if not is_signed(hello.key, "caller", transcript, join.proof):
         raise ProtocolError(Reason.NOT_PROVEN)
     if exchange:
         exchange.check(join.confirmation)
-        machine.guesses.was_right(link.address)
+        node_state.guesses.was_right(link.address)
     if _both_are_marked(hello.nonce, nonce):
-        link.extensions = machine.extensions.intersection(expect(Offer, (yield)).extensions)
-        links.send(link, _offer(machine))
+        link.extensions = node_state.extensions.intersection(expect(Offer, (yield)).extensions)
+        links.send(link, _offer(node_state))
     # The table may have changed since the greeting, so a stranger's way in is looked at again.
-    if not machine.knows(hello.key):
-        if not machine.hosting:
+    if not node_state.knows(hello.key):
+        if not node_state.hosting:
             raise ProtocolError(Reason.NOT_HOSTING)
-        if machine.door_passphrase(local=link.local) not in ("", passphrase):
+        if node_state.door_passphrase(local=link.local) not in ("", passphrase):
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)
     link.key, link.join = hello.key, join
 
@@ -106,17 +109,17 @@ def expect(kind: type[_Frame], raw: bytes) -> _Frame:
     return frame
 
 
-def _nonce(machine: Machine) -> bytes:
-    mark = NONCE_MARK if machine.extensions else b""
-    return machine.entropy(32 - len(mark)) + mark
+def _nonce(node_state: NodeState) -> bytes:
+    mark = NONCE_MARK if node_state.extensions else b""
+    return node_state.entropy(32 - len(mark)) + mark
 
 
 def _both_are_marked(*nonces: bytes) -> bool:
     return all(nonce.endswith(NONCE_MARK) for nonce in nonces)
 
 
-def _offer(machine: Machine) -> Offer:
-    return Offer(tuple(sorted(machine.extensions)))
+def _offer(node_state: NodeState) -> Offer:
+    return Offer(tuple(sorted(node_state.extensions)))
 
 
 def _transcript(certificate: bytes, hello: Hello, key: bytes, nonce: bytes, table: bytes) -> bytes:

@@ -16,7 +16,7 @@ from coup_protocol.core.link.rates import Bucket
 from coup_protocol.core.local.complaints import MOST_COMPLAINTS
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.roles.base import Role
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
@@ -42,8 +42,8 @@ class _Neighbour:
 
 
 class Neighbours:
-    def __init__(self, machine: Machine) -> None:
-        self._machine, self._links = machine, machine.links
+    def __init__(self, node_state: NodeState) -> None:
+        self._node_state, self._links = node_state, node_state.links
         self._neighbours: dict[Link, _Neighbour] = {}
         self._complaint: tuple[Complaint, bytes] | None = None
         self._passed_at: dict[bytes, float] = {}  # by answer
@@ -55,7 +55,7 @@ class Neighbours:
             return True
         if link is role.host_link or link not in self._neighbours:
             return False
-        is_passed_on = isinstance(frame, f.Submit) and not self._machine.hosting
+        is_passed_on = isinstance(frame, f.Submit) and not self._node_state.hosting
         return is_passed_on or isinstance(frame, f.Entry | f.Fetch)
 
     def read(self, link: Link, frame: AnyFrame, role: Role) -> bool:
@@ -67,9 +67,9 @@ class Neighbours:
                 return True
             case f.Entry() if not self._take(link, frame, role):
                 return False
-            case f.Fetch() if not self._machine.hosting:
+            case f.Fetch() if not self._node_state.hosting:
                 self._neighbours[link].feed = LogSender(
-                    self._machine, link, frame.position, whole=True
+                    self._node_state, link, frame.position, whole=True
                 )
             case f.Submit():
                 self._hold(link, frame.message, role)
@@ -78,14 +78,14 @@ class Neighbours:
 
     def work(self, role: Role) -> bool:
         """Send a neighbour a few entries, or an answer of this machine's if there is no host."""
-        machine, game, busy = self._machine, self._machine.witnessed_game, False
+        node_state, game, busy = self._node_state, self._node_state.witnessed_game, False
         for neighbour in self._neighbours.values():
             if neighbour.feed and neighbour.feed.is_done:
                 neighbour.feed = None
-            elif neighbour.feed and neighbour.batches.take(machine.now):
+            elif neighbour.feed and neighbour.batches.take(node_state.now):
                 busy |= neighbour.feed.push()
         is_relayed = game and game.direct.is_relayed
-        if is_relayed and (message := machine.next_message()):
+        if is_relayed and (message := node_state.next_message()):
             self.tell_all(message)
             return True
         return busy
@@ -95,7 +95,7 @@ class Neighbours:
         links = filter(self._is_neighbour, self._links)
         self._neighbours = {link: self._neighbours.get(link) or _Neighbour() for link in links}
         own: tuple[bytes, ...] = ()
-        if game := self._machine.witnessed_game:
+        if game := self._node_state.witnessed_game:
             self._note_contact(game, role)
             own = self._complain(game, role)
             self._pass_on_answers(game, role)
@@ -115,7 +115,7 @@ class Neighbours:
 
         Or the host could stop this machine alone with a foul, and then drop it for its absence.
         """
-        game = self._machine.game
+        game = self._node_state.game
         if game is None:
             return
         log, evidence = game.referee, [game.evidence] if game.evidence else []
@@ -124,7 +124,7 @@ class Neighbours:
             theirs = link.status.position if link.status else Position()
             is_behind = theirs.length and log.begins_with(theirs)
             # The host has all that its guests have, and has sent them all that it has.
-            if not (evidence or (is_behind and not (link.welcome or self._machine.hosting))):
+            if not (evidence or (is_behind and not (link.welcome or self._node_state.hosting))):
                 continue
             start = max(theirs.length if is_behind else 0, end - _MOST_AT_ONCE)
             for index, entry in [*enumerate(log.chain.entries[start:end], start), *evidence]:
@@ -132,17 +132,17 @@ class Neighbours:
 
     def _is_neighbour(self, link: Link) -> bool:
         """A machine of this one's game, or one that is in another game of the table."""
-        machine, game = self._machine, self._machine.game
+        node_state, game = self._node_state, self._node_state.game
         if not link.established or GAME_2 not in link.extensions:
             return False
         if link.status and not (game and link.status.position.game == game.id):
-            return machine.knows(link.key)
+            return node_state.knows(link.key)
         if not (game and game.referee.start.is_witnessed and (game.counts_me or link.status)):
             return False
-        return {machine.key.public, link.key} <= set(game.referee.roster.machines)
+        return {node_state.key.public, link.key} <= set(game.referee.roster.machines)
 
     def _note_contact(self, game: Replica, role: Role) -> None:
-        machine, roster, direct = self._machine, game.referee.roster, game.direct
+        node_state, roster, direct = self._node_state, game.referee.roster, game.direct
         logs, with_host = {}, []
         for link in self._neighbours:
             if not link.status or link.key not in roster.machines:
@@ -153,20 +153,22 @@ class Neighbours:
             if link.status.has_host and (position.game, position.term) == (game.id, roster.term):
                 with_host.append(position)
             if link.join and link.join.port and not link.local:
-                machine.book.note(link.key, link.address, link.join.port)
+                node_state.book.note(link.key, link.address, link.join.port)
         if any(link.established for link in self._links):
-            direct.note_contact(machine.now)
-        direct.note_links(logs, game.referee, machine.now)
+            direct.note_contact(node_state.now)
+        direct.note_links(logs, game.referee, node_state.now)
         # With fewer, a word that the host is there could be a lie, to keep this machine waiting.
-        can_play = is_majority({machine.key.public, roster.host, *direct.linked}, roster.machines)
-        is_stopped = roster.is_outnumbered or machine.term_is_over or role.has_host
-        has_caught_up = any(direct.is_relayed or not machine.lacks(log) for log in with_host)
+        can_play = is_majority(
+            {node_state.key.public, roster.host, *direct.linked}, roster.machines
+        )
+        is_stopped = roster.is_outnumbered or node_state.term_is_over or role.has_host
+        has_caught_up = any(direct.is_relayed or not node_state.lacks(log) for log in with_host)
         direct.is_relayed = can_play and has_caught_up and not is_stopped
         if direct.is_relayed:
-            machine.in_touch_until = machine.now
-            if machine.now > machine.lost_at + limits.SILENCE > self._told_of_relay_at:
-                self._told_of_relay_at = machine.now
-                machine.tell(Problem(Reason.PLAYING_THROUGH_OTHERS))
+            node_state.in_touch_until = node_state.now
+            if node_state.now > node_state.lost_at + limits.SILENCE > self._told_of_relay_at:
+                self._told_of_relay_at = node_state.now
+                node_state.tell(Problem(Reason.PLAYING_THROUGH_OTHERS))
 
     def _complain(self, game: Replica, role: Role) -> tuple[bytes, ...]:
         """Count the complaints that stand, and return this machine's own."""
@@ -174,59 +176,61 @@ class Neighbours:
         if (term := role.wanted_term) is not None:
             complaint = Complaint(game.id, term)
             if not self._complaint or self._complaint[0] != complaint:
-                self._complaint = complaint, sign(self._machine.key, complaint)
+                self._complaint = complaint, sign(self._node_state.key, complaint)
             own = (self._complaint[1],)
         statuses = (link.status for link in self._neighbours if link.status)
         theirs = (raw for status in statuses for raw in status.complaints[:MOST_COMPLAINTS])
-        game.complaints.count((*own, *theirs), game.referee, self._machine.now)
+        game.complaints.count((*own, *theirs), game.referee, self._node_state.now)
         return own
 
     def _report(
         self, link: Link, neighbour: _Neighbour, own: tuple[bytes, ...], role: Role
     ) -> None:
-        machine, game, theirs = self._machine, self._machine.game, link.status
+        node_state, game, theirs = self._node_state, self._node_state.game, link.status
         term, proof = (game.complaints.term, game.complaints.proof) if game else (0, ())
         lacks_proof = theirs is None or max(theirs.next_term, theirs.position.term) < term
         complaints = own + (proof if lacks_proof else ())
         reaches = sorted(game.direct.linked & game.referee.roster.away) if game else ()
-        status = Status(machine.position, role.has_host, term, complaints, tuple(reaches))
+        status = Status(node_state.position, role.has_host, term, complaints, tuple(reaches))
         if status == (told := neighbour.told):
             return
         is_urgent = told is None or _news_in(told) != _news_in(status)
         pause = limits.HEARTBEAT if theirs and theirs.has_host else _SOON
-        if is_urgent or machine.now >= neighbour.told_at + pause:
-            neighbour.told, neighbour.told_at = status, machine.now
+        if is_urgent or node_state.now >= neighbour.told_at + pause:
+            neighbour.told, neighbour.told_at = status, node_state.now
             self._links.send(link, status)
 
     def _compare_logs(self, link: Link, neighbour: _Neighbour, role: Role) -> None:
         """Ask for the entries that this log lacks. If the host has made two, that shows it."""
-        machine, now = self._machine, self._machine.now
-        if not (neighbour.ahead and machine.lacks(neighbour.ahead[0])):
-            is_ahead = link.status and machine.lacks(link.status.position)
+        node_state, now = self._node_state, self._node_state.now
+        if not (neighbour.ahead and node_state.lacks(neighbour.ahead[0])):
+            is_ahead = link.status and node_state.lacks(link.status.position)
             neighbour.ahead = (link.status.position, now) if link.status and is_ahead else None
         if neighbour.ahead is None or (role.has_host and now < neighbour.ahead[1] + _LAG):
             return
         wanted, asked_at = neighbour.fetched or (Position(), -inf)
-        if not machine.lacks(wanted) or now >= asked_at + _LAG:
+        if not node_state.lacks(wanted) or now >= asked_at + _LAG:
             neighbour.fetched = neighbour.ahead[0], now
             neighbour.ahead = None
-            self._links.send(link, f.Fetch(machine.position))
+            self._links.send(link, f.Fetch(node_state.position))
 
     def _take(self, link: Link, frame: f.Entry, role: Role) -> bool:
-        machine, game = self._machine, self._machine.game
+        node_state, game = self._node_state, self._node_state.game
         if game and frame.game == game.id:
             is_wanted = game.is_witnessed
         else:
-            is_wanted = not (machine.running_game or machine.hosting)
-        since = machine.now if role.has_host else machine.in_touch_until
+            is_wanted = not (node_state.running_game or node_state.hosting)
+        since = node_state.now if role.has_host else node_state.in_touch_until
         try:
-            return not is_wanted or machine.take(frame, Arrival(machine.now, since, False, link.id))
+            return not is_wanted or node_state.take(
+                frame, Arrival(node_state.now, since, False, link.id)
+            )
         except UntrustedEntry:
             return True
 
     def _hold(self, link: Link, raw: bytes, role: Role) -> None:
         """Pass a message on. If it is an answer, the host must chain it or face a complaint."""
-        game, neighbour = self._machine.witnessed_game, self._neighbours[link]
+        game, neighbour = self._node_state.witnessed_game, self._neighbours[link]
         with suppress(ProtocolError):  # This machine's log may be behind. It will be sent again.
             signed = Signed.read(raw, Submitted)
             if not game or signed.author != link.key:
@@ -245,13 +249,13 @@ class Neighbours:
 
     def _pass_on_answers(self, game: Replica, role: Role) -> None:
         """Again and again while the log lacks them: to the host, and its own to the guests too."""
-        now, passed_at, self._passed_at = self._machine.now, self._passed_at, {}
+        now, passed_at, self._passed_at = self._node_state.now, self._passed_at, {}
         for signed in game.direct.unchained(game.referee).values():
             self._passed_at[signed.raw] = passed_at.get(signed.raw, now)
-            if now < self._passed_at[signed.raw] + 2 * _LAG or self._machine.term_is_over:
+            if now < self._passed_at[signed.raw] + 2 * _LAG or self._node_state.term_is_over:
                 continue
             self._passed_at[signed.raw] = now
-            if signed.author == self._machine.key.public:
+            if signed.author == self._node_state.key.public:
                 self.tell_all(signed.raw)
             if role.host_link:
                 self._links.send(role.host_link, f.Submit(signed.raw))

@@ -23,7 +23,7 @@ from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.roles.searching import Arriving, Searching
 from coup_protocol.core.scene import Contact, Scene
 from coup_protocol.core.state import lobby_rules as lobbies
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
@@ -37,44 +37,44 @@ _FATAL = (Reason.REWOUND, Reason.RECORD_FULL)
 
 
 class Node:
-    def __init__(self, machine: Machine, role: Role) -> None:
-        self.machine = machine
+    def __init__(self, node_state: NodeState, role: Role) -> None:
+        self.node_state = node_state
         self.ending: Ended | None = None
         self._role = role
-        self._links = machine.links
-        self._neighbours = Neighbours(machine)
+        self._links = node_state.links
+        self._neighbours = Neighbours(node_state)
         self._handshakes: dict[Link, handshake.Handshake] = {}
         self._shift()
 
     @classmethod
-    def host(cls, machine: Machine, lobby: Lobby, bots: Iterable[str] = ()) -> Self:
-        if machine.wish:
-            lobby = lobbies.admit(lobby, machine.key.public, machine.wish)
+    def host(cls, node_state: NodeState, lobby: Lobby, bots: Iterable[str] = ()) -> Self:
+        if node_state.wish:
+            lobby = lobbies.admit(lobby, node_state.key.public, node_state.wish)
         for level in bots:
-            lobby = requests.with_bot(machine, lobby, level)
-        machine.lobby = lobby
-        machine.consent.sit_down(lobby)
-        return cls(machine, Hosting(machine, lobby.term))
+            lobby = requests.with_bot(node_state, lobby, level)
+        node_state.lobby = lobby
+        node_state.consent.sit_down(lobby)
+        return cls(node_state, Hosting(node_state, lobby.term))
 
     @classmethod
-    def join(cls, machine: Machine, address: str, port: int) -> Self:
-        return cls(machine, Arriving(machine, address, port))
+    def join(cls, node_state: NodeState, address: str, port: int) -> Self:
+        return cls(node_state, Arriving(node_state, address, port))
 
     @classmethod
-    def resume(cls, machine: Machine) -> Self:
+    def resume(cls, node_state: NodeState) -> Self:
         """Even a former host starts by looking for one: its log may have lost its last entries."""
-        return cls(machine, Searching(machine))
+        return cls(node_state, Searching(node_state))
 
     @property
     def scene(self) -> Scene | None:
         """None until the table has let this machine in."""
-        if self.machine.lobby is None:
+        if self.node_state.lobby is None:
             return None
-        return scene_builder.scene_of(self.machine, self._role, self.ending)
+        return scene_builder.scene_of(self.node_state, self._role, self.ending)
 
     def effects(self) -> list[Effect]:
-        effects = self.machine.out[:]
-        self.machine.out.clear()
+        effects = self.node_state.out[:]
+        self.node_state.out.clear()
         return effects
 
     # The network
@@ -83,7 +83,7 @@ class Node:
         """Somebody has connected. Returns the new link's id."""
         self._links.now = now
         link = self._links.accept(address, local=local)
-        self._begin(link, handshake.answer(self.machine, link, certificate))
+        self._begin(link, handshake.answer(self.node_state, link, certificate))
         return link.id
 
     def connected(self, now: float, link_id: int, address: str, certificate: bytes) -> None:
@@ -91,7 +91,7 @@ class Node:
         self._links.now = now
         if link := self._links.get(link_id):
             link.address, link.heard = address, now
-            self._begin(link, handshake.call(self.machine, link, certificate))
+            self._begin(link, handshake.call(self.node_state, link, certificate))
 
     def received(self, now: float, link_id: int, data: bytes) -> bool:
         """Returns whether that brought any work, as a heartbeat does not."""
@@ -147,28 +147,30 @@ class Node:
 
     def decide(self, game: bytes, seat: int, number: int, move: Move) -> None:
         """Answer a question for one of this machine's seats, unless it is no longer open."""
-        replica = self.machine.running_game
+        replica = self.node_state.running_game
         if replica and replica.id == game and seat in replica.seats.secrets:
             replica.seats.decide(seat, number, move)
 
     def open_seeds(self, consent: bool) -> None:
-        if (game := self.machine.running_game) and game.seats.is_asked_to_open:
+        if (game := self.node_state.running_game) and game.seats.is_asked_to_open:
             game.seats.may_open_seeds = consent
 
     def say(self, now: float, text: str) -> None:
-        if self.machine.lobby:
-            self.ask(now, f.Say(sign(self.machine.key, Chat(self.machine.lobby.table, text))))
+        if self.node_state.lobby:
+            self.ask(now, f.Say(sign(self.node_state.key, Chat(self.node_state.lobby.table, text))))
 
     def ask(self, now: float, request: f.Request | f.Say) -> None:
         self._links.now = now
         if isinstance(request, f.StepAway):
-            self.machine.autopilot = request.away
+            self.node_state.autopilot = request.away
         elif isinstance(request, f.Ready) and request.ready:
-            self.machine.consent.agree(request.rules, request.timers)
+            self.node_state.consent.agree(request.rules, request.timers)
         elif isinstance(request, f.Ready):
-            self.machine.consent.withdraw(now, self.machine.lobby)
-        elif isinstance(request, f.Sit) and not (self.machine.game and self.machine.game.counts_me):
-            self.machine.consent.keeps_a_seat &= request.seated
+            self.node_state.consent.withdraw(now, self.node_state.lobby)
+        elif isinstance(request, f.Sit) and not (
+            self.node_state.game and self.node_state.game.counts_me
+        ):
+            self.node_state.consent.keeps_a_seat &= request.seated
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
@@ -228,7 +230,7 @@ class Node:
         return self._role.read(link, frame, arrived)
 
     def _say_goodbye(self, *, trusting: bool) -> None:
-        game = self.machine.witnessed_game
+        game = self.node_state.witnessed_game
         if game and not self._role.has_host:
             self._neighbours.tell_all(game.seats.sign_leave(trusting=trusting))
         self._role.leave(trusting=trusting)
@@ -256,7 +258,7 @@ class Node:
 
     def _run_timer(self) -> None:
         """A seat's own program plays its default move: the host never moves for anybody."""
-        machine, game = self.machine, self.machine.running_game
+        node_state, game = self.node_state, self.node_state.running_game
         if game is None:
             return
         play, deadlines = game.referee.play, game.deadlines
@@ -268,7 +270,7 @@ class Node:
             game.seats.waits_for_winner = deadlines.time_in_step < patience
         countdown = deadlines.countdown(game.referee)
         if countdown and (
-            machine.now >= countdown.ends or deadlines.am_i_late(game.referee, machine.now)
+            node_state.now >= countdown.ends or deadlines.am_i_late(game.referee, node_state.now)
         ):
             game.seats.run_out_of_time()
 
@@ -283,26 +285,26 @@ class Node:
 
     def _fail(self, error: ProtocolError) -> None:
         if not _is_fatal(error):
-            self.machine.tell(error.problem)
+            self.node_state.tell(error.problem)
             return
         if error.problem.reason is Reason.REWOUND:
             self._say_goodbye(trusting=False)  # so that the others need not wait out the grace
-        if self.machine.game:
-            self.machine.game.stop(error.problem)
+        if self.node_state.game:
+            self.node_state.game.stop(error.problem)
         self._role.shift = Ended(error.problem)
 
     def _shift(self) -> None:
-        machine = self.machine
+        node_state = self.node_state
         while (shift := self._role.shift) is not None and not self.ending:
             try:
                 match shift:
                     case Lost():
-                        self._role = Searching(machine)
+                        self._role = Searching(node_state)
                     case Found():
-                        self._role = following = Following(machine, shift.link, shift.welcome)
+                        self._role = following = Following(node_state, shift.link, shift.welcome)
                         following.check_progress()
                     case Elected():
-                        self._role = Hosting(machine, shift.term)
+                        self._role = Hosting(node_state, shift.term)
                     case Ended():
                         waits = shift.problem and shift.problem.reason is Reason.OUTNUMBERED
                         self._neighbours.pass_on_log()
@@ -315,25 +317,25 @@ class Node:
         if self._handshakes:
             self._handshakes = {k: steps for k, steps in self._handshakes.items() if k.open}
         if not self.ending:
-            machine.save()
+            node_state.save()
             self._mind_the_game()
 
     def _mind_the_game(self) -> None:
-        machine, game = self.machine, self.machine.running_game
-        if machine.game:
-            machine.consent.follow(machine.game)
+        node_state, game = self.node_state, self.node_state.running_game
+        if node_state.game:
+            node_state.consent.follow(node_state.game)
         if game:
-            game.deadlines.run_clock(self._role.contact is Contact.TOGETHER, machine.now)
-            has_player = machine.wish and machine.wish.kind is not Kind.BOT
+            game.deadlines.run_clock(self._role.contact is Contact.TOGETHER, node_state.now)
+            has_player = node_state.wish and node_state.wish.kind is not Kind.BOT
             if game.referee.play.asks_to_open and not (has_player and game.seats.is_asked_to_open):
                 game.seats.run_out_of_time()  # With nobody to ask, the seeds stay closed.
 
     def _end(self, ending: Ended, *, keep_place: bool) -> None:
-        self.ending, self.machine.hosting = ending, False
+        self.ending, self.node_state.hosting = ending, False
         for link in self._links:
             self._links.close(link)
         if not keep_place:
-            self.machine.forget()
+            self.node_state.forget()
 
 
 def _is_fatal(error: ProtocolError) -> bool:

@@ -12,7 +12,7 @@ from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.roles.base import Ended, Role
 from coup_protocol.core.scene import Absence, Fairness, GameScene, Scene
 from coup_protocol.core.state.lobby_rules import grant
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire.frames import StepAway
 from coup_protocol.wire.lobby import Kind
 
@@ -29,32 +29,32 @@ class BotQuestion(NamedTuple):
     events: Sequence[Event]
 
 
-def scene_of(machine: Machine, role: Role, ending: Ended | None) -> Scene:
-    lobby, me = machine.lobby, machine.key.public
+def scene_of(node_state: NodeState, role: Role, ending: Ended | None) -> Scene:
+    lobby, me = node_state.lobby, node_state.key.public
     assert lobby
     own = lobby.member_at(me)
-    if own and machine.running_game and not role.has_host:  # No host can show it in the lobby.
-        lobby = grant(lobby, own, StepAway(machine.autopilot))
+    if own and node_state.running_game and not role.has_host:  # No host can show it in the lobby.
+        lobby = grant(lobby, own, StepAway(node_state.autopilot))
     return Scene(
         lobby=lobby,
         me=lobby.member_at(me),
-        game=_game_scene(machine, machine.game) if machine.game else None,
-        chat=tuple(machine.chat),
-        chat_count=machine.chat_count,
-        hosting=machine.hosting,
+        game=_game_scene(node_state, node_state.game) if node_state.game else None,
+        chat=tuple(node_state.chat),
+        chat_count=node_state.chat_count,
+        hosting=node_state.hosting,
         contact=role.contact,
-        may_go_on=ending is None and role.has_waited and machine.has_player({me}),
+        may_go_on=ending is None and role.has_waited and node_state.has_player({me}),
         ended=ending is not None,
         problem=ending.problem if ending else None,
     )
 
 
-def bot_questions(machine: Machine) -> list[BotQuestion]:
+def bot_questions(node_state: NodeState) -> list[BotQuestion]:
     """What this machine's bots are being asked."""
-    game, questions = machine.running_game, []
+    game, questions = node_state.running_game, []
     for seat in game.seats.secrets if game else ():
         assert game
-        if game.seats.is_asked(seat) and (level := _level(machine, game, seat)):
+        if game.seats.is_asked(seat) and (level := _level(node_state, game, seat)):
             view, name = game.seats.view(seat), game.referee.start.players[seat].name
             assert view.question
             events = game.seats.seat_view(seat).events
@@ -64,41 +64,41 @@ def bot_questions(machine: Machine) -> list[BotQuestion]:
     return questions
 
 
-def _level(machine: Machine, game: Replica, seat: int) -> str | None:
-    player, wish = game.referee.start.players[seat], machine.wish
+def _level(node_state: NodeState, game: Replica, seat: int) -> str | None:
+    player, wish = game.referee.start.players[seat], node_state.wish
     if seat != game.seats.own_seat:
-        return machine.levels.get(player.name, STAND_IN)
+        return node_state.levels.get(player.name, STAND_IN)
     if wish is None or wish.kind is Kind.BOT:
-        return machine.own_level or STAND_IN
-    return STAND_IN if machine.autopilot else None
+        return node_state.own_level or STAND_IN
+    return STAND_IN if node_state.autopilot else None
 
 
-def _fairness(machine: Machine, game: Replica) -> Fairness:
-    assert machine.lobby
-    referee, lobby = game.referee, machine.lobby
+def _fairness(node_state: NodeState, game: Replica) -> Fairness:
+    assert node_state.lobby
+    referee, lobby = game.referee, node_state.lobby
     old, unreached = [], []
-    for key in sorted(machine.old_copies) if not referee.start.is_witnessed else ():
+    for key in sorted(node_state.old_copies) if not referee.start.is_witnessed else ():
         if member := lobby.member_at(key):
             old.append(member.name)
         elif key in referee.roster.original_machines:
             old.append(referee.verified.name_of(key))
-    if game.is_witnessed and not machine.hosting and referee.play.state.turn.number:
-        reached = {machine.key.public, referee.roster.host, *game.direct.heard_at}
+    if game.is_witnessed and not node_state.hosting and referee.play.state.turn.number:
+        reached = {node_state.key.public, referee.roster.host, *game.direct.heard_at}
         unreached = [
             referee.verified.name_of(k) for k in referee.roster.machines if k not in reached
         ]
     return replace(fairness_of(referee), old_copies=tuple(sorted(old)), unreached=tuple(unreached))
 
 
-def _absences(machine: Machine, game: Replica) -> dict[int, Absence]:
+def _absences(node_state: NodeState, game: Replica) -> dict[int, Absence]:
     """One that only the host cannot reach plays on through the others, and will not be dropped."""
     players, playing_on = game.referee.start.players, set(game.direct.linked)
-    if machine.hosting:
+    if node_state.hosting:
         playing_on.update(
-            key for link in machine.links if link.status for key in link.status.reaches
+            key for link in node_state.links if link.status for key in link.status.reaches
         )
     elif game.direct.is_relayed:
-        playing_on.add(machine.key.public)
+        playing_on.add(node_state.key.public)
     return {
         seat: absence
         for seat, absence in game.deadlines.absences(game.referee).items()
@@ -106,7 +106,7 @@ def _absences(machine: Machine, game: Replica) -> dict[int, Absence]:
     }
 
 
-def _game_scene(machine: Machine, game: Replica) -> GameScene:
+def _game_scene(node_state: NodeState, game: Replica) -> GameScene:
     referee, seats, play = game.referee, game.seats, game.referee.play
     return GameScene(
         id=game.id,
@@ -114,11 +114,11 @@ def _game_scene(machine: Machine, game: Replica) -> GameScene:
         timers=referee.start.timers,
         view=seats.view(seats.own_seat),
         events=seats.seat_view(seats.own_seat).events,
-        fairness=_fairness(machine, game),
+        fairness=_fairness(node_state, game),
         asked=seats.is_asked(seats.own_seat),
         countdown=game.deadlines.countdown(referee),
         dealing=() if play.state.question else tuple(sorted(play.waiting)),
-        absences=_absences(machine, game),
+        absences=_absences(node_state, game),
         dropped=play.dropped,
         asked_to_open=seats.is_asked_to_open,
         report=game.report,

@@ -30,14 +30,14 @@ class BotSeats:
         tell: Callable[[Problem], None],
     ) -> None:
         self._node, self._think, self._wake, self._tell = node, think, wake, tell
-        self._random = Random(node.machine.entropy(16))
+        self._random = Random(node.node_state.entropy(16))
         self._game = b""
         self._policies: dict[int, tuple[Policy, threading.Lock]] = {}
         self._thinking: dict[_Asked, asyncio.Task[None]] = {}
 
     def look(self) -> None:
         """Start on each new question, and stop on those that have closed."""
-        questions = [] if self._node.ending else bot_questions(self._node.machine)
+        questions = [] if self._node.ending else bot_questions(self._node.node_state)
         asked = {(each.game, each.seat, each.number): each for each in questions}
         for key in [key for key in self._thinking if key not in asked]:
             self._thinking.pop(key).cancel()
@@ -82,6 +82,6 @@ class BotSeats:
         if self._think is not None:
             return self._think
         is_turn = isinstance(question.view.question, q.ChooseAction | q.ChooseKeep)
-        timers = self._node.machine.timers
+        timers = self._node.node_state.timers
         allowed = (timers.turn if is_turn else timers.answer) or float("inf")
         return min(random.uniform(*(_TURN_PAUSE if is_turn else _ANSWER_PAUSE)), allowed / 2)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from coup_engine.rules import MAX_SEATS
 from coup_protocol.core.node import Node
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.net.address import Address
 from coup_protocol.net.driver import Connect
@@ -131,10 +131,10 @@ def _resume(
 
 def _machine(
     profile: Profile, entropy: Entropy, watch: bool = False, passphrase: str = ""
-) -> Machine:
+) -> NodeState:
     level = profile.level if profile.kind is Kind.BOT else ""
     wish, now = Wish(profile.name, profile.kind, level, seated=not watch), time.monotonic()
-    machine = Machine(wish.name, wish, entropy, now, epoch=time.time() - now)
+    machine = NodeState(wish.name, wish, entropy, now, epoch=time.time() - now)
     machine.own_level = level
     machine.given_passphrase = clean(passphrase, limits.MAX_PASSPHRASE)
     if profile.house:
@@ -142,7 +142,7 @@ def _machine(
     return machine
 
 
-def _lobby(machine: Machine, options: TableOptions) -> Lobby:
+def _lobby(machine: NodeState, options: TableOptions) -> Lobby:
     return Lobby(
         table=machine.entropy(16),
         title=options.title or machine.name,
@@ -155,7 +155,7 @@ def _lobby(machine: Machine, options: TableOptions) -> Lobby:
     )
 
 
-def _listen(machine: Machine, address: str, port: int) -> Listener:
+def _listen(machine: NodeState, address: str, port: int) -> Listener:
     try:
         tls.listener_identity()
     except OSError as error:

@@ -62,12 +62,12 @@ class Session:
 
     @property
     def is_solo(self) -> bool:
-        return self._node.machine.solo
+        return self._node.node_state.solo
 
     @property
     def address(self) -> Address | None:
         """Where this machine listens if it is the host, or else where it reached the host."""
-        machine, listener = self._node.machine, self._driver.listener
+        machine, listener = self._node.node_state, self._driver.listener
         host = machine.book.entries.get(self.scene.lobby.host)
         if machine.hosting or host is None:
             return listener.address if listener else None
@@ -75,7 +75,7 @@ class Session:
 
     @property
     def card(self) -> TableCard:
-        return self._node.machine.card
+        return self._node.node_state.card
 
     @property
     def record_path(self) -> Path | None:
@@ -104,7 +104,7 @@ class Session:
 
     def history(self) -> History | None:
         """The latest game with open hands, once it has a report."""
-        game = self._node.machine.game
+        game = self._node.node_state.game
         return history_of(game.referee, game.report, game.label) if game and game.report else None
 
     def play(self, question_number: int, move: Move) -> None:
@@ -207,7 +207,7 @@ class Session:
 
     def _announce(self) -> None:
         listener = self._driver.listener
-        if self._discovery and listener and self._node.machine.hosting:
+        if self._discovery and listener and self._node.node_state.hosting:
             from coup_protocol.net.discovery.tables import Announcer
 
             self._announcer = self._announcer or Announcer(listener.address)

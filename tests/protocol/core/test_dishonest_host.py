@@ -47,14 +47,14 @@ def world(request):
 @pytest.mark.parametrize("under_their_key", [False, True])
 def test_a_host_that_forges_a_move(world, under_their_key):
     actor, witness = world.processes[1:3]
-    raw = sign(world.host.machine.key, answer(actor, Move(Verb.INCOME)))
-    Forger(world, witness).show(actor.machine.key.public + raw[32:] if under_their_key else raw)
+    raw = sign(world.host.node_state.key, answer(actor, Move(Verb.INCOME)))
+    Forger(world, witness).show(actor.node_state.key.public + raw[32:] if under_their_key else raw)
     check_convicted(witness, Reason.HOST_FORGED)
 
 
 def test_a_host_that_lets_in_a_move_out_of_turn(world):
     friend, witness = world.processes[2:]
-    Forger(world, witness).show(sign(friend.machine.key, answer(friend, Move(Verb.INCOME))))
+    Forger(world, witness).show(sign(friend.node_state.key, answer(friend, Move(Verb.INCOME))))
     check_convicted(witness, Reason.HOST_LET_IN)
     assert "Cy moved out of turn" in str(witness.scene.problem)
 
@@ -64,7 +64,9 @@ def test_two_logs_are_caught_by_the_first_message_that_crosses(world):
     pass_the_turn_to(world, host)
     forger = Forger(world, witness)
     forger.show(answer(host, Move(Verb.AID)))
-    del host.node._role._followers._feeds[witness.machine.key.public]  # It hears the forger alone.
+    del host.node._role._followers._feeds[
+        witness.node_state.key.public
+    ]  # It hears the forger alone.
     patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
     make_move(host, Move(Verb.INCOME))
     make_move(neighbour, Move(Verb.INCOME))
@@ -82,18 +84,20 @@ def test_two_entries_for_one_place_are_both_kept_as_evidence(world):
 
 def test_a_seat_declared_gone_with_no_warning(world):
     victim, witness = world.processes[1:3]
-    Forger(world, witness).show(Gone(victim.game.id, victim.machine.key.public))
+    Forger(world, witness).show(Gone(victim.game.id, victim.node_state.key.public))
     check_convicted(witness, Reason.HOST_DROPPED_LIVE_SEAT)
 
 
 def test_a_seat_declared_late_when_there_is_no_timer(world):
     victim, witness = world.processes[1:3]
-    Forger(world, witness).show(Missing(victim.game.id, victim.machine.key.public, stalling=True))
+    Forger(world, witness).show(
+        Missing(victim.game.id, victim.node_state.key.public, stalling=True)
+    )
     check_convicted(witness, Reason.HOST_DROPPED_LIVE_SEAT)
 
 
 def declare_gone(world, victim, witness, after):
-    forger, about = Forger(world, witness), (victim.game.id, victim.machine.key.public)
+    forger, about = Forger(world, witness), (victim.game.id, victim.node_state.key.public)
     forger.show(Missing(*about), settle=after)
     forger.show(Gone(*about))
 
@@ -130,8 +134,8 @@ def test_an_honest_seat_gives_no_layer_that_its_own_engine_does_not_call_for(wor
     host, _, witness, _ = world.processes
     signed_before = set(witness.game.seats.sent)
     entries = host.game.referee.chain.entries
-    links = host.machine.links
-    link = links.callers[witness.machine.key.public]
+    links = host.node_state.links
+    link = links.callers[witness.node_state.key.public]
     for index, entry in enumerate(entries):  # the deal again, with its round of layers
         links.send(link, frames.Entry(host.game.id, index, entry))
     host.work()
@@ -162,8 +166,8 @@ def test_a_faked_absence_collects_no_seed_without_the_players_word():
 
 def test_a_hand_over_without_votes_is_not_taken(world):
     usurper, witness = world.processes[1:3]
-    key, game = usurper.machine.key, usurper.game
-    vote = sign(key, Vote(game.referee.start.table, 1, key.public, usurper.machine.position))
+    key, game = usurper.node_state.key, usurper.game
+    vote = sign(key, Vote(game.referee.start.table, 1, key.public, usurper.node_state.position))
     forger = Forger(world, witness)
     forger.key = key
     forger.show(HandOver(game.id, 1, (vote,)))

@@ -37,7 +37,7 @@ def convicted(world, cheat):
     assert (report.verdict, report.culprit) == (Verdict.FOUL, cheat.name)
     assert cheat.name in str(report.problem)
     evidence = read_entry(honest[0].game.referee.chain.entries[report.entry])
-    assert evidence.author == cheat.machine.key.public
+    assert evidence.author == cheat.node_state.key.public
     return report
 
 
@@ -149,7 +149,7 @@ def test_a_message_with_no_place_in_the_log_is_refused_and_names_its_signer(case
     actor, sender = world.processes[1:]
     pass_the_turn_to(world, actor)
     write, reason = REFUSED[case]
-    refusal = submit(sender, sign(sender.machine.key, write(sender, actor)))
+    refusal = submit(sender, sign(sender.node_state.key, write(sender, actor)))
     assert (refusal.reason, refusal.name) == (reason, "Cy")
 
 
@@ -157,7 +157,7 @@ def test_illegal_malformed_and_unsigned_messages_are_refused_and_the_game_goes_o
     world = still_table(3)
     actor = world.processes[1]
     pass_the_turn_to(world, actor)
-    key, income = actor.machine.key, answer_of(actor, Move(Verb.INCOME))
+    key, income = actor.node_state.key, answer_of(actor, Move(Verb.INCOME))
     refusal = submit(actor, sign(key, answer_of(actor, Move(Verb.COUP, 0))))
     assert refusal.reason is Reason.ILLEGAL_MOVE
     assert "more coins than they have" in str(refusal)

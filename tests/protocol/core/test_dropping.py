@@ -113,7 +113,7 @@ def test_a_drop_without_a_majority_of_witnesses_is_a_foul_that_stops_everybody(w
     us, false, about = Coalition.of(host), branch_of(host), (host.game.id, key_of(victim))
     false.add(Missing(*about))
     signer = other if witnesses == "of an earlier grace" else host
-    said = sign(signer.machine.key, Witness(*about, false.referee.roster.mark_heads[about[1]]))
+    said = sign(signer.node_state.key, Witness(*about, false.referee.roster.mark_heads[about[1]]))
     if witnesses == "of an earlier grace":
         assert false.add(Back(*about))
         assert false.add(Missing(*about))
@@ -184,7 +184,7 @@ def test_a_guest_that_comes_and_goes_does_not_make_its_host_look_like_one_that_p
     for _ in range(300):
         world.network.reset(guest)
         world.run_for(0.15)
-    assert (world.host, host.machine.term) == (host, 0)
+    assert (world.host, host.node_state.term) == (host, 0)
 
 
 @pytest.mark.parametrize("cheat", [0, 3], ids=["the host", "a guest"])
@@ -198,7 +198,7 @@ def test_a_false_welcome_does_not_make_a_restarted_player_give_up_the_game(cheat
     patch(
         cheat.node._role,
         "called",
-        lambda link: (cheat.machine.links.send(link, welcome), called(link)),
+        lambda link: (cheat.node_state.links.send(link, welcome), called(link)),
     )
     world.network.lags |= {frozenset((victim, p)): 0.1 for p in world.processes if p is not cheat}
     victim.crash()
@@ -286,7 +286,7 @@ def test_a_version_1_host_that_drops_everybody_one_by_one_wins_nothing(stalling)
         assert false.add(Missing(game, key_of(guest), stalling))
         assert false.add(Gone(game, key_of(guest)))
     assert false.add(answer_in(false, host))
-    report = verify(record_of(host.machine.key, false.referee.chain.entries))
+    report = verify(record_of(host.node_state.key, false.referee.chain.entries))
     assert (report.verdict, report.winner) == (Verdict.NO_MAJORITY, None)
 
 

@@ -80,7 +80,7 @@ def test_a_host_whose_links_all_break_for_a_moment_stays_the_host():
     host = world.host
     world.network.reset(host)
     world.run_for(5)
-    assert (world.host, host.machine.term) == (host, 0)
+    assert (world.host, host.node_state.term) == (host, 0)
 
 
 def test_the_role_passes_over_a_machine_that_nobody_can_call():
@@ -136,12 +136,12 @@ def test_nor_by_chaining_its_card_just_as_the_votes_are_cast():
     us.swallow_answers([victim])
     us.ignore(lambda sender, frame: isinstance(frame, frames.Canvass))
     make_move(victim, victim.scene.game.view.moves[0])
-    assert world.run_until(lambda: victim.machine.promised, 2 * limits.STALL_SLACK)
+    assert world.run_until(lambda: victim.node_state.promised, 2 * limits.STALL_SLACK)
     assert late.add(next(each.raw for each in us.signed(Answer) if each.author == key_of(victim)))
     us.send(host, victim, *late.frames)
     assert world.run_until(lambda: hand_of(victim)[1:] == (), 0.3)
     world.run_for(5)
-    assert (victim.ending, len(hand_of(victim)), victim.machine.term) == (None, 1, 1)
+    assert (victim.ending, len(hand_of(victim)), victim.node_state.term) == (None, 1, 1)
 
 
 @pytest.mark.parametrize("place", ["the same place", "a later place"])
@@ -150,7 +150,7 @@ def test_two_hand_overs_for_one_term_convict_their_signer(place):
     old, heir, witness = world.processes
     us, log = Coalition.of(old, heir), list(heir.game.referee.chain.entries)
     old.crash()
-    assert world.run_until(lambda: witness.machine.term == 1, 5)
+    assert world.run_until(lambda: witness.node_state.term == 1, 5)
     twin = Branch(old, log)
     if place == "a later place":
         assert twin.add(Back(old.game.id, key_of(heir)))
@@ -167,14 +167,14 @@ def test_a_host_cannot_keep_the_guests_from_replacing_it(move):
     world = still_table(5, timers=TIMERS)
     move(Coalition.of(world.host))
     guests = world.processes[1:]
-    assert world.run_until(lambda: any(guest.machine.hosting for guest in guests), 30)
+    assert world.run_until(lambda: any(guest.node_state.hosting for guest in guests), 30)
     assert finish_together(world, guests).is_fair
 
 
 def test_nor_by_feeding_them_a_log_that_never_ends():
     world = still_table(4, timers=TIMERS)
     host, *guests = world.processes
-    us, role, send = Coalition.of(host), host.node._role, host.machine.links.send
+    us, role, send = Coalition.of(host), host.node._role, host.node_state.links.send
 
     def overstate(link, frame):
         if isinstance(frame, frames.Welcome):
@@ -182,14 +182,14 @@ def test_nor_by_feeding_them_a_log_that_never_ends():
             frame = frames.Welcome(lobby, goal)
         send(link, frame)
 
-    patch(host.machine.links, "send", overstate)
+    patch(host.node_state.links, "send", overstate)
     patch(role._sequencer, "call_the_roll", lambda present: None)
     patch(role._sequencer, "work", lambda: False)
     us.withhold(guests, frames.News)
     us.ignore(lambda sender, frame: True)
     us.hang_up(host, guests)
     us.repeat(lambda: not moves.say(host, Back(host.game.id, key_of(guests[0]))), 60)
-    assert world.run_until(lambda: any(guest.machine.hosting for guest in guests), 20)
+    assert world.run_until(lambda: any(guest.node_state.hosting for guest in guests), 20)
 
 
 def leave_the_heir_a_lobby(world, change):
@@ -266,7 +266,7 @@ def test_a_player_that_comes_back_under_another_name_unseats_no_host():
     world = still_table(5)
     host, cheat = world.host, world.processes[4]
     cheat.is_honest = False
-    patch(cheat.machine, "wish", replace(cheat.machine.wish, name="Zed"))
+    patch(cheat.node_state, "wish", replace(cheat.node_state.wish, name="Zed"))
     cheat.ask(frames.Quit())
     world.run_for(10)
     assert (world.host, host.scene.lobby.member_at(key_of(cheat)).name) == (host, "Eli")
@@ -297,7 +297,7 @@ def test_a_host_that_covers_for_a_stalling_friend_is_replaced():
     patch(sequencer, "call_the_roll", lambda present: None)
 
     def keep_the_log_moving():
-        if host.machine.hosting:
+        if host.node_state.hosting:
             sequencer.say(Missing(host.game.id, key_of(friend)))
             sequencer.say(Back(host.game.id, key_of(friend)))
 
@@ -321,15 +321,15 @@ def test_a_voter_that_crashes_still_knows_that_the_term_is_over():
 class FalseVoter(Role):
     """Votes, claims a later game, and serves a `start` of its own making."""
 
-    def __init__(self, machine, first):
-        super().__init__(machine)
+    def __init__(self, node_state, first):
+        super().__init__(node_state)
         self.first, self.was_asked = first, False
 
     def read(self, link, frame, arrived):
         log = Referee(self.first)
         if isinstance(frame, frames.Canvass):
             vote = Vote(log.start.table, frame.term, link.key, log.position)
-            self.links.send(link, frames.Ballot(frame.term, sign(self.machine.key, vote)))
+            self.links.send(link, frames.Ballot(frame.term, sign(self.node_state.key, vote)))
         elif isinstance(frame, frames.Fetch):
             self.was_asked = True
             self.links.send(link, frames.Entry(log.start.game, 0, self.first))
@@ -339,12 +339,12 @@ class FalseVoter(Role):
 def test_a_start_that_a_voter_makes_up_blames_nobody_and_puts_nobody_out():
     world = lobby_of("Ana", "Bo", "Cy", "Dee", "Eli")
     host, heir, cheat, *_ = world.processes
-    machine, cheat.is_honest = cheat.machine, False
-    start = replace(lobbies.first_entry(machine.lobby, bytes(16), "Dee"), version=1)
-    role = FalseVoter(machine, Chain().sign_entry(machine.key, sign(machine.key, start)))
+    node_state, cheat.is_honest = cheat.node_state, False
+    start = replace(lobbies.first_entry(node_state.lobby, bytes(16), "Dee"), version=1)
+    role = FalseVoter(node_state, Chain().sign_entry(node_state.key, sign(node_state.key, start)))
     patch(cheat.node, "_role", role)
     host.crash()
-    machine.links.dial(heir.address, heir.machine.port, key_of(heir), 10)
+    node_state.links.dial(heir.address, heir.node_state.port, key_of(heir), 10)
     cheat.work()
     assert world.run_until(lambda: world.host, 30)
     assert role.was_asked

@@ -19,9 +19,9 @@ from tests.support.patching import patch
 def test_an_extension_that_only_one_side_knows_is_ignored():
     world = World()
     host = world.open_table("Ana", start_at=2)
-    patch(host.machine, "extensions", host.machine.extensions | {"telepathy"})
+    patch(host.node_state, "extensions", host.node_state.extensions | {"telepathy"})
     guest = world.join("Bo")
-    assert host.machine.links.callers[key_of(guest)].extensions == {"game-2"}
+    assert host.node_state.links.callers[key_of(guest)].extensions == {"game-2"}
     assert finish_together(world, [host, guest]).verdict is Verdict.FAIR
     assert guest.scene.game.fairness.version == 2
 
@@ -68,8 +68,8 @@ def test_an_old_copy_that_comes_late_waits_and_plays_the_next_game():
 def test_a_frame_of_an_extension_that_was_not_agreed_on_is_refused():
     world = still_table(2, old_copies=["Bo"])
     guest = world.processes[1]
-    status = extensions.Status(guest.machine.position)
-    guest.machine.links.send_bytes(guest.node._role.host_link, framed(encode(status)))
+    status = extensions.Status(guest.node_state.position)
+    guest.node_state.links.send_bytes(guest.node._role.host_link, framed(encode(status)))
     world.run_for(0.5)
     assert [notice.reason for notice in guest.notices] == [Reason.MALFORMED]
 
@@ -80,5 +80,5 @@ def test_a_message_of_version_2_is_a_foul_in_a_game_of_version_1():
     chain = log.referee.chain
     leave = AnchoredLeave(host.game.id, length=len(chain), head=chain.head)
     assert not log.add(leave, even_if_false=True)
-    report = verify(record_of(host.machine.key, [*chain.entries, log.frames[0].entry]))
+    report = verify(record_of(host.node_state.key, [*chain.entries, log.frames[0].entry]))
     assert (report.verdict, report.culprit) == (Verdict.FOUL, "Ana")

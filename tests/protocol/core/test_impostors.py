@@ -20,13 +20,13 @@ class Impostor(Role):
     """Answers every call with `on_call`, and then sends each caller `nag()` at every tick."""
 
     def __init__(self, process, on_call=(), nag=None):
-        super().__init__(process.machine)
+        super().__init__(process.node_state)
         self.process, self.on_call, self.nag = process, on_call, nag
         process.is_honest = False
         process.is_idle = True
         patch(process.node, "_role", self)
         patch(
-            process.machine, "extensions", frozenset()
+            process.node_state, "extensions", frozenset()
         )  # so that it does not play on through the others
         for link in self.links:
             patch(link, "extensions", frozenset())
@@ -43,14 +43,14 @@ class Impostor(Role):
             self.links.send(link, self.nag())
 
     def unseat_the_host(self):
-        patch(self.machine, "promised", self.machine.promised + 1)
+        patch(self.node_state, "promised", self.node_state.promised + 1)
         self.links.dial(self.process.world.host.address, PORT, b"", 10)
         self.process.work()
 
 
 def welcome(process, position):
-    machine = process.machine
-    return frames.Welcome(replace(machine.lobby, host=machine.key.public, term=1), position)
+    node_state = process.node_state
+    return frames.Welcome(replace(node_state.lobby, host=node_state.key.public, term=1), position)
 
 
 def check_the_rest_finish_without(world, impostor):
@@ -71,12 +71,12 @@ def test_a_seat_cannot_take_the_game_by_a_hand_over_of_its_own(rewind, padding, 
     for _ in range(4):
         make_move(on_turn(world), Move(Verb.INCOME))
     cheat = world.processes[3]
-    key, game, entries = cheat.machine.key, cheat.game.id, cheat.game.referee.chain.entries
+    key, game, entries = cheat.node_state.key, cheat.game.id, cheat.game.referee.chain.entries
     log = Referee.from_entries(entries[: len(entries) - rewind])
     vote = sign(key, Vote(log.start.table, 1, key.public, log.position, alone=True))
     votes = (
         vote,
-        *(p.machine.key.public + junk for p, junk in zip(world.up, padding, strict=False)),
+        *(p.node_state.key.public + junk for p, junk in zip(world.up, padding, strict=False)),
     )
     entry = frames.Entry(
         game, len(log.chain), log.chain.sign_entry(key, sign(key, HandOver(game, 1, votes)))
@@ -92,10 +92,10 @@ def test_a_seat_cannot_unseat_the_host_over_and_over(version):
     impostor = Impostor(world.processes[3])
     for _ in range(50):
         world.run_until(lambda: world.host)
-        patch(impostor.machine, "promised", world.host.machine.term)
+        patch(impostor.node_state, "promised", world.host.node_state.term)
         impostor.unseat_the_host()
         world.run_for(0.2)
-    assert world.processes[0].machine.term <= 2 * 3  # Each success costs two terms.
+    assert world.processes[0].node_state.term <= 2 * 3  # Each success costs two terms.
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -133,7 +133,7 @@ def test_a_host_cannot_leave_its_successor_a_lobby_that_would_crash_it():
     world = World()
     host, heir, _ = world.open_table("Ana"), world.join("Bo"), world.join("Cy")
     world.run_for(1)
-    lobby, links = host.machine.lobby, host.machine.links
+    lobby, links = host.node_state.lobby, host.node_state.links
     twins = tuple(replace(member, name="X", ready=True) for member in lobby.members[1:])
     for link in links.callers.values():
         links.send(link, frames.News(replace(lobby, members=twins)))

@@ -79,14 +79,14 @@ def test_the_first_person_owns_a_headless_table_but_cannot_name_a_plug_in():
     ask(owner, frames.AddBot("os:abort"))
     assert owner.notices.pop().reason is Reason.MALFORMED
     ask(owner, frames.AddBot("hard"))
-    assert list(world.host.machine.levels.values()) == ["hard"]
+    assert list(world.host.node_state.levels.values()) == ["hard"]
 
     outsider, _owner, added = owner.scene.lobby.members
     ask(owner, frames.SetLevel(added.id, "os:abort"))
     assert owner.notices.pop().reason is Reason.MALFORMED
     for bot in (outsider, added):
         ask(owner, frames.SetLevel(bot.id, "easy"))
-    assert world.host.machine.levels == {added.name: "easy"}
+    assert world.host.node_state.levels == {added.name: "easy"}
     assert [m.level for m in owner.scene.lobby.members] == [outsider.level, "", "easy"]
 
 
@@ -195,10 +195,10 @@ def test_chat_reaches_everybody_as_plain_text_at_a_limited_rate(world):
 def test_stepping_away_gives_the_seat_to_a_bot_on_ones_own_machine():
     world = still_table(2)
     me = next(process for process in world.processes if process.scene.game.asked)
-    assert bot_questions(me.machine) == []
+    assert bot_questions(me.node_state) == []
     ask(me, frames.StepAway(True))
-    assert [question.level for question in bot_questions(me.machine)] == ["normal"]
-    assert all(p.scene.lobby.member_at(me.machine.key.public).autopilot for p in world.processes)
+    assert [question.level for question in bot_questions(me.node_state)] == ["normal"]
+    assert all(p.scene.lobby.member_at(me.node_state.key.public).autopilot for p in world.processes)
 
 
 def test_a_table_no_longer_starts_by_itself_once_its_rules_have_changed():

@@ -34,7 +34,7 @@ def swallow(host, victim):
 
     def submit(raw, sender):
         author, message, _ = Signed.read(raw, Submitted)
-        if author == victim.machine.key.public and getattr(message, "move", None):
+        if author == victim.node_state.key.public and getattr(message, "move", None):
             kept.append(message.move)
         else:
             Sequencer.submit(sequencer, raw, sender)
@@ -50,7 +50,7 @@ def test_calling_a_seat_late_does_not_cut_its_time_short():
     pass_the_turn_to(world, host)
     make_move(host, Move(Verb.TAX))
     for guest in guests:
-        host.node._role._sequencer.say(Missing(host.game.id, guest.machine.key.public, True))
+        host.node._role._sequencer.say(Missing(host.game.id, guest.node_state.key.public, True))
     world.run_for(18)
     assert all(guest.scene.game.asked for guest in guests)
 
@@ -106,7 +106,7 @@ def test_a_host_that_sits_on_an_answer_is_seen_to_and_replaced():
     assert [notice.reason for notice in victim.notices] == [Reason.ANSWER_HELD_BACK]
     for _ in range(6):  # Entries that say nothing are no sign of life.
         if world.host is host:
-            host.node._role._sequencer.say(Back(host.game.id, victim.machine.key.public))
+            host.node._role._sequencer.say(Back(host.game.id, victim.node_state.key.public))
         world.run_for(8)
     assert world.host is victim
     wake(world)
@@ -154,7 +154,7 @@ def test_a_host_with_no_seat_cannot_have_a_player_blamed_by_taking_their_name():
     world.open_table("Bo", seated=None, start_at=2)
     witness, namesake = world.join("Ana"), world.join("Bo")
     world.run_for(0.1)
-    Forger(world, witness).show(Gone(witness.game.id, namesake.machine.key.public))
+    Forger(world, witness).show(Gone(witness.game.id, namesake.node_state.key.public))
     report = verify(witness.record)
     assert (report.verdict, report.culprit) == (Verdict.FOUL, "Bo (host)")
 
@@ -162,7 +162,7 @@ def test_a_host_with_no_seat_cannot_have_a_player_blamed_by_taking_their_name():
 def test_hanging_up_on_a_seat_does_not_make_it_accept_an_early_drop():
     world = still_table(2, timers=Timers(0, 0, 60))
     host, victim = world.processes
-    sequencer, about = host.node._role._sequencer, (host.game.id, victim.machine.key.public)
+    sequencer, about = host.node._role._sequencer, (host.game.id, victim.node_state.key.public)
     patch(sequencer, "call_the_roll", lambda present: None)
     sequencer.say(Missing(*about))
     world.run_for(0.5)

@@ -31,7 +31,9 @@ def test_no_refusal_puts_a_name_or_a_text_on_a_guests_screen():
 def test_nor_does_a_farewell_to_a_newcomer(reason):
     world = World()
     host = world.open_table("Ana")
-    patch(host.node._role, "_admit", lambda link: host.machine.links.close(link, slander(reason)))
+    patch(
+        host.node._role, "_admit", lambda link: host.node_state.links.close(link, slander(reason))
+    )
     assert "Bo" not in str(world.join("Cy").node.ending.problem)
 
 
@@ -39,7 +41,7 @@ def test_nor_does_a_farewell_to_a_newcomer(reason):
 def test_a_stranger_at_the_door_cannot_end_the_hosts_game(reason):
     world = still_table(2)
     host, stranger = world.host, world.open_table("Zed")
-    link = stranger.machine.links.dial(host.address, PORT, b"", 10)
+    link = stranger.node_state.links.dial(host.address, PORT, b"", 10)
     dishonest.answer_the_greeting_with(stranger, link, frames.Farewell(Problem(reason)))
     stranger.work()
     world.run_for(1)
@@ -61,9 +63,9 @@ def test_a_machine_that_is_called_again_and_again_gets_few_guesses_at_the_passph
     guest = world.join("Bo", passphrase="correct horse")
     world.run_for(0.2)
     # As an impostor would, it asks for the passphrase at each call, in order to try a guess.
-    patch(host.machine, "knows", lambda key: False)
-    patch(host.machine, "door_passphrase", lambda local: "a guess")
-    patch(host.machine.guesses, "count", lambda address, now: None)
+    patch(host.node_state, "knows", lambda key: False)
+    patch(host.node_state, "door_passphrase", lambda local: "a guess")
+    patch(host.node_state.guesses, "count", lambda address, now: None)
     exchanges, exchange = [], handshake.Exchange
 
     def counted(*arguments, caller):

@@ -42,8 +42,8 @@ def change_the_start(monkeypatch, change):
 
 
 def start_without_asking(host):
-    members = tuple(replace(member, ready=True) for member in host.machine.lobby.members)
-    patch(host.machine, "lobby", replace(host.machine.lobby, members=members))
+    members = tuple(replace(member, ready=True) for member in host.node_state.lobby.members)
+    patch(host.node_state, "lobby", replace(host.node_state.lobby, members=members))
     host.node._role._start()
     host.world.run_for(1)
 
@@ -95,14 +95,14 @@ def test_a_name_stays_with_its_machine_through_a_crash_at_the_end_of_a_game():
     world = table_of("Ana", "Bo", "Cy", start_at=3)
     host, *guests = world.processes
     assert world.run_until(lambda: host.game.referee.is_closed)
-    guest = next(guest for guest in guests if guest.machine.running_game)
+    guest = next(guest for guest in guests if guest.node_state.running_game)
     guest.crash()
     world.run_for(0.5)
-    ana, *others = host.machine.lobby.members
+    ana, *others = host.node_state.lobby.members
     patch(
-        host.machine,
+        host.node_state,
         "lobby",
-        replace(host.machine.lobby, members=(replace(ana, name="Zed"), *others)),
+        replace(host.node_state.lobby, members=(replace(ana, name="Zed"), *others)),
     )
     guest.restart()
     assert world.run_until(lambda: guest.game.referee.is_closed, 2)
@@ -114,7 +114,7 @@ def test_a_player_whose_name_a_namesake_takes_in_an_outage_still_plays():
     world = table_of("Ana", "Bo", start_at=3)
     host, guest = world.processes
     world.network.reset(guest)
-    assert world.run_until(lambda: host.machine.lobby.members[1].away, 2)
+    assert world.run_until(lambda: host.node_state.lobby.members[1].away, 2)
     world.network.split([guest])
     world.join("Bo")
     world.network.mend()
@@ -127,12 +127,12 @@ def test_a_start_that_another_member_replays_accuses_nobody():
     finish_together(world, world.processes)
     guest, eve = world.processes[1], world.join("Eve", seated=False)
     patch(eve.node._role, "_call_the_others", lambda: None)
-    eve.machine.links.dial(guest.address, guest.machine.port, key_of(guest), 10)
+    eve.node_state.links.dial(guest.address, guest.node_state.port, key_of(guest), 10)
     world.run_for(1)
     first, game = guest.game.referee.chain.entries[0], guest.game
     Coalition.of(eve).send(eve, guest, Status(Position()), frames.Entry(bytes(16), 0, first))
     world.run_for(1)
-    assert guest.machine.links.callers[key_of(eve)].status
+    assert guest.node_state.links.callers[key_of(eve)].status
     assert (guest.ending, guest.game) == (None, game)
 
 
@@ -140,7 +140,9 @@ def test_nobody_signs_a_game_in_which_added_bots_have_votes_of_their_own(monkeyp
     monkeypatch.setattr(hosting, "stray_bots", lambda seated, host: [])
     world = table_of("Ana", "Bo")
     host, guest = world.processes
-    patch(host.machine, "lobby", lobbies.add_bot(host.machine.lobby, bytes(32), "Zed", "easy"))
+    patch(
+        host.node_state, "lobby", lobbies.add_bot(host.node_state.lobby, bytes(32), "Zed", "easy")
+    )
     guest.ask(READY)
     world.run_for(1)
     assert "Zed" in [member.name for member in guest.scene.lobby.members]
@@ -183,7 +185,7 @@ def test_the_host_cannot_draw_the_lots_again(names, version):
     world = table_of("Ana", *names, move=move, start_at=1 + len(names), **version)
     world.run_for(TIMERS.grace - 2)
     for guest in world.processes[1:]:
-        assert (len(guest.machine.played), guest.ending) == (1, None)
+        assert (len(guest.node_state.played), guest.ending) == (1, None)
 
 
 @pytest.mark.parametrize("count", ["number", "term"])
@@ -216,8 +218,8 @@ def start_the_next(world):
 def test_a_winner_that_comes_back_as_another_kind_gets_nobody_blamed():
     world, seat = after_a_game()
     winner = world.processes[seat]
-    lobby = lobbies.admit(world.host.machine.lobby, key_of(winner), Wish(winner.name, Kind.SSH))
-    patch(world.host.machine, "lobby", lobby)
+    lobby = lobbies.admit(world.host.node_state.lobby, key_of(winner), Wish(winner.name, Kind.SSH))
+    patch(world.host.node_state, "lobby", lobby)
     start_the_next(world)
     assert [process.game.referee.start.first for process in world.up] == [seat] * 3
 
@@ -225,12 +227,12 @@ def test_a_winner_that_comes_back_as_another_kind_gets_nobody_blamed():
 def test_a_host_cannot_make_its_guests_believe_that_they_missed_a_game():
     world, seat = after_a_game()
     host, *guests = world.processes
-    us, lobby = Coalition.of(host), host.machine.lobby
+    us, lobby = Coalition.of(host), host.node_state.lobby
     unseated = tuple(replace(member, seated=False) for member in lobby.members)
     for guest in guests:
         us.send(host, guest, frames.News(replace(lobby, members=unseated)))
     world.run_for(0.1)
-    patch(host.machine, "lobby", replace(lobby, games=2, last_winner=(seat + 1) % 3))
+    patch(host.node_state, "lobby", replace(lobby, games=2, last_winner=(seat + 1) % 3))
     us.hang_up(host, guests)
     start_the_next(world)
     check_refused(*guests)
@@ -285,7 +287,7 @@ def test_a_start_that_is_refused_gives_its_signer_no_name_of_its_own_choosing(mo
     lobby, (ana, bo, _) = host.scene.lobby, host.scene.lobby.members
     Coalition.of(host).send(host, guest, frames.News(replace(lobby, members=(bo,))))
     world.run_for(0.1)
-    patch(host.machine, "lobby", replace(lobby, members=(replace(ana, name="Cy"), bo)))
+    patch(host.node_state, "lobby", replace(lobby, members=(replace(ana, name="Cy"), bo)))
     host.node._role._start()
     world.run_for(1)
     check_refused(guest)
@@ -307,11 +309,11 @@ def test_a_spectator_does_not_watch_a_game_in_which_the_host_has_swapped_names()
 def test_a_host_cannot_make_its_guests_believe_that_they_had_no_time_to_come_back():
     world, seat = after_a_game()
     host, *guests = world.processes
-    us, lobby = Coalition.of(host), host.machine.lobby
+    us, lobby = Coalition.of(host), host.node_state.lobby
     for guest in guests:
         us.send(host, guest, frames.News(replace(lobby, timers=replace(TIMERS, grace=0))))
     world.run_for(0.1)
-    patch(host.machine, "lobby", replace(lobby, games=2, last_winner=(seat + 1) % 3))
+    patch(host.node_state, "lobby", replace(lobby, games=2, last_winner=(seat + 1) % 3))
     us.hang_up(host, guests)
     start_the_next(world)
     check_refused(*guests)
@@ -325,7 +327,7 @@ def test_a_start_that_leaves_a_guest_out_does_not_let_the_host_choose_who_starts
     start_the_next(world)
     finish_together(world, world.processes)
     world.run_for(1)
-    us, key, lobby = Coalition.of(host), host.machine.key, host.machine.lobby
+    us, key, lobby = Coalition.of(host), host.node_state.key, host.node_state.lobby
     start = lobbies.first_entry(lobby, bytes(16), "Ana")
     players = start.players[0], Player("Zed", key.public, Kind.BOT, added=True)
     first = Chain().sign_entry(
@@ -333,7 +335,7 @@ def test_a_start_that_leaves_a_guest_out_does_not_let_the_host_choose_who_starts
     )
     us.send(host, guest, frames.Entry(start.game, 0, first))
     assert world.run_until(lambda: guest.game.id == start.game, 1)
-    patch(host.machine, "lobby", replace(lobby, games=2, last_winner=1 - lobby.last_winner))
+    patch(host.node_state, "lobby", replace(lobby, games=2, last_winner=1 - lobby.last_winner))
     us.hang_up(host, [guest])
     start_the_next(world)
     check_refused(guest)
@@ -342,10 +344,10 @@ def test_a_start_that_leaves_a_guest_out_does_not_let_the_host_choose_who_starts
 def test_a_host_that_boasts_of_many_games_cannot_choose_who_starts_after_the_next(monkeypatch):
     world = World()
     host = world.open_table("Ana")
-    patch(host.machine, "lobby", replace(host.machine.lobby, games=1000))
+    patch(host.node_state, "lobby", replace(host.node_state.lobby, games=1000))
     guest = world.join("Bo")
     world.run_for(1)
-    patch(host.machine, "lobby", replace(host.machine.lobby, games=0))
+    patch(host.node_state, "lobby", replace(host.node_state.lobby, games=0))
     start_the_next(world)
     finish_together(world, world.processes)
     loser = 1 - host.scene.game.view.state.winner
@@ -396,7 +398,7 @@ def test_an_outage_in_the_middle_of_a_game_does_not_let_the_host_choose_who_star
     host, guest = world.processes
     world.network.split([guest])
     world.run_for(limits.LOBBY_GRACE + 1)
-    patch(host.machine, "lobby", replace(host.machine.lobby, games=1000))
+    patch(host.node_state, "lobby", replace(host.node_state.lobby, games=1000))
     world.network.mend()
     assert finish_together(world, world.processes).verdict is Verdict.FAIR
     loser = 1 - host.scene.game.view.state.winner

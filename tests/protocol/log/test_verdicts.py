@@ -28,20 +28,20 @@ from tests.support.forged_records import (
 class TestNoMajority:
     def test_a_loser_who_goes_on_alone_wins_nothing(self):
         loser, entries = loser_goes_on_alone()
-        report = verify(record_of(loser.machine.key, entries))
+        report = verify(record_of(loser.node_state.key, entries))
         assert (report.verdict, report.winner, report.is_fair) == (Verdict.NO_MAJORITY, None, False)
         assert (report.problem.reason, report.culprit) == (Reason.NO_MAJORITY, None)
         assert set(report.unopened) == {"Ana", "Bo", "Cy", "Dee"}
 
     def test_nor_by_leaving_the_log_unfinished(self):
         loser, entries = loser_goes_on_alone()
-        history = read_history(record_of(loser.machine.key, entries[:-1]))
+        history = read_history(record_of(loser.node_state.key, entries[:-1]))
         assert history.moments[-1].state.winner == loser.game.seats.own_seat
         assert (history.report.verdict, history.report.winner) == (Verdict.UNFINISHED, None)
 
     def test_a_foul_is_still_a_foul(self):
         loser, (*entries, last) = loser_goes_on_alone()
-        key, false_seed = loser.machine.key, replace(read_entry(last).message, cards=bytes(32))
+        key, false_seed = loser.node_state.key, replace(read_entry(last).message, cards=bytes(32))
         entries.append(Referee.from_entries(entries).chain.sign_entry(key, sign(key, false_seed)))
         report = verify(record_of(key, entries))
         assert (report.verdict, report.culprit, report.winner) == (Verdict.FOUL, loser.name, None)
@@ -82,9 +82,11 @@ class TestObjections:
     def test_a_host_with_no_seat_is_named_as_a_keeper(self):
         host = table_in_play(headless=True).host
         said = Problem(Reason.RECORD_FULL)
-        report = verify(record_of(host.machine.key, log_of(host), objection=Objection(said)))
+        report = verify(record_of(host.node_state.key, log_of(host), objection=Objection(said)))
         assert (report.problem.name, report.claim) == ("Host", said)
-        assert report == report_of(host.game.referee, stopped=said, keeper=host.machine.key.public)
+        assert report == report_of(
+            host.game.referee, stopped=said, keeper=host.node_state.key.public
+        )
 
     def test_one_added_to_a_finished_game_changes_nothing(self):
         host = finished_table().processes[0]
@@ -93,7 +95,7 @@ class TestObjections:
 
     def test_a_rival_must_be_the_hosts_for_the_same_place_of_the_same_game(self):
         host, bo, _ = table_in_play().processes
-        key, log = host.machine.key, log_of(host)
+        key, log = host.node_state.key, log_of(host)
         other_first = Chain().sign_entry(
             key, sign(key, replace(host.game.referee.start, game=bytes(16)))
         )
@@ -110,7 +112,7 @@ class TestObjections:
             (0, other_first),
             (1, Referee(other_first).chain.sign_entry(key, leave)),
             (2, here.sign_entry(key, leave)),
-            (1, here.sign_entry(bo.machine.key, leave)),
+            (1, here.sign_entry(bo.node_state.key, leave)),
             (1, log[1]),
         ]:
             assert judged(index, rival) == (Verdict.UNFINISHED, None)
@@ -124,9 +126,9 @@ def test_a_label_is_believed_only_about_a_seat_of_its_own_key():
         assert history.report == ana.game.report
         return history.seat
 
-    assert seat_read(bo.machine.key, 1) == read_history(bo.record).seat == 1
-    assert seat_read(bo.machine.key, 0) is seat_read(STRANGER, 1) is None
-    assert verify(record_of(bo.machine.key, log_of(ana), 4)).verdict is Verdict.DAMAGED
+    assert seat_read(bo.node_state.key, 1) == read_history(bo.record).seat == 1
+    assert seat_read(bo.node_state.key, 0) is seat_read(STRANGER, 1) is None
+    assert verify(record_of(bo.node_state.key, log_of(ana), 4)).verdict is Verdict.DAMAGED
 
 
 def test_a_false_seal_on_retiring_is_a_foul_although_the_true_seed_is_opened():

@@ -37,7 +37,7 @@ class Coalition:
     def enlist(self, process):
         process.is_honest = False
         self.members.append(process)
-        node, links = process.node, process.machine.links
+        node, links = process.node, process.node_state.links
         send, read = links.send_bytes, node._read_frame
 
         def send_bytes(link, data):
@@ -66,7 +66,7 @@ class Coalition:
 
     @property
     def host(self):
-        return next((member for member in self.up if member.machine.hosting), None)
+        return next((member for member in self.up if member.node_state.hosting), None)
 
     @property
     def honest(self):
@@ -120,7 +120,7 @@ class Coalition:
             self.hang_up(member, victims)
 
     def send(self, member, victim, *some_frames):
-        links = [x for x in member.machine.links if x.established and x.key == key_of(victim)]
+        links = [x for x in member.node_state.links if x.established and x.key == key_of(victim)]
         links.sort(key=lambda link: link.dialled)
         for frame in some_frames if links else ():
             if extensions.allows(links[0].extensions, frame):
@@ -129,9 +129,9 @@ class Coalition:
 
     def hang_up(self, member, victims):
         keys = set(map(key_of, victims))
-        for link in member.machine.links:
+        for link in member.node_state.links:
             if link.key in keys and link.established:
-                member.machine.links.close(link)
+                member.node_state.links.close(link)
         member.work()
 
     def repeat(self, action, seconds, every=0.5):
@@ -150,7 +150,7 @@ class Coalition:
         """With the members' own statements, and all the others' that it has for this grace."""
         wanted = m.Witness(referee.start.game, victim, referee.roster.mark_heads[victim])
         counted = [each for each in self.members if key_of(each) in referee.roster.machines]
-        own = [sign(member.machine.key, wanted) for member in counted]
+        own = [sign(member.node_state.key, wanted) for member in counted]
         theirs = [
             each.raw
             for each in self.signed(m.Witness)
@@ -166,7 +166,7 @@ class Coalition:
             for each in self.signed(m.Vote)
             if (each.message.term, each.message.candidate) == (term, vote.candidate) and not alone
         }
-        votes |= {key_of(each): sign(each.machine.key, vote) for each in self.members}
+        votes |= {key_of(each): sign(each.node_state.key, vote) for each in self.members}
         counted = tuple(raw for key, raw in votes.items() if key in referee.roster.machines)
         return m.HandOver(referee.start.game, term, counted)
 
@@ -187,9 +187,9 @@ class Branch:
 
     def add(self, message, signer=None, *, even_if_false=False):
         """Returns whether the referee took it."""
-        key, chain = self.member.machine.key, self.referee.chain
+        key, chain = self.member.node_state.key, self.referee.chain
         is_raw = isinstance(message, bytes)
-        raw = message if is_raw else sign((signer or self.member).machine.key, message)
+        raw = message if is_raw else sign((signer or self.member).node_state.key, message)
         frame = frames.Entry(self.referee.start.game, len(chain), chain.sign_entry(key, raw))
         try:
             self.referee.append(frame.entry)

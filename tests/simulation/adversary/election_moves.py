@@ -52,13 +52,13 @@ def show_entries_during_the_vote(us):
         return
     us.withhold(us.honest, LOG_FRAMES, LONG)
     us.world.run_for(1)
-    few, term = play_on_with_a_few(us) or (), host.machine.term
+    few, term = play_on_with_a_few(us) or (), host.node_state.term
 
     def show():
-        if is_due := any(process.machine.promised > term for process in us.honest):
+        if is_due := any(process.node_state.promised > term for process in us.honest):
             log = host.game.referee.chain.entries
             for victim in few:
-                unseen = range(victim.machine.position.length, len(log))
+                unseen = range(victim.node_state.position.length, len(log))
                 us.send(host, victim, *(frames.Entry(host.game.id, i, log[i]) for i in unseen))
         return is_due
 
@@ -69,7 +69,7 @@ def end_the_term_as_a_few_answer(us):
     """Use the complaints of the rest just as a few answer entries that they alone have seen."""
     if not (host := game_host(us)):
         return
-    few, game, term = us.some_honest(), host.game, host.machine.term
+    few, game, term = us.some_honest(), host.game, host.node_state.term
     rest = [process for process in us.honest if process not in few]
     us.world.network.lags |= {frozenset((a, b)): 0.25 for a in few for b in rest}  # a poor signal
     patch(host.node._role, "review", lambda: None)
@@ -80,19 +80,21 @@ def end_the_term_as_a_few_answer(us):
     us.hang_up(host, rest)
     _vote_for_anybody(us, length=1)
     for member, victim in product(us.playing, rest):
-        member.machine.links.dial(victim.address, PORT, key_of(victim), 10)
+        member.node_state.links.dial(victim.address, PORT, key_of(victim), 10)
 
     def end_it():
-        seen = max((process.machine.position.length for process in rest), default=0)
+        seen = max((process.node_state.position.length for process in rest), default=0)
         is_ahead = any(
             s.anchor.length > seen for p in few if p.game for s in p.game.seats.sent.values()
         )
         complaints = [each.raw for each in us.signed(m.Complaint)]
         if is_due := bool(is_ahead and complaints):
-            complaints += [sign(p.machine.key, m.Complaint(game.id, term + 9)) for p in us.members]
+            complaints += [
+                sign(p.node_state.key, m.Complaint(game.id, term + 9)) for p in us.members
+            ]
             status = extensions.Status(m.Position(), False, term + 1, tuple(complaints[-12:]))
             for victim in us.honest:
-                us.send(host, victim, replace(status, position=victim.machine.position))
+                us.send(host, victim, replace(status, position=victim.node_state.position))
         return is_due
 
     us.repeat(end_it, LONG, every=0.02)
@@ -114,7 +116,7 @@ def flicker(us):
             for key in keys:
                 say(host, word(game, key))
             for victim in us.honest if keys else ():
-                us.send(host, victim, extensions.Status(host.machine.position, True))
+                us.send(host, victim, extensions.Status(host.node_state.position, True))
         return not keys
 
     us.repeat(once_more, FOR_EVER, every=7)
@@ -132,15 +134,15 @@ def welcome_to_no_log(us):
     """Whoever looks for a host is welcomed to a log that never comes, again and again."""
     _lose_the_host(us)
     for member in us.playing:
-        lobby = replace(member.machine.lobby, host=key_of(member), term=10**6)
-        welcome = frames.Welcome(lobby, replace(member.machine.position, length=10**6))
+        lobby = replace(member.node_state.lobby, host=key_of(member), term=10**6)
+        welcome = frames.Welcome(lobby, replace(member.node_state.position, length=10**6))
         patch(member.node, "_role", Welcomer(member, welcome))
         us.hang_up(member, us.honest)
 
 
 class Welcomer(Role):
     def __init__(self, member, welcome):
-        super().__init__(member.machine)
+        super().__init__(member.node_state)
         self.member, self.welcome = member, welcome
 
     def called(self, link):
@@ -154,10 +156,12 @@ class Welcomer(Role):
 def _vote_for_anybody(us, **lies):
     def lie(candidate, frame):
         for member in us.playing if isinstance(frame, frames.Canvass) else ():
-            position = replace(member.machine.position, **lies)
-            vote = m.Vote(member.machine.lobby.table, frame.term, candidate, position)
-            if link := member.machine.links.calls.get(candidate):
-                member.machine.links.send(link, frames.Ballot(0, sign(member.machine.key, vote)))
+            position = replace(member.node_state.position, **lies)
+            vote = m.Vote(member.node_state.lobby.table, frame.term, candidate, position)
+            if link := member.node_state.links.calls.get(candidate):
+                member.node_state.links.send(
+                    link, frames.Ballot(0, sign(member.node_state.key, vote))
+                )
         return isinstance(frame, frames.Canvass | frames.Fetch)
 
     us.ignore(lie)
@@ -178,12 +182,12 @@ def pad_the_vote(us, size=17_000):
 
 def hand_over_twice(us):
     """Once a member is elected, some are shown the same votes in another order."""
-    victims, term = us.some_honest(), us.members[0].machine.term
+    victims, term = us.some_honest(), us.members[0].node_state.term
     _lose_the_host(us)
     us.withhold(victims, LOG_FRAMES, LONG)
 
     def show():
-        if not ((host := game_host(us)) and host.machine.term > term):
+        if not ((host := game_host(us)) and host.node_state.term > term):
             return False
         log = [read_entry(entry).message for entry in host.game.referee.chain.entries]
         index = max(i for i, message in enumerate(log) if isinstance(message, m.HandOver))
@@ -200,11 +204,11 @@ def complain_falsely(us, hearers=None):
     """With every complaint that it has kept, and its own for a term of its own."""
     hearers = hearers or us.some_honest()
     for member in us.playing:
-        game, term = member.game, member.machine.term + us.random.randint(1, 9)
-        own = [sign(each.machine.key, m.Complaint(game.id, term)) for each in us.members]
+        game, term = member.game, member.node_state.term + us.random.randint(1, 9)
+        own = [sign(each.node_state.key, m.Complaint(game.id, term)) for each in us.members]
         kept = {each.author: each.raw for each in us.signed(m.Complaint)}
-        position = replace(member.machine.position, length=us.random.choice((1, 999)))
-        position = us.random.choice((position, member.machine.position))
+        position = replace(member.node_state.position, length=us.random.choice((1, 999)))
+        position = us.random.choice((position, member.node_state.position))
         status = extensions.Status(position, us.random.random() < 0.5, term, (*own, *kept.values()))
         for victim in hearers:
             us.send(member, victim, status)
@@ -215,9 +219,9 @@ def call_an_election(us):
     if not (host := us.world.host) or not (guests := [p for p in us.up if p is not host]):
         return
     member = us.random.choice(guests)
-    term = member.machine.term + us.random.randint(1, 9)
-    patch(member.machine, "promised", term)
-    member.machine.links.dial(host.address, PORT, key_of(host), 10)
+    term = member.node_state.term + us.random.randint(1, 9)
+    patch(member.node_state, "promised", term)
+    member.node_state.links.dial(host.address, PORT, key_of(host), 10)
     member.work()
 
     def canvass():
@@ -225,7 +229,7 @@ def call_an_election(us):
             us.send(member, victim, frames.Canvass(term + 1))
 
     us.repeat(canvass, 2, every=0.02)
-    us.world.clock.after(2, patch, member.machine, "promised", 0)
+    us.world.clock.after(2, patch, member.node_state, "promised", 0)
     us.world.clock.after(2, rewind, us)
 
 
@@ -236,7 +240,7 @@ def push_in(us):
 
     def canvass():
         for member, victim in product(us.playing, us.honest):
-            if victim.game and (term := victim.game.complaints.term) > victim.machine.term:
+            if victim.game and (term := victim.game.complaints.term) > victim.node_state.term:
                 us.send(member, victim, frames.Canvass(term))
         kept = [vote.message for vote in us.signed(m.Vote)]
         for member, vote in product(us.playing, kept):
@@ -271,7 +275,7 @@ def rewind(us):
     shown = [i for i, entry in enumerate(referee.chain.entries) if _is_honest_card(us, entry)]
     length = random.choice((*shown[-1:] * 3, random.randint(1, len(referee.chain))))
     branch = branch_of(member, max(length, kept.position.length if kept else 0))
-    term = kept.term if kept else member.machine.term + 1
+    term = kept.term if kept else member.node_state.term + 1
     alone = not kept and random.random() < 0.3
     friends = [each for each in us.playing if each is not member]
     if take_over(us, branch, term, alone) and friends and random.random() < 0.5:
@@ -296,7 +300,7 @@ def take_over(us, branch, term, alone=False):
     if holds:
         for each in us.playing:
             _start_over(each, branch)
-        patch(member.node, "_role", Hosting(member.machine, term))
+        patch(member.node, "_role", Hosting(member.node_state, term))
     for victim in us.honest:
         us.send(member, victim, *branch.frames)
     return holds
@@ -311,16 +315,16 @@ def _is_honest_card(us, entry):
 
 def _start_over(member, branch):
     """Forget all that it has signed since, as no honest machine would."""
-    game, machine = member.game, member.machine
+    game, node_state = member.game, member.node_state
     game.seats.sent.clear()
     patch(game.seats, "_latest", None)
     patch(game.complaints, "term", 0)
-    patch(machine, "promised", 0)
+    patch(node_state, "promised", 0)
     patch(game, "referee", _copy(branch).referee)
     game.seats.use_log(game.referee)
-    game.deadlines.observe(game.referee, machine.now, machine.now, live=False)
+    game.deadlines.observe(game.referee, node_state.now, node_state.now, live=False)
     game.write_record()
-    if machine.hosting and member is not branch.member:
+    if node_state.hosting and member is not branch.member:
         member.node._role.review()
 
 

@@ -10,7 +10,7 @@ _CUTS = 3
 
 def forged_records(us):
     """Closed logs that begin as a true one does, and in which each member in turn is left."""
-    keeper = max(us.members, key=lambda member: member.machine.position.rank)
+    keeper = max(us.members, key=lambda member: member.node_state.position.rank)
     if not keeper.game:
         return []
     referee = keeper.game.referee
@@ -22,7 +22,7 @@ def forged_records(us):
         for winner in us.members[:2]
     ]
     closed = [branch for branch in branches if branch.referee.is_closed]
-    return [record_of(b.member.machine.key, b.referee.chain.entries) for b in closed]
+    return [record_of(b.member.node_state.key, b.referee.chain.entries) for b in closed]
 
 
 def _is_move(referee, index):

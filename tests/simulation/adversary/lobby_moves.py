@@ -19,13 +19,13 @@ from tests.support.patching import patch
 
 
 def _sealed(member, start):
-    return Chain().sign_entry(member.machine.key, sign(member.machine.key, start))
+    return Chain().sign_entry(member.node_state.key, sign(member.node_state.key, start))
 
 
 def _change_the_start(host, change):
-    begin = host.machine.begin
+    begin = host.node_state.begin
     changed = lambda first: begin(_sealed(host, change(read_entry(first).message)))  # noqa: E731
-    patch(host.machine, "begin", changed)
+    patch(host.node_state, "begin", changed)
 
 
 def swap_names(us):
@@ -52,9 +52,9 @@ def draw_lots_again(us):
         if not (host is us.host and game and game.referee.play.dealer.first is not None):
             return False
         us.hang_up(host, us.honest)
-        patch(host.machine, "game", None)
-        patch(host.machine, "lobby", replace(host.machine.lobby, playing=False, games=0))
-        patch(host.node, "_role", Hosting(host.machine, host.machine.lobby.term))
+        patch(host.node_state, "game", None)
+        patch(host.node_state, "lobby", replace(host.node_state.lobby, playing=False, games=0))
+        patch(host.node, "_role", Hosting(host.node_state, host.node_state.lobby.term))
         return True
 
     if host := us.host:
@@ -85,15 +85,15 @@ def make_up_a_start(us):
     host = us.world.host
     followers = [member for member in us.up if member.node._role.host_link]
     for member in (
-        followers if host and host.is_honest and len(host.machine.lobby.seated) > 1 else ()
+        followers if host and host.is_honest and len(host.node_state.lobby.seated) > 1 else ()
     ):
-        lobby = replace(host.machine.lobby, rules=Rules(short_start=True, draft=False))
+        lobby = replace(host.node_state.lobby, rules=Rules(short_start=True, draft=False))
         start = lobbies.first_entry(lobby, us.random.randbytes(16), host.name)
         status = extensions.Status(Position(1, 0, 1, start.game, bytes(32)))
         victims = [process for process in us.honest if process is not host]
         patch(member.node._role, "_call_the_others", lambda: None)
         for victim in victims:
-            member.machine.links.dial(victim.address, PORT, key_of(victim), 10)
+            member.node_state.links.dial(victim.address, PORT, key_of(victim), 10)
         member.work()
         us.world.run_for(1)
         for victim in victims:

@@ -114,7 +114,7 @@ def send_away(us):
 def give_false_addresses(us):
     """Then a restart, or a lost link, leaves a player with no way to the others."""
     if host := game_host(us):
-        lobby = host.machine.lobby
+        lobby = host.node_state.lobby
         nowhere = tuple(replace(each, address="10.9.9.9") for each in lobby.standbys)
         us.withhold(us.honest, frames.News)
         for victim in us.honest:
@@ -133,7 +133,7 @@ def show_another_log(us):
         key = random.choice(branch.referee.roster.machines)
         words = [m.Missing(game, key), m.Gone(game, key), m.Back(game, key)]
         leaves = [each.raw for each in us.signed(m.Leave)]
-        leaves += [sign(member.machine.key, m.Leave(game)) for member in us.playing]
+        leaves += [sign(member.node_state.key, m.Leave(game)) for member in us.playing]
         branch.add(random.choice(random.choice((words, leaves))))
     show_only_to(us, branch, us.some_honest())
 
@@ -212,7 +212,7 @@ def replay(us):
     for _ in range(20 if us.collected else 0):
         raw, member = us.random.choice(list(us.collected)), us.random.choice(us.members)
         carriers = [frames.Submit(raw), frames.Ballot(1, raw), extensions.Testify(raw)]
-        carriers += [extensions.Status(member.machine.position, complaints=(raw,))]
+        carriers += [extensions.Status(member.node_state.position, complaints=(raw,))]
         if member.is_up and us.honest:
             us.send(member, us.random.choice(us.honest), us.random.choice(carriers))
 
@@ -225,7 +225,7 @@ def accuse(us):
             reason = us.random.choice((Reason.FALSE_STEP, Reason.OUT_OF_TURN, Reason.REWOUND))
             problem = Problem(reason, name, f"{name} cheats.")
             us.send(member, victim, frames.Refusal(problem))
-            link = member.machine.links.dial(victim.address, PORT, key_of(victim), 10)
+            link = member.node_state.links.dial(victim.address, PORT, key_of(victim), 10)
             member.work()
             dishonest.answer_the_greeting_with(member, link, frames.Farewell(problem))
 

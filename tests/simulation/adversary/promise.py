@@ -27,7 +27,7 @@ class Leaks:
         self._shown = defaultdict(dict)  # by game and seat: the cards given for each question
 
     def hear(self, process, data):
-        game = process.machine.game
+        game = process.node_state.game
         for signed in signed_in(data) if process.is_honest and game else ():
             is_new = signed.author == key_of(process) and signed.raw not in self._heard
             if is_new and getattr(signed.message, "game", None) == game.id:

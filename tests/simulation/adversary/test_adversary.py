@@ -21,7 +21,7 @@ from coup_protocol.core.roles.candidates import CandidatesByTerm
 from coup_protocol.core.roles.following import Following
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.state import consent
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.messages import AnchoredLeave, Complaint, HandOver
@@ -75,7 +75,7 @@ def pass_on_no_answers(monkeypatch):
 
 
 def compare_no_logs(monkeypatch):
-    monkeypatch.setattr(Machine, "lacks", always(False))
+    monkeypatch.setattr(NodeState, "lacks", always(False))
 
 
 def keep_evidence_to_oneself(monkeypatch):
@@ -132,7 +132,7 @@ def step_down_on_a_callers_word(monkeypatch):
 
 
 def sign_on_in_a_term_that_is_over(monkeypatch):
-    monkeypatch.setattr(Machine, "least_term", property(lambda machine: machine.promised))
+    monkeypatch.setattr(NodeState, "least_term", property(lambda node_state: node_state.promised))
 
 
 def vote_without_waiting_for_the_others(monkeypatch):
@@ -176,7 +176,7 @@ def vote_for_any_candidate(monkeypatch):
     may_stand = CandidatesByTerm.may_stand
 
     def lenient(self, candidate, canvass):
-        return candidate != self._machine.key.public or may_stand(self, candidate, canvass)
+        return candidate != self._node_state.key.public or may_stand(self, candidate, canvass)
 
     monkeypatch.setattr(CandidatesByTerm, "may_stand", lenient)
 
@@ -190,11 +190,11 @@ def believe_any_farewell_at_the_door(monkeypatch):
 
 
 def check_no_names(monkeypatch):
-    monkeypatch.setattr(Machine, "_accepts", always(True))
+    monkeypatch.setattr(NodeState, "_accepts", always(True))
 
 
 def blame_whom_a_start_names(monkeypatch):
-    take = Machine.take
+    take = NodeState.take
 
     def credulous(self, frame, arrival, **options):
         if not frame.index and not (self.game and self.game.id == frame.game):
@@ -203,7 +203,7 @@ def blame_whom_a_start_names(monkeypatch):
                 raise HostFoul(Reason.HOST_CHANGED_TERMS, referee.start.host)
         return take(self, frame, arrival, **options)
 
-    monkeypatch.setattr(Machine, "take", credulous)
+    monkeypatch.setattr(NodeState, "take", credulous)
 
 
 def believe_who_won_last(monkeypatch):
@@ -219,9 +219,9 @@ def take_any_number_of_marks(monkeypatch):
 
 
 def start_again_after_the_lots(monkeypatch):
-    monkeypatch.setattr(Machine, "knows_better_than", always(False))
+    monkeypatch.setattr(NodeState, "knows_better_than", always(False))
     monkeypatch.setattr(
-        Machine, "may_give_up_game", lambda self, came: not (came.live and self.game)
+        NodeState, "may_give_up_game", lambda self, came: not (came.live and self.game)
     )
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from coup_protocol.core.link.links import Link
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire.codec import encode
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.framing import framed
@@ -13,24 +13,26 @@ _BATCH = 16
 
 
 class LogSender:
-    def __init__(self, machine: Machine, link: Link, position: Position, *, whole: bool) -> None:
+    def __init__(
+        self, node_state: NodeState, link: Link, position: Position, *, whole: bool
+    ) -> None:
         """Unless `whole`, a game that is over is sent only to a machine that has part of it."""
         self.link = link
-        self._machine = machine
-        known = (g for g in (machine.game, machine.previous) if g and g.id == position.game)
-        self._game = next(known, machine.game)
+        self._node_state = node_state
+        known = (g for g in (node_state.game, node_state.previous) if g and g.id == position.game)
+        self._game = next(known, node_state.game)
         self._cursor = 0
-        self.goal = machine.position_for(link)
+        self.goal = node_state.position_for(link)
         if self._game:
             chain = self._game.referee.chain
             if self._game.id == position.game:
                 self._cursor = position.length * chain.starts_with(position.length, position.head)
-            elif not whole and not machine.running_game:
+            elif not whole and not node_state.running_game:
                 self._cursor, self.goal = len(chain), Position()
 
     @property
     def is_done(self) -> bool:
-        latest = self._machine.game
+        latest = self._node_state.game
         return latest is None or (self._game is latest and self._cursor >= len(self._entries))
 
     @property
@@ -48,14 +50,14 @@ class LogSender:
         if self.is_done or self.link.jammed_since is not None or not self.link.open:
             return False
         if self._cursor >= len(self._entries):
-            self._game, self._cursor = self._machine.game, 0
+            self._game, self._cursor = self._node_state.game, 0
         assert self._game
         game, start = self._game.id, self._cursor
         entries = self._entries[start : start + _BATCH]
         self._cursor += len(entries)
         frames = (_frame(game, index, entry) for index, entry in enumerate(entries, start))
         if entries:
-            self._machine.links.send_bytes(self.link, b"".join(frames))
+            self._node_state.links.send_bytes(self.link, b"".join(frames))
         return True
 
 

@@ -4,21 +4,21 @@ from random import Random
 
 from coup_engine.bots import LEVELS, NAMES, YARDSTICKS
 from coup_protocol.core.state import lobby_rules as lobbies
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import frames as f
 from coup_protocol.wire.lobby import Lobby, Member
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
-def serve(machine: Machine, asker: bytes, request: f.Request) -> Lobby:
+def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
     """The lobby after a member's request. Raises ProtocolError with the reason to refuse it."""
-    lobby = machine.lobby
+    lobby = node_state.lobby
     assert lobby
     member = lobby.member_at(asker)
     if member is None:
         raise ProtocolError(Reason.NOT_OWNER)
     if isinstance(request, f.Ready | f.StepAway | f.Sit):
-        game = machine.running_game
+        game = node_state.running_game
         if game and game.referee.start.seats_of(asker) and not isinstance(request, f.StepAway):
             raise ProtocolError(Reason.NOT_NOW)
         return lobbies.grant(lobby, member, request)
@@ -31,42 +31,42 @@ def serve(machine: Machine, asker: bytes, request: f.Request) -> Lobby:
             return lobbies.configure(lobby, request)
         case f.Remove():
             target = next((m for m in lobby.members if m.id == request.member), None)
-            return _remove(machine, lobby, target) if target and target != member else lobby
-        case f.AddBot() if _may_name(machine, asker, request.level):
-            return with_bot(machine, lobby, request.level)
-        case f.SetLevel() if _may_name(machine, asker, request.level):
-            return _set_level(machine, lobby, request)
+            return _remove(node_state, lobby, target) if target and target != member else lobby
+        case f.AddBot() if _may_name(node_state, asker, request.level):
+            return with_bot(node_state, lobby, request.level)
+        case f.SetLevel() if _may_name(node_state, asker, request.level):
+            return _set_level(node_state, lobby, request)
     raise ProtocolError(Reason.MALFORMED, detail="no such request")
 
 
-def with_bot(machine: Machine, lobby: Lobby, level: str) -> Lobby:
+def with_bot(node_state: NodeState, lobby: Lobby, level: str) -> Lobby:
     """Seat a bot that this machine will run."""
     taken = {member.name for member in lobby.members}
-    name = Random(machine.entropy(8)).choice([n for n in NAMES if n not in taken] or NAMES)
-    lobby = lobbies.add_bot(lobby, machine.key.public, name, level)
-    machine.levels[lobby.members[-1].name] = level
+    name = Random(node_state.entropy(8)).choice([n for n in NAMES if n not in taken] or NAMES)
+    lobby = lobbies.add_bot(lobby, node_state.key.public, name, level)
+    node_state.levels[lobby.members[-1].name] = level
     return lobby
 
 
-def _may_name(machine: Machine, asker: bytes, level: str) -> bool:
+def _may_name(node_state: NodeState, asker: bytes, level: str) -> bool:
     """A plug-in is code, so only this machine's own player may name one."""
-    return asker == machine.key.public or level in (*LEVELS, *YARDSTICKS)
+    return asker == node_state.key.public or level in (*LEVELS, *YARDSTICKS)
 
 
-def _set_level(machine: Machine, lobby: Lobby, request: f.SetLevel) -> Lobby:
+def _set_level(node_state: NodeState, lobby: Lobby, request: f.SetLevel) -> Lobby:
     """Any other seat is played elsewhere, and stays as it is."""
     for bot in lobby.members:
-        if bot.id == request.member and bot.added and bot.machine == machine.key.public:
-            machine.levels[bot.name] = request.level
+        if bot.id == request.member and bot.added and bot.machine == node_state.key.public:
+            node_state.levels[bot.name] = request.level
             return lobbies.with_level(lobby, bot, request.level)
     return lobby
 
 
-def _remove(machine: Machine, lobby: Lobby, target: Member) -> Lobby:
+def _remove(node_state: NodeState, lobby: Lobby, target: Member) -> Lobby:
     if target.added:
         return lobbies.without(lobby, target.id)
-    if target.machine == machine.key.public:
+    if target.machine == node_state.key.public:
         raise ProtocolError(Reason.NOT_OWNER)
-    if link := machine.links.callers.get(target.machine):
-        machine.links.close(link, Problem(Reason.REMOVED))
+    if link := node_state.links.callers.get(target.machine):
+        node_state.links.close(link, Problem(Reason.REMOVED))
     return lobbies.without_machines(lobby, [target.machine])

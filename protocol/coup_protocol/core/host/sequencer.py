@@ -5,7 +5,7 @@ from contextlib import suppress
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.rates import Bucket
 from coup_protocol.core.local.replica import Arrival, Replica
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire.messages import (
@@ -23,10 +23,10 @@ from coup_protocol.wire.problems import ProtocolError, Reason
 
 
 class Sequencer:
-    def __init__(self, machine: Machine, game: Replica) -> None:
+    def __init__(self, node_state: NodeState, game: Replica) -> None:
         self.game = game
         self.going_on_alone = False  # a player of the smaller side has chosen to
-        self._machine = machine
+        self._node_state = node_state
         self._held: dict[int, Signed] = {}  # answers, by seat, while this side is the smaller
         self._fresh_starts: dict[bytes, tuple[bytes, float]] = {}  # a step, and when
         self._returns: dict[bytes, Bucket] = {}
@@ -41,7 +41,7 @@ class Sequencer:
             with suppress(ProtocolError):  # Several guests pass on the same message.
                 self.submit(raw, signed.author)
             return
-        if (last := self._machine.previous) and signed.message.game == last.id:
+        if (last := self._node_state.previous) and signed.message.game == last.id:
             raise ProtocolError(Reason.TOO_LATE)
         referee.check(signed)
         if referee.roster.is_outnumbered and isinstance(signed.message, Answer):
@@ -55,7 +55,7 @@ class Sequencer:
             self._witnesses[signed.message.machine, signed.author] = signed
 
     def say(self, word: Missing | Back | Gone | HandOver) -> None:
-        raw = sign(self._machine.key, word)
+        raw = sign(self._node_state.key, word)
         self.game.referee.check(Signed.read(raw, AnyMessage))
         self._chain(raw)
 
@@ -75,12 +75,12 @@ class Sequencer:
 
     def call_the_roll(self, present: set[bytes]) -> None:
         """Start, end and run out the guests' graces."""
-        referee, me = self.game.referee, self._machine.key.public
+        referee, me = self.game.referee, self._node_state.key.public
         for guest in referee.roster.machines:
             if guest != me and not referee.is_closed:
                 self._mark(guest, guest in present)
         for guest in list(referee.roster.missing):
-            is_due = self.game.deadlines.grace_is_over(guest, self._machine.now)
+            is_due = self.game.deadlines.grace_is_over(guest, self._node_state.now)
             if is_due and not referee.is_closed and (word := self._word_to_drop(guest)):
                 self.say(word)
         self.going_on_alone &= referee.roster.is_mostly_marked
@@ -106,7 +106,7 @@ class Sequencer:
         elif mark and not mark.stalling:
             # A guest that comes and goes must not make this host look as if it flooded the log.
             returns = self._returns.setdefault(guest, Bucket(limits.RETURN_RATE))
-            if referee.start.is_witnessed and not returns.take(self._machine.now):
+            if referee.start.is_witnessed and not returns.take(self._node_state.now):
                 return
             # Coming back starts its clock again, but only once: it must not buy time for ever.
             if self._fresh_starts.get(guest, (b"",))[0] == referee.play.after:
@@ -114,7 +114,7 @@ class Sequencer:
                 self.say(Missing(game, guest, stalling=True) if is_late else Back(game, guest))
                 return
             self.say(Back(game, guest))
-            self._fresh_starts[guest] = referee.play.after, self._machine.now
+            self._fresh_starts[guest] = referee.play.after, self._node_state.now
         elif mark is None and self._is_late(guest):
             self.say(Missing(game, guest, stalling=True))
 
@@ -126,9 +126,9 @@ class Sequencer:
         step, restarted = self._fresh_starts.get(guest, (b"", started))
         if step == referee.play.after:
             started = max(started, restarted)
-        return self._machine.now > started + allowed + limits.STALL_SLACK
+        return self._node_state.now > started + allowed + limits.STALL_SLACK
 
     def _chain(self, message: bytes) -> None:
-        machine = self._machine
-        entry = self.game.referee.chain.sign_entry(machine.key, message)
-        self.game.append(entry, Arrival(machine.now, machine.now, live=False))
+        node_state = self._node_state
+        entry = self.game.referee.chain.sign_entry(node_state.key, message)
+        self.game.append(entry, Arrival(node_state.now, node_state.now, live=False))

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.scene import Contact
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire.extensions import AnyFrame
 from coup_protocol.wire.frames import Request, Say, Welcome
 from coup_protocol.wire.problems import Problem
@@ -33,15 +33,15 @@ Shift = Lost | Found | Elected | Ended
 class Role:
     """A role asks for the next one by setting `shift`."""
 
-    def __init__(self, machine: Machine) -> None:
-        self.machine = machine
-        self.links = machine.links
+    def __init__(self, node_state: NodeState) -> None:
+        self.node_state = node_state
+        self.links = node_state.links
         self.shift: Shift | None = None
         self.host_link: Link | None = None
 
     @property
     def contact(self) -> Contact:
-        game = self.machine.running_game
+        game = self.node_state.running_game
         if not (self.has_host or (game and game.direct.is_relayed)):
             return Contact.SEARCHING
         outnumbered = game and game.referee.roster.is_outnumbered
@@ -50,7 +50,7 @@ class Role:
     @property
     def has_waited(self) -> bool:
         """Whether this side is the smaller one, and the others' grace is over."""
-        game, now = self.machine.running_game, self.machine.now
+        game, now = self.node_state.running_game, self.node_state.now
         if not game:
             return False
         roster = game.referee.roster
@@ -69,9 +69,9 @@ class Role:
     @property
     def wanted_term(self) -> int | None:
         """In a witnessed game, the term that this machine complains for, if it wants a new host."""
-        game = self.machine.witnessed_game
-        is_failing = game and game.direct.host_is_failing(game.referee, self.machine.now)
-        return self.machine.term + 1 if is_failing else None
+        game = self.node_state.witnessed_game
+        is_failing = game and game.direct.host_is_failing(game.referee, self.node_state.now)
+        return self.node_state.term + 1 if is_failing else None
 
     def review(self) -> None:
         """Another machine has told of a later term, or has passed on entries."""

@@ -7,7 +7,7 @@ from coup_protocol.core.local.complaints import candidate_of
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.roles.campaign import Campaign
 from coup_protocol.core.roles.redial import PATIENCE, Redial
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire.frames import Canvass
 
 TURN = 1.5  # that each machine leaves to each one before it in the order of succession
@@ -19,74 +19,84 @@ _TIME_TO_WIN = 5.0  # that the candidate of a term has
 class CandidatesByWaiting:
     """Between games, in version 1, and to go on alone: each waits for those before it."""
 
-    def __init__(self, machine: Machine, calls: Redial) -> None:
-        self._machine, self._redial = machine, calls
-        self._began = self._not_before = machine.now
+    def __init__(self, node_state: NodeState, calls: Redial) -> None:
+        self._node_state, self._redial = node_state, calls
+        self._began = self._not_before = node_state.now
         self._able_since: float | None = None
         self._highest_term = 0
         self._voted_at: dict[bytes, float] = {}  # by candidate
 
     def is_vote_due(self, candidate: bytes, canvass: Canvass) -> bool:
         """A vote waits, so that no machine becomes the host merely by asking first."""
-        order = self._machine.electorate
+        order = self._node_state.electorate
         earlier = order[: order.index(candidate)] if candidate in order else ()
         ahead = [key for key in earlier if self._redial.may_answer(key)]
-        return canvass.alone or self._machine.now >= self._began + PATIENCE * len(ahead)
+        return canvass.alone or self._node_state.now >= self._began + PATIENCE * len(ahead)
 
     def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
         """A candidate that had this vote and did not become the host lets the others try first."""
-        return self._machine.now >= self._voted_at.get(candidate, -inf) + _REST
+        return self._node_state.now >= self._voted_at.get(candidate, -inf) + _REST
 
     def note_vote(self, candidate: bytes) -> None:
-        self._voted_at[candidate] = self._machine.now
-        self._not_before = max(self._not_before, self._machine.now + TURN)
+        self._voted_at[candidate] = self._node_state.now
+        self._not_before = max(self._not_before, self._node_state.now + TURN)
 
     def note_term(self, term: int) -> None:
-        if self._machine.is_plausible(term):
+        if self._node_state.is_plausible(term):
             self._highest_term = max(self._highest_term, term)
 
     def stand_if_due(self, *, alone: bool) -> Campaign | None:
-        machine, me, order = self._machine, self._machine.key.public, self._machine.electorate
+        node_state, me, order = (
+            self._node_state,
+            self._node_state.key.public,
+            self._node_state.electorate,
+        )
         callers = {
-            k: link for k, link in machine.links.callers.items() if not machine.is_shunned(k)
+            k: link for k, link in node_state.links.callers.items() if not node_state.is_shunned(k)
         }
         here = [key for key in order if key == me or key in callers]
         if me not in here or not (alone or is_majority(here, order)):
             self._able_since = None
             return None
         if self._able_since is None:
-            self._able_since = machine.now
+            self._able_since = node_state.now
         expected = set(order) - self._known_to_be_away()
         wait = TURN * here.index(me) + (0 if expected <= set(here) else PATIENCE)
-        if machine.now < max(self._able_since, self._not_before) + wait:
+        if node_state.now < max(self._able_since, self._not_before) + wait:
             return None
         voters = [callers[key] for key in here if key != me]
         for voter in voters:
             self.note_term(voter.join.promised if voter.join else 0)
-        term = max(self._highest_term, machine.promised, machine.term, machine.least_term) + 1
-        self._not_before = machine.now + _REST + PATIENCE
-        return Campaign(machine, Canvass(term, alone), voters)
+        term = (
+            max(self._highest_term, node_state.promised, node_state.term, node_state.least_term) + 1
+        )
+        self._not_before = node_state.now + _REST + PATIENCE
+        return Campaign(node_state, Canvass(term, alone), voters)
 
     def _known_to_be_away(self) -> set[bytes]:
-        assert self._machine.lobby
-        if game := self._machine.running_game:
+        assert self._node_state.lobby
+        if game := self._node_state.running_game:
             return {game.referee.roster.host, *game.referee.roster.away}
-        return {self._machine.lobby.host}
+        return {self._node_state.lobby.host}
 
 
 class CandidatesByTerm:
     """In a witnessed game: the one machine whose term a majority has asked for."""
 
-    def __init__(self, machine: Machine, calls: Redial, game: Replica) -> None:
-        self._machine, self._redial, self._game = machine, calls, game
+    def __init__(self, node_state: NodeState, calls: Redial, game: Replica) -> None:
+        self._node_state, self._redial, self._game = node_state, calls, game
 
     @property
     def next_in_reach(self) -> int:
         """The next term whose candidate this machine can call, and that has not had its chance."""
-        machine, referee, succession = self._machine, self._game.referee, self._game.complaints
-        is_overdue = machine.now > succession.since + _TIME_TO_WIN
-        is_spent = is_overdue or machine.promised > succession.term
-        first = max(machine.term + 1, machine.least_term + is_spent)
+        node_state, referee, succession = (
+            self._node_state,
+            self._game.referee,
+            self._game.complaints,
+        )
+        is_overdue = node_state.now > succession.since + _TIME_TO_WIN
+        is_spent = is_overdue or node_state.promised > succession.term
+        first = max(node_state.term + 1, node_state.least_term + is_spent)
         terms = range(first, first + len(referee.roster.original_machines))
         return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
 
@@ -98,41 +108,51 @@ class CandidatesByTerm:
         return is_next and candidate == candidate_of(canvass.term, self._game.referee)
 
     def stand_if_due(self) -> Campaign | None:
-        machine, me, succession = self._machine, self._machine.key.public, self._game.complaints
+        node_state, me, succession = (
+            self._node_state,
+            self._node_state.key.public,
+            self._game.complaints,
+        )
         canvass = Canvass(succession.term)
-        if canvass.term <= max(machine.promised, machine.term) or not self.may_stand(me, canvass):
+        if canvass.term <= max(node_state.promised, node_state.term) or not self.may_stand(
+            me, canvass
+        ):
             return None
-        voters = {k: link for k, link in machine.links.callers.items() if k in machine.electorate}
+        voters = {
+            k: link for k, link in node_state.links.callers.items() if k in node_state.electorate
+        }
         have_called = self._game.direct.linked <= voters.keys()
-        has_waited = have_called or machine.now > succession.since + PATIENCE
-        is_due = has_waited and is_majority([me, *voters], machine.electorate)
+        has_waited = have_called or node_state.now > succession.since + PATIENCE
+        is_due = has_waited and is_majority([me, *voters], node_state.electorate)
         return (
-            Campaign(machine, canvass, voters.values())
+            Campaign(node_state, canvass, voters.values())
             if is_due and self._all_have_stopped()
             else None
         )
 
     def _could_host(self, key: bytes) -> bool:
-        machine = self._machine
-        can_be_called = machine.port if key == machine.key.public else self._redial.may_answer(key)
-        return bool(can_be_called) and key in machine.electorate
+        node_state = self._node_state
+        can_be_called = (
+            node_state.port if key == node_state.key.public else self._redial.may_answer(key)
+        )
+        return bool(can_be_called) and key in node_state.electorate
 
     def _all_have_stopped(self) -> bool:
         """Whether this log has all that anybody in reach has signed, or will, in the old term.
 
         Every voter waits for that, so the new host's log cannot take back a card that was shown.
         """
-        machine, succession = self._machine, self._game.complaints
-        if machine.now >= succession.since + _TIME_TO_STOP:
+        node_state, succession = self._node_state, self._game.complaints
+        if node_state.now >= succession.since + _TIME_TO_STOP:
             return True
         stopped = {
             link.key
-            for link in machine.links
+            for link in node_state.links
             if link.status and link.status.next_term >= succession.term
-            if not machine.lacks(link.status.position)
+            if not node_state.lacks(link.status.position)
         }
         in_reach = {
             *self._game.direct.linked,
-            *filter(self._redial.may_answer, machine.electorate),
+            *filter(self._redial.may_answer, node_state.electorate),
         }
         return in_reach <= stopped

@@ -11,7 +11,7 @@ from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.roles.base import Ended, Lost, Role
 from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state.lobby_rules import is_sound
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
@@ -26,25 +26,25 @@ _RETRY = 2.0  # between calls to another guest
 
 
 class Following(Role):
-    def __init__(self, machine: Machine, link: Link, welcome: f.Welcome) -> None:
-        super().__init__(machine)
+    def __init__(self, node_state: NodeState, link: Link, welcome: f.Welcome) -> None:
+        super().__init__(node_state)
         self._host = self.host_link = link
-        self._redial = Redial(machine, _RETRY)
+        self._redial = Redial(node_state, _RETRY)
         self._lobby = welcome.lobby  # believed only once the log bears its host out
         self._goal = welcome.position
         self._caught_up = False
-        self._deadline = machine.now + 2 * limits.SILENCE  # for catching up
+        self._deadline = node_state.now + 2 * limits.SILENCE  # for catching up
         self._last_entry = b"", -1
         self._submitted = b""
         self._unchained: tuple[bytes, float] | None = None  # an answer's step, and when it went
         self._testified: set[Witness] = set()
         if GAME_2 not in link.extensions:
-            machine.old_copies.add(link.key)
+            node_state.old_copies.add(link.key)
         # Until the lobby gives up on a player, no game starts without it and its name is kept.
-        is_late = machine.now - machine.in_touch_until >= machine.seat_kept_for
-        self._is_newcomer = is_late or machine.lobby is None
-        if self._is_newcomer or not machine.consent.keeps_a_seat:
-            machine.consent.games_unseen = welcome.lobby.games
+        is_late = node_state.now - node_state.in_touch_until >= node_state.seat_kept_for
+        self._is_newcomer = is_late or node_state.lobby is None
+        if self._is_newcomer or not node_state.consent.keeps_a_seat:
+            node_state.consent.games_unseen = welcome.lobby.games
 
     @property
     def has_host(self) -> bool:
@@ -60,23 +60,23 @@ class Following(Role):
                 self._adopt(frame.lobby)
             case f.Say() if self._caught_up:
                 with suppress(ProtocolError):  # Its author may have left since.
-                    self.machine.hear(frame.chat)
+                    self.node_state.hear(frame.chat)
             case f.Refusal() if frame.problem.reason is not Reason.TOO_LATE:
                 self._explain(frame.problem)
             case OldCopies():
-                self.machine.old_copies = set(frame.machines)
+                self.node_state.old_copies = set(frame.machines)
         return True
 
     def work(self) -> bool:
-        game = self.machine.running_game
-        message = self.machine.next_message() if self._caught_up else None
+        game = self.node_state.running_game
+        message = self.node_state.next_message() if self._caught_up else None
         if game and message:
             self.ask(f.Submit(message))
-            self._unchained = game.referee.play.after, self.machine.now
+            self._unchained = game.referee.play.after, self.node_state.now
         return bool(message)
 
     def tick(self) -> None:
-        game, now = self.machine.game, self.machine.now
+        game, now = self.node_state.game, self.node_state.now
         self._call_the_others()
         if not self._caught_up:
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
@@ -92,13 +92,15 @@ class Following(Role):
                 self.review()
 
     def review(self) -> None:
-        machine, game = self.machine, self.machine.running_game
+        node_state, game = self.node_state, self.node_state.running_game
         if self.shift:
             return
         is_replaced = self._caught_up and game and game.referee.roster.host != self._host.key
-        term = machine.term if self._caught_up else self._lobby.term
-        is_refuted = not self._caught_up and machine.knows_better_than(self._host.key, self._goal)
-        if is_replaced or is_refuted or term < machine.least_term:
+        term = node_state.term if self._caught_up else self._lobby.term
+        is_refuted = not self._caught_up and node_state.knows_better_than(
+            self._host.key, self._goal
+        )
+        if is_replaced or is_refuted or term < node_state.least_term:
             self._hang_up()
         elif not self._caught_up:
             self.check_progress()
@@ -109,7 +111,7 @@ class Following(Role):
         self.links.send(self._host, request)
 
     def leave(self, *, trusting: bool = True) -> None:
-        if (game := self.machine.game) and game.counts_me:
+        if (game := self.node_state.game) and game.counts_me:
             self.links.send(self._host, f.Submit(game.seats.sign_leave(trusting=trusting)))
         self.links.send(self._host, f.Quit())
 
@@ -119,97 +121,111 @@ class Following(Role):
         is_final = problem and problem.reason in reported_problems.FINAL
         if is_final and self._caught_up and not self._has_company:
             self.shift = Ended(problem)
-        elif self.machine.lobby is None:
+        elif self.node_state.lobby is None:
             self.shift = Ended(problem or Problem(Reason.TABLE_LOST))
         else:
             if self._caught_up:
-                self.machine.in_touch_until, self.machine.lost_at = link.heard, self.machine.now
+                self.node_state.in_touch_until, self.node_state.lost_at = (
+                    link.heard,
+                    self.node_state.now,
+                )
             self.shift = Lost()
 
     @property
     def _has_company(self) -> bool:
         """A host must not send away a player who is in touch with others, and then drop them."""
-        game = self.machine.witnessed_game
+        game = self.node_state.witnessed_game
         return bool(game and game.direct.linked - {self._host.key})
 
     def _arrival(self, arrived: float) -> Arrival:
-        since = arrived if self._caught_up else self.machine.in_touch_until
-        return Arrival(self.machine.now, since, self._caught_up, self._host.id)
+        since = arrived if self._caught_up else self.node_state.in_touch_until
+        return Arrival(self.node_state.now, since, self._caught_up, self._host.id)
 
     def _take(self, frame: f.Entry, arrived: float) -> bool:
-        machine, before = self.machine, self.machine.game
+        node_state, before = self.node_state, self.node_state.game
         is_progress = frame.game != self._last_entry[0] or frame.index > self._last_entry[1]
         if is_progress:
-            self._deadline = max(self._deadline + _TIME_AN_ENTRY, machine.now + limits.HEARTBEAT)
+            self._deadline = max(self._deadline + _TIME_AN_ENTRY, node_state.now + limits.HEARTBEAT)
         try:
-            taken = machine.take(frame, self._arrival(arrived), from_host=True)
+            taken = node_state.take(frame, self._arrival(arrived), from_host=True)
         except UntrustedEntry:
-            if self._caught_up and (game := machine.running_game) and not game.is_witnessed:
+            if self._caught_up and (game := node_state.running_game) and not game.is_witnessed:
                 name = game.referee.verified.name_of(self._host.key)
                 raise HostFoul(Reason.HOST_FORKED, name) from None
             self._distrust()
             return True
         if taken and is_progress:
             self._last_entry = frame.game, frame.index
-        if machine.game is not before:
+        if node_state.game is not before:
             self._call_the_others()
         self.review()
         return taken
 
     def check_progress(self) -> None:
         """Once the log is where the host said, see that it bears the host out."""
-        machine, goal, game = self.machine, self._goal, self.machine.game
+        node_state, goal, game = self.node_state, self._goal, self.node_state.game
         if goal.length and not (game and game.referee.begins_with(goal)):
             return
-        gives_up = not goal.length and machine.running_game
-        if gives_up and machine.may_give_up_game(self._arrival(machine.now)):
-            machine.game = None
-        if game := machine.running_game:
-            if gives_up or machine.term_is_over or game.referee.roster.host != self._host.key:
+        gives_up = not goal.length and node_state.running_game
+        if gives_up and node_state.may_give_up_game(self._arrival(node_state.now)):
+            node_state.game = None
+        if game := node_state.running_game:
+            if gives_up or node_state.term_is_over or game.referee.roster.host != self._host.key:
                 self._distrust()
                 return
             game.seats.resend()
-            machine.consent.note_start(game.referee.start)
+            node_state.consent.note_start(game.referee.start)
         self._caught_up = True
-        machine.book.note(self._host.key, self._host.address, self._host.port)
-        was_here, lobby = machine.lobby is not None, self._lobby
+        node_state.book.note(self._host.key, self._host.address, self._host.port)
+        was_here, lobby = node_state.lobby is not None, self._lobby
         self._adopt(lobby)
         # A new host does not take the old one's word for who is ready.
-        if was_here and not (self.shift or lobby.playing) and machine.consent.is_ready_for(lobby):
+        if (
+            was_here
+            and not (self.shift or lobby.playing)
+            and node_state.consent.is_ready_for(lobby)
+        ):
             self.ask(f.Ready(True, lobby.rules, lobby.timers))
 
     def _adopt(self, lobby: Lobby) -> None:
-        machine, self._lobby = self.machine, lobby
+        node_state, self._lobby = self.node_state, lobby
         # This machine may have to carry on from it, as the next host.
         is_false = not is_sound(lobby) or self._renames_somebody(lobby)
-        if is_false and machine.lobby and machine.witnessed_game:
+        if is_false and node_state.lobby and node_state.witnessed_game:
             # The game needs no lobby, and the fault may be an earlier host's.
-            is_false, lobby = False, replace(machine.lobby, host=lobby.host, term=machine.term)
+            is_false, lobby = (
+                False,
+                replace(node_state.lobby, host=lobby.host, term=node_state.term),
+            )
         if is_false:
             self._distrust()
         elif self._caught_up:
-            if machine.lobby is None:
-                machine.consent.sit_down(lobby)
-            machine.lobby, self._is_newcomer = lobby, False
-            if not machine.running_game:
-                machine.consent.note_names(lobby)
-            if not machine.tethered:
-                game = machine.witnessed_game
-                machine.book.learn(lobby, keep=game.direct.heard_at if game else ())
+            if node_state.lobby is None:
+                node_state.consent.sit_down(lobby)
+            node_state.lobby, self._is_newcomer = lobby, False
+            if not node_state.running_game:
+                node_state.consent.note_names(lobby)
+            if not node_state.tethered:
+                game = node_state.witnessed_game
+                node_state.book.learn(lobby, keep=game.direct.heard_at if game else ())
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
         """Not even this player's number may change, to make room for a namesake."""
-        machine = self.machine
-        old, new = (x.member_at(machine.key.public) if x else None for x in (machine.lobby, lobby))
+        node_state = self.node_state
+        old, new = (
+            x.member_at(node_state.key.public) if x else None for x in (node_state.lobby, lobby)
+        )
         # An old host lets in look-alikes, whose numbers shift as they come and go.
         is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
         is_renumbered = is_fixed and old and (new is None or new.name != old.name)
-        is_misnamed = new and machine.wish and not is_form_of(new.name, machine.wish.name)
-        return bool(is_renumbered or is_misnamed) or machine.consent.renames_somebody(lobby.members)
+        is_misnamed = new and node_state.wish and not is_form_of(new.name, node_state.wish.name)
+        return bool(is_renumbered or is_misnamed) or node_state.consent.renames_somebody(
+            lobby.members
+        )
 
     def _explain(self, refusal: Problem) -> None:
         """The host's words could accuse anybody, so the player is told what this machine finds."""
-        problem, game = reported_problems.in_refusal(refusal), self.machine.game
+        problem, game = reported_problems.in_refusal(refusal), self.node_state.game
         if game and self._submitted and problem is None:
             try:
                 signed = Signed.read(self._submitted, Submitted)
@@ -218,21 +234,21 @@ class Following(Role):
             except ProtocolError as error:
                 problem = error.problem
         if problem and problem.reason is not Reason.TOO_LATE:
-            self.machine.tell(problem)
+            self.node_state.tell(problem)
 
     def _call_the_others(self) -> None:
         self._redial.hang_up(but=self._host)
-        if game := self.machine.witnessed_game:
+        if game := self.node_state.witnessed_game:
             callers = self.links.callers
             self._redial.keep_calling(k for k in game.referee.roster.machines if k not in callers)
 
     def _testify(self, game: Replica) -> None:
         for key, mark in game.referee.roster.mark_heads.items() if game.is_witnessed else ():
             witness = Witness(game.id, key, mark)
-            is_due = game.direct.may_testify(key, game.referee, self.machine.now)
+            is_due = game.direct.may_testify(key, game.referee, self.node_state.now)
             if is_due and witness not in self._testified:
                 self._testified.add(witness)
-                self.links.send(self._host, Testify(sign(self.machine.key, witness)))
+                self.links.send(self._host, Testify(sign(self.node_state.key, witness)))
 
     def _mind_my_answer(self, game: Replica) -> None:
         """The host can hold an answer back, but not without its sender being told."""
@@ -246,12 +262,12 @@ class Following(Role):
             or game.referee.roster.is_outnumbered
         ):
             self._unchained = None
-        elif self.machine.now > sent_at + limits.STALL_SLACK:
+        elif self.node_state.now > sent_at + limits.STALL_SLACK:
             self._unchained = None
-            self.machine.tell(Problem(Reason.ANSWER_HELD_BACK))
+            self.node_state.tell(Problem(Reason.ANSWER_HELD_BACK))
 
     def _distrust(self, *, for_good: bool = False) -> None:
-        self.machine.shunned.penalise(self._host.key, self.machine.now, for_good=for_good)
+        self.node_state.shunned.penalise(self._host.key, self.node_state.now, for_good=for_good)
         self._hang_up()
 
     def _hang_up(self) -> None:

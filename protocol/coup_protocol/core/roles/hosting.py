@@ -13,7 +13,7 @@ from coup_protocol.core.roles.base import Ended, Found, Lost, Role
 from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.consent import stray_bots
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.chain import Chain
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
@@ -24,21 +24,21 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
 class Hosting(Role):
-    def __init__(self, machine: Machine, term: int) -> None:
-        super().__init__(machine)
-        self._followers = Followers(machine)
-        self._redial = Redial(machine)
+    def __init__(self, node_state: NodeState, term: int) -> None:
+        super().__init__(node_state)
+        self._followers = Followers(node_state)
+        self._redial = Redial(node_state)
         self._away_since: dict[bytes, float] = {}
         self._announced: Lobby | None = None
-        self._sequencer = Sequencer(machine, machine.game) if machine.game else None
-        machine.hosting, machine.in_touch_until = True, machine.now
+        self._sequencer = Sequencer(node_state, node_state.game) if node_state.game else None
+        node_state.hosting, node_state.in_touch_until = True, node_state.now
         self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
         self._follow_the_game()
-        if self._lobby.host != machine.key.public:
+        if self._lobby.host != node_state.key.public:
             self._inherit()
-        self._lobby = replace(self._lobby, host=machine.key.public, term=term)
-        if machine.game:
-            machine.game.seats.resend()
+        self._lobby = replace(self._lobby, host=node_state.key.public, term=term)
+        if node_state.game:
+            node_state.game.seats.resend()
         for link in self.links.callers.values():
             if self.shift is None:
                 self._admit(link)
@@ -46,22 +46,22 @@ class Hosting(Role):
 
     @property
     def _lobby(self) -> Lobby:
-        assert self.machine.lobby
-        return self.machine.lobby
+        assert self.node_state.lobby
+        return self.node_state.lobby
 
     @_lobby.setter
     def _lobby(self, lobby: Lobby) -> None:
-        self.machine.lobby = lobby
+        self.node_state.lobby = lobby
 
     @property
     def has_host(self) -> bool:
         return True
 
     def review(self) -> None:
-        game, me = self.machine.witnessed_game, self.machine.key.public
+        game, me = self.node_state.witnessed_game, self.node_state.key.public
         if self.shift:
             return
-        if game and (self.machine.term_is_over or game.referee.roster.host != me):
+        if game and (self.node_state.term_is_over or game.referee.roster.host != me):
             self._step_down(Lost())
         elif found := self._redial.find_host(self._gives_way_to):
             self._step_down(found)
@@ -84,9 +84,9 @@ class Hosting(Role):
         elif isinstance(frame, f.Submit):
             if not self._sequencer:
                 raise ProtocolError(Reason.OTHER_GAME, "?")
-            before = self.machine.position
+            before = self.node_state.position
             self._sequencer.submit(frame.message, link.key)
-            if self.machine.position != before:
+            if self.node_state.position != before:
                 link.allowance.give_back()  # The game itself sets the pace of what it accepts.
             self._after_entry()
         elif isinstance(frame, f.Quit):
@@ -112,43 +112,51 @@ class Hosting(Role):
         self.review()
         self._followers.push()
         self._settle()
-        machine, present, game = self.machine, self._followers.present, self.machine.running_game
+        node_state, present, game = (
+            self.node_state,
+            self._followers.present,
+            self.node_state.running_game,
+        )
         at_hand = present.difference(game.referee.roster.missing if game else ())
         if self.shift:
             return
-        if self.has_waited and not machine.has_player(at_hand) and machine.house is None:
+        if self.has_waited and not node_state.has_player(at_hand) and node_state.house is None:
             self._close(Reason.OUTNUMBERED)
-        elif is_majority(present, machine.electorate):
-            machine.in_touch_until = machine.now
+        elif is_majority(present, node_state.electorate):
+            node_state.in_touch_until = node_state.now
             self._redial.hang_up()
         else:  # The others may have chosen a new host by now.
-            self._redial.keep_calling([key for key in machine.electorate if key not in present])
+            self._redial.keep_calling([key for key in node_state.electorate if key not in present])
 
     def ask(self, request: f.Request | f.Say) -> None:
-        self._serve(self.machine.key.public, request)
+        self._serve(self.node_state.key.public, request)
 
     def leave(self, *, trusting: bool = True) -> None:
-        machine, me = self.machine, self.machine.key.public
-        if self._sequencer and self._sequencer.game.counts_me and not machine.solo:
+        node_state, me = self.node_state, self.node_state.key.public
+        if self._sequencer and self._sequencer.game.counts_me and not node_state.solo:
             self._sequencer.submit(self._sequencer.game.seats.sign_leave(trusting=trusting), me)
         heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
         self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
         self._followers.broadcast(f.News(self._lobby))
-        has_heir = any(heir.machine in machine.electorate for heir in heirs)
+        has_heir = any(heir.machine in node_state.electorate for heir in heirs)
         self._followers.dismiss(None if has_heir else Problem(Reason.TABLE_CLOSED))
 
     def _inherit(self) -> None:
-        machine, game, me = self.machine, self.machine.running_game, self.machine.key.public
+        node_state, game, me = (
+            self.node_state,
+            self.node_state.running_game,
+            self.node_state.key.public,
+        )
         players = game.referee.start.players if game else ()
-        playing = [player for player in players if player.machine in machine.electorate]
-        own_bots = [Player(name, me, Kind.BOT, added=True) for name in machine.levels]
+        playing = [player for player in players if player.machine in node_state.electorate]
+        own_bots = [Player(name, me, Kind.BOT, added=True) for name in node_state.levels]
         lobby = lobbies.inherited(self._lobby, playing, own_bots)
-        if machine.wish and lobby.member_at(me):
-            lobby = lobbies.admit(lobby, me, machine.wish)
+        if node_state.wish and lobby.member_at(me):
+            lobby = lobbies.admit(lobby, me, node_state.wish)
         self._lobby, self._unconfirmed = lobby, {member.machine for member in lobby.members}
         if (
             (own := lobby.member_at(me))
-            and machine.consent.is_ready_for(lobby)
+            and node_state.consent.is_ready_for(lobby)
             and not lobby.playing
         ):
             self._lobby = lobbies.grant(lobby, own, f.Ready(True, lobby.rules, lobby.timers))
@@ -162,62 +170,72 @@ class Hosting(Role):
         return lobbies.may_start(self._lobby) and is_confirmed and is_announced
 
     def _admit(self, link: Link) -> None:
-        machine, join = self.machine, link.join
+        node_state, join = self.node_state, link.join
         assert join
-        is_ahead = join.promised > self._lobby.term and machine.is_plausible(join.promised)
-        if is_ahead and link.key in machine.electorate and not self._can_serve(link, join.promised):
+        is_ahead = join.promised > self._lobby.term and node_state.is_plausible(join.promised)
+        if (
+            is_ahead
+            and link.key in node_state.electorate
+            and not self._can_serve(link, join.promised)
+        ):
             return
         try:
             if join.wish:
-                busy = machine.electorate if machine.running_game else ()
+                busy = node_state.electorate if node_state.running_game else ()
                 # Guests leave a host that renames a machine, so it must not do so on request.
-                wish = replace(join.wish, name=machine.consent.name_of(link.key) or join.wish.name)
+                wish = replace(
+                    join.wish, name=node_state.consent.name_of(link.key) or join.wish.name
+                )
                 self._lobby = lobbies.admit(self._lobby, link.key, wish, busy)
-            elif link.key not in machine.electorate:
+            elif link.key not in node_state.electorate:
                 raise ProtocolError(Reason.TABLE_CLOSED)
         except ProtocolError as error:
             self.links.close(link, error.problem)
             return
         if join.port and not link.local:
-            machine.book.note(link.key, link.address, join.port)
+            node_state.book.note(link.key, link.address, join.port)
         feed = self._followers.add(link)
         self._take_attendance()
         self.links.send(link, f.Welcome(self._lobby, feed.goal))
-        if machine.old_copies:
+        if node_state.old_copies:
             self._name_old_copies([link])
 
     def _can_serve(self, link: Link, promised: int) -> bool:
         """For a caller that has voted in a later term, and will sign nothing in this one."""
-        machine = self.machine
-        if machine.witnessed_game:
+        node_state = self.node_state
+        if node_state.witnessed_game:
             return False  # Its word ends no term. It stays on the line, to show the complaints.
-        has_majority = is_majority([machine.key.public, *self.links.callers], machine.electorate)
-        if has_majority and not machine.running_game:
+        has_majority = is_majority(
+            [node_state.key.public, *self.links.callers], node_state.electorate
+        )
+        if has_majority and not node_state.running_game:
             self._lobby = replace(self._lobby, term=promised)  # With no log, that needs no votes.
             return True
-        if machine.unseaters.is_waiting(link.key, machine.now):
+        if node_state.unseaters.is_waiting(link.key, node_state.now):
             self.links.close(link)
         else:
-            machine.unseaters.penalise(link.key, machine.now, most=machine.timers.grace / 2)
+            node_state.unseaters.penalise(
+                link.key, node_state.now, most=node_state.timers.grace / 2
+            )
             self._step_down(Lost())
         return False
 
     def _name_old_copies(self, links: Iterable[Link]) -> None:
-        self.links.send_to_all(links, OldCopies(tuple(sorted(self.machine.old_copies))))
+        self.links.send_to_all(links, OldCopies(tuple(sorted(self.node_state.old_copies))))
 
     def _serve(self, asker: bytes, request: f.Request | f.Say) -> None:
         if isinstance(request, f.Say):
-            self.machine.hear(request.chat, asker)
+            self.node_state.hear(request.chat, asker)
             self._followers.broadcast(request)
         elif isinstance(request, f.GoOn):
-            if self._sequencer and self.has_waited and self.machine.has_player({asker}):
+            if self._sequencer and self.has_waited and self.node_state.has_player({asker}):
                 self._sequencer.going_on_alone = True
         else:
-            self._lobby = requests.serve(self.machine, asker, request)
+            self._lobby = requests.serve(self.node_state, asker, request)
         self._settle()
 
     def _after_entry(self) -> None:
-        if not self.machine.running_game:
+        if not self.node_state.running_game:
             self._settle()
         self._followers.push(to_all=False)
 
@@ -239,17 +257,17 @@ class Hosting(Role):
     def _announce(self) -> None:
         if self._lobby != self._announced:
             self._announced = self._lobby
-            self.machine.consent.note_names(self._lobby)
+            self.node_state.consent.note_names(self._lobby)
             self._followers.push()
             self._followers.broadcast(f.News(self._lobby))
 
     def _follow_the_game(self) -> None:
-        game, lobby = self.machine.game, self._lobby
+        game, lobby = self.node_state.game, self._lobby
         if game:  # A new host's lobby may be older than its log.
-            is_news = self.machine.running_game and not lobby.playing
+            is_news = self.node_state.running_game and not lobby.playing
             if is_news or lobby.games < game.referee.start.number:
                 lobby = lobbies.started(lobby, game.referee.start)
-        if lobby.playing and not self.machine.running_game:
+        if lobby.playing and not self.node_state.running_game:
             is_won = game and not game.referee.roster.went_on_alone
             seat = game.referee.play.state.winner if game and is_won else None
             winner = game.referee.start.players[seat] if game and seat is not None else None
@@ -258,37 +276,41 @@ class Hosting(Role):
 
     def _take_attendance(self) -> None:
         """Mark who is away, forget those who stay away, and list where the others listen."""
-        machine, present, me = self.machine, self._followers.present, self.machine.key.public
+        node_state, present, me = (
+            self.node_state,
+            self._followers.present,
+            self.node_state.key.public,
+        )
         lobby = lobbies.with_presence(self._lobby, present)
         away = {member.machine for member in lobby.members if member.away}
-        self._away_since = {key: self._away_since.get(key, machine.now) for key in away}
-        counted, grace = machine.electorate, machine.seat_kept_for
+        self._away_since = {key: self._away_since.get(key, node_state.now) for key in away}
+        counted, grace = node_state.electorate, node_state.seat_kept_for
         if not is_majority(present, counted):
-            grace = max(grace, machine.timers.grace)
+            grace = max(grace, node_state.timers.grace)
         seated = {member.machine for member in lobby.seated}
-        kept = set(counted if machine.running_game else ())
-        kept |= {key for key in away & seated if machine.now < self._away_since[key] + grace}
+        kept = set(counted if node_state.running_game else ())
+        kept |= {key for key in away & seated if node_state.now < self._away_since[key] + grace}
         self._lobby = lobbies.without_machines(lobby, away - kept) if away - kept else lobby
-        for bot in () if machine.running_game else stray_bots(self._lobby.seated, me):
+        for bot in () if node_state.running_game else stray_bots(self._lobby.seated, me):
             self._lobby = lobbies.without(self._lobby, bot.id)
-        machine.book.keep(present | kept)
-        standbys = [s for key, s in machine.book.entries.items() if key in (*seated, *counted)]
-        standbys = [Standby(me, "", machine.port), *(s for s in standbys if s.machine != me)]
+        node_state.book.keep(present | kept)
+        standbys = [s for key, s in node_state.book.entries.items() if key in (*seated, *counted)]
+        standbys = [Standby(me, "", node_state.port), *(s for s in standbys if s.machine != me)]
         self._lobby = replace(self._lobby, standbys=tuple(standbys))
 
     def _start(self) -> None:
-        machine = self.machine
-        machine.old_copies = self._followers.old_copies
-        version = 1 if machine.old_copies else limits.GAME_VERSION
+        node_state = self.node_state
+        node_state.old_copies = self._followers.old_copies
+        version = 1 if node_state.old_copies else limits.GAME_VERSION
         self._name_old_copies(self.links.callers.values())
-        start = lobbies.first_entry(self._lobby, machine.entropy(16), machine.name, version)
+        start = lobbies.first_entry(self._lobby, node_state.entropy(16), node_state.name, version)
         self._lobby = lobbies.started(self._lobby, start)
-        machine.begin(Chain().sign_entry(machine.key, sign(machine.key, start)))
-        assert machine.game
-        self._sequencer = Sequencer(machine, machine.game)
+        node_state.begin(Chain().sign_entry(node_state.key, sign(node_state.key, start)))
+        assert node_state.game
+        self._sequencer = Sequencer(node_state, node_state.game)
 
     def _is_finished(self) -> bool:
-        lobby, wish = self._lobby, self.machine.wish
+        lobby, wish = self._lobby, self.node_state.wish
         if lobbies.is_spent(lobby):
             return not any(member.away for member in lobby.seated)
         # A bot that inherited a table of people does not keep it open after they have gone.
@@ -302,10 +324,10 @@ class Hosting(Role):
         return theirs > ours
 
     def _step_down(self, shift: Lost | Found) -> None:
-        machine = self.machine
+        node_state = self.node_state
         self._redial.hang_up(but=shift.link if isinstance(shift, Found) else None)
         self._followers.dismiss(None)
-        machine.hosting, machine.lost_at, self.shift = False, machine.now, shift
+        node_state.hosting, node_state.lost_at, self.shift = False, node_state.now, shift
 
     def _close(self, reason: Reason) -> None:
         self._followers.dismiss(Problem(reason))

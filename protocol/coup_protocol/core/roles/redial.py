@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.roles.base import Found
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Welcome
 from coup_protocol.wire.lobby import Lobby
@@ -14,23 +14,23 @@ _TIME_TO_PROVE = 3.0  # for the entries to come that show a new host to be one
 
 
 class Redial:
-    def __init__(self, machine: Machine, retry: float = 0.5) -> None:
-        self._machine, self._retry = machine, retry
-        self._began = machine.now
+    def __init__(self, node_state: NodeState, retry: float = 0.5) -> None:
+        self._node_state, self._retry = node_state, retry
+        self._began = node_state.now
         self._not_before: dict[bytes, float] = {}
         self._failed: set[bytes] = set()
 
     @property
     def answered(self) -> list[Link]:
-        return [link for link in self._machine.links.calls.values() if link.established]
+        return [link for link in self._node_state.links.calls.values() if link.established]
 
     def may_answer(self, key: bytes) -> bool:
         """Whether that machine has picked up, or the first call to it has only just been made."""
-        machine, call = self._machine, self._machine.links.calls.get(key)
-        if call is None or machine.is_shunned(key):
+        node_state, call = self._node_state, self._node_state.links.calls.get(key)
+        if call is None or node_state.is_shunned(key):
             return False
         return call.established or (
-            key not in self._failed and machine.now < self._began + PATIENCE
+            key not in self._failed and node_state.now < self._began + PATIENCE
         )
 
     def note_loss(self, link: Link) -> None:
@@ -38,42 +38,47 @@ class Redial:
             self._failed.add(link.key)
 
     def keep_calling(self, keys: Iterable[bytes]) -> None:
-        machine, calls = self._machine, self._machine.links.calls
-        if machine.house is not None:
+        node_state, calls = self._node_state, self._node_state.links.calls
+        if node_state.house is not None:
             return  # A standby's address is a player's choice, and a server dials none.
         for key in keys:
-            standby = machine.book.entries.get(key)
-            if not standby or key == machine.key.public or key in calls or machine.is_shunned(key):
+            standby = node_state.book.entries.get(key)
+            if (
+                not standby
+                or key == node_state.key.public
+                or key in calls
+                or node_state.is_shunned(key)
+            ):
                 continue
-            if machine.now >= self._not_before.get(key, machine.now):
-                self._not_before[key] = machine.now + self._retry
-                machine.links.dial(standby.address, standby.port, key, limits.SILENCE)
+            if node_state.now >= self._not_before.get(key, node_state.now):
+                self._not_before[key] = node_state.now + self._retry
+                node_state.links.dial(standby.address, standby.port, key, limits.SILENCE)
 
     def hang_up(self, but: Link | None = None) -> None:
         """On all but the machines of a witnessed game, which stay in touch while it runs."""
-        game = self._machine.witnessed_game
-        for key, link in self._machine.links.calls.items():
+        game = self._node_state.witnessed_game
+        for key, link in self._node_state.links.calls.items():
             if link is not but and not (game and key in game.referee.roster.machines):
-                self._machine.links.close(link)
+                self._node_state.links.close(link)
 
     def find_host(self, is_wanted: Callable[[Lobby], bool] = bool) -> Found | None:
         """Among those that have sent a `Welcome`. The others are called anew, as none sends two."""
-        machine = self._machine
-        for link in machine.links.calls.values():
+        node_state = self._node_state
+        for link in node_state.links.calls.values():
             if link.welcome is None:
                 continue
             welcome, came = link.welcome
-            is_fresh = machine.now <= came + _TIME_TO_PROVE
+            is_fresh = node_state.now <= came + _TIME_TO_PROVE
             if is_fresh and is_wanted(welcome.lobby) and self._may_follow(link, welcome):
                 return Found(link, welcome)
-            if not (is_fresh and machine.witnessed_game):
-                machine.links.close(link)
+            if not (is_fresh and node_state.witnessed_game):
+                node_state.links.close(link)
         return None
 
     def _may_follow(self, link: Link, welcome: Welcome) -> bool:
-        machine, lobby = self._machine, welcome.lobby
-        assert machine.lobby
-        is_this_table = (lobby.table, lobby.host) == (machine.lobby.table, link.key)
-        is_current = lobby.term >= max(machine.term, machine.least_term)
-        is_refuted = machine.knows_better_than(link.key, welcome.position)
-        return is_this_table and is_current and machine.may_rely_on(link.key) and not is_refuted
+        node_state, lobby = self._node_state, welcome.lobby
+        assert node_state.lobby
+        is_this_table = (lobby.table, lobby.host) == (node_state.lobby.table, link.key)
+        is_current = lobby.term >= max(node_state.term, node_state.least_term)
+        is_refuted = node_state.knows_better_than(link.key, welcome.position)
+        return is_this_table and is_current and node_state.may_rely_on(link.key) and not is_refuted

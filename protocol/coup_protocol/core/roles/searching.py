@@ -7,7 +7,7 @@ from coup_protocol.core.roles.base import Elected, Ended, Found, Role
 from coup_protocol.core.roles.campaign import Campaign, cast_vote
 from coup_protocol.core.roles.candidates import TURN, CandidatesByTerm, CandidatesByWaiting
 from coup_protocol.core.roles.redial import PATIENCE, Redial
-from coup_protocol.core.state.node_state import Machine
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import AnyFrame
@@ -25,8 +25,8 @@ _REFUSED = (
 class Arriving(Role):
     """The first call to a table. It is not tried again: whoever typed the address is told."""
 
-    def __init__(self, machine: Machine, address: str, port: int) -> None:
-        super().__init__(machine)
+    def __init__(self, node_state: NodeState, address: str, port: int) -> None:
+        super().__init__(node_state)
         self._call = self.links.dial(address, port, b"", limits.HANDSHAKE_TIME)
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
@@ -45,38 +45,41 @@ class Arriving(Role):
 
 
 class Searching(Role):
-    def __init__(self, machine: Machine) -> None:
-        super().__init__(machine)
-        self._redial = Redial(machine)
+    def __init__(self, node_state: NodeState) -> None:
+        super().__init__(node_state)
+        self._redial = Redial(node_state)
         self._campaign: Campaign | None = None
         self._feed: LogSender | None = None  # to the candidate that it voted for
         self._backed: Link | None = None
-        self._by_waiting = CandidatesByWaiting(machine, self._redial)
+        self._by_waiting = CandidatesByWaiting(node_state, self._redial)
         self._alone = False
         self._canvasses: dict[Link, f.Canvass] = {}  # that are not yet due an answer
         self.tick()
 
     @property
     def has_waited(self) -> bool:
-        machine = self.machine
-        return machine.now - max(machine.lost_at, machine.in_touch_until) >= machine.timers.grace
+        node_state = self.node_state
+        return (
+            node_state.now - max(node_state.lost_at, node_state.in_touch_until)
+            >= node_state.timers.grace
+        )
 
     @property
     def wanted_term(self) -> int | None:
         """None while the host may be back in a moment."""
-        machine, game = self.machine, self.machine.witnessed_game
+        node_state, game = self.node_state, self.node_state.witnessed_game
         if game is None:
             return None
-        may_be_back = machine.now < machine.lost_at + PATIENCE and not machine.term_is_over
+        may_be_back = node_state.now < node_state.lost_at + PATIENCE and not node_state.term_is_over
         if may_be_back and self._redial.may_answer(game.referee.roster.host):
             return super().wanted_term
-        return CandidatesByTerm(machine, self._redial, game).next_in_reach
+        return CandidatesByTerm(node_state, self._redial, game).next_in_reach
 
     @property
     def _is_left_out(self) -> bool:
         """While a majority takes part, no other machine's word makes this one give up on it."""
-        game = self.machine.game
-        return self.has_waited and not (game and game.has_majority(self.machine.now))
+        game = self.node_state.game
+        return self.has_waited and not (game and game.has_majority(self.node_state.now))
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         match frame:
@@ -85,14 +88,14 @@ class Searching(Role):
             case f.Canvass() if link.dialled:
                 self._canvasses[link] = frame
             case f.Fetch() if link is self._backed:
-                self._feed = LogSender(self.machine, link, frame.position, whole=True)
+                self._feed = LogSender(self.node_state, link, frame.position, whole=True)
             case f.Ballot():
                 self._by_waiting.note_term(frame.promised)
                 if self._campaign:
                     self._campaign.count(link, frame)
             case f.Entry() if self._campaign:
                 return self._campaign.take(link, frame)
-            case f.GoOn() if self.machine.has_player({link.key}):
+            case f.GoOn() if self.node_state.has_player({link.key}):
                 self._alone |= self._is_left_out
         return True
 
@@ -111,29 +114,31 @@ class Searching(Role):
         return bool(self._feed and self._feed.push())
 
     def tick(self) -> None:
-        machine = self.machine
-        assert machine.lobby
-        if not machine.running_game:  # A host that stalled in the last game may still be the host.
-            machine.shunned.end_waits_for_good()
+        node_state = self.node_state
+        assert node_state.lobby
+        if (
+            not node_state.running_game
+        ):  # A host that stalled in the last game may still be the host.
+            node_state.shunned.end_waits_for_good()
         self.review()
         if self.shift:
             return
-        self._redial.keep_calling(machine.book.entries)
+        self._redial.keep_calling(node_state.book.entries)
         # After the last game, a lost host is only a lost goodbye.
-        if machine.lobby.closes_after and not machine.running_game:
-            played = machine.position.number >= machine.lobby.closes_after
-            if played and machine.now - machine.lost_at > PATIENCE + TURN:
+        if node_state.lobby.closes_after and not node_state.running_game:
+            played = node_state.position.number >= node_state.lobby.closes_after
+            if played and node_state.now - node_state.lost_at > PATIENCE + TURN:
                 self.shift = Ended(Problem(Reason.TABLE_CLOSED))
                 return
         if self._is_hopeless():
-            reason = Reason.OUTNUMBERED if machine.running_game else Reason.TABLE_LOST
+            reason = Reason.OUTNUMBERED if node_state.running_game else Reason.TABLE_LOST
             self.shift = Ended(Problem(reason))
 
     def lost(self, link: Link, problem: Problem | None) -> None:
         self._redial.note_loss(link)
         # A machine that the table has forgotten comes back as a stranger, and may be turned away.
-        if (game := self.machine.game) and problem:
-            game.direct.note_contact(self.machine.now)
+        if (game := self.node_state.game) and problem:
+            game.direct.note_contact(self.node_state.now)
         may_be_forgotten = self._is_left_out or not (game and game.counts_me)
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
             self.shift = Ended(problem)
@@ -141,39 +146,41 @@ class Searching(Role):
     def ask(self, request: f.Request | f.Say) -> None:
         if not (isinstance(request, f.GoOn) and self.has_waited):
             return
-        if self.machine.port or not self._redial.answered:
+        if self.node_state.port or not self._redial.answered:
             self._alone = True
         else:  # Nobody can call this machine, so another has to be the host.
             self.links.send(self._redial.answered[0], request)
 
     def _is_hopeless(self) -> bool:
         """With the grace over and no player to ask, there is nothing left to wait for."""
-        machine = self.machine
-        waited = machine.now - max(machine.lost_at, machine.in_touch_until)
-        if machine.house is not None or waited < max(machine.timers.grace, 2 * limits.SILENCE):
+        node_state = self.node_state
+        waited = node_state.now - max(node_state.lost_at, node_state.in_touch_until)
+        if node_state.house is not None or waited < max(
+            node_state.timers.grace, 2 * limits.SILENCE
+        ):
             return False
-        near = {machine.key.public, *self.links.callers, *(c.key for c in self._redial.answered)}
-        return not (machine.has_player(near) or is_majority(near, machine.electorate))
+        near = {node_state.key.public, *self.links.callers, *(c.key for c in self._redial.answered)}
+        return not (node_state.has_player(near) or is_majority(near, node_state.electorate))
 
     def _candidates(self, *, alone: bool) -> CandidatesByTerm | CandidatesByWaiting:
-        game = self.machine.witnessed_game
+        game = self.node_state.witnessed_game
         return (
-            CandidatesByTerm(self.machine, self._redial, game)
+            CandidatesByTerm(self.node_state, self._redial, game)
             if game and not alone
             else self._by_waiting
         )
 
     def _vote(self, link: Link, canvass: f.Canvass) -> None:
-        machine, highest = self.machine, max(self.machine.promised, self.machine.term)
-        is_new = canvass.term > highest and machine.is_plausible(canvass.term)
+        node_state, highest = self.node_state, max(self.node_state.promised, self.node_state.term)
+        is_new = canvass.term > highest and node_state.is_plausible(canvass.term)
         may_stand = self._candidates(alone=canvass.alone).may_stand(link.key, canvass)
         is_hasty = canvass.alone and not self._is_left_out
-        if is_hasty or not (is_new and may_stand and link.key in machine.electorate):
+        if is_hasty or not (is_new and may_stand and link.key in node_state.electorate):
             self.links.send(link, f.Ballot(highest))
             return
         self._campaign, self._feed, self._backed = None, None, link
         self._by_waiting.note_vote(link.key)
-        self.links.send(link, f.Ballot(canvass.term, cast_vote(machine, canvass, link)))
+        self.links.send(link, f.Ballot(canvass.term, cast_vote(node_state, canvass, link)))
 
     def _stand(self) -> None:
         candidates = self._candidates(alone=self._alone)

@@ -31,7 +31,7 @@ _CHAT_KEPT = 200
 _LARGEST_TERM_JUMP = 2**12
 
 
-class Machine:
+class NodeState:
     def __init__(
         self, name: str, wish: Wish | None, entropy: Entropy, now: float, epoch: float = 0.0
     ) -> None:
