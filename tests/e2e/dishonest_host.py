@@ -1,13 +1,14 @@
 """`coup`, with a host that cheats: python -m tests.e2e.dishonest_host CHEAT host --headless ..."""
 
 import sys
+from dataclasses import replace
 from unittest.mock import patch
 
 from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.host.sequencer import Sequencer
+from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.chain import Chain, message_of
 from coup_protocol.log.signed import sign
-from coup_protocol.wire import extensions
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.messages import Gone, Missing
 from coup_tui.cli import main
@@ -36,7 +37,12 @@ def drop_a_live_seat(*, waits):
 
     The host passes for an older copy, so that it needs no witnesses.
     """
-    patch.object(extensions, "KNOWN", frozenset()).start()
+    init = NodeState.__init__
+
+    def as_an_old_copy(node_state, config, now):
+        init(node_state, replace(config, extensions=frozenset()), now)
+
+    patch.object(NodeState, "__init__", as_an_old_copy).start()
 
     def call_the_roll(sequencer, present):
         game, referee = sequencer.game, sequencer.game.referee

@@ -9,9 +9,11 @@ import msgpack
 
 from coup_engine.script import ScriptError, run_script
 from coup_protocol import Kind, ProtocolError, Verdict, clean
+from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
 from coup_protocol.core.records import read_history, verify
-from coup_protocol.core.state.node_state import NodeState
+from coup_protocol.core.saved import SavedGame
+from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import Signed
 from coup_protocol.net import Address
 from coup_protocol.net.storage import seat_file
@@ -51,12 +53,11 @@ def records(data):
 
 
 def seat_files(data):
-    node_state = NodeState("", None, bytes, now=0.0)
+    config = NodeConfig("", None, SigningKey(bytes(32)), bytes)
     try:
-        node_state.restore(*seat_file.parse(data), log=[], age=0)
+        node = Node.resume(config, 0.0, SavedGame(*seat_file.parse(data), log=[], age=0))
     except ProtocolError:
         return
-    node = Node.resume(node_state)
     for now in (1.0, 5.0, 9.0):
         node.tick(now)
         node.work(now)

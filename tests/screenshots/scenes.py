@@ -9,7 +9,6 @@ from coup_engine.bots import decide, load_policy
 from coup_engine.events import is_visible
 from coup_engine.questions import ChallengeWindow, ChooseAction
 from coup_protocol import Timers, net
-from coup_protocol.core.scene_builder import bot_questions
 from coup_tui.client.backend import Backend, join_command
 from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.game import GameScreen
@@ -125,9 +124,7 @@ async def results(home):
             if scene.game.report:
                 break
             game, question = scene.game, scene.game.view.state.question
-            asked = (
-                game if game.asked else min(bot_questions(node.node_state), key=lambda q: q.seat)
-            )
+            asked = game if game.asked else min(node.bot_questions(), key=lambda q: q.seat)
             move = choose(asked.view, asked.events)
             node.decide(game.id, asked.view.seat, question.number, move)
             session._driver.wake()

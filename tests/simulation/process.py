@@ -6,10 +6,13 @@ from random import Random
 from coup_engine.bots import load_policy
 from coup_protocol import Kind
 from coup_protocol.core import effects as fx
+from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
-from coup_protocol.core.state.node_state import NodeState
+from coup_protocol.core.saved import SavedGame
+from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log import record
 from coup_protocol.wire import frames
+from coup_protocol.wire.extensions import KNOWN
 from coup_protocol.wire.lobby import Wish
 from coup_protocol.wire.problems import ProtocolError
 
@@ -63,16 +66,20 @@ class Process:
     def record(self):
         return bytes(self.records[self.game.tag])
 
-    def new_node_state(self):
+    def new_config(self, passphrase=""):
         wish = None if self.seated is None else Wish(self.name, self.kind, seated=self.seated)
-        self.node_state = NodeState(self.name, wish, self.random.randbytes, self.world.now)
-        self.node_state.address, self.node_state.port = self.address, PORT
-        if self.name in self.world.old_copies:
-            self.node_state.extensions = frozenset()
-        return self.node_state
+        entropy, known = (
+            self.random.randbytes,
+            frozenset() if self.name in self.world.old_copies else KNOWN,
+        )
+        key = SigningKey(entropy(32))
+        return NodeConfig(
+            self.name, wish, key, entropy, given_passphrase=passphrase, extensions=known
+        )
 
     def run(self, node):
         self.node, self.ends, self._thinking = node, {}, set()
+        self.node_state = node._node_state  # for the checkers, which also look at it after a crash
         self.world.clock.after(self.random.uniform(0, TICK), self._tick, node)
         self.work()
 
@@ -100,8 +107,8 @@ class Process:
         except ProtocolError:
             log = []
         age = self.world.now - self._written_at
-        self.new_node_state().restore(self.saved.place, list(self.saved.sent), log, age)
-        self.run(Node.resume(self.node_state))
+        saved = SavedGame(self.saved.place, list(self.saved.sent), log, age)
+        self.run(Node.resume(self.new_config(), self.world.now, saved, (self.address, PORT)))
 
     def ask(self, request):
         self.node.ask(self.world.now, request)

@@ -54,18 +54,19 @@ class World:
 
     def open_table(self, name, kind=Kind.HUMAN, seated=True, bots=(), **lobby):
         process = self._add(name, kind, seated)
-        node_state = process.new_node_state()
+        config = process.new_config()
         lobby = {"rules": Rules(), "timers": TIMERS, **lobby}
-        table = Lobby(self.random.randbytes(16), "Table", node_state.key.public, **lobby)
-        process.run(Node.host(node_state, table, bots))
+        table = Lobby(self.random.randbytes(16), "Table", config.key.public, **lobby)
+        process.run(Node.host(config, self.now, table, bots, (process.address, PORT)))
         return process
 
     def join(self, name, kind=Kind.HUMAN, seated=True, passphrase="", at=None):
         """Returns once it is in, or has been turned away."""
         address = (at or self.host).address
         process = self._add(name, kind, seated)
-        process.new_node_state().given_passphrase = passphrase
-        process.run(Node.join(process.node_state, address, PORT))
+        node = Node.join(process.new_config(passphrase), self.now, address, PORT)
+        node.listening(process.address, PORT)
+        process.run(node)
         assert self.run_until(lambda: process.node_state.lobby or not process.is_up)
         return process
 

@@ -23,7 +23,7 @@ _Frame = TypeVar("_Frame", Hello, Greeting, Knock, Join, Offer)
 
 
 def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
-    links, hello = node_state.links, Hello(node_state.key.public, _nonce(node_state))
+    links, hello = node_state.links, Hello(node_state.me, _nonce(node_state))
     links.send_bytes(link, framed(BANNER))
     links.send(link, hello)
     check_banner((yield), link.address)
@@ -39,26 +39,37 @@ def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
         # An exchange lets the listener test a guess too, and a lost table is called many times.
         node_state.guesses.count(link.address, node_state.now)
         exchange = PassphraseExchange(
-            node_state.passphrase, transcript, node_state.entropy, caller=True
+            node_state.passphrase, transcript, node_state.config.entropy, caller=True
         )
         links.send(link, Knock(exchange.share))
         knock = expect(Knock, (yield))
         confirmation = exchange.finish(knock.share)
         exchange.check(knock.confirmation)
         node_state.guesses.was_right(link.address)
-    elif node_state.passphrase and not (node_state.tethered or node_state.knows(link.key)):
+    elif node_state.passphrase and not (
+        node_state.config.calls_first_host_only or node_state.knows(link.key)
+    ):
         raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)  # or an impostor need only not ask for it
     offers = _both_are_marked(hello.nonce, greeting.nonce)
     proof = node_state.key.sign("caller", transcript)
     position = node_state.position if offers else node_state.position_for(link)
     links.send(
         link,
-        Join(proof, node_state.wish, node_state.port, position, node_state.promised, confirmation),
+        Join(
+            proof,
+            node_state.config.wish,
+            node_state.port,
+            position,
+            node_state.promised,
+            confirmation,
+        ),
     )
     if offers:
         links.send(link, _offer(node_state))
         link.lift_limits()  # The listener's offer comes with its welcome, and perhaps a whole log.
-        link.extensions = node_state.extensions.intersection(expect(Offer, (yield)).extensions)
+        link.extensions = node_state.config.extensions.intersection(
+            expect(Offer, (yield)).extensions
+        )
 
 
 def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
@@ -67,9 +78,9 @@ def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
     links.send_bytes(link, framed(BANNER))
     check_banner(banner, link.address)
     hello = expect(Hello, (yield))
-    if node_state.lobby is None or hello.key == node_state.key.public:
+    if node_state.lobby is None or hello.key == node_state.me:
         raise ProtocolError(Reason.NOT_HOSTING)
-    key, nonce, table = node_state.key.public, _nonce(node_state), node_state.lobby.table
+    key, nonce, table = node_state.me, _nonce(node_state), node_state.lobby.table
     transcript = _transcript(certificate, hello, key, nonce, table)
     asked = node_state.hosting and not node_state.knows(hello.key)
     passphrase = node_state.door_passphrase(local=link.local) if asked else ""
@@ -82,7 +93,9 @@ def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
     if passphrase:
         knock = expect(Knock, (yield))
         node_state.guesses.count(link.address, node_state.now)
-        exchange = PassphraseExchange(passphrase, transcript, node_state.entropy, caller=False)
+        exchange = PassphraseExchange(
+            passphrase, transcript, node_state.config.entropy, caller=False
+        )
         links.send(link, Knock(exchange.share, exchange.finish(knock.share)))
     join = expect(Join, (yield))
     if not is_signed(hello.key, "caller", transcript, join.proof):
@@ -91,7 +104,9 @@ def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
         exchange.check(join.confirmation)
         node_state.guesses.was_right(link.address)
     if _both_are_marked(hello.nonce, nonce):
-        link.extensions = node_state.extensions.intersection(expect(Offer, (yield)).extensions)
+        link.extensions = node_state.config.extensions.intersection(
+            expect(Offer, (yield)).extensions
+        )
         links.send(link, _offer(node_state))
     # The table may have changed since the greeting, so a stranger's way in is looked at again.
     if not node_state.knows(hello.key):
@@ -110,8 +125,8 @@ def expect(kind: type[_Frame], raw: bytes) -> _Frame:
 
 
 def _nonce(node_state: NodeState) -> bytes:
-    mark = NONCE_MARK if node_state.extensions else b""
-    return node_state.entropy(32 - len(mark)) + mark
+    mark = NONCE_MARK if node_state.config.extensions else b""
+    return node_state.config.entropy(32 - len(mark)) + mark
 
 
 def _both_are_marked(*nonces: bytes) -> bool:
@@ -119,7 +134,7 @@ def _both_are_marked(*nonces: bytes) -> bool:
 
 
 def _offer(node_state: NodeState) -> Offer:
-    return Offer(tuple(sorted(node_state.extensions)))
+    return Offer(tuple(sorted(node_state.config.extensions)))
 
 
 def _transcript(certificate: bytes, hello: Hello, key: bytes, nonce: bytes, table: bytes) -> bytes:

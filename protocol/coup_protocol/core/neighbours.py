@@ -139,7 +139,7 @@ class Neighbours:
             return node_state.knows(link.key)
         if not (game and game.referee.start.is_witnessed and (game.counts_me or link.status)):
             return False
-        return {node_state.key.public, link.key} <= set(game.referee.roster.machines)
+        return {node_state.me, link.key} <= set(game.referee.roster.machines)
 
     def _note_contact(self, game: Replica, role: Role) -> None:
         node_state, roster, direct = self._node_state, game.referee.roster, game.direct
@@ -158,9 +158,7 @@ class Neighbours:
             direct.note_contact(node_state.now)
         direct.note_links(logs, game.referee, node_state.now)
         # With fewer, a word that the host is there could be a lie, to keep this machine waiting.
-        can_play = is_majority(
-            {node_state.key.public, roster.host, *direct.linked}, roster.machines
-        )
+        can_play = is_majority({node_state.me, roster.host, *direct.linked}, roster.machines)
         is_stopped = roster.is_outnumbered or node_state.term_is_over or role.has_host
         has_caught_up = any(direct.is_relayed or not node_state.lacks(log) for log in with_host)
         direct.is_relayed = can_play and has_caught_up and not is_stopped
@@ -255,7 +253,7 @@ class Neighbours:
             if now < self._passed_at[signed.raw] + 2 * _LAG or self._node_state.term_is_over:
                 continue
             self._passed_at[signed.raw] = now
-            if signed.author == self._node_state.key.public:
+            if signed.author == self._node_state.me:
                 self.tell_all(signed.raw)
             if role.host_link:
                 self._links.send(role.host_link, f.Submit(signed.raw))

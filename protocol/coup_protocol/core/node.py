@@ -11,9 +11,11 @@ from msgspec.structs import replace
 
 from coup_engine.moves import Move
 from coup_protocol.core import handshake, scene_builder
+from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.effects import Effect
 from coup_protocol.core.host import requests
 from coup_protocol.core.judge.referee import HostFoul
+from coup_protocol.core.judge.verdicts import history_of
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.neighbours import Neighbours
@@ -21,7 +23,8 @@ from coup_protocol.core.roles.base import Elected, Ended, Found, Lost, Role
 from coup_protocol.core.roles.following import Following
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.roles.searching import Arriving, Searching
-from coup_protocol.core.scene import Contact, Scene
+from coup_protocol.core.saved import SavedGame
+from coup_protocol.core.scene import Contact, History, Scene
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import sign
@@ -29,7 +32,7 @@ from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
 from coup_protocol.wire.extensions import AnyFrame, allows
-from coup_protocol.wire.lobby import Kind, Lobby
+from coup_protocol.wire.lobby import Kind, Lobby, Standby, TableCard, Timers
 from coup_protocol.wire.messages import Chat
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -37,8 +40,10 @@ _FATAL = (Reason.REWOUND, Reason.RECORD_FULL)
 
 
 class Node:
+    """Made by `host`, `join` or `resume`. It is all that `net` sees of the core's state."""
+
     def __init__(self, node_state: NodeState, role: Role) -> None:
-        self.node_state = node_state
+        self.config, self._node_state = node_state.config, node_state
         self.ending: Ended | None = None
         self._role = role
         self._links = node_state.links
@@ -47,9 +52,18 @@ class Node:
         self._shift()
 
     @classmethod
-    def host(cls, node_state: NodeState, lobby: Lobby, bots: Iterable[str] = ()) -> Self:
-        if node_state.wish:
-            lobby = lobbies.admit(lobby, node_state.key.public, node_state.wish)
+    def host(
+        cls,
+        config: NodeConfig,
+        now: float,
+        lobby: Lobby,
+        bots: Iterable[str] = (),
+        listens_at: tuple[str, int] = ("", 0),
+    ) -> Self:
+        node_state = NodeState(config, now)
+        node_state.address, node_state.port = listens_at
+        if config.wish:
+            lobby = lobbies.admit(lobby, node_state.me, config.wish)
         for level in bots:
             lobby = requests.with_bot(node_state, lobby, level)
         node_state.lobby = lobby
@@ -57,33 +71,86 @@ class Node:
         return cls(node_state, Hosting(node_state, lobby.term))
 
     @classmethod
-    def join(cls, node_state: NodeState, address: str, port: int) -> Self:
+    def join(cls, config: NodeConfig, now: float, address: str, port: int) -> Self:
+        node_state = NodeState(config, now)
         return cls(node_state, Arriving(node_state, address, port))
 
     @classmethod
-    def resume(cls, node_state: NodeState) -> Self:
-        """Even a former host starts by looking for one: its log may have lost its last entries."""
+    def resume(
+        cls,
+        config: NodeConfig,
+        now: float,
+        saved: SavedGame,
+        listens_at: tuple[str, int] = ("", 0),
+        lead: Standby | None = None,
+    ) -> Self:
+        """`lead` is known to answer for the table. Raises ProtocolError if `saved` is unreadable.
+
+        Even a former host starts by looking for one: its log may have lost its last entries.
+        """
+        node_state = NodeState.restored(config, now, saved)
+        node_state.address, node_state.port = listens_at
+        if lead:
+            node_state.book.note(lead.machine, lead.address, lead.port)
         return cls(node_state, Searching(node_state))
 
     @property
     def scene(self) -> Scene | None:
         """None until the table has let this machine in."""
-        if self.node_state.lobby is None:
+        if self._node_state.lobby is None:
             return None
-        return scene_builder.scene_of(self.node_state, self._role, self.ending)
+        return scene_builder.scene_of(self._node_state, self._role, self.ending)
+
+    @property
+    def is_hosting(self) -> bool:
+        return self._node_state.hosting
+
+    @property
+    def host_address(self) -> Standby | None:
+        """Where this machine called the host, unless it is the host itself."""
+        lobby, addresses = self._node_state.lobby, self._node_state.book.entries
+        return addresses.get(lobby.host) if lobby and not self.is_hosting else None
+
+    @property
+    def card(self) -> TableCard:
+        return self._node_state.card
+
+    @property
+    def timers(self) -> Timers:
+        return self._node_state.timers
+
+    def bot_questions(self) -> list[scene_builder.BotQuestion]:
+        return [] if self.ending else scene_builder.bot_questions(self._node_state)
+
+    def history(self) -> History | None:
+        """The latest game with open hands, once it has a report."""
+        game = self._node_state.game
+        return history_of(game.referee, game.report, game.label) if game and game.report else None
 
     def effects(self) -> list[Effect]:
-        effects = self.node_state.out[:]
-        self.node_state.out.clear()
+        effects = self._node_state.out[:]
+        self._node_state.out.clear()
         return effects
 
     # The network
+
+    def listening(self, address: str, port: int) -> None:
+        """From now on, other machines can call this one there."""
+        self._node_state.address, self._node_state.port = address, port
+
+    def is_open(self, link_id: int) -> bool:
+        return self._links.get(link_id) is not None
+
+    def is_established(self, link_id: int) -> bool:
+        """Whether the link is open, and its other end has proved its key."""
+        link = self._links.get(link_id)
+        return bool(link and link.established)
 
     def accepted(self, now: float, address: str, certificate: bytes, local: bool = False) -> int:
         """Somebody has connected. Returns the new link's id."""
         self._links.now = now
         link = self._links.accept(address, local=local)
-        self._begin(link, handshake.answer(self.node_state, link, certificate))
+        self._begin(link, handshake.answer(self._node_state, link, certificate))
         return link.id
 
     def connected(self, now: float, link_id: int, address: str, certificate: bytes) -> None:
@@ -91,7 +158,7 @@ class Node:
         self._links.now = now
         if link := self._links.get(link_id):
             link.address, link.heard = address, now
-            self._begin(link, handshake.call(self.node_state, link, certificate))
+            self._begin(link, handshake.call(self._node_state, link, certificate))
 
     def received(self, now: float, link_id: int, data: bytes) -> bool:
         """Returns whether that brought any work, as a heartbeat does not."""
@@ -147,30 +214,32 @@ class Node:
 
     def decide(self, game: bytes, seat: int, number: int, move: Move) -> None:
         """Answer a question for one of this machine's seats, unless it is no longer open."""
-        replica = self.node_state.running_game
+        replica = self._node_state.running_game
         if replica and replica.id == game and seat in replica.seats.secrets:
             replica.seats.decide(seat, number, move)
 
     def open_seeds(self, consent: bool) -> None:
-        if (game := self.node_state.running_game) and game.seats.is_asked_to_open:
+        if (game := self._node_state.running_game) and game.seats.is_asked_to_open:
             game.seats.may_open_seeds = consent
 
     def say(self, now: float, text: str) -> None:
-        if self.node_state.lobby:
-            self.ask(now, f.Say(sign(self.node_state.key, Chat(self.node_state.lobby.table, text))))
+        if self._node_state.lobby:
+            self.ask(
+                now, f.Say(sign(self._node_state.key, Chat(self._node_state.lobby.table, text)))
+            )
 
     def ask(self, now: float, request: f.Request | f.Say) -> None:
         self._links.now = now
         if isinstance(request, f.StepAway):
-            self.node_state.autopilot = request.away
+            self._node_state.autopilot = request.away
         elif isinstance(request, f.Ready) and request.ready:
-            self.node_state.consent.agree(request.rules, request.timers)
+            self._node_state.consent.agree(request.rules, request.timers)
         elif isinstance(request, f.Ready):
-            self.node_state.consent.withdraw(now, self.node_state.lobby)
+            self._node_state.consent.withdraw(now, self._node_state.lobby)
         elif isinstance(request, f.Sit) and not (
-            self.node_state.game and self.node_state.game.counts_me
+            self._node_state.game and self._node_state.game.counts_me
         ):
-            self.node_state.consent.keeps_a_seat &= request.seated
+            self._node_state.consent.keeps_a_seat &= request.seated
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
@@ -230,7 +299,7 @@ class Node:
         return self._role.read(link, frame, arrived)
 
     def _say_goodbye(self, *, trusting: bool) -> None:
-        game = self.node_state.witnessed_game
+        game = self._node_state.witnessed_game
         if game and not self._role.has_host:
             self._neighbours.tell_all(game.seats.sign_leave(trusting=trusting))
         self._role.leave(trusting=trusting)
@@ -258,7 +327,7 @@ class Node:
 
     def _run_timer(self) -> None:
         """A seat's own program plays its default move: the host never moves for anybody."""
-        node_state, game = self.node_state, self.node_state.running_game
+        node_state, game = self._node_state, self._node_state.running_game
         if game is None:
             return
         play, deadlines = game.referee.play, game.deadlines
@@ -285,16 +354,16 @@ class Node:
 
     def _fail(self, error: ProtocolError) -> None:
         if not _is_fatal(error):
-            self.node_state.tell(error.problem)
+            self._node_state.tell(error.problem)
             return
         if error.problem.reason is Reason.REWOUND:
             self._say_goodbye(trusting=False)  # so that the others need not wait out the grace
-        if self.node_state.game:
-            self.node_state.game.stop(error.problem)
+        if self._node_state.game:
+            self._node_state.game.stop(error.problem)
         self._role.shift = Ended(error.problem)
 
     def _shift(self) -> None:
-        node_state = self.node_state
+        node_state = self._node_state
         while (shift := self._role.shift) is not None and not self.ending:
             try:
                 match shift:
@@ -321,21 +390,21 @@ class Node:
             self._mind_the_game()
 
     def _mind_the_game(self) -> None:
-        node_state, game = self.node_state, self.node_state.running_game
+        node_state, game = self._node_state, self._node_state.running_game
         if node_state.game:
             node_state.consent.follow(node_state.game)
         if game:
             game.deadlines.run_clock(self._role.contact is Contact.TOGETHER, node_state.now)
-            has_player = node_state.wish and node_state.wish.kind is not Kind.BOT
+            has_player = node_state.config.wish and node_state.config.wish.kind is not Kind.BOT
             if game.referee.play.asks_to_open and not (has_player and game.seats.is_asked_to_open):
                 game.seats.run_out_of_time()  # With nobody to ask, the seeds stay closed.
 
     def _end(self, ending: Ended, *, keep_place: bool) -> None:
-        self.ending, self.node_state.hosting = ending, False
+        self.ending, self._node_state.hosting = ending, False
         for link in self._links:
             self._links.close(link)
         if not keep_place:
-            self.node_state.forget()
+            self._node_state.forget()
 
 
 def _is_fatal(error: ProtocolError) -> bool:

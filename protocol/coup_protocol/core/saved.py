@@ -1,5 +1,7 @@
 """What a machine keeps on disk during a game, to take its seats back after a crash."""
 
+from typing import NamedTuple
+
 from coup_engine.moves import Move
 from coup_protocol.wire.lobby import Lobby, Standby, Wish
 from coup_protocol.wire.shapes import Count, Hash, Port, Shape, Tagged
@@ -38,3 +40,12 @@ class SavedNode(Tagged, frozen=True, tag="place"):
     solo: bool = False
     tethered: bool = False
     complaints: tuple[bytes, ...] = ()  # that ended the last term
+
+
+class SavedGame(NamedTuple):
+    """All that is read back from disk."""
+
+    place: SavedNode
+    sent: list[Sent]
+    log: list[bytes]
+    age: float  # seconds since the log was last added to

@@ -30,7 +30,7 @@ class BotQuestion(NamedTuple):
 
 
 def scene_of(node_state: NodeState, role: Role, ending: Ended | None) -> Scene:
-    lobby, me = node_state.lobby, node_state.key.public
+    lobby, me = node_state.lobby, node_state.me
     assert lobby
     own = lobby.member_at(me)
     if own and node_state.running_game and not role.has_host:  # No host can show it in the lobby.
@@ -65,11 +65,11 @@ def bot_questions(node_state: NodeState) -> list[BotQuestion]:
 
 
 def _level(node_state: NodeState, game: Replica, seat: int) -> str | None:
-    player, wish = game.referee.start.players[seat], node_state.wish
+    player, wish = game.referee.start.players[seat], node_state.config.wish
     if seat != game.seats.own_seat:
         return node_state.levels.get(player.name, STAND_IN)
     if wish is None or wish.kind is Kind.BOT:
-        return node_state.own_level or STAND_IN
+        return node_state.config.own_level or STAND_IN
     return STAND_IN if node_state.autopilot else None
 
 
@@ -83,7 +83,7 @@ def _fairness(node_state: NodeState, game: Replica) -> Fairness:
         elif key in referee.roster.original_machines:
             old.append(referee.verified.name_of(key))
     if game.is_witnessed and not node_state.hosting and referee.play.state.turn.number:
-        reached = {node_state.key.public, referee.roster.host, *game.direct.heard_at}
+        reached = {node_state.me, referee.roster.host, *game.direct.heard_at}
         unreached = [
             referee.verified.name_of(k) for k in referee.roster.machines if k not in reached
         ]
@@ -98,7 +98,7 @@ def _absences(node_state: NodeState, game: Replica) -> dict[int, Absence]:
             key for link in node_state.links if link.status for key in link.status.reaches
         )
     elif game.direct.is_relayed:
-        playing_on.add(node_state.key.public)
+        playing_on.add(node_state.me)
     return {
         seat: absence
         for seat, absence in game.deadlines.absences(game.referee).items()

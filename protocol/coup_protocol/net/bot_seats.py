@@ -11,7 +11,7 @@ from coup_engine import questions as q
 from coup_engine.bots import BotError, Policy, UnknownBot, decide, load_policy
 from coup_engine.moves import Move
 from coup_protocol.core.node import Node
-from coup_protocol.core.scene_builder import BotQuestion, bot_questions
+from coup_protocol.core.scene_builder import BotQuestion
 from coup_protocol.wire.problems import Problem, Reason
 
 # In seconds. The pause depends on the question alone, never on the answer or the hand.
@@ -30,15 +30,14 @@ class BotSeats:
         tell: Callable[[Problem], None],
     ) -> None:
         self._node, self._think, self._wake, self._tell = node, think, wake, tell
-        self._random = Random(node.node_state.entropy(16))
+        self._random = Random(node.config.entropy(16))
         self._game = b""
         self._policies: dict[int, tuple[Policy, threading.Lock]] = {}
         self._thinking: dict[_Asked, asyncio.Task[None]] = {}
 
     def look(self) -> None:
         """Start on each new question, and stop on those that have closed."""
-        questions = [] if self._node.ending else bot_questions(self._node.node_state)
-        asked = {(each.game, each.seat, each.number): each for each in questions}
+        asked = {(each.game, each.seat, each.number): each for each in self._node.bot_questions()}
         for key in [key for key in self._thinking if key not in asked]:
             self._thinking.pop(key).cancel()
         for key, question in asked.items():
@@ -82,6 +81,6 @@ class BotSeats:
         if self._think is not None:
             return self._think
         is_turn = isinstance(question.view.question, q.ChooseAction | q.ChooseKeep)
-        timers = self._node.node_state.timers
+        timers = self._node.timers
         allowed = (timers.turn if is_turn else timers.answer) or float("inf")
         return min(random.uniform(*(_TURN_PAUSE if is_turn else _ANSWER_PAUSE)), allowed / 2)

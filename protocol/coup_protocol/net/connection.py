@@ -63,7 +63,7 @@ class Connection(asyncio.Protocol):
             self.info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._link = self._opened(self)
         self._registry[self._link] = self
-        if self._node.node_state.links.get(self._link) is None:
+        if not self._node.is_open(self._link):
             self.abort()  # The node gave up on it while it was opening.
         self._wake()
 

@@ -139,7 +139,7 @@ class Driver:
                 tls.listener_identity()
                 self.listener = Listener(address, 0)
                 self.listener.start(self._serve)
-                self.node.node_state.address, self.node.node_state.port = self.listener.address
+                self.node.listening(*self.listener.address)
 
     async def _serve(self, line: socket.socket, caller: Caller, local: bool = False) -> None:
         identity = None if local else tls.listener_identity()
@@ -147,8 +147,7 @@ class Driver:
         def opened(connection: Connection) -> int:
             certificate = identity.fingerprint if identity else b""
             link_id = self.node.accepted(time.monotonic(), caller.address, certificate, local)
-            link = self.node.node_state.links.get(link_id)
-            caller.is_stranger = lambda: not (link and link.open and link.established)
+            caller.is_stranger = lambda: not self.node.is_established(link_id)
             return link_id
 
         try:

@@ -3,13 +3,16 @@
 import os
 import time
 from contextlib import suppress
+from dataclasses import replace
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from coup_engine.rules import MAX_SEATS
+from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
-from coup_protocol.core.state.node_state import NodeState
+from coup_protocol.core.saved import SavedGame
 from coup_protocol.crypto.entropy import Entropy
+from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.net.address import Address
 from coup_protocol.net.driver import Connect
 from coup_protocol.net.options import Profile, TableOptions
@@ -29,10 +32,10 @@ _PRIVATE_LINE = Address("local", 1)
 
 async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.urandom) -> Session:
     """A game against bots, which starts at once. It opens no socket."""
-    machine = _machine(profile, entropy)
-    machine.solo = True
-    lobby = replace(_lobby(machine, options), start_at=1 + len(options.bots))
-    return Session(Node.host(machine, lobby, options.bots), Store(profile.folder), profile.think)
+    config = replace(_config(profile, entropy), is_solo=True)
+    lobby = structs.replace(_lobby(config, options), start_at=1 + len(options.bots))
+    node = Node.host(config, time.monotonic(), lobby, options.bots)
+    return Session(node, Store(profile.folder), profile.think)
 
 
 async def host(
@@ -46,11 +49,11 @@ async def host(
     """Open a table. An empty `bind` means every interface. Raises ProtocolError."""
     if len(options.bots) + options.seated > MAX_SEATS:
         raise ProtocolError(Reason.NO_ROOM)
-    machine = _machine(profile, entropy)
+    config = _config(profile, entropy)
     if not options.seated:
-        machine.wish = None
-    listener = _listen(machine, bind.strip().strip("[]"), port)
-    node = Node.host(machine, _lobby(machine, options), options.bots)
+        config = replace(config, wish=None)
+    listener, lobby = _listen(bind.strip().strip("[]"), port), _lobby(config, options)
+    node = Node.host(config, time.monotonic(), lobby, options.bots, listener.address)
     store = Store(profile.folder)
     return Session(node, store, profile.think, listener=listener, discovery=discovery)
 
@@ -67,9 +70,8 @@ async def join(
     if not watch and (way_back := await find_seat(profile, address)):
         seat, lead = way_back
         with suppress(ProtocolError):  # Another copy of the app was quicker.
-            return _resume(profile, seat, discovery, None, entropy, lead)
-    machine = _machine(profile, entropy, watch, passphrase)
-    node = Node.join(machine, *address)
+            return await _resume(profile, seat, discovery, None, entropy, lead)
+    node = Node.join(_config(profile, entropy, watch, passphrase), time.monotonic(), *address)
     session = Session(node, Store(profile.folder), profile.think, discovery=discovery)
     await session.let_in(address)
     return session
@@ -83,9 +85,8 @@ async def join_through(
     entropy: Entropy = os.urandom,
 ) -> Session:
     """Join a table of this very server. The session never listens, and calls nothing else."""
-    machine = _machine(profile, entropy, watch, passphrase)
-    machine.tethered = True
-    node = Node.join(machine, *_PRIVATE_LINE)
+    config = replace(_config(profile, entropy, watch, passphrase), calls_first_host_only=True)
+    node = Node.join(config, time.monotonic(), *_PRIVATE_LINE)
     session = Session(node, Store(profile.folder), profile.think, connect=connect)
     await session.let_in(_PRIVATE_LINE)
     return session
@@ -99,10 +100,10 @@ async def resume(
     entropy: Entropy = os.urandom,
 ) -> Session:
     """Go back to a saved seat. It returns at once, still looking for the host."""
-    return _resume(profile, saved, discovery, connect, entropy)
+    return await _resume(profile, saved, discovery, connect, entropy)
 
 
-def _resume(
+async def _resume(
     profile: Profile,
     saved: SavedSeat,
     discovery: bool,
@@ -110,43 +111,46 @@ def _resume(
     entropy: Entropy,
     lead: Standby | None = None,
 ) -> Session:
-    machine, store = _machine(profile, entropy), Store(profile.folder)
-    place, sent, log, age = store.reopen(saved.path)
+    config, store = _config(profile, entropy), Store(profile.folder)
+    game, listener = SavedGame(*store.reopen(saved.path)), None
+    for port in (game.place.port, 0) if game.place.port else ():
+        with suppress(ProtocolError):
+            listener = listener or _listen(game.place.address, port)
+    listens_at = listener.address if listener else ("", 0)
     try:
-        machine.restore(place, sent, log, age)
+        node = Node.resume(config, time.monotonic(), game, listens_at, lead)
     except ProtocolError:
         store.close()
+        if listener:
+            await listener.close()
         raise ProtocolError(Reason.SEAT_UNREADABLE) from None
-    if lead:
-        machine.book.note(lead.machine, lead.address, lead.port)
-    listener = None
-    for port in (place.port, 0) if place.port else ():
-        with suppress(ProtocolError):
-            listener = listener or _listen(machine, place.address, port)
-    node = Node.resume(machine)
     return Session(
         node, store, profile.think, listener=listener, connect=connect, discovery=discovery
     )
 
 
-def _machine(
+def _config(
     profile: Profile, entropy: Entropy, watch: bool = False, passphrase: str = ""
-) -> NodeState:
-    level = profile.level if profile.kind is Kind.BOT else ""
-    wish, now = Wish(profile.name, profile.kind, level, seated=not watch), time.monotonic()
-    machine = NodeState(wish.name, wish, entropy, now, epoch=time.time() - now)
-    machine.own_level = level
-    machine.given_passphrase = clean(passphrase, limits.MAX_PASSPHRASE)
-    if profile.house:
-        machine.house = clean(profile.house.passphrase, limits.MAX_PASSPHRASE)
-    return machine
+) -> NodeConfig:
+    level, house = profile.level if profile.kind is Kind.BOT else "", profile.house
+    wish = Wish(profile.name, profile.kind, level, seated=not watch)
+    return NodeConfig(
+        name=wish.name,
+        wish=wish,
+        key=SigningKey(entropy(32)),
+        entropy=entropy,
+        epoch=time.time() - time.monotonic(),
+        own_level=level,
+        given_passphrase=clean(passphrase, limits.MAX_PASSPHRASE),
+        server_passphrase=clean(house.passphrase, limits.MAX_PASSPHRASE) if house else None,
+    )
 
 
-def _lobby(machine: NodeState, options: TableOptions) -> Lobby:
+def _lobby(config: NodeConfig, options: TableOptions) -> Lobby:
     return Lobby(
-        table=machine.entropy(16),
-        title=options.title or machine.name,
-        host=machine.key.public,
+        table=config.entropy(16),
+        title=options.title or config.name,
+        host=config.key.public,
         rules=options.rules,
         timers=options.timers,
         passphrase=options.passphrase,
@@ -155,11 +159,9 @@ def _lobby(machine: NodeState, options: TableOptions) -> Lobby:
     )
 
 
-def _listen(machine: NodeState, address: str, port: int) -> Listener:
+def _listen(address: str, port: int) -> Listener:
     try:
         tls.listener_identity()
     except OSError as error:
         raise ProtocolError(Reason.CANNOT_LISTEN, detail=str(error)) from None
-    listener = Listener(address, port)
-    machine.address, machine.port = listener.address
-    return listener
+    return Listener(address, port)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from coup_engine.moves import Move
 from coup_engine.rules import Rules
-from coup_protocol.core.judge.verdicts import history_of
 from coup_protocol.core.node import Node
 from coup_protocol.core.scene import History, Scene
 from coup_protocol.net.address import Address
@@ -62,20 +61,19 @@ class Session:
 
     @property
     def is_solo(self) -> bool:
-        return self._node.node_state.solo
+        return self._node.config.is_solo
 
     @property
     def address(self) -> Address | None:
         """Where this machine listens if it is the host, or else where it reached the host."""
-        machine, listener = self._node.node_state, self._driver.listener
-        host = machine.book.entries.get(self.scene.lobby.host)
-        if machine.hosting or host is None:
+        host, listener = self._node.host_address, self._driver.listener
+        if host is None:
             return listener.address if listener else None
-        return None if machine.tethered else Address(host.address, host.port)
+        return None if self._node.config.calls_first_host_only else Address(host.address, host.port)
 
     @property
     def card(self) -> TableCard:
-        return self._node.node_state.card
+        return self._node.card
 
     @property
     def record_path(self) -> Path | None:
@@ -104,8 +102,7 @@ class Session:
 
     def history(self) -> History | None:
         """The latest game with open hands, once it has a report."""
-        game = self._node.node_state.game
-        return history_of(game.referee, game.report, game.label) if game and game.report else None
+        return self._node.history()
 
     def play(self, question_number: int, move: Move) -> None:
         """Answer the question, unless it has closed since it was shown."""
@@ -207,7 +204,7 @@ class Session:
 
     def _announce(self) -> None:
         listener = self._driver.listener
-        if self._discovery and listener and self._node.node_state.hosting:
+        if self._discovery and listener and self._node.is_hosting:
             from coup_protocol.net.discovery.tables import Announcer
 
             self._announcer = self._announcer or Announcer(listener.address)

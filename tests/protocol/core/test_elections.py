@@ -266,7 +266,7 @@ def test_a_player_that_comes_back_under_another_name_unseats_no_host():
     world = still_table(5)
     host, cheat = world.host, world.processes[4]
     cheat.is_honest = False
-    patch(cheat.node_state, "wish", replace(cheat.node_state.wish, name="Zed"))
+    patch(cheat.node_state.config, "wish", replace(cheat.node_state.config.wish, name="Zed"))
     cheat.ask(frames.Quit())
     world.run_for(10)
     assert (world.host, host.scene.lobby.member_at(key_of(cheat)).name) == (host, "Eli")

@@ -19,7 +19,7 @@ from tests.support.patching import patch
 def test_an_extension_that_only_one_side_knows_is_ignored():
     world = World()
     host = world.open_table("Ana", start_at=2)
-    patch(host.node_state, "extensions", host.node_state.extensions | {"telepathy"})
+    patch(host.node_state.config, "extensions", host.node_state.config.extensions | {"telepathy"})
     guest = world.join("Bo")
     assert host.node_state.links.callers[key_of(guest)].extensions == {"game-2"}
     assert finish_together(world, [host, guest]).verdict is Verdict.FAIR

@@ -25,9 +25,8 @@ class Impostor(Role):
         process.is_honest = False
         process.is_idle = True
         patch(process.node, "_role", self)
-        patch(
-            process.node_state, "extensions", frozenset()
-        )  # so that it does not play on through the others
+        # So that it does not play on through the others.
+        patch(process.node_state.config, "extensions", frozenset())
         for link in self.links:
             patch(link, "extensions", frozenset())
 

@@ -5,7 +5,6 @@ import pytest
 from coup_engine import Rules, events
 from coup_protocol import Kind, Reason, Timers, Verdict
 from coup_protocol.core.records import read_history
-from coup_protocol.core.scene_builder import bot_questions
 from coup_protocol.wire import frames, limits
 from tests.simulation.stories import still_table, wake
 from tests.simulation.world import TIMERS, World
@@ -195,9 +194,9 @@ def test_chat_reaches_everybody_as_plain_text_at_a_limited_rate(world):
 def test_stepping_away_gives_the_seat_to_a_bot_on_ones_own_machine():
     world = still_table(2)
     me = next(process for process in world.processes if process.scene.game.asked)
-    assert bot_questions(me.node_state) == []
+    assert me.node.bot_questions() == []
     ask(me, frames.StepAway(True))
-    assert [question.level for question in bot_questions(me.node_state)] == ["normal"]
+    assert [question.level for question in me.node.bot_questions()] == ["normal"]
     assert all(p.scene.lobby.member_at(me.node_state.key.public).autopilot for p in world.processes)
 
 

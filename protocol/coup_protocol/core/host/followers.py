@@ -19,7 +19,7 @@ class Followers:
     @property
     def present(self) -> set[bytes]:
         """The machines in reach, this one included."""
-        return {self._node_state.key.public, *(k for k, f in self._feeds.items() if f.link.open)}
+        return {self._node_state.me, *(k for k, f in self._feeds.items() if f.link.open)}
 
     @property
     def old_copies(self) -> set[bytes]:

@@ -42,21 +42,23 @@ def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
 def with_bot(node_state: NodeState, lobby: Lobby, level: str) -> Lobby:
     """Seat a bot that this machine will run."""
     taken = {member.name for member in lobby.members}
-    name = Random(node_state.entropy(8)).choice([n for n in NAMES if n not in taken] or NAMES)
-    lobby = lobbies.add_bot(lobby, node_state.key.public, name, level)
+    name = Random(node_state.config.entropy(8)).choice(
+        [n for n in NAMES if n not in taken] or NAMES
+    )
+    lobby = lobbies.add_bot(lobby, node_state.me, name, level)
     node_state.levels[lobby.members[-1].name] = level
     return lobby
 
 
 def _may_name(node_state: NodeState, asker: bytes, level: str) -> bool:
     """A plug-in is code, so only this machine's own player may name one."""
-    return asker == node_state.key.public or level in (*LEVELS, *YARDSTICKS)
+    return asker == node_state.me or level in (*LEVELS, *YARDSTICKS)
 
 
 def _set_level(node_state: NodeState, lobby: Lobby, request: f.SetLevel) -> Lobby:
     """Any other seat is played elsewhere, and stays as it is."""
     for bot in lobby.members:
-        if bot.id == request.member and bot.added and bot.machine == node_state.key.public:
+        if bot.id == request.member and bot.added and bot.machine == node_state.me:
             node_state.levels[bot.name] = request.level
             return lobbies.with_level(lobby, bot, request.level)
     return lobby
@@ -65,7 +67,7 @@ def _set_level(node_state: NodeState, lobby: Lobby, request: f.SetLevel) -> Lobb
 def _remove(node_state: NodeState, lobby: Lobby, target: Member) -> Lobby:
     if target.added:
         return lobbies.without(lobby, target.id)
-    if target.machine == node_state.key.public:
+    if target.machine == node_state.me:
         raise ProtocolError(Reason.NOT_OWNER)
     if link := node_state.links.callers.get(target.machine):
         node_state.links.close(link, Problem(Reason.REMOVED))

@@ -75,7 +75,7 @@ class Sequencer:
 
     def call_the_roll(self, present: set[bytes]) -> None:
         """Start, end and run out the guests' graces."""
-        referee, me = self.game.referee, self._node_state.key.public
+        referee, me = self.game.referee, self._node_state.me
         for guest in referee.roster.machines:
             if guest != me and not referee.is_closed:
                 self._mark(guest, guest in present)

@@ -22,7 +22,7 @@ def cast_vote(node_state: NodeState, canvass: f.Canvass, link: Link | None = Non
     """Promise the term, on disk first, and sign for the candidate on that link, or for oneself."""
     assert node_state.lobby
     node_state.promise(canvass.term)
-    candidate = link.key if link else node_state.key.public
+    candidate = link.key if link else node_state.me
     position = node_state.position_for(link) if link else node_state.position
     vote = Vote(node_state.lobby.table, canvass.term, candidate, position, canvass.alone)
     return sign(node_state.key, vote)
@@ -48,9 +48,7 @@ class Campaign:
             return
         if 0 < len(ballot.vote) <= limits.MAX_VOTE:
             try:
-                signed = read_vote(
-                    ballot.vote, node_state.lobby.table, self.term, node_state.key.public
-                )
+                signed = read_vote(ballot.vote, node_state.lobby.table, self.term, node_state.me)
             except ProtocolError:
                 return  # It may be for an earlier try.
             vote, game = signed.message, node_state.witnessed_game
@@ -113,7 +111,7 @@ class Campaign:
         return rank > node_state.position.rank and not (is_past and not node_state.running_game)
 
     def _has_enough_votes(self, links: Iterable[Link]) -> bool:
-        me, electorate = self._node_state.key.public, self._node_state.electorate
+        me, electorate = self._node_state.me, self._node_state.electorate
         voters = [me, *(link.key for link in links)]
         return me in electorate and (self._canvass.alone or is_majority(voters, electorate))
 

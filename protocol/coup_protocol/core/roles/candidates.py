@@ -48,7 +48,7 @@ class CandidatesByWaiting:
     def stand_if_due(self, *, alone: bool) -> Campaign | None:
         node_state, me, order = (
             self._node_state,
-            self._node_state.key.public,
+            self._node_state.me,
             self._node_state.electorate,
         )
         callers = {
@@ -110,7 +110,7 @@ class CandidatesByTerm:
     def stand_if_due(self) -> Campaign | None:
         node_state, me, succession = (
             self._node_state,
-            self._node_state.key.public,
+            self._node_state.me,
             self._game.complaints,
         )
         canvass = Canvass(succession.term)
@@ -132,9 +132,7 @@ class CandidatesByTerm:
 
     def _could_host(self, key: bytes) -> bool:
         node_state = self._node_state
-        can_be_called = (
-            node_state.port if key == node_state.key.public else self._redial.may_answer(key)
-        )
+        can_be_called = node_state.port if key == node_state.me else self._redial.may_answer(key)
         return bool(can_be_called) and key in node_state.electorate
 
     def _all_have_stopped(self) -> bool:

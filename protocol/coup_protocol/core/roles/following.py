@@ -205,20 +205,20 @@ class Following(Role):
             node_state.lobby, self._is_newcomer = lobby, False
             if not node_state.running_game:
                 node_state.consent.note_names(lobby)
-            if not node_state.tethered:
+            if not node_state.config.calls_first_host_only:
                 game = node_state.witnessed_game
                 node_state.book.learn(lobby, keep=game.direct.heard_at if game else ())
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
         """Not even this player's number may change, to make room for a namesake."""
         node_state = self.node_state
-        old, new = (
-            x.member_at(node_state.key.public) if x else None for x in (node_state.lobby, lobby)
-        )
+        old, new = (x.member_at(node_state.me) if x else None for x in (node_state.lobby, lobby))
         # An old host lets in look-alikes, whose numbers shift as they come and go.
         is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
         is_renumbered = is_fixed and old and (new is None or new.name != old.name)
-        is_misnamed = new and node_state.wish and not is_form_of(new.name, node_state.wish.name)
+        is_misnamed = (
+            new and node_state.config.wish and not is_form_of(new.name, node_state.config.wish.name)
+        )
         return bool(is_renumbered or is_misnamed) or node_state.consent.renames_somebody(
             lobby.members
         )

@@ -34,9 +34,9 @@ class Hosting(Role):
         node_state.hosting, node_state.in_touch_until = True, node_state.now
         self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
         self._follow_the_game()
-        if self._lobby.host != node_state.key.public:
+        if self._lobby.host != node_state.me:
             self._inherit()
-        self._lobby = replace(self._lobby, host=node_state.key.public, term=term)
+        self._lobby = replace(self._lobby, host=node_state.me, term=term)
         if node_state.game:
             node_state.game.seats.resend()
         for link in self.links.callers.values():
@@ -58,7 +58,7 @@ class Hosting(Role):
         return True
 
     def review(self) -> None:
-        game, me = self.node_state.witnessed_game, self.node_state.key.public
+        game, me = self.node_state.witnessed_game, self.node_state.me
         if self.shift:
             return
         if game and (self.node_state.term_is_over or game.referee.roster.host != me):
@@ -120,7 +120,11 @@ class Hosting(Role):
         at_hand = present.difference(game.referee.roster.missing if game else ())
         if self.shift:
             return
-        if self.has_waited and not node_state.has_player(at_hand) and node_state.house is None:
+        if (
+            self.has_waited
+            and not node_state.has_player(at_hand)
+            and not node_state.config.is_server
+        ):
             self._close(Reason.OUTNUMBERED)
         elif is_majority(present, node_state.electorate):
             node_state.in_touch_until = node_state.now
@@ -129,11 +133,11 @@ class Hosting(Role):
             self._redial.keep_calling([key for key in node_state.electorate if key not in present])
 
     def ask(self, request: f.Request | f.Say) -> None:
-        self._serve(self.node_state.key.public, request)
+        self._serve(self.node_state.me, request)
 
     def leave(self, *, trusting: bool = True) -> None:
-        node_state, me = self.node_state, self.node_state.key.public
-        if self._sequencer and self._sequencer.game.counts_me and not node_state.solo:
+        node_state, me = self.node_state, self.node_state.me
+        if self._sequencer and self._sequencer.game.counts_me and not node_state.config.is_solo:
             self._sequencer.submit(self._sequencer.game.seats.sign_leave(trusting=trusting), me)
         heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
         self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
@@ -145,14 +149,14 @@ class Hosting(Role):
         node_state, game, me = (
             self.node_state,
             self.node_state.running_game,
-            self.node_state.key.public,
+            self.node_state.me,
         )
         players = game.referee.start.players if game else ()
         playing = [player for player in players if player.machine in node_state.electorate]
         own_bots = [Player(name, me, Kind.BOT, added=True) for name in node_state.levels]
         lobby = lobbies.inherited(self._lobby, playing, own_bots)
-        if node_state.wish and lobby.member_at(me):
-            lobby = lobbies.admit(lobby, me, node_state.wish)
+        if node_state.config.wish and lobby.member_at(me):
+            lobby = lobbies.admit(lobby, me, node_state.config.wish)
         self._lobby, self._unconfirmed = lobby, {member.machine for member in lobby.members}
         if (
             (own := lobby.member_at(me))
@@ -205,9 +209,7 @@ class Hosting(Role):
         node_state = self.node_state
         if node_state.witnessed_game:
             return False  # Its word ends no term. It stays on the line, to show the complaints.
-        has_majority = is_majority(
-            [node_state.key.public, *self.links.callers], node_state.electorate
-        )
+        has_majority = is_majority([node_state.me, *self.links.callers], node_state.electorate)
         if has_majority and not node_state.running_game:
             self._lobby = replace(self._lobby, term=promised)  # With no log, that needs no votes.
             return True
@@ -279,7 +281,7 @@ class Hosting(Role):
         node_state, present, me = (
             self.node_state,
             self._followers.present,
-            self.node_state.key.public,
+            self.node_state.me,
         )
         lobby = lobbies.with_presence(self._lobby, present)
         away = {member.machine for member in lobby.members if member.away}
@@ -303,14 +305,16 @@ class Hosting(Role):
         node_state.old_copies = self._followers.old_copies
         version = 1 if node_state.old_copies else limits.GAME_VERSION
         self._name_old_copies(self.links.callers.values())
-        start = lobbies.first_entry(self._lobby, node_state.entropy(16), node_state.name, version)
+        start = lobbies.first_entry(
+            self._lobby, node_state.config.entropy(16), node_state.config.name, version
+        )
         self._lobby = lobbies.started(self._lobby, start)
         node_state.begin(Chain().sign_entry(node_state.key, sign(node_state.key, start)))
         assert node_state.game
         self._sequencer = Sequencer(node_state, node_state.game)
 
     def _is_finished(self) -> bool:
-        lobby, wish = self._lobby, self.node_state.wish
+        lobby, wish = self._lobby, self.node_state.config.wish
         if lobbies.is_spent(lobby):
             return not any(member.away for member in lobby.seated)
         # A bot that inherited a table of people does not keep it open after they have gone.

@@ -39,16 +39,11 @@ class Redial:
 
     def keep_calling(self, keys: Iterable[bytes]) -> None:
         node_state, calls = self._node_state, self._node_state.links.calls
-        if node_state.house is not None:
+        if node_state.config.is_server:
             return  # A standby's address is a player's choice, and a server dials none.
         for key in keys:
             standby = node_state.book.entries.get(key)
-            if (
-                not standby
-                or key == node_state.key.public
-                or key in calls
-                or node_state.is_shunned(key)
-            ):
+            if not standby or key == node_state.me or key in calls or node_state.is_shunned(key):
                 continue
             if node_state.now >= self._not_before.get(key, node_state.now):
                 self._not_before[key] = node_state.now + self._retry

@@ -155,11 +155,9 @@ class Searching(Role):
         """With the grace over and no player to ask, there is nothing left to wait for."""
         node_state = self.node_state
         waited = node_state.now - max(node_state.lost_at, node_state.in_touch_until)
-        if node_state.house is not None or waited < max(
-            node_state.timers.grace, 2 * limits.SILENCE
-        ):
+        if node_state.config.is_server or waited < max(node_state.timers.grace, 2 * limits.SILENCE):
             return False
-        near = {node_state.key.public, *self.links.callers, *(c.key for c in self._redial.answered)}
+        near = {node_state.me, *self.links.callers, *(c.key for c in self._redial.answered)}
         return not (node_state.has_player(near) or is_majority(near, node_state.electorate))
 
     def _candidates(self, *, alone: bool) -> CandidatesByTerm | CandidatesByWaiting:

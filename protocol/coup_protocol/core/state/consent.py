@@ -36,6 +36,12 @@ class Consent:
         if starts_by_itself(lobby):
             self.agree(lobby.rules, lobby.timers)
 
+    def resume(self, start: Start) -> None:
+        """A saved seat stands for an agreement to its game, which may have to be started again."""
+        self.agree(start.rules, start.timers)
+        self.keeps_a_seat, self.games_unseen = True, start.number - 1
+        self.note_start(start)
+
     def withdraw(self, now: float, lobby: Lobby | None) -> None:
         if not (lobby and starts_by_itself(lobby)):
             self._withdrawn_at = min(self._withdrawn_at, now)

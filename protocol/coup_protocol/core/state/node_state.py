@@ -1,8 +1,11 @@
 """What one process at a table knows, whichever role it has."""
 
 from collections import deque
+from dataclasses import replace
 from math import inf
+from typing import Self
 
+from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.effects import DeleteSeatFile, Effect, Notify, WriteSeatFile
 from coup_protocol.core.judge.referee import HostFoul, Referee, UntrustedEntry
 from coup_protocol.core.link.addresses import AddressBook
@@ -10,7 +13,7 @@ from coup_protocol.core.link.links import Link, Links
 from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.core.link.rates import Backoff
 from coup_protocol.core.local.replica import Arrival, Replica
-from coup_protocol.core.saved import SavedNode, Sent
+from coup_protocol.core.saved import SavedGame, SavedNode
 from coup_protocol.core.scene import ChatLine
 from coup_protocol.core.state.consent import Consent, stray_bots
 from coup_protocol.core.state.lobby_rules import (
@@ -18,10 +21,9 @@ from coup_protocol.core.state.lobby_rules import (
     has_two_players_on_a_machine,
     players_of,
 )
-from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.signing import SigningKey
 from coup_protocol.log.signed import Signed
-from coup_protocol.wire import extensions, limits
+from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.lobby import Kind, Lobby, TableCard, Timers, Wish
 from coup_protocol.wire.messages import Answer, Chat, Position
@@ -32,25 +34,18 @@ _LARGEST_TERM_JUMP = 2**12
 
 
 class NodeState:
-    def __init__(
-        self, name: str, wish: Wish | None, entropy: Entropy, now: float, epoch: float = 0.0
-    ) -> None:
-        """`epoch` is the time since 1970 at which the core's clock read zero."""
-        self.name, self.wish, self.entropy, self.epoch = name, wish, entropy, epoch
-        self.key = SigningKey(entropy(32))
+    """Shared by a node's roles. Nothing outside the core sees it."""
+
+    def __init__(self, config: NodeConfig, now: float) -> None:
+        self.config, self.key, self.me = config, config.key, config.key.public
         self.out: list[Effect] = []
         self.links = Links(self.out, now)
         self.book = AddressBook()
         self.guesses = Guesses()
         self.address, self.port = "", 0  # where it listens, if it does
-        self.solo = False
-        self.tethered = False  # it calls its first host, and nobody else
-        self.house: str | None = None  # a server's passphrase. A server calls nobody.
-        self.given_passphrase = ""
         self.lobby: Lobby | None = None
         self.game: Replica | None = None
         self.previous: Replica | None = None  # for those who missed its end
-        self.own_level = wish.level if wish else ""
         self.levels: dict[str, str] = {}  # of added bots, by name. Never from the network.
         self.chat: deque[ChatLine] = deque(maxlen=_CHAT_KEPT)
         self.chat_count = 0
@@ -61,8 +56,7 @@ class NodeState:
         self.lost_at = now
         self.shunned = Backoff(limits.SILENCE)  # machines that did not deliver what they claimed
         self.unseaters = Backoff(limits.SILENCE)  # machines that made this host step down
-        self.consent = Consent(wish)
-        self.extensions = extensions.KNOWN
+        self.consent = Consent(config.wish)
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.played: set[bytes] = set()
         self._saved: object = None
@@ -122,7 +116,7 @@ class NodeState:
     @property
     def seat_kept_for(self) -> float:
         """Between games. Only a game of its own can shorten it: any other is the host's word."""
-        if self.game and self.key.public in self.game.referee.roster.original_machines:
+        if self.game and self.me in self.game.referee.roster.original_machines:
             return min(self.game.referee.start.timers.grace, limits.LOBBY_GRACE)
         return limits.LOBBY_GRACE
 
@@ -138,7 +132,7 @@ class NodeState:
 
     @property
     def passphrase(self) -> str:
-        return (self.lobby.passphrase if self.lobby else "") or self.given_passphrase
+        return (self.lobby.passphrase if self.lobby else "") or self.config.given_passphrase
 
     @property
     def card(self) -> TableCard:
@@ -148,7 +142,7 @@ class NodeState:
 
     def door_passphrase(self, *, local: bool) -> str:
         assert self.lobby
-        return self.lobby.passphrase or ("" if local else self.house or "")
+        return self.lobby.passphrase or ("" if local else self.config.server_passphrase or "")
 
     def knows(self, key: bytes) -> bool:
         if self.lobby is None:
@@ -215,7 +209,7 @@ class NodeState:
 
     def _accepts(self, referee: Referee, arrival: Arrival) -> bool:
         start, lobby = referee.start, self.lobby
-        mine = [start.players[seat] for seat in start.seats_of(self.key.public)]
+        mine = [start.players[seat] for seat in start.seats_of(self.me)]
         own = [player for player in mine if not (player.added and player.name in self.levels)]
         if self.consent.renames_somebody(start.players):
             return False
@@ -229,7 +223,7 @@ class NodeState:
             stray_bots(start.players, referee.roster.host) or not is_as_shown
         ):
             return False
-        wish = self.wish or Wish(self.name, Kind.BOT)
+        wish = self.config.wish or Wish(self.config.name, Kind.BOT)
         return len(own) == 1 and self.consent.allow(start, own[0], wish, lobby, self.now)
 
     def may_give_up_game(self, arrival: Arrival) -> bool:
@@ -242,8 +236,8 @@ class NodeState:
         return not arrival.live and (is_left or not has_begun)
 
     def begin(self, first: bytes) -> None:
-        played_at, secret = self.epoch + self.now, self.entropy(32)
-        game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
+        played_at, secret = self.config.epoch + self.now, self.config.entropy(32)
+        game = Replica(first, self.key, secret, played_at, self.config.entropy, self.out, self.now)
         self.played.add(game.id)
         self.shunned.clear()
         self.consent.note_start(game.referee.start)
@@ -271,7 +265,7 @@ class NodeState:
         if not (member and signed.is_genuine and signed.message.table == self.lobby.table):
             raise ProtocolError(Reason.BAD_SIGNATURE, member.name if member else "?")
         if signed.message.text:
-            mine = signed.author == self.key.public
+            mine = signed.author == self.me
             self.chat.append(ChatLine(member.name, signed.message.text, mine))
             self.chat_count += 1
 
@@ -298,20 +292,20 @@ class NodeState:
         self._saved = essence
         place = SavedNode(
             key=self.key.secret,
-            name=self.name,
-            wish=self.wish,
+            name=self.config.name,
+            wish=self.config.wish,
             address=self.address,
             port=self.port,
             lobby=lobby,
             addresses=tuple(self.book.entries.values()),
             promised=self.promised,
-            own_level=self.own_level,
+            own_level=self.config.own_level,
             levels=self.levels,
             first_entry=game.referee.chain.entries[0],
             played_at=game.label.played_at,
             secret=game.seats.secret,
-            solo=self.solo,
-            tethered=self.tethered,
+            solo=self.config.is_solo,
+            tethered=self.config.calls_first_host_only,
             complaints=game.complaints.proof,
         )
         self.out.append(WriteSeatFile(game.tag, place, tuple(game.seats.sent.values())))
@@ -321,22 +315,29 @@ class NodeState:
             self._saved = None
             self.out.append(DeleteSeatFile())
 
-    def restore(self, place: SavedNode, sent: list[Sent], log: list[bytes], age: float) -> None:
-        """Become the machine that saved this place. `log` was last added to `age` seconds ago."""
-        self.in_touch_until = self.now - age
-        self.key, self.name, self.wish = SigningKey(place.key), place.name, place.wish
+    @classmethod
+    def restored(cls, config: NodeConfig, now: float, saved: SavedGame) -> Self:
+        place, sent, log, age = saved
+        config = replace(
+            config,
+            name=place.name,
+            wish=place.wish,
+            key=SigningKey(place.key),
+            own_level=place.own_level,
+            is_solo=place.solo,
+            calls_first_host_only=place.tethered,
+        )
+        self = cls(config, now)
+        self.in_touch_until = now - age
         self.lobby, self.book = place.lobby, AddressBook(place.addresses)
         self.promised, self.levels = place.promised, dict(place.levels)
-        self.solo, self.tethered, self.own_level = place.solo, place.tethered, place.own_level
         first, secret, played_at = place.first_entry, place.secret, place.played_at
-        self.game = Replica(first, self.key, secret, played_at, self.entropy, self.out, self.now)
+        self.game = Replica(first, self.key, secret, played_at, config.entropy, self.out, now)
         self.game.seats.restore(sent)
-        self.game.restore(log, self.now)
+        self.game.restore(log, now)
         self.game.write_record()
         self.played.add(self.game.id)
-        self.game.complaints.count(place.complaints, self.game.referee, self.now)
-        start = self.game.referee.start
-        self.consent.agree(start.rules, start.timers)  # in case it has to be started again
-        self.consent.games_unseen = start.number - 1
-        self.consent.note_start(start)
+        self.game.complaints.count(place.complaints, self.game.referee, now)
+        self.consent.resume(self.game.referee.start)
         self._saved = ()
+        return self
