@@ -18,7 +18,7 @@ class Award(NamedTuple):
 def awards_of(
     names: Sequence[str], claims: Sequence[CheckedClaim], tallies: Sequence[Tally]
 ) -> list[Award]:
-    """The best stories first, but one for each player before anybody's second."""
+    """The rarest first, but one for each player before anybody's second."""
     narrator = Narrator(names)
     earned = [*_for_deeds(narrator, claims), *_for_counts(narrator, tallies)]
     seats = [award.seat for award in earned]
@@ -49,9 +49,7 @@ def _for_deeds(narrator: Narrator, claims: Sequence[CheckedClaim]) -> Iterator[A
             checked = next(checked for checked in bluffs if checked.claim == claim)
             deed = _("{name} played {the} {count} times without the card.")
             yield award(checked, _("Imaginary friend"), deed, count=count)
-    if checked := next(
-        (checked for checked in claims if checked.result is ClaimResult.TRUE_BUT_CONCEDED), None
-    ):
+    if checked := next((c for c in claims if c.result is ClaimResult.TRUE_BUT_CONCEDED), None):
         yield award(checked, _("Stage fright"), _("{name} told the truth, and gave in anyway."))
 
 

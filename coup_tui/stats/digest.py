@@ -1,4 +1,4 @@
-"""One record, boiled down to what lists and stats need."""
+"""One record, reduced to what lists and stats need."""
 
 import hashlib
 from pathlib import Path
@@ -11,7 +11,7 @@ from coup_tui.stats.tally import ClaimResult, Tally, claims_of, tallies_of
 
 
 class SeatDigest(Struct, frozen=True, array_like=True, gc=False):
-    """A seat, as the others remember it."""
+    """What the table of rivals needs to know of each seat."""
 
     name: str
     claims: int
@@ -54,7 +54,7 @@ def digest_of(history: History) -> Digest:
     tallies = tallies_of(history, claims)
     seat, report = history.seat, history.report
     last = history.moments[-1].state if history.moments else None
-    mine = [checked for checked in claims if checked.claim.seat == seat]
+    mine = [(each.claim.character, each.result) for each in claims if each.claim.seat == seat]
     commitments = b"".join(value for _, value in sorted(history.fairness.commitments.items()))
     return Digest(
         report.verdict,
@@ -71,12 +71,8 @@ def digest_of(history: History) -> Digest:
         seat=seat,
         by_bot=seat is not None and history.players[seat].kind is Kind.BOT,
         tally=None if seat is None else tallies[seat],
-        got_away=tuple(
-            checked.claim.character for checked in mine if checked.result is ClaimResult.GOT_AWAY
-        ),
-        caught=tuple(
-            checked.claim.character for checked in mine if checked.result is ClaimResult.CAUGHT
-        ),
+        got_away=tuple(card for card, result in mine if result is ClaimResult.GOT_AWAY),
+        caught=tuple(card for card, result in mine if result is ClaimResult.CAUGHT),
         claim=report.claim,
     )
 

@@ -45,8 +45,8 @@ def _true_story(history: History, narrator: Narrator) -> Iterator[StoryLine]:
         elif claim_in(event):
             checked = next(claims)
             yield StoryLine(line + _mark(checked), index, bluff=checked.result.is_bluff)
-            if aside := _aside(checked):
-                yield StoryLine(aside, index)
+            if note := _bluff_note(checked):
+                yield StoryLine(note, index)
         elif line:
             yield StoryLine(line, index)
 
@@ -69,7 +69,7 @@ def _mark(checked: CheckedClaim) -> Line:
     return say(f"\u00a0{glyphs.CHECK}", "good")
 
 
-def _aside(checked: CheckedClaim) -> Line:
+def _bluff_note(checked: CheckedClaim) -> Line:
     """What the table did not know."""
     if checked.hand is None:
         return ()

@@ -1,4 +1,4 @@
-"""A game as a row of stills, and a place among them."""
+"""A game as a row of steps, and a place among them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from coup_tui.stats.open_story import StoryLine, story_of
 
 
 class ReplaySteps:
-    """A still is the game once something worth telling has happened, and the cards are at rest."""
+    """A step is the game once something worth telling has happened, and the cards are at rest."""
 
     def __init__(self, history: History) -> None:
         """Raises ProtocolError for a game that never got as far as its deal."""
@@ -18,7 +18,7 @@ class ReplaySteps:
         self.history = history
         self.hands_open = True
         self._stories = {shown: story_of(history, shown) for shown in (True, False)}
-        # What the table was told sets the stills, so that their number gives no secret away.
+        # What the table was told sets the steps, so that their number gives no secret away.
         told = sorted({item.moment for item in self._stories[False]})
         self._moments = [moment - 1 for moment in told[1:]] + [len(history.moments) - 1]
         self.turns = self._places([p for p in self._stories[False] if p.heading])

@@ -102,12 +102,12 @@ def _challenges(figures: Figures, width: int) -> Section:
 
 
 def _lies(figures: Figures, width: int) -> Section:
-    told = figures.got_away + figures.caught
-    most = max(told.values(), default=0)
+    lies = figures.got_away + figures.caught
+    most = max(lies.values(), default=0)
     bars = [
-        Bar(card(c), figures.got_away[c], most, str(told[c]), c, shaded=figures.caught[c])
-        for c in sorted(Character, key=lambda character: -told[character])
-        if told[c] or c not in (Character.AMBASSADOR, Character.INQUISITOR)
+        Bar(card(c), figures.got_away[c], most, str(lies[c]), c, shaded=figures.caught[c])
+        for c in sorted(Character, key=lambda character: -lies[character])
+        if lies[c] or c not in (Character.AMBASSADOR, Character.INQUISITOR)
     ]
     title = _("Favourite lies ({shaded} caught)").format(shaded=SHADED)
     return title, bar_chart(bars, width)
@@ -128,17 +128,14 @@ def _rivals(figures: Figures, width: int) -> Section:
 
 
 def _feats(figures: Figures, width: int) -> Section:
-    tally = figures.tally
+    tally, quickest = figures.tally, figures.quickest_win
     return _("Feats"), _counts(
         width,
         (_("Cards struck down"), tally.struck),
         (_("Coins stolen"), tally.stolen),
         (_("Actions blocked"), tally.blocks),
         (_("Wins without a lie"), figures.honest_wins),
-        (
-            _("Quickest win, in turns"),
-            "–" if figures.quickest_win is None else figures.quickest_win,
-        ),
+        (_("Quickest win, in turns"), "–" if quickest is None else quickest),
     )
 
 

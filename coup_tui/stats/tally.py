@@ -18,7 +18,7 @@ class ClaimResult(Enum):
 
     TRUE = auto()
     PROVED = auto()
-    TRUE_BUT_CONCEDED = auto()  # true, and yet conceded
+    TRUE_BUT_CONCEDED = auto()
     GOT_AWAY = auto()
     CAUGHT = auto()
     UNKNOWN = auto()  # the seat's seed was never opened
@@ -67,7 +67,7 @@ def events_of(history: History) -> Iterator[tuple[int, Moment, e.Event]]:
 
 def claims_of(history: History) -> list[CheckedClaim]:
     checked: list[CheckedClaim] = []
-    action = 0  # where in `told` the latest claim for an action is
+    action = 0  # where in `checked` the latest claim for an action is
     for index, moment, event in events_of(history):
         match event:
             case e.Acted(claim=Claim() as claim):

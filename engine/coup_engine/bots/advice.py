@@ -1,6 +1,6 @@
 """A move and the reason for it, as data that a screen can put into any language."""
 
-from enum import StrEnum
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
@@ -9,54 +9,22 @@ from coup_engine.moves import Move
 
 
 class Why(StrEnum):
-    """Each reason lists the fields of `Advice` that it fills, and a way to say it."""
+    """Beside each reason are the fields of `Advice` that it fills."""
 
-    ONLY_MOVE = "only_move"
-    """No fields. "There is nothing else to do." """
-
-    CERTAIN_BLUFF = "certain_bluff"
-    """seat, character. "From the cards that you have seen, Bo cannot hold the Duke." """
-
-    LIKELY_BLUFF = "likely_bluff"
-    """seat, character, count (characters claimed, at least 1), chance (of a bluff).
-    "Bo has claimed three characters: about 60% that this is a bluff." """
-
-    WORTH_THE_RISK = "worth_the_risk"
-    """seat, character, chance (of a bluff).
-    "Only about 30% that Bo is bluffing, but letting it pass is worse." """
-
-    LIKELY_TRUE = "likely_true"
-    """seat, character, chance (of a bluff). "Only about 20% that Bo is bluffing." """
-
-    NOT_WORTH_THE_RISK = "not_worth_the_risk"
-    """seat, character, chance (of a bluff).
-    "About 55% that Bo is bluffing, but it is not worth staking a card." """
-
-    LAST_CHANCE = "last_chance"
-    """seat (the assassin). "Otherwise Bo takes your last card: you have nothing to lose." """
-
-    HOLDS_CARD = "holds_card"
-    """character. "You hold the Duke, so whoever challenges you loses a card." """
-
-    GOOD_BLUFF = "good_bluff"
-    """character, chance (of a challenge).
-    "A bluff, but worth it: about 15% that somebody challenges your Duke." """
-
-    RISKY_BLUFF = "risky_bluff"
-    """character (the bluff not made), chance (of a challenge).
-    "Bluffing the Contessa is not worth it: about 45% that somebody challenges." """
-
-    THREAT = "threat"
-    """seat, count (their coins). "Bo, with 6 coins, is your most dangerous opponent." """
-
-    UNGUARDED = "unguarded"
-    """seat, chance (of a block). "Only about 10% that Bo blocks this." """
-
-    BEST_HAND = "best_hand"
-    """chance (of winning). "That leaves you the best hand: about 40% to win with it." """
-
-    BEST_ODDS = "best_odds"
-    """chance (of winning). "Played out many times, this wins most often: about 35%." """
+    ONLY_MOVE = auto()
+    CERTAIN_BLUFF = auto()  # seat, character: every copy has been seen elsewhere
+    LIKELY_BLUFF = auto()  # seat, character, count (characters claimed), chance (of a bluff)
+    WORTH_THE_RISK = auto()  # seat, character, chance (of a bluff): passing would be worse
+    LIKELY_TRUE = auto()  # seat, character, chance (of a bluff)
+    NOT_WORTH_THE_RISK = auto()  # seat, character, chance (of a bluff)
+    LAST_CHANCE = auto()  # seat (the assassin who would take the last card)
+    HOLDS_CARD = auto()  # character
+    GOOD_BLUFF = auto()  # character, chance (of a challenge)
+    RISKY_BLUFF = auto()  # character (the bluff not made), chance (of a challenge)
+    THREAT = auto()  # seat (the most dangerous opponent), count (their coins)
+    UNGUARDED = auto()  # seat, chance (of a block)
+    BEST_HAND = auto()  # chance (of winning with the cards that are left)
+    BEST_ODDS = auto()  # chance (of winning)
 
 
 class Advice(Struct, frozen=True):

@@ -27,7 +27,7 @@ class Beliefs:
         self.unseen = {card: max(0, view.unseen(card)) for card in self.state.rules.characters}
         self.blocked, self.tries = memory.blocked.copy(), memory.tries.copy()
         self.examiners = memory.examiners.intersection(self.others)
-        # Those who are out still tell us something about the table's ways.
+        # Those who are out still tell us something about how this table plays.
         everybody = [seat for seat in range(len(self.state.seats)) if seat != self.me]
         self.guesses = self._guess({seat: memory.evidence[seat].fits for seat in everybody})
         fits = [memory.evidence[seat].rate_fits for seat in everybody]

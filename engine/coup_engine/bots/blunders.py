@@ -1,4 +1,4 @@
-"""The moves that no bot should make, because anybody watching would wince."""
+"""The plainly foolish moves, which no level of bot makes."""
 
 from coup_engine import questions as q
 from coup_engine.bots.beliefs import Beliefs
@@ -8,7 +8,7 @@ from coup_engine.view import View
 
 _CERTAIN = 1 - 1e-9
 
-# How often to try an action while no card is lost. Lying low can pay, but a game must end.
+# How often to try an action while no card is lost. Waiting can pay, but a game must end.
 _MOST_TRIES = {
     Verb.EXCHANGE: 2,
     Verb.EXAMINE: 2,
@@ -65,7 +65,7 @@ def _is_pointless(beliefs: Beliefs, move: Move, most_blocks: int) -> bool:
     if move.verb in (Verb.INCOME, Verb.AID) and Character.DUKE in beliefs.view.hand:
         return True
     if move.verb is Verb.EXAMINE:
-        return beliefs.view.is_bluff(move)  # a glimpse is not worth a card
+        return beliefs.view.is_bluff(move)  # seeing a card is not worth the risk of losing one
     if move.verb is Verb.KEEP:
         hand = move.cards if len(beliefs.view.hand) > 1 else move.cards + beliefs.view.hand
         return len(set(hand)) < len(hand)

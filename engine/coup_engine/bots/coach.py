@@ -15,8 +15,6 @@ from coup_engine.events import Event
 from coup_engine.moves import PASS, Move, Verb
 from coup_engine.view import View
 
-__all__ = ["Advice", "Why", "advise"]
-
 _UNLIKELY = 0.35
 _NOTABLE_RISK = 0.15
 

@@ -139,11 +139,8 @@ def _faces_last_coup(beliefs: Beliefs) -> bool:
     state, hand = beliefs.state, beliefs.view.hand
     if len(beliefs.others) > 1 or len(hand) > 1:
         return False
-    mine, theirs, action = (
-        state.seats[beliefs.me],
-        state.seats[beliefs.others[0]],
-        state.turn.action,
-    )
+    mine, theirs = state.seats[beliefs.me], state.seats[beliefs.others[0]]
+    action = state.turn.action
     assert action
     if state.turn.actor == beliefs.me:
         return theirs.coins >= 7

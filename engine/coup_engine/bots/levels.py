@@ -29,7 +29,7 @@ _ONLOOKER_DOUBT = 0.45  # the chance of a bluff below which `hard`, as an onlook
 
 
 class Easy(BeliefTracker):
-    """Rarely bluffs, challenges on a whim, and picks its targets and its cards at random."""
+    """Rarely bluffs, and picks its challenges, its targets and its cards at random."""
 
     def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
         beliefs = self.beliefs(view, events)
@@ -46,7 +46,7 @@ class Easy(BeliefTracker):
 
 
 class Normal(BeliefTracker):
-    """Bluffs when it seems to pay, and then keeps to its story."""
+    """Bluffs when it seems to pay, and then goes on claiming the same character."""
 
     def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
         beliefs = self.beliefs(view, events)

@@ -98,7 +98,7 @@ class Memory:
         size = len(view.state.seats)
         self.rules, self.me = view.state.rules, view.seat
         self.evidence = [Evidence(self.rules) for _ in range(size)]
-        self.blocked: Counter[tuple[int, Verb]] = Counter()  # blocks of ours that stood, by seat
+        self.blocked: Counter[tuple[int, Verb]] = Counter()  # blocks that stood against us, by seat
         self.tries: Counter[Verb] = Counter()  # our actions since anybody last lost a card
         self.examiners: set[int] = set()  # who has examined a card that we may still hold
         self._events: list[e.Event] = []

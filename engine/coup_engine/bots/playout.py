@@ -1,4 +1,4 @@
-"""A quick policy for every seat, to play a guessed world out and see who comes off best."""
+"""A quick policy for every seat, to play a sample out and see who comes off best."""
 
 from random import Random
 
@@ -44,7 +44,7 @@ class Playout(FastRules):
             self._suspicions[seat] = {
                 card: beliefs.suspicion(seat, card) for card in beliefs.unseen
             }
-        # Each turn has its own rolls, so that two moves played in one world meet the same luck.
+        # Each turn has its own rolls, so that two moves played from one sample meet the same luck.
         longest = max(self._horizon, _DUEL_TURNS)
         self._dice = [random.random() for _ in range(DICE + (longest + 4) * _ROLLS_A_TURN)]
         self._next_roll = 0
@@ -212,7 +212,7 @@ class Playout(FastRules):
 
 
 def _leader(rivals: list[FastSeat], blocker: Character | None, roll: float) -> FastSeat | None:
-    """The rival with most cards, then most coins, of those who have not claimed the shield."""
+    """The rival with most cards, then most coins, of those who have not claimed the `blocker`."""
     leader, most = None, -1
     for rival in rivals:
         lead = 20 * len(rival.hand) + rival.coins

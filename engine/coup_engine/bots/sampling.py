@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from random import Random
 
+from msgspec import Struct
+
 from coup_engine import questions as q
 from coup_engine.bots import styles
 from coup_engine.bots.beliefs import Beliefs
@@ -18,42 +20,29 @@ _SAFE_TO_BLUFF = 0.13  # the chance of a challenge below which we bluff in play-
 _BLUFFABLE = (Character.DUKE, Character.CONTESSA, Character.CAPTAIN, Character.ASSASSIN)
 
 
-class Habits:
+class Habits(Struct, frozen=True):
     """How one player behaves throughout a play-out."""
 
-    __slots__ = ("blocks_as", "last_card_bluffs", "onlooker_rate", "plays_as", "randomness", "rate")
-
-    def __init__(
-        self,
-        plays_as: Cards,
-        blocks_as: Cards,
-        rate: float,
-        randomness: float,
-        last_card_bluffs: bool,
-    ) -> None:
-        self.plays_as = plays_as  # the characters that it claims for actions, held or not
-        self.blocks_as = blocks_as
-        self.rate = rate  # of challenges
-        self.onlooker_rate = styles.onlooker_rate(rate)
-        self.randomness = randomness
-        self.last_card_bluffs = last_card_bluffs
+    plays_as: Cards = ()  # the characters that it claims for actions, held or not
+    blocks_as: Cards = ()
+    rate: float = 0.0  # of challenges
+    onlooker_rate: float = 0.0
+    randomness: float = 0.0
+    last_card_bluffs: bool = True
 
 
-class Sample:
-    __slots__ = ("court", "habits", "hands")
-
-    def __init__(self, hands: list[Cards], court: list[Character], habits: list[Habits]) -> None:
-        self.hands = hands
-        self.court = court
-        self.habits = habits
+class Sample(Struct, frozen=True):
+    hands: list[Cards]
+    court: list[Character]
+    habits: list[Habits]
 
 
-_HONEST = Habits((), (), 0.0, 0.0, True)
-_BOLD = Habits(_BLUFFABLE, _BLUFFABLE, 0.0, 0.0, True)
+_HONEST = Habits()
+_BOLD = Habits(_BLUFFABLE, _BLUFFABLE)
 
 
 def samples(beliefs: Beliefs, random: Random) -> Iterator[Sample]:
-    """Worlds without end. What matters most is spread evenly over them, not left to luck."""
+    """Samples without end. What matters most is spread evenly over them, not left to luck."""
     state, question = beliefs.state, beliefs.state.question
     claim = question.claim if isinstance(question, q.ChallengeWindow) else None
     order = sorted(beliefs.others, key=lambda seat: claim is None or seat != claim.seat)
@@ -65,11 +54,9 @@ def samples(beliefs: Beliefs, random: Random) -> Iterator[Sample]:
     first_roll, rate_roll = random.random(), random.random()
     while True:
         first_roll, rate_roll = (first_roll + _GOLDEN) % 1, (rate_roll + _SILVER) % 1
-        pool, hands = (
-            unseen.copy(),
-            [beliefs.view.hand if s == beliefs.me else () for s in range(len(state.seats))],
-        )
-        habits, calm = [_HONEST] * len(hands), 1.0
+        pool = unseen.copy()
+        hands = [beliefs.view.hand if s == beliefs.me else () for s in range(len(state.seats))]
+        habits, unchallenged = [_HONEST] * len(hands), 1.0
         for seat in order:
             roll = first_roll if seat == order[0] else random.random()
             for _ in range(_TRIES):
@@ -85,8 +72,8 @@ def samples(beliefs: Beliefs, random: Random) -> Iterator[Sample]:
             # One roll for all: a table tends to be trusting or suspicious as a whole.
             rate = CHALLENGE_RATES[bisect(rate_edges[seat], rate_roll)]
             habits[seat] = _habits(style, rate, state.seats[seat].claims, hand, random)
-            calm *= 1 - (habits[seat].onlooker_rate if len(order) > 1 else rate)
-        habits[beliefs.me] = _BOLD if 1 - calm < _SAFE_TO_BLUFF else _HONEST
+            unchallenged *= 1 - (habits[seat].onlooker_rate if len(order) > 1 else rate)
+        habits[beliefs.me] = _BOLD if 1 - unchallenged < _SAFE_TO_BLUFF else _HONEST
         # After a draft, some of the unseen cards are out of the game.
         court = random.sample(pool, state.court) if len(pool) > state.court else pool
         yield Sample(hands, court, habits)
@@ -100,6 +87,6 @@ def _habits(style: Style, rate: float, claims: Cards, hand: Cards, random: Rando
             blocks_as += (card,)
             if card is Character.DUKE or roll < style.bluffs / 4:
                 plays_as += (card,)
-    return Habits(
-        plays_as, blocks_as, rate, style.randomness, random.random() < style.last_card_bluffs
-    )
+    last_card = random.random() < style.last_card_bluffs
+    onlooker_rate = styles.onlooker_rate(rate)
+    return Habits(plays_as, blocks_as, rate, onlooker_rate, style.randomness, last_card)

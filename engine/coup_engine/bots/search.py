@@ -1,4 +1,4 @@
-"""Every candidate move, played out in the same guessed worlds until one is clearly best."""
+"""Every candidate move, played out from the same samples until one is clearly best."""
 
 from itertools import islice
 from math import sqrt
@@ -11,21 +11,21 @@ from coup_engine.bots.sampling import samples
 from coup_engine.moves import Move
 
 _BUDGET = 5000  # simulated turns, not seconds, so that a seed repeats on any machine
-_BATCH = 16  # worlds between two looks at the standings
+_BATCH = 16  # samples between two comparisons of the moves
 _CONFIDENCE = 1.7  # standard errors by which a move must trail to be dropped
 _MOST_MOVES = 7
 _MOST_TARGETS = 3
-_WIN_SHARE_A_COIN = 0.016  # the share of a win that a coin's worth of hunch counts for
+_WIN_SHARE_A_COIN = 0.016  # what a coin of a move's estimate counts for against the play-outs
 _MOST_COINS_BEHIND = 4.0
 
 
 def search(beliefs: Beliefs, moves: list[Move], random: Random) -> tuple[Move, float]:
     """The best of the moves, and our chance of winning with it."""
     bonus = _shortlist(beliefs, moves)
-    playout, guesses = Playout(beliefs, random), samples(beliefs, random)
+    playout, sampled = Playout(beliefs, random), samples(beliefs, random)
     results: dict[Move, list[float]] = {move: [] for move in bonus}
     while True:
-        for sample in islice(guesses, _BATCH):
+        for sample in islice(sampled, _BATCH):
             luck = int(random.random() * DICE)
             for move, values in results.items():
                 values.append(playout.value(sample, move, luck))
@@ -43,7 +43,7 @@ def search(beliefs: Beliefs, moves: list[Move], random: Random) -> tuple[Move, f
 
 
 def _shortlist(beliefs: Beliefs, moves: list[Move]) -> dict[Move, float]:
-    """The moves worth playing out, each with a handicap that settles close calls by hunch."""
+    """The moves worth playing out, each with a handicap that settles close calls by its estimate."""
     estimates = {move: estimate(beliefs, move) for move in moves}
     top = max(estimates.values())
     chosen: dict[Move, float] = {}

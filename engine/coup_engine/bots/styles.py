@@ -12,7 +12,7 @@ from coup_engine.rules import Rules
 
 class Style(Struct, frozen=True):
     bluffs: float  # how often it plays a card that it does not hold
-    randomness: float  # how often it moves without a thought
+    randomness: float  # how often it moves at random
     last_card_bluffs: float  # how often it bluffs to save its last card
 
 
@@ -30,7 +30,7 @@ RATE_PRIOR = (0.4, 0.25, 0.14, 0.11, 0.1)
 
 RANK = {character: place for place, character in enumerate(Character)}  # 0 is the most prized
 
-_CONFORMITY = 0.7  # the chance that a player has picked up the table's ways
+_CONFORMITY = 0.7  # the chance that a player plays like the rest of the table
 _REPEATS_BLUFF = 0.7  # whoever has bluffed a character once tends to go on
 
 # How much each action appeals to somebody who has the card for it, and as a bluff.

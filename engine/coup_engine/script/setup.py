@@ -97,10 +97,10 @@ class Setup:
         if any(fold(word) in tuple(Side) for word in rest):
             raise UnreadableScript("write the side once, as the last word of the line")
         cards = _DEAD_MARK.sub("-", " ".join(rest)).split()
-        purse = read_coins(coins)
+        count = read_coins(coins)
         hand = tuple(read_card(word) for word in cards if word[0] != "-")
         dead = tuple(read_card(word[1:]) for word in cards if word[0] == "-")
-        self._seats.append(_SeatLine(line, name, purse, hand, dead, side))
+        self._seats.append(_SeatLine(line, name, count, hand, dead, side))
 
     def _check_name(self, name: str) -> None:
         if len(name) > _MAX_NAME:

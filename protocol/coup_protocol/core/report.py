@@ -28,9 +28,7 @@ class Report(Struct, frozen=True):
     problem: Problem | None = None
     culprit: str | None = None  # who signed the evidence of a foul
     entry: int | None = None  # where that evidence is, counting from 0
-    claim: Problem | None = (
-        None  # why the keeper says it stopped: unproven, and quoted in `problem`
-    )
+    claim: Problem | None = None  # the keeper's unproven reason for stopping; `problem` quotes it
 
     @property
     def is_fair(self) -> bool:

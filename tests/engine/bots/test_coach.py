@@ -5,7 +5,8 @@ import pytest
 
 from coup_engine import Character
 from coup_engine.bots import load_policy
-from coup_engine.bots.coach import Why, advise
+from coup_engine.bots.advice import Why
+from coup_engine.bots.coach import advise
 from coup_engine.script import write_move
 from tests.engine.bots.games import TABLES, position, questions, seen_by
 
