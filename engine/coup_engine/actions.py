@@ -12,13 +12,15 @@ from coup_engine.rules import Rules
 
 
 class Aim(Enum):
+    """Whom an action may name as its target."""
+
     NOBODY = auto()
     OPPONENT = auto()
     ANYBODY = auto()  # the actor and allies too
 
 
 class Action(Struct, frozen=True):
-    """An action is blocked by its target or, if it has none, by any opponent."""
+    """What an action claims, costs and gives. Its target or, with none, any opponent may block."""
 
     verb: Verb
     claim: Character | None = None

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Character(StrEnum):
+    """The face of a card. A game has the Ambassador or the Inquisitor, never both."""
+
     DUKE = "duke"
     ASSASSIN = "assassin"
     CAPTAIN = "captain"
@@ -21,6 +23,7 @@ class Side(StrEnum):
 
     @property
     def other(self) -> "Side":
+        """The side that a conversion leads to."""
         return Side.REFORMIST if self is Side.LOYALIST else Side.LOYALIST
 
 

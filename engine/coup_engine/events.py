@@ -8,14 +8,20 @@ from coup_engine.questions import Cause, Claim
 
 
 class Event(Struct, frozen=True):
+    """Something that happened to `seat`, or that it did."""
+
     seat: int
 
 
 class TurnBegan(Event, frozen=True):
+    """It is the seat's turn. The first has the `number` 1."""
+
     number: int
 
 
 class Acted(Event, frozen=True):
+    """The seat declared an action and `paid` for it. It may yet be challenged or blocked."""
+
     verb: Verb
     target: int | None
     claim: Claim | None
@@ -29,10 +35,14 @@ class Passed(Event, frozen=True):
 
 
 class Challenged(Event, frozen=True):
+    """The seat was the first to challenge `claim`."""
+
     claim: Claim
 
 
 class Blocked(Event, frozen=True):
+    """The seat declared a block of `actor`'s action. It may yet be challenged."""
+
     claim: Claim
     actor: int
     verb: Verb
@@ -54,11 +64,15 @@ class Conceded(Event, frozen=True):
 
 
 class BlockStood(Event, frozen=True):
+    """The seat's block went unchallenged or was proved, so `actor`'s action has no effect."""
+
     actor: int
     verb: Verb
 
 
 class Lost(Event, frozen=True):
+    """The seat turned `card` face up for good."""
+
     card: Character
     cause: Cause
 
@@ -72,10 +86,14 @@ class Took(Event, frozen=True):
 
 
 class Refunded(Event, frozen=True):
+    """The seat's claim failed, so it got back what the action had cost."""
+
     coins: int
 
 
 class Converted(Event, frozen=True):
+    """The seat is now on `side`, by its own action or another's."""
+
     side: Side
 
 
@@ -88,24 +106,28 @@ class Exchanged(Event, frozen=True):
 
 
 class Showed(Event, frozen=True):
+    """The seat showed a card to the Inquisitor at seat `to`."""
+
     to: int
 
 
 class Judged(Event, frozen=True):
+    """The seat examined `holder`'s card, and returned it or had it `discarded`."""
+
     holder: int
     discarded: bool
 
 
 class WentOut(Event, frozen=True):
-    pass
+    """The seat lost its last card."""
 
 
 class Left(Event, frozen=True):
-    pass
+    """The seat left or was dropped, and its hidden cards went back into the Court."""
 
 
 class Won(Event, frozen=True):
-    pass
+    """The seat is the last one in, and the game is over."""
 
 
 class Secret(Event, frozen=True):
@@ -113,14 +135,20 @@ class Secret(Event, frozen=True):
 
 
 class Drew(Secret, frozen=True):
+    """These cards joined the seat's hand, from the Court or as its pick in the draft."""
+
     cards: Cards
 
 
 class Returned(Secret, frozen=True):
+    """The seat put these cards into the Court, after an exchange or an examination."""
+
     cards: Cards
 
 
 class Saw(Secret, frozen=True):
+    """The seat was shown `holder`'s card in an examination."""
+
     holder: int
     card: Character
 

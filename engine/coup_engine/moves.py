@@ -8,6 +8,8 @@ from coup_engine.cards import Cards
 
 
 class Verb(StrEnum):
+    """The kinds of move: actions, answers to them, and choices about cards."""
+
     INCOME = "income"
     AID = "aid"
     COUP = "coup"

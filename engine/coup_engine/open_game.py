@@ -20,6 +20,8 @@ NextCard = Callable[[Sequence[Character]], Character]
 
 
 class OpenDealer:
+    """Holds the `court` and each seat's `sights`, and draws the card that `next_card` names."""
+
     def __init__(self, court: Cards, hands: Sequence[Cards], next_card: NextCard) -> None:
         self.court = list(court)
         self.sights = [Sight(tuple(sorted(hand))) for hand in hands]
@@ -76,7 +78,7 @@ class OpenDealer:
 
 
 class OpenGame:
-    """A game with open cards. `events` holds everything so far, all seats' secrets included."""
+    """A game with open cards: its `state`, and all `events` so far, every seat's secrets too."""
 
     def __init__(self, start: Outcome, dealer: OpenDealer) -> None:
         self.dealer = dealer
@@ -91,6 +93,7 @@ class OpenGame:
         return cls(start, OpenDealer(ruleset.deck(seats), [()] * seats, random.choice))
 
     def view(self, seat: int | None) -> View:
+        """What this seat may know now, or a spectator if `seat` is None."""
         if seat is None:
             return View(self.state)
         return View(self.state, seat, self.dealer.sights[seat])
@@ -101,6 +104,7 @@ class OpenGame:
         return self._advance(outcome, move.cards and tuple(map(Character, move.cards)))
 
     def leave(self, seat: int) -> list[Event]:
+        """Take a seat out, and return the new events. Raises IllegalMove if it no longer plays."""
         outcome = inputs.leave(self.state, seat)
         self.dealer.drop(seat)
         return self._advance(outcome)

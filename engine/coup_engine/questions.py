@@ -16,6 +16,7 @@ class Claim(Struct, frozen=True):
     denies: bool = False
 
     def is_true(self, hand: Cards) -> bool:
+        """Whether a seat with these hidden cards is telling the truth."""
         return (self.character in hand) != self.denies
 
 
@@ -36,23 +37,31 @@ class Question(Struct, frozen=True):
 
 
 class ChooseAction(Question, frozen=True):
-    pass
+    """Which action to take: the question that opens a turn."""
 
 
 class ChallengeWindow(Question, frozen=True):
+    """Whether to challenge `claim` or pass. The first challenge closes it for everybody."""
+
     claim: Claim
 
 
 class BlockWindow(Question, frozen=True):
+    """Whether to block as one of `characters` or pass. The first block closes it for everybody."""
+
     characters: Cards
 
 
 class AnswerChallenge(Question, frozen=True):
+    """Whether to prove `claim`, or to concede by revealing a card and losing it."""
+
     claim: Claim
     challenger: int
 
 
 class LoseCard(Question, frozen=True):
+    """Which card to turn face up for good."""
+
     cause: Cause
 
 
@@ -63,7 +72,7 @@ class ChooseKeep(Question, frozen=True):
 
 
 class DraftPick(Question, frozen=True):
-    pass
+    """Which character to take as the second card, in a two-player draft."""
 
 
 class ChooseShow(Question, frozen=True):

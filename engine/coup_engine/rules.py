@@ -25,13 +25,16 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def characters(self) -> Cards:
+        """The five that are in the game."""
         return _WITH_INQUISITOR if self.inquisitor else _WITH_AMBASSADOR
 
     @property
     def fifth(self) -> Character:
+        """The character that exchanges: the Inquisitor or the Ambassador."""
         return self.characters[-1]
 
     def drafts(self, seats: int) -> bool:
+        """Whether a game with this many seats begins with a draft."""
         return self.draft and seats == 2
 
     def copies(self, seats: int) -> int:

@@ -12,6 +12,8 @@ from coup_engine.rules import Rules
 
 
 class Seat(Struct, frozen=True):
+    """What everybody can see of one player."""
+
     coins: int
     influence: int  # the cards that it can still lose; 0 when out
     held: int  # the cards in its hand now: more during an exchange, fewer before a draw
@@ -22,6 +24,8 @@ class Seat(Struct, frozen=True):
 
 
 class Turn(Struct, frozen=True):
+    """Whose turn it is, and what has been declared in it so far."""
+
     number: int  # from 1; 0 during the deal
     actor: int
     action: Action | None = None
@@ -43,6 +47,8 @@ Step = Question | Operation | AutoStep
 
 
 class State(Struct, frozen=True):
+    """All that is public in a game. `court` counts cards, and `reserve` counts coins."""
+
     rules: Rules
     seats: tuple[Seat, ...]
     court: int
@@ -66,10 +72,12 @@ class State(Struct, frozen=True):
 
     @property
     def playing(self) -> tuple[int, ...]:
+        """The seats that are still in."""
         return tuple([index for index, seat in enumerate(self.seats) if seat.influence])
 
     @property
     def dead(self) -> Cards:
+        """Every card that lies face up, in seat order."""
         return tuple(card for seat in self.seats for card in seat.dead)
 
     def opponents(self, seat: int) -> tuple[int, ...]:

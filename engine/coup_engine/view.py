@@ -33,6 +33,7 @@ class View(Struct, frozen=True):
 
     @property
     def hand(self) -> Cards:
+        """This seat's hidden cards, sorted. A spectator has none."""
         return self.sight.hand
 
     @property
@@ -66,6 +67,7 @@ class View(Struct, frozen=True):
         return q.Claim(self.seat, action.claim, denies=action.denies)
 
     def is_bluff(self, move: Move) -> bool:
+        """Whether the move makes a claim that this seat's hand does not bear out."""
         claim = self.claim_of(move)
         return claim is not None and not claim.is_true(self.sight.hand)
 

@@ -12,7 +12,7 @@ from coup_protocol.core.scene import (
     Moment,
     Scene,
 )
-from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, TableCard, Timers
+from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Standby, TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
 
@@ -34,6 +34,7 @@ __all__ = [
     "Reason",
     "Report",
     "Scene",
+    "Standby",
     "TableCard",
     "Timers",
     "Verdict",

@@ -26,3 +26,4 @@ NAMES = (
     "Wicket",
     "Zephyr",
 )
+"""A table gives each bot that it adds one of these."""

@@ -14,7 +14,9 @@ from coup_engine.moves import Move
 from coup_engine.view import View
 
 LEVELS = ("easy", "normal", "hard")
+"""The bots that people play against, weakest first."""
 YARDSTICKS = ("random", "honest", "duke", "challenger")
+"""The fixed bots that others are measured against."""
 
 # By path, so that no bot is imported until it is asked for.
 _BUILT_IN = {
@@ -44,7 +46,7 @@ class BotError(Exception):
 
 
 def decide(policy: Policy, view: View, events: Sequence[Event], random: Random) -> Move:
-    """Ask a policy for its move, and make sure that it is legal."""
+    """Ask a policy for its move. Raises BotError if it raises, or if its move is not legal."""
     try:
         move = policy.choose(view, events, random)
     except (Exception, SystemExit) as error:
@@ -73,7 +75,7 @@ class UnknownBot(ValueError):
 
 
 def load_policy(name: str) -> Callable[[], Policy]:
-    """What makes the bot of this name: a level, a yardstick or `module:Class`."""
+    """What makes the bot of a level, a yardstick or `module:Class`. Raises UnknownBot."""
     name = name.strip()
     if built_in := _BUILT_IN.get(name.lower()):
         return _find(f"{__package__}.{built_in}")

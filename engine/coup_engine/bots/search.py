@@ -43,7 +43,7 @@ def search(beliefs: Beliefs, moves: list[Move], random: Random) -> tuple[Move, f
 
 
 def _shortlist(beliefs: Beliefs, moves: list[Move]) -> dict[Move, float]:
-    """The moves worth playing out, each with a handicap that settles close calls by its estimate."""
+    """The moves to play out, each with a handicap from its estimate, to settle close calls."""
     estimates = {move: estimate(beliefs, move) for move in moves}
     top = max(estimates.values())
     chosen: dict[Move, float] = {}

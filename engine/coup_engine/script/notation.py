@@ -9,6 +9,7 @@ from coup_engine.cards import Character
 from coup_engine.moves import Move, Verb
 
 MAX_SCRIPT_BYTES = 1_000_000
+"""`run_script` refuses a longer script unread."""
 _MAX_DIGITS = 6
 _MAX_QUOTED = 40
 

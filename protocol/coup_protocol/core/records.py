@@ -13,7 +13,7 @@ __all__ = ["read_history", "verify"]
 
 
 def verify(data: bytes) -> Report:
-    """Check every signature, proof and seed of a record."""
+    """Check every signature, proof and seed of a record. Bad bytes give the verdict `damaged`."""
     try:
         return _judge(record.parse(data))[1]
     except ProtocolError as error:

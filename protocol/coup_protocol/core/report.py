@@ -8,6 +8,8 @@ from coup_protocol.wire.problems import Problem
 
 
 class Verdict(StrEnum):
+    """What a record proves about its game. `docs/records.md` defines each."""
+
     FAIR = "fair"
     FAIR_UNOPENED = "fair-unopened"
     UNFINISHED = "unfinished"
@@ -17,7 +19,7 @@ class Verdict(StrEnum):
 
 
 class Report(Struct, frozen=True):
-    """Players are given by name. `problem` says why the verdict is anything but `fair`."""
+    """The verdict on a game, with its players by name. `problem` says why it is not `fair`."""
 
     verdict: Verdict
     winner: str | None = None
@@ -32,4 +34,5 @@ class Report(Struct, frozen=True):
 
     @property
     def is_fair(self) -> bool:
+        """Whether every proof holds and the game counts, even if some seeds stayed secret."""
         return self.verdict in (Verdict.FAIR, Verdict.FAIR_UNOPENED)

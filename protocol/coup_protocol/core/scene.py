@@ -16,6 +16,8 @@ from coup_protocol.wire.problems import Problem
 
 
 class Countdown(Struct, frozen=True):
+    """A timer of `length` seconds, which `ends` at that time of the session's clock."""
+
     ends: float
     length: float
 
@@ -28,6 +30,8 @@ class Absence(Struct, frozen=True):
 
 
 class Fairness(Struct, frozen=True):
+    """What this machine has checked of a game's deal, and what it could not."""
+
     commitments: Mapping[int, bytes]  # by seat
     fingerprints: tuple[str, ...]  # three words for each shuffle of the Court, oldest first
     proofs: int  # checked so far
@@ -58,6 +62,8 @@ class History(Struct, frozen=True):
 
 
 class GameScene(Struct, frozen=True):
+    """One game, as this machine's own seat or a spectator sees it."""
+
     id: bytes
     players: tuple[Player, ...]
     timers: Timers
@@ -83,12 +89,16 @@ class Contact(Enum):
 
 
 class ChatLine(Struct, frozen=True):
+    """One message of the chat, already made safe to show."""
+
     name: str
     text: str
     mine: bool = False
 
 
 class Scene(Struct, frozen=True):
+    """All that one machine knows of its table at one moment. Each change makes a new one."""
+
     lobby: Lobby
     me: Member | None  # None on a host that has no seat
     game: GameScene | None = None  # the game in progress, or the last one until the next starts
@@ -102,4 +112,5 @@ class Scene(Struct, frozen=True):
 
     @property
     def owns_lobby(self) -> bool:
+        """Whether this machine's player may set the rules, add bots and remove members."""
         return self.me is not None and self.me == self.lobby.owner

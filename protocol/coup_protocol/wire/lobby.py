@@ -31,6 +31,8 @@ class Kind(StrEnum):
 
 
 class Player(Shape, frozen=True):
+    """Who has a seat in a game, and the public key of the machine that signs for it."""
+
     name: str
     machine: Key
     kind: Kind = Kind.HUMAN
@@ -65,6 +67,8 @@ class Standby(Shape, frozen=True):
 
 
 class Lobby(Shape, frozen=True):
+    """A table's members and options, as its host last described them."""
+
     table: Id
     title: str
     host: Key
@@ -89,6 +93,7 @@ class Lobby(Shape, frozen=True):
 
     @property
     def seated(self) -> tuple[Member, ...]:
+        """The members who play in the next game, in seat order."""
         return tuple(member for member in self.members if member.seated)
 
     @property

@@ -8,6 +8,8 @@ from coup_protocol.wire.text import clean
 
 
 class Reason(StrEnum):
+    """The code of a `Problem`. Programs go by this, as the sentences may change."""
+
     # Getting in
     BAD_ADDRESS = auto()
     UNKNOWN_HOST = auto()
@@ -178,6 +180,8 @@ SENTENCES = {
 
 
 class Problem(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Something that went wrong. `str()` gives it as an English sentence."""
+
     reason: Reason
     name: str = ""  # whom it is about
     detail: str = ""
@@ -186,6 +190,7 @@ class Problem(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         return SENTENCES[self.reason].format(name=self.name, detail=self.detail).strip()
 
     def cleaned(self) -> "Problem":
+        """A copy whose `name` and `detail` are short, and safe to show."""
         return Problem(self.reason, clean(self.name, 40), clean(self.detail, 300))
 
 
