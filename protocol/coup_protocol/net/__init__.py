@@ -11,7 +11,7 @@ from coup_protocol.net.options import House, Profile, TableOptions
 from coup_protocol.net.storage.folder import Folder, SavedSeat, read_record
 
 if TYPE_CHECKING:
-    from coup_protocol.net.dialling import ask_table
+    from coup_protocol.net.greeting import ask_table
     from coup_protocol.net.opening import host, join, join_through, resume, solo
     from coup_protocol.net.session import Session
 else:
@@ -19,7 +19,7 @@ else:
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(name)
-        module = {"ask_table": "dialling", "Session": "session"}.get(name, "opening")
+        module = {"ask_table": "greeting", "Session": "session"}.get(name, "opening")
         return getattr(import_module(f"{__name__}.{module}"), name)
 
 

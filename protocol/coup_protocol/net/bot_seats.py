@@ -27,15 +27,15 @@ class BotSeats:
         node: Node,
         think: float | None,
         wake: Callable[[], None],
-        tell: Callable[[Problem], None],
+        notify: Callable[[Problem], None],
     ) -> None:
-        self._node, self._think, self._wake, self._tell = node, think, wake, tell
+        self._node, self._think, self._wake, self._notify = node, think, wake, notify
         self._random = Random(node.config.entropy(16))
         self._game = b""
         self._policies: dict[int, tuple[Policy, threading.Lock]] = {}
         self._thinking: dict[_Asked, asyncio.Task[None]] = {}
 
-    def look(self) -> None:
+    def update(self) -> None:
         """Start on each new question, and stop on those that have closed."""
         asked = {(each.game, each.seat, each.number): each for each in self._node.bot_questions()}
         for key in [key for key in self._thinking if key not in asked]:
@@ -51,7 +51,7 @@ class BotSeats:
         try:
             move = await self._choose(question, random)
         except (BotError, UnknownBot) as error:
-            self._tell(Problem(Reason.BOT_FAILED, question.name, str(error)).cleaned())
+            self._notify(Problem(Reason.BOT_FAILED, question.name, str(error)).cleaned())
             move = question.view.default_move()
         await asyncio.sleep(due - time.monotonic())
         self._node.decide(question.game, question.seat, question.number, move)

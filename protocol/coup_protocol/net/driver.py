@@ -12,10 +12,10 @@ from coup_protocol.core import effects as fx
 from coup_protocol.core.node import Node
 from coup_protocol.net.address import Address
 from coup_protocol.net.connection import Connection
-from coup_protocol.net.dialling import explained
+from coup_protocol.net.greeting import explained
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import tls
-from coup_protocol.net.transport.listener import Caller, Listener, ip_of
+from coup_protocol.net.transport.callers import Caller, Listener, ip_of
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import Problem, ProtocolError
 
@@ -44,7 +44,7 @@ class Driver:
         self._connections: dict[int, Connection] = {}
         self._dials: dict[int, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
-        self._pump: asyncio.Handle | None = None
+        self._next_work: asyncio.Handle | None = None
         self._ticker = self._loop.call_later(_TICK, self._tick)
         if listener:
             listener.start(self._serve)
@@ -52,8 +52,8 @@ class Driver:
 
     def wake(self) -> None:
         """The node has had some input."""
-        if self._pump is None:
-            self._pump = self._loop.call_soon(self._work)
+        if self._next_work is None:
+            self._next_work = self._loop.call_soon(self._work)
 
     def admit(self, line: socket.socket) -> None:
         """Serve a process of the same server. Guesses are counted apart from the network's."""
@@ -82,13 +82,13 @@ class Driver:
         self.wake()
 
     def _work(self) -> None:
-        self._pump, until = None, time.monotonic() + _SLICE
+        self._next_work, until = None, time.monotonic() + _SLICE
         busy = True
         while busy and (now := time.monotonic()) < until:
             busy = self.node.work(now)
             self._carry_out()
         if busy:
-            self._pump = self._loop.call_later(_PAUSE, self._work)
+            self._next_work = self._loop.call_later(_PAUSE, self._work)
         self._on_change()
 
     def _carry_out(self) -> None:
@@ -115,7 +115,7 @@ class Driver:
             address = dial.address
             if not self._connect:
                 address = ip_of(connection.info("peername"))
-                self._stand_by(ip_of(connection.info("sockname")))
+                self._listen_as_standby(ip_of(connection.info("sockname")))
             self.node.connected(time.monotonic(), dial.link, address, connection.certificate)
             return dial.link
 
@@ -132,17 +132,17 @@ class Driver:
             self.node.closed(time.monotonic(), dial.link)
             self.wake()
 
-    def _stand_by(self, address: str) -> None:
+    def _listen_as_standby(self, address: str) -> None:
         """Listen where the table can reach this machine, in case it has to become the host."""
         if self.listener is None:
             with suppress(ProtocolError, OSError):  # Without one it can still play and vote.
-                tls.listener_identity()
+                tls.own_certificate()
                 self.listener = Listener(address, 0)
                 self.listener.start(self._serve)
                 self.node.listening(*self.listener.address)
 
     async def _serve(self, line: socket.socket, caller: Caller, local: bool = False) -> None:
-        identity = None if local else tls.listener_identity()
+        identity = None if local else tls.own_certificate()
 
         def opened(connection: Connection) -> int:
             certificate = identity.fingerprint if identity else b""

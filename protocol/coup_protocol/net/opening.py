@@ -21,7 +21,7 @@ from coup_protocol.net.session import Session
 from coup_protocol.net.storage.folder import SavedSeat
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import tls
-from coup_protocol.net.transport.listener import Listener
+from coup_protocol.net.transport.callers import Listener
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, Wish
 from coup_protocol.wire.problems import ProtocolError, Reason
@@ -161,7 +161,7 @@ def _lobby(config: NodeConfig, options: TableOptions) -> Lobby:
 
 def _listen(address: str, port: int) -> Listener:
     try:
-        tls.listener_identity()
+        tls.own_certificate()
     except OSError as error:
         raise ProtocolError(Reason.CANNOT_LISTEN, detail=str(error)) from None
     return Listener(address, port)

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from coup_protocol.net.address import Address
-from coup_protocol.net.dialling import greet
+from coup_protocol.net.greeting import greet
 from coup_protocol.net.options import Profile
 from coup_protocol.net.storage.folder import SavedSeat
 from coup_protocol.wire import limits

@@ -15,7 +15,7 @@ from coup_protocol.net.address import Address
 from coup_protocol.net.bot_seats import BotSeats
 from coup_protocol.net.driver import Connect, Driver
 from coup_protocol.net.storage.store import Store
-from coup_protocol.net.transport.listener import Listener
+from coup_protocol.net.transport.callers import Listener
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import TableCard, Timers
@@ -44,14 +44,14 @@ class Session:
         self._node, self._discovery = node, discovery
         self._scene = node.scene
         self._subscribers: list[_Subscriber] = []
-        self._unheard: list[Problem] = []
+        self._undelivered: list[Problem] = []
         self._changed = asyncio.Event()
         self._announcer: Announcer | None = None
-        self._chores: set[asyncio.Task[None]] = set()
+        self._closing_announcers: set[asyncio.Task[None]] = set()
         self._closing: asyncio.Task[None] | None = None
-        store.warn = self._tell
-        self._driver = Driver(node, store, self._refresh, self._tell, listener, connect)
-        self._bots = BotSeats(node, think, self._driver.wake, self._tell)
+        store.warn = self._notify
+        self._driver = Driver(node, store, self._refresh, self._notify, listener, connect)
+        self._bots = BotSeats(node, think, self._driver.wake, self._notify)
         self._announce()
 
     @property
@@ -86,8 +86,8 @@ class Session:
         """Returns the function that unsubscribes."""
         subscriber = on_change, on_notice
         self._subscribers.append(subscriber)
-        while on_notice and self._unheard:
-            asyncio.get_running_loop().call_soon(on_notice, self._unheard.pop(0))
+        while on_notice and self._undelivered:
+            asyncio.get_running_loop().call_soon(on_notice, self._undelivered.pop(0))
 
         def unsubscribe() -> None:
             self._subscribers = [other for other in self._subscribers if other is not subscriber]
@@ -183,7 +183,7 @@ class Session:
 
     def _refresh(self) -> None:
         scene = self._node.scene
-        self._bots.look()
+        self._bots.update()
         if self._node.ending and self._closing is None:
             self._closing = asyncio.create_task(self._release())
         elif scene == self._scene:
@@ -195,12 +195,12 @@ class Session:
         for on_change, _ in list(self._subscribers):
             on_change()
 
-    def _tell(self, problem: Problem) -> None:
+    def _notify(self, problem: Problem) -> None:
         listeners = [on_notice for _, on_notice in self._subscribers if on_notice]
         for on_notice in listeners:  # Later: one that fails must not cost the core an effect.
             asyncio.get_running_loop().call_soon(on_notice, problem)
         if not listeners and problem.reason is Reason.CANNOT_SAVE:
-            self._unheard.append(problem)
+            self._undelivered.append(problem)
 
     def _announce(self) -> None:
         listener = self._driver.listener
@@ -210,7 +210,7 @@ class Session:
             self._announcer = self._announcer or Announcer(listener.address)
             self._announcer.update(self.card)
         elif self._announcer:
-            self._chores.add(asyncio.create_task(self._announcer.close()))
+            self._closing_announcers.add(asyncio.create_task(self._announcer.close()))
             self._announcer = None
 
     async def _close(self) -> None:
@@ -219,4 +219,4 @@ class Session:
         await asyncio.shield(self._closing)
 
     async def _release(self) -> None:
-        await asyncio.gather(self._driver.close(), *self._chores)
+        await asyncio.gather(self._driver.close(), *self._closing_announcers)

@@ -56,7 +56,7 @@ async def test_a_table_speaks_tls_1_3_alone(club):
 
 
 async def test_a_guest_does_not_fall_back_on_an_older_tls(club):
-    old = tls.listener_identity.__wrapped__().context
+    old = tls.own_certificate.__wrapped__().context
     old.minimum_version = old.maximum_version = ssl.TLSVersion.TLSv1_2
     callers = []
     address = await club.serve(lambda reader, writer: callers.append(writer), ssl=old)
@@ -78,7 +78,7 @@ async def test_nothing_travels_in_the_clear(club):
 async def test_a_relay_with_another_certificate_is_refused(club):
     host = await club.host()
     relay = Relay(host.address, ssl=tls.caller_context())
-    address = await club.serve(relay, ssl=tls.listener_identity.__wrapped__().context)
+    address = await club.serve(relay, ssl=tls.own_certificate.__wrapped__().context)
 
     assert (await refusal(club.join(address))).reason is Reason.NOT_PROVEN
 
@@ -94,7 +94,7 @@ async def test_a_relay_with_another_certificate_is_refused(club):
 )
 async def test_a_guest_is_told_which_side_should_upgrade(club, step, advice):
     answer = answering(framed(banner(limits.PROTOCOL_VERSION + step)) + framed(b"\xc1 who knows"))
-    address = await club.serve(answer, ssl=tls.listener_identity().context)
+    address = await club.serve(answer, ssl=tls.own_certificate().context)
     assert advice in str(await refusal(club.join(address)))
     assert advice in str(await refusal(net.ask_table(address, 60)))
 
@@ -112,7 +112,7 @@ async def test_a_host_tells_another_version_its_own_and_hangs_up(club, step):
     "answer", [b"HTTP/1.1 400 Bad Request\r\n\r\n", framed(b"hi"), framed(BANNER) + framed(b"\xc1")]
 )
 async def test_another_kind_of_server_is_called_not_a_table(club, answer, secured):
-    context = tls.listener_identity().context if secured else None
+    context = tls.own_certificate().context if secured else None
     address = await club.serve(answering(answer), ssl=context)
     for attempt in club.join, lambda address: net.ask_table(address, 60):
         problem = await refusal(attempt(address))

@@ -14,7 +14,7 @@ from coup_protocol.core.link.links import Links
 from coup_protocol.core.records import verify
 from coup_protocol.log.signed import sign
 from coup_protocol.net.transport import tls
-from coup_protocol.net.transport.listener import Listener
+from coup_protocol.net.transport.callers import Listener
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.framing import framed
@@ -139,7 +139,7 @@ def crowd_of(size, from_each):
 @pytest.mark.usefixtures("patient")
 @pytest.mark.parametrize("in_all", [False, True], ids=["from one address", "in all"])
 async def test_strangers_are_turned_away_or_make_room(club, monkeypatch, in_all):
-    monkeypatch.setattr("coup_protocol.net.transport.listener._PROMPT", 600.0)
+    monkeypatch.setattr("coup_protocol.net.transport.callers._SLOW_HANDSHAKE", 600.0)
     host, from_each = await club.host(), limits.MAX_STRANGERS_FROM_ONE_ADDRESS
     crowd = crowd_of(limits.MAX_STRANGERS if in_all else from_each, from_each)
     oldest, *_ = [await club.visit(host.address, source) for source in crowd]
@@ -151,7 +151,7 @@ async def test_strangers_are_turned_away_or_make_room(club, monkeypatch, in_all)
     else:
         await spectator(club, host, "127.0.0.99")
 
-    monkeypatch.setattr("coup_protocol.net.transport.listener._PROMPT", 0.0)
+    monkeypatch.setattr("coup_protocol.net.transport.callers._SLOW_HANDSHAKE", 0.0)
     assert (await club.join(host.address)).scene.me.seated
     assert await oldest.receive() is None
 

@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from coup_protocol.net.address import Address
-from coup_protocol.net.dialling import ask_table
 from coup_protocol.net.discovery.interfaces import Interface
 from coup_protocol.net.discovery.mdns import Multicast
+from coup_protocol.net.greeting import ask_table
 from coup_protocol.wire.limits import PROTOCOL_VERSION
 from coup_protocol.wire.lobby import TableCard
 from coup_protocol.wire.problems import ProtocolError

@@ -17,7 +17,7 @@ BUSY = bytes([21, 3, 3, 0, 2, 2, 49])
 """The alert "access denied", with which a crowded table turns a caller away at no cost."""
 
 
-class Identity(NamedTuple):
+class Certificate(NamedTuple):
     context: ssl.SSLContext
     fingerprint: bytes
 
@@ -37,7 +37,7 @@ def caller_context() -> ssl.SSLContext:
 
 
 @cache
-def listener_identity() -> Identity:
+def own_certificate() -> Certificate:
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
@@ -61,15 +61,15 @@ def listener_identity() -> Identity:
         private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
         path.write_bytes(private + certificate.public_bytes(pem))
         context.load_cert_chain(path, password=password)
-    return Identity(context, fingerprint(certificate.public_bytes(serialization.Encoding.DER)))
+    return Certificate(context, fingerprint(certificate.public_bytes(serialization.Encoding.DER)))
 
 
 @contextmanager
 def _scratch_file() -> Iterator[Path]:
     """In memory where the system allows it, so that a full disk does not stop a table."""
     if sys.platform == "linux" and hasattr(os, "memfd_create") and os.path.isdir("/proc/self/fd"):
-        with open(os.memfd_create("identity")) as file:
+        with open(os.memfd_create("certificate")) as file:
             yield Path("/proc/self/fd", str(file.fileno()))
     else:
         with tempfile.TemporaryDirectory() as folder:
-            yield Path(folder, "identity.pem")
+            yield Path(folder, "certificate.pem")

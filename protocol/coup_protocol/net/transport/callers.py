@@ -15,7 +15,7 @@ from coup_protocol.net.transport.tcp import listening_socket
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import ProtocolError, Reason
 
-_PROMPT = 1.0  # A stranger that is slower than this may be turned out to make room.
+_SLOW_HANDSHAKE = 1.0  # A stranger that is slower than this may be turned out to make room.
 
 
 class Caller:
@@ -91,7 +91,7 @@ class Listener:
         ):
             strangers = [task for task in crowd if self._callers[task].is_stranger()]
             if len(crowd) >= most or len(strangers) >= most_strangers:
-                if not strangers or new.since - self._callers[strangers[0]].since < _PROMPT:
+                if not strangers or new.since - self._callers[strangers[0]].since < _SLOW_HANDSHAKE:
                     return False
                 strangers[0].cancel()
                 del self._callers[strangers[0]]
