@@ -18,15 +18,15 @@ def show_two_logs():
     """The first seat is shown a log in which the first two answers came in the other order."""
     honest_push, shown = LogSender.push, Chain()
 
-    def push(feed):
-        node_state, game = feed._node_state, feed._node_state.game
-        if not game or feed.link.key != game.referee.start.players[0].machine:
-            return honest_push(feed)
+    def push(sender):
+        node_state, game = sender._node_state, sender._node_state.game
+        if not game or sender.link.key != game.referee.start.players[0].machine:
+            return honest_push(sender)
         log = game.referee.chain.entries
         log = [log[0], log[2], log[1], *log[3:]] if len(log) > 2 else log[:1]
         for entry in log[len(shown) :]:
             shown.append(shown.sign_entry(node_state.key, message_of(entry)))
-            node_state.links.send(feed.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
+            node_state.links.send(sender.link, Entry(game.id, len(shown) - 1, shown.entries[-1]))
         return False
 
     patch.object(LogSender, "push", push).start()
@@ -44,7 +44,7 @@ def drop_a_live_seat(*, waits):
 
     patch.object(NodeState, "__init__", as_an_old_copy).start()
 
-    def call_the_roll(sequencer, present):
+    def mark_and_drop_seats(sequencer, present):
         game, referee = sequencer.game, sequencer.game.referee
         victim = referee.start.players[0].machine
         if referee.play.state.turn.number <= len(referee.start.players) or referee.is_closed:
@@ -52,17 +52,17 @@ def drop_a_live_seat(*, waits):
         if victim not in referee.roster.machines:
             return
         if victim not in referee.roster.missing:
-            sequencer.say(Missing(game.id, victim))
+            sequencer.chain_own(Missing(game.id, victim))
         if not waits or game.deadlines.grace_is_over(victim, sequencer._node_state.now):
-            sequencer.say(Gone(game.id, victim))
+            sequencer.chain_own(Gone(game.id, victim))
 
-    patch.object(Sequencer, "call_the_roll", call_the_roll).start()
+    patch.object(Sequencer, "mark_and_drop_seats", mark_and_drop_seats).start()
 
 
 def drop_without_witnesses():
     """Once the game stands still, the last seat alone is told that the first is gone."""
 
-    def call_the_roll(sequencer, present):
+    def mark_and_drop_seats(sequencer, present):
         node_state, game, chain = (
             sequencer._node_state,
             sequencer.game,
@@ -73,7 +73,7 @@ def drop_without_witnesses():
             entry = chain.sign_entry(node_state.key, sign(node_state.key, Gone(game.id, first)))
             node_state.links.send(link, Entry(game.id, len(chain), entry))
 
-    patch.object(Sequencer, "call_the_roll", call_the_roll).start()
+    patch.object(Sequencer, "mark_and_drop_seats", mark_and_drop_seats).start()
 
 
 CHEATS = {

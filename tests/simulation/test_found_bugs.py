@@ -47,9 +47,9 @@ def test_an_election_that_needs_every_vote_recovers_from_failed_tries(monkeypatc
 
 def test_a_log_on_its_way_to_a_neighbour_survives_the_giving_up_of_its_game():
     guest = still_table(2).processes[1]
-    feed = LogSender(guest.node_state, guest.node._role.host_link, Position(), whole=True)
+    sender = LogSender(guest.node_state, guest.node._role.host_link, Position(), whole=True)
     patch(guest.node_state, "game", None)
-    assert not feed.push()
+    assert not sender.push()
 
 
 def test_a_ready_mark_does_not_outlive_a_crash_and_get_the_host_blamed():

@@ -83,7 +83,7 @@ def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
     key, nonce, table = node_state.me, _nonce(node_state), node_state.lobby.table
     transcript = _transcript(certificate, hello, key, nonce, table)
     asked = node_state.hosting and not node_state.knows(hello.key)
-    passphrase = node_state.door_passphrase(local=link.local) if asked else ""
+    passphrase = node_state.passphrase_to_ask(local=link.local) if asked else ""
     proof, card = (
         node_state.key.sign("listener", transcript),
         node_state.card if node_state.hosting else None,
@@ -112,7 +112,7 @@ def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
     if not node_state.knows(hello.key):
         if not node_state.hosting:
             raise ProtocolError(Reason.NOT_HOSTING)
-        if node_state.door_passphrase(local=link.local) not in ("", passphrase):
+        if node_state.passphrase_to_ask(local=link.local) not in ("", passphrase):
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)
     link.key, link.join = hello.key, join
 

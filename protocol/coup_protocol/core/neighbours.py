@@ -32,11 +32,11 @@ _MOST_AT_ONCE = 600  # likewise; and more than MARK_RATE lets two logs part by b
 
 @dataclass
 class _Neighbour:
-    told: Status | None = None
-    told_at: float = -inf
+    sent: Status | None = None
+    sent_at: float = -inf
     ahead: tuple[Position, float] | None = None  # where its log was and this one's is not, and when
     fetched: tuple[Position, float] | None = None
-    feed: LogSender | None = None
+    sender: LogSender | None = None
     has_left: bool = False
     batches: Bucket = field(default_factory=lambda: Bucket(_BATCH_RATE))
 
@@ -68,7 +68,7 @@ class Neighbours:
             case f.Entry() if not self._take(link, frame, role):
                 return False
             case f.Fetch() if not self._node_state.hosting:
-                self._neighbours[link].feed = LogSender(
+                self._neighbours[link].sender = LogSender(
                     self._node_state, link, frame.position, whole=True
                 )
             case f.Submit():
@@ -80,13 +80,13 @@ class Neighbours:
         """Send a neighbour a few entries, or an answer of this machine's if there is no host."""
         node_state, game, busy = self._node_state, self._node_state.witnessed_game, False
         for neighbour in self._neighbours.values():
-            if neighbour.feed and neighbour.feed.is_done:
-                neighbour.feed = None
-            elif neighbour.feed and neighbour.batches.take(node_state.now):
-                busy |= neighbour.feed.push()
+            if neighbour.sender and neighbour.sender.is_done:
+                neighbour.sender = None
+            elif neighbour.sender and neighbour.batches.take(node_state.now):
+                busy |= neighbour.sender.push()
         is_relayed = game and game.direct.is_relayed
         if is_relayed and (message := node_state.next_message()):
-            self.tell_all(message)
+            self.send_through_guests(message)
             return True
         return busy
 
@@ -105,7 +105,7 @@ class Neighbours:
                 self._compare_logs(link, neighbour, role)
         role.review()
 
-    def tell_all(self, message: bytes) -> None:
+    def send_through_guests(self, message: bytes) -> None:
         """Give a message of this machine's to the other guests, to give to the host."""
         guests = (link for link in self._neighbours if not link.welcome)
         self._links.send_to_all({link.key: link for link in guests}.values(), f.Submit(message))
@@ -153,7 +153,7 @@ class Neighbours:
             if link.status.has_host and (position.game, position.term) == (game.id, roster.term):
                 with_host.append(position)
             if link.join and link.join.port and not link.local:
-                node_state.book.note(link.key, link.address, link.join.port)
+                node_state.addresses.note(link.key, link.address, link.join.port)
         if any(link.established for link in self._links):
             direct.note_contact(node_state.now)
         direct.note_links(logs, game.referee, node_state.now)
@@ -166,7 +166,7 @@ class Neighbours:
             node_state.in_touch_until = node_state.now
             if node_state.now > node_state.lost_at + limits.SILENCE > self._told_of_relay_at:
                 self._told_of_relay_at = node_state.now
-                node_state.tell(Problem(Reason.PLAYING_THROUGH_OTHERS))
+                node_state.notify(Problem(Reason.PLAYING_THROUGH_OTHERS))
 
     def _complain(self, game: Replica, role: Role) -> tuple[bytes, ...]:
         """Count the complaints that stand, and return this machine's own."""
@@ -190,12 +190,12 @@ class Neighbours:
         complaints = own + (proof if lacks_proof else ())
         reaches = sorted(game.direct.linked & game.referee.roster.away) if game else ()
         status = Status(node_state.position, role.has_host, term, complaints, tuple(reaches))
-        if status == (told := neighbour.told):
+        if status == (told := neighbour.sent):
             return
         is_urgent = told is None or _news_in(told) != _news_in(status)
         pause = limits.HEARTBEAT if theirs and theirs.has_host else _SOON
-        if is_urgent or node_state.now >= neighbour.told_at + pause:
-            neighbour.told, neighbour.told_at = status, node_state.now
+        if is_urgent or node_state.now >= neighbour.sent_at + pause:
+            neighbour.sent, neighbour.sent_at = status, node_state.now
             self._links.send(link, status)
 
     def _compare_logs(self, link: Link, neighbour: _Neighbour, role: Role) -> None:
@@ -254,7 +254,7 @@ class Neighbours:
                 continue
             self._passed_at[signed.raw] = now
             if signed.author == self._node_state.me:
-                self.tell_all(signed.raw)
+                self.send_through_guests(signed.raw)
             if role.host_link:
                 self._links.send(role.host_link, f.Submit(signed.raw))
 

@@ -19,7 +19,7 @@ from coup_protocol.core.judge.verdicts import history_of
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.neighbours import Neighbours
-from coup_protocol.core.roles.base import Elected, Ended, Found, Lost, Role
+from coup_protocol.core.roles.base import Elected, HostFound, HostLost, Role, Stopped
 from coup_protocol.core.roles.following import Following
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.roles.searching import Arriving, Searching
@@ -44,12 +44,12 @@ class Node:
 
     def __init__(self, node_state: NodeState, role: Role) -> None:
         self.config, self._node_state = node_state.config, node_state
-        self.ending: Ended | None = None
+        self.ending: Stopped | None = None
         self._role = role
         self._links = node_state.links
         self._neighbours = Neighbours(node_state)
         self._handshakes: dict[Link, handshake.Handshake] = {}
-        self._shift()
+        self._change_role()
 
     @classmethod
     def host(
@@ -91,7 +91,7 @@ class Node:
         node_state = NodeState.restored(config, now, saved)
         node_state.address, node_state.port = listens_at
         if lead:
-            node_state.book.note(lead.machine, lead.address, lead.port)
+            node_state.addresses.note(lead.machine, lead.address, lead.port)
         return cls(node_state, Searching(node_state))
 
     @property
@@ -108,7 +108,7 @@ class Node:
     @property
     def host_address(self) -> Standby | None:
         """Where this machine called the host, unless it is the host itself."""
-        lobby, addresses = self._node_state.lobby, self._node_state.book.entries
+        lobby, addresses = self._node_state.lobby, self._node_state.addresses.entries
         return addresses.get(lobby.host) if lobby and not self.is_hosting else None
 
     @property
@@ -168,7 +168,7 @@ class Node:
                 link.receive(data, now)
             except ProtocolError as error:
                 with self._handling():
-                    self._drop(link, error.problem, tell=True)
+                    self._close_link(link, error.problem, tell=True)
                 return True
         return bool(link and link.inbox)
 
@@ -189,7 +189,7 @@ class Node:
         self._links.now = now
         for link in self._links.send_heartbeats():
             with self._handling():
-                self._drop(link, None, dead=True)
+                self._close_link(link, None, dead=True)
         if not self.ending:
             with self._handling():
                 self._role.tick()
@@ -249,12 +249,12 @@ class Node:
         if not self.ending:
             with self._handling():
                 self._say_goodbye(trusting=True)
-                self._role.shift = Ended(None)
+                self._role.event = Stopped(None)
 
     def suspend(self) -> None:
         """Stop as a crash would, with the place still saved."""
         if not self.ending:
-            self._end(Ended(None), keep_place=True)
+            self._end(Stopped(None), keep_place=True)
 
     # Inside
 
@@ -269,7 +269,7 @@ class Node:
         arrived, raw = link.inbox[0]
         try:
             if raw is None:
-                self._drop(link, None)
+                self._close_link(link, None)
             elif not link.established:
                 self._shake_hands(link, raw)
             elif not self._read_frame(link, decode(raw, AnyFrame), arrived):
@@ -280,7 +280,7 @@ class Node:
             if link.established and not link.dialled:
                 self._links.send(link, f.Refusal(error.problem))
             else:
-                self._drop(link, error.problem, tell=not link.dialled)
+                self._close_link(link, error.problem, tell=not link.dialled)
         link.pop()
         return True
 
@@ -292,7 +292,7 @@ class Node:
         elif isinstance(frame, f.News) and link.welcome:
             link.welcome = replace(link.welcome[0], lobby=frame.lobby), link.welcome[1]
         if isinstance(frame, f.Farewell):
-            self._drop(link, reported_problems.in_farewell(frame.problem))
+            self._close_link(link, reported_problems.in_farewell(frame.problem))
             return True
         if self._neighbours.handles(link, frame, self._role):
             return self._neighbours.read(link, frame, self._role)
@@ -301,7 +301,7 @@ class Node:
     def _say_goodbye(self, *, trusting: bool) -> None:
         game = self._node_state.witnessed_game
         if game and not self._role.has_host:
-            self._neighbours.tell_all(game.seats.sign_leave(trusting=trusting))
+            self._neighbours.send_through_guests(game.seats.sign_leave(trusting=trusting))
         self._role.leave(trusting=trusting)
 
     def _shake_hands(self, link: Link, raw: bytes) -> None:
@@ -316,13 +316,13 @@ class Node:
                 self._role.called(link)
             self._neighbours.update(self._role)
 
-    def _drop(
+    def _close_link(
         self, link: Link, problem: Problem | None, *, tell: bool = False, dead: bool = False
     ) -> None:
         self._links.close(link, problem if tell else None, dead=dead)
         if not self.ending:
             self._role.lost(link, problem)
-            if not self._role.shift:
+            if not self._role.event:
                 self._neighbours.update(self._role)
 
     def _run_timer(self) -> None:
@@ -350,46 +350,46 @@ class Node:
             yield
         except ProtocolError as error:
             self._fail(error)
-        self._shift()
+        self._change_role()
 
     def _fail(self, error: ProtocolError) -> None:
         if not _is_fatal(error):
-            self._node_state.tell(error.problem)
+            self._node_state.notify(error.problem)
             return
         if error.problem.reason is Reason.REWOUND:
             self._say_goodbye(trusting=False)  # so that the others need not wait out the grace
         if self._node_state.game:
             self._node_state.game.stop(error.problem)
-        self._role.shift = Ended(error.problem)
+        self._role.event = Stopped(error.problem)
 
-    def _shift(self) -> None:
+    def _change_role(self) -> None:
         node_state = self._node_state
-        while (shift := self._role.shift) is not None and not self.ending:
+        while (event := self._role.event) is not None and not self.ending:
             try:
-                match shift:
-                    case Lost():
+                match event:
+                    case HostLost():
                         self._role = Searching(node_state)
-                    case Found():
-                        self._role = following = Following(node_state, shift.link, shift.welcome)
+                    case HostFound():
+                        self._role = following = Following(node_state, event.link, event.welcome)
                         following.check_progress()
                     case Elected():
-                        self._role = Hosting(node_state, shift.term)
-                    case Ended():
-                        waits = shift.problem and shift.problem.reason is Reason.OUTNUMBERED
+                        self._role = Hosting(node_state, event.term)
+                    case Stopped():
+                        waits = event.problem and event.problem.reason is Reason.OUTNUMBERED
                         self._neighbours.pass_on_log()
-                        self._end(shift, keep_place=bool(waits))
-                if not (self.ending or self._role.shift):
+                        self._end(event, keep_place=bool(waits))
+                if not (self.ending or self._role.event):
                     self._neighbours.update(self._role)
             except ProtocolError as error:
-                self._role.shift = Ended(error.problem)
+                self._role.event = Stopped(error.problem)
                 self._fail(error)
         if self._handshakes:
             self._handshakes = {k: steps for k, steps in self._handshakes.items() if k.open}
         if not self.ending:
             node_state.save()
-            self._mind_the_game()
+            self._update_game()
 
-    def _mind_the_game(self) -> None:
+    def _update_game(self) -> None:
         node_state, game = self._node_state, self._node_state.running_game
         if node_state.game:
             node_state.consent.follow(node_state.game)
@@ -399,7 +399,7 @@ class Node:
             if game.referee.play.asks_to_open and not (has_player and game.seats.is_asked_to_open):
                 game.seats.run_out_of_time()  # With nobody to ask, the seeds stay closed.
 
-    def _end(self, ending: Ended, *, keep_place: bool) -> None:
+    def _end(self, ending: Stopped, *, keep_place: bool) -> None:
         self.ending, self._node_state.hosting = ending, False
         for link in self._links:
             self._links.close(link)

@@ -9,7 +9,7 @@ from coup_engine.events import Event
 from coup_engine.view import View
 from coup_protocol.core.judge.verdicts import fairness_of
 from coup_protocol.core.local.replica import Replica
-from coup_protocol.core.roles.base import Ended, Role
+from coup_protocol.core.roles.base import Role, Stopped
 from coup_protocol.core.scene import Absence, Fairness, GameScene, Scene
 from coup_protocol.core.state.lobby_rules import grant
 from coup_protocol.core.state.node_state import NodeState
@@ -29,7 +29,7 @@ class BotQuestion(NamedTuple):
     events: Sequence[Event]
 
 
-def scene_of(node_state: NodeState, role: Role, ending: Ended | None) -> Scene:
+def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene:
     lobby, me = node_state.lobby, node_state.me
     assert lobby
     own = lobby.member_at(me)
@@ -43,7 +43,7 @@ def scene_of(node_state: NodeState, role: Role, ending: Ended | None) -> Scene:
         chat_count=node_state.chat_count,
         hosting=node_state.hosting,
         contact=role.contact,
-        may_go_on=ending is None and role.has_waited and node_state.has_player({me}),
+        may_go_on=ending is None and role.grace_is_over and node_state.has_player({me}),
         ended=ending is not None,
         problem=ending.problem if ending else None,
     )

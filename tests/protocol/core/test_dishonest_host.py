@@ -64,10 +64,10 @@ def test_two_logs_are_caught_by_the_first_message_that_crosses(world):
     pass_the_turn_to(world, host)
     forger = Forger(world, witness)
     forger.show(answer(host, Move(Verb.AID)))
-    del host.node._role._followers._feeds[
+    del host.node._role._followers._senders[
         witness.node_state.key.public
     ]  # It hears the forger alone.
-    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    patch(host.node._role._sequencer, "mark_and_drop_seats", lambda present: None)
     make_move(host, Move(Verb.INCOME))
     make_move(neighbour, Move(Verb.INCOME))
     forger.show(host.game.referee.chain.entries[-1][64:])

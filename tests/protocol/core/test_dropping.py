@@ -84,9 +84,9 @@ def test_a_host_that_says_that_a_present_table_is_away_is_replaced():
     world = still_table(5)
     host, *guests = world.processes
     sequencer = host.node._role._sequencer
-    patch(sequencer, "call_the_roll", lambda present: None)
+    patch(sequencer, "mark_and_drop_seats", lambda present: None)
     for guest in guests[:3]:
-        sequencer.say(Missing(host.game.id, key_of(guest)))
+        sequencer.chain_own(Missing(host.game.id, key_of(guest)))
     assert world.run_until(lambda: world.host is guests[0], UNTIMED.grace)
     check_all_finish(world, guests)
 

@@ -183,7 +183,7 @@ def test_nor_by_feeding_them_a_log_that_never_ends():
         send(link, frame)
 
     patch(host.node_state.links, "send", overstate)
-    patch(role._sequencer, "call_the_roll", lambda present: None)
+    patch(role._sequencer, "mark_and_drop_seats", lambda present: None)
     patch(role._sequencer, "work", lambda: False)
     us.withhold(guests, frames.News)
     us.ignore(lambda sender, frame: True)
@@ -294,12 +294,12 @@ def test_a_host_that_covers_for_a_stalling_friend_is_replaced():
     host, *honest, friend = world.processes
     us, sequencer = Coalition.of(host, friend), host.node._role._sequencer
     dishonest.stall(friend)
-    patch(sequencer, "call_the_roll", lambda present: None)
+    patch(sequencer, "mark_and_drop_seats", lambda present: None)
 
     def keep_the_log_moving():
         if host.node_state.hosting:
-            sequencer.say(Missing(host.game.id, key_of(friend)))
-            sequencer.say(Back(host.game.id, key_of(friend)))
+            sequencer.chain_own(Missing(host.game.id, key_of(friend)))
+            sequencer.chain_own(Back(host.game.id, key_of(friend)))
 
     us.repeat(keep_the_log_moving, 600, every=5)
     assert "Eli" in finish_together(world, honest).dropped

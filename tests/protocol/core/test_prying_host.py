@@ -50,7 +50,9 @@ def test_calling_a_seat_late_does_not_cut_its_time_short():
     pass_the_turn_to(world, host)
     make_move(host, Move(Verb.TAX))
     for guest in guests:
-        host.node._role._sequencer.say(Missing(host.game.id, guest.node_state.key.public, True))
+        host.node._role._sequencer.chain_own(
+            Missing(host.game.id, guest.node_state.key.public, True)
+        )
     world.run_for(18)
     assert all(guest.scene.game.asked for guest in guests)
 
@@ -100,13 +102,13 @@ def test_a_host_that_sits_on_an_answer_is_seen_to_and_replaced():
     host, victim, *_ = world.processes
     pass_the_turn_to(world, victim)
     swallow(host, victim)
-    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    patch(host.node._role._sequencer, "mark_and_drop_seats", lambda present: None)
     make_move(victim, Move(Verb.INCOME))
     world.run_for(limits.STALL_SLACK + 1)
     assert [notice.reason for notice in victim.notices] == [Reason.ANSWER_HELD_BACK]
     for _ in range(6):  # Entries that say nothing are no sign of life.
         if world.host is host:
-            host.node._role._sequencer.say(Back(host.game.id, victim.node_state.key.public))
+            host.node._role._sequencer.chain_own(Back(host.game.id, victim.node_state.key.public))
         world.run_for(8)
     assert world.host is victim
     wake(world)
@@ -163,10 +165,10 @@ def test_hanging_up_on_a_seat_does_not_make_it_accept_an_early_drop():
     world = still_table(2, timers=Timers(0, 0, 60))
     host, victim = world.processes
     sequencer, about = host.node._role._sequencer, (host.game.id, victim.node_state.key.public)
-    patch(sequencer, "call_the_roll", lambda present: None)
-    sequencer.say(Missing(*about))
+    patch(sequencer, "mark_and_drop_seats", lambda present: None)
+    sequencer.chain_own(Missing(*about))
     world.run_for(0.5)
     world.network.reset(victim)
-    sequencer.say(Gone(*about))
+    sequencer.chain_own(Gone(*about))
     world.run_for(50)
     assert victim.scene.game.dropped == ()

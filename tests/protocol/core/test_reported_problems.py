@@ -38,7 +38,7 @@ def test_nor_does_a_farewell_to_a_newcomer(reason):
 
 
 @pytest.mark.parametrize("reason", [Reason.REWOUND, Reason.RECORD_FULL])
-def test_a_stranger_at_the_door_cannot_end_the_hosts_game(reason):
+def test_a_stranger_in_the_handshake_cannot_end_the_hosts_game(reason):
     world = still_table(2)
     host, stranger = world.host, world.open_table("Zed")
     link = stranger.node_state.links.dial(host.address, PORT, b"", 10)
@@ -64,7 +64,7 @@ def test_a_machine_that_is_called_again_and_again_gets_few_guesses_at_the_passph
     world.run_for(0.2)
     # As an impostor would, it asks for the passphrase at each call, in order to try a guess.
     patch(host.node_state, "knows", lambda key: False)
-    patch(host.node_state, "door_passphrase", lambda local: "a guess")
+    patch(host.node_state, "passphrase_to_ask", lambda local: "a guess")
     patch(host.node_state.guesses, "count", lambda address, now: None)
     exchanges, exchange = [], handshake.Exchange
 

@@ -5,7 +5,7 @@ from itertools import product
 from msgspec.structs import replace
 
 from coup_protocol.core.judge.referee import read_entry
-from coup_protocol.core.roles.base import Lost, Role
+from coup_protocol.core.roles.base import HostLost, Role
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
@@ -36,7 +36,7 @@ def play_on_with_a_few(us):
     few = us.some_honest()
     rest = [process for process in us.honest if process not in few]
     keys = set(map(key_of, rest))
-    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    patch(host.node._role._sequencer, "mark_and_drop_seats", lambda present: None)
     patch(host.node._role, "review", lambda: None)
     us.withhold(rest, frames.Frame, LONG)
     us.withhold(few, extensions.Status, LONG)
@@ -73,7 +73,7 @@ def end_the_term_as_a_few_answer(us):
     rest = [process for process in us.honest if process not in few]
     us.world.network.lags |= {frozenset((a, b)): 0.25 for a in few for b in rest}  # a poor signal
     patch(host.node._role, "review", lambda: None)
-    patch(host.node._role._sequencer, "call_the_roll", lambda present: None)
+    patch(host.node._role._sequencer, "mark_and_drop_seats", lambda present: None)
     us.withhold(us.honest, extensions.Status, LONG)
     us.withhold(rest, frames.Entry | frames.Welcome, LONG)
     us.ignore(lambda sender, frame: isinstance(frame, extensions.Status), LONG)
@@ -106,7 +106,7 @@ def flicker(us):
         return
     role, game = host.node._role, host.game.id
     patch(role, "tick", lambda: None)
-    patch(role._sequencer, "call_the_roll", lambda present: None)
+    patch(role._sequencer, "mark_and_drop_seats", lambda present: None)
     patch(role._sequencer, "work", lambda: False)
     us.swallow_answers(us.honest)
 
@@ -125,7 +125,7 @@ def flicker(us):
 def _lose_the_host(us):
     """If the adversary has the role, it gives that up."""
     if host := us.host:
-        host.node._role._step_down(Lost())
+        host.node._role._step_down(HostLost())
         us.withhold(us.honest, frames.Welcome, 1.5)
         host.work()
 

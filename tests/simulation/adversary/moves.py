@@ -45,7 +45,7 @@ def show_only_to(us, branch, victims, seconds=LONG):
 def say(host, word):
     """Chain the host's word, if a referee would take it."""
     try:
-        host.node._role._sequencer.say(word)
+        host.node._role._sequencer.chain_own(word)
     except ProtocolError:
         return False
     host.work()
@@ -94,7 +94,7 @@ def pad_the_log(us):
     drop_when_possible(us, victims)
     for _ in range(us.random.choice((600, 4000))):
         with suppress(ProtocolError):
-            host.node._role._sequencer.say(m.Back(host.game.id, key_of(victims[0])))
+            host.node._role._sequencer.chain_own(m.Back(host.game.id, key_of(victims[0])))
 
 
 def swallow_answers(us):

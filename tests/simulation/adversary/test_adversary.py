@@ -15,7 +15,7 @@ from coup_protocol.core.local.direct_contact import DirectContact
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.neighbours import Neighbours
-from coup_protocol.core.roles.base import Lost
+from coup_protocol.core.roles.base import HostLost
 from coup_protocol.core.roles.campaign import Campaign
 from coup_protocol.core.roles.candidates import CandidatesByTerm
 from coup_protocol.core.roles.following import Following
@@ -71,7 +71,7 @@ def sign_on_the_hosts_word(monkeypatch):
 
 
 def pass_on_no_answers(monkeypatch):
-    monkeypatch.setattr(Neighbours, "tell_all", always(None))
+    monkeypatch.setattr(Neighbours, "send_through_guests", always(None))
 
 
 def compare_no_logs(monkeypatch):
@@ -83,7 +83,7 @@ def keep_evidence_to_oneself(monkeypatch):
 
 
 def go_when_sent_away(monkeypatch):
-    monkeypatch.setattr(Following, "_has_company", False)
+    monkeypatch.setattr(Following, "_reaches_other_guests", False)
 
 
 def believe_any_address(monkeypatch):
@@ -128,7 +128,7 @@ def end_a_term_on_one_complaint(monkeypatch):
 
 
 def step_down_on_a_callers_word(monkeypatch):
-    monkeypatch.setattr(Hosting, "_can_serve", lambda self, *claim: self._step_down(Lost()))
+    monkeypatch.setattr(Hosting, "_can_serve", lambda self, *claim: self._step_down(HostLost()))
 
 
 def sign_on_in_a_term_that_is_over(monkeypatch):
@@ -185,7 +185,7 @@ def believe_any_refusal(monkeypatch):
     monkeypatch.setattr(reported_problems, "in_refusal", lambda problem: problem)
 
 
-def believe_any_farewell_at_the_door(monkeypatch):
+def believe_any_farewell_in_the_handshake(monkeypatch):
     monkeypatch.setattr(reported_problems, "in_handshake", lambda problem: problem.reason)
 
 
@@ -219,7 +219,7 @@ def take_any_number_of_marks(monkeypatch):
 
 
 def start_again_after_the_lots(monkeypatch):
-    monkeypatch.setattr(NodeState, "knows_better_than", always(False))
+    monkeypatch.setattr(NodeState, "refutes_welcome", always(False))
     monkeypatch.setattr(
         NodeState, "may_give_up_game", lambda self, came: not (came.live and self.game)
     )
@@ -258,7 +258,7 @@ HOLES = [
     (vote_for_any_candidate, [election_moves.push_in], (5, 1, False), HOST),
     (count_votes_from_the_lobby, [lobby_moves.keep_votes_from_the_lobby], LONE, OUT),
     (believe_any_refusal, [moves.accuse], LONE, BLAME),
-    (believe_any_farewell_at_the_door, [moves.accuse], LONE, OUT),
+    (believe_any_farewell_in_the_handshake, [moves.accuse], LONE, OUT),
     (check_no_names, [lobby_moves.swap_names], LONE, BLAME),
     (blame_whom_a_start_names, [lobby_moves.make_up_a_start], GUEST, BLAME),
     (believe_who_won_last, [lobby_moves.name_the_first_player], LONE, LOTS),

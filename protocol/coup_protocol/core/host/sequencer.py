@@ -49,13 +49,13 @@ class Sequencer:
         else:
             self._chain(raw)
 
-    def hear_witness(self, raw: bytes) -> None:
+    def take_witness(self, raw: bytes) -> None:
         with suppress(ProtocolError):  # The machine may be back since.
             signed = self.game.referee.roster.read_witness(raw, self.game.id)
             self._witnesses[signed.message.machine, signed.author] = signed
 
-    def say(self, word: Missing | Back | Gone | HandOver) -> None:
-        raw = sign(self._node_state.key, word)
+    def chain_own(self, message: Missing | Back | Gone | HandOver) -> None:
+        raw = sign(self._node_state.key, message)
         self.game.referee.check(Signed.read(raw, AnyMessage))
         self._chain(raw)
 
@@ -73,7 +73,7 @@ class Sequencer:
             self._chain(message)
         return bool(message)
 
-    def call_the_roll(self, present: set[bytes]) -> None:
+    def mark_and_drop_seats(self, present: set[bytes]) -> None:
         """Start, end and run out the guests' graces."""
         referee, me = self.game.referee, self._node_state.me
         for guest in referee.roster.machines:
@@ -81,11 +81,11 @@ class Sequencer:
                 self._mark(guest, guest in present)
         for guest in list(referee.roster.missing):
             is_due = self.game.deadlines.grace_is_over(guest, self._node_state.now)
-            if is_due and not referee.is_closed and (word := self._word_to_drop(guest)):
-                self.say(word)
+            if is_due and not referee.is_closed and (message := self._message_that_drops(guest)):
+                self.chain_own(message)
         self.going_on_alone &= referee.roster.is_mostly_marked
 
-    def _word_to_drop(self, guest: bytes) -> Gone | None:
+    def _message_that_drops(self, guest: bytes) -> Gone | None:
         """None while that takes more witnesses, or a player's choice to go on alone."""
         roster, game = self.game.referee.roster, self.game.id
         if not self.game.referee.start.is_witnessed:
@@ -102,7 +102,7 @@ class Sequencer:
         mark = referee.roster.missing.get(guest)
         if not is_present:
             if mark is None or mark.stalling:
-                self.say(Missing(game, guest))
+                self.chain_own(Missing(game, guest))
         elif mark and not mark.stalling:
             # A guest that comes and goes must not make this host look as if it flooded the log.
             returns = self._returns.setdefault(guest, Bucket(limits.RETURN_RATE))
@@ -111,12 +111,14 @@ class Sequencer:
             # Coming back starts its clock again, but only once: it must not buy time for ever.
             if self._fresh_starts.get(guest, (b"",))[0] == referee.play.after:
                 is_late = self._is_late(guest)
-                self.say(Missing(game, guest, stalling=True) if is_late else Back(game, guest))
+                self.chain_own(
+                    Missing(game, guest, stalling=True) if is_late else Back(game, guest)
+                )
                 return
-            self.say(Back(game, guest))
+            self.chain_own(Back(game, guest))
             self._fresh_starts[guest] = referee.play.after, self._node_state.now
         elif mark is None and self._is_late(guest):
-            self.say(Missing(game, guest, stalling=True))
+            self.chain_own(Missing(game, guest, stalling=True))
 
     def _is_late(self, guest: bytes) -> bool:
         referee, started = self.game.referee, self.game.deadlines.clock_started

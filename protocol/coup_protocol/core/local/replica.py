@@ -98,7 +98,7 @@ class Replica:
         except ProtocolError:
             pass
         self.direct.note_restart()
-        self._look(Arrival(now, -inf, live=False))
+        self._observe_log(Arrival(now, -inf, live=False))
 
     def write_record(self) -> None:
         self._size = 0
@@ -138,7 +138,7 @@ class Replica:
             self._report = report_of(self.referee, Offence(len(self.referee.chain), foul.problem))
             raise
         self._write(record.entry_frame(entry))
-        self._look(arrival)
+        self._observe_log(arrival)
 
     def stop(self, problem: Problem, index: int = 0, rival: bytes = b"") -> None:
         """End the game here, and say why in its record."""
@@ -149,7 +149,7 @@ class Replica:
                 self.referee, offence, stopped=problem, keeper=self._key.public
             )
 
-    def _look(self, arrival: Arrival) -> None:
+    def _observe_log(self, arrival: Arrival) -> None:
         if self.referee.roster.term != self._term:  # A new host is not to blame for the last one.
             self._term, self._marks = self.referee.roster.term, Bucket(limits.MARK_RATE)
             self.direct.flooded_at = -inf
@@ -251,7 +251,7 @@ class Replica:
     def _adopt(self, rival: Referee, arrival: Arrival) -> None:
         self.referee, self._report, self._rivals = rival, None, {}
         self.seats.use_log(rival)
-        self._look(arrival)
+        self._observe_log(arrival)
         self.write_record()
 
     def _write(self, data: bytes) -> None:

@@ -10,11 +10,11 @@ from coup_protocol.wire.frames import Request, Say, Welcome
 from coup_protocol.wire.problems import Problem
 
 
-class Lost(Struct, frozen=True):
+class HostLost(Struct, frozen=True):
     """The host is out of reach, or this machine has stopped being it."""
 
 
-class Found(Struct, frozen=True):
+class HostFound(Struct, frozen=True):
     link: Link
     welcome: Welcome
 
@@ -23,20 +23,20 @@ class Elected(Struct, frozen=True):
     term: int
 
 
-class Ended(Struct, frozen=True):
+class Stopped(Struct, frozen=True):
     problem: Problem | None
 
 
-Shift = Lost | Found | Elected | Ended
+RoleEvent = HostLost | HostFound | Elected | Stopped
 
 
 class Role:
-    """A role asks for the next one by setting `shift`."""
+    """A role asks for the next one by setting `event`."""
 
     def __init__(self, node_state: NodeState) -> None:
         self.node_state = node_state
         self.links = node_state.links
-        self.shift: Shift | None = None
+        self.event: RoleEvent | None = None
         self.host_link: Link | None = None
 
     @property
@@ -48,7 +48,7 @@ class Role:
         return Contact.OUTNUMBERED if outnumbered else Contact.TOGETHER
 
     @property
-    def has_waited(self) -> bool:
+    def grace_is_over(self) -> bool:
         """Whether this side is the smaller one, and the others' grace is over."""
         game, now = self.node_state.running_game, self.node_state.now
         if not game:

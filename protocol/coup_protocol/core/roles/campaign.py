@@ -15,7 +15,7 @@ from coup_protocol.wire.messages import HandOver, Vote
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 _VOTING_TIME = 2.0
-_LAST_CALL = 0.5
+_TIME_AFTER_MAJORITY = 0.5
 
 
 def cast_vote(node_state: NodeState, canvass: f.Canvass, link: Link | None = None) -> bytes:
@@ -57,7 +57,7 @@ class Campaign:
                 self._votes[link] = signed
         self._undecided.discard(link)
         if self._has_enough_votes(self._votes):  # Somebody who never answers must not hold it up.
-            self._deadline = min(self._deadline, node_state.now + _LAST_CALL)
+            self._deadline = min(self._deadline, node_state.now + _TIME_AFTER_MAJORITY)
 
     def take(self, link: Link, frame: f.Entry) -> bool:
         node_state = self._node_state
@@ -128,7 +128,7 @@ class Campaign:
         own = cast_vote(node_state, self._canvass)  # for the log as it now stands
         try:
             message = HandOver(game.id, self.term, (own, *votes.values()))
-            Sequencer(node_state, game).say(message)
+            Sequencer(node_state, game).chain_own(message)
         except ProtocolError:
             return False
         return True

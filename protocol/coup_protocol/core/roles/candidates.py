@@ -10,8 +10,8 @@ from coup_protocol.core.roles.redial import PATIENCE, Redial
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire.frames import Canvass
 
-TURN = 1.5  # that each machine leaves to each one before it in the order of succession
-_REST = 6.0  # between two tries of one candidate
+STAGGER = 1.5  # that each machine leaves to each one before it in the order of succession
+_BETWEEN_TRIES = 6.0  # between two tries of one candidate
 _TIME_TO_STOP = 1.5  # for all in reach to say that they have stopped signing, and where
 _TIME_TO_WIN = 5.0  # that the candidate of a term has
 
@@ -19,8 +19,8 @@ _TIME_TO_WIN = 5.0  # that the candidate of a term has
 class CandidatesByWaiting:
     """Between games, in version 1, and to go on alone: each waits for those before it."""
 
-    def __init__(self, node_state: NodeState, calls: Redial) -> None:
-        self._node_state, self._redial = node_state, calls
+    def __init__(self, node_state: NodeState, redial: Redial) -> None:
+        self._node_state, self._redial = node_state, redial
         self._began = self._not_before = node_state.now
         self._able_since: float | None = None
         self._highest_term = 0
@@ -35,11 +35,11 @@ class CandidatesByWaiting:
 
     def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
         """A candidate that had this vote and did not become the host lets the others try first."""
-        return self._node_state.now >= self._voted_at.get(candidate, -inf) + _REST
+        return self._node_state.now >= self._voted_at.get(candidate, -inf) + _BETWEEN_TRIES
 
     def note_vote(self, candidate: bytes) -> None:
         self._voted_at[candidate] = self._node_state.now
-        self._not_before = max(self._not_before, self._node_state.now + TURN)
+        self._not_before = max(self._not_before, self._node_state.now + STAGGER)
 
     def note_term(self, term: int) -> None:
         if self._node_state.is_plausible(term):
@@ -61,7 +61,7 @@ class CandidatesByWaiting:
         if self._able_since is None:
             self._able_since = node_state.now
         expected = set(order) - self._known_to_be_away()
-        wait = TURN * here.index(me) + (0 if expected <= set(here) else PATIENCE)
+        wait = STAGGER * here.index(me) + (0 if expected <= set(here) else PATIENCE)
         if node_state.now < max(self._able_since, self._not_before) + wait:
             return None
         voters = [callers[key] for key in here if key != me]
@@ -70,7 +70,7 @@ class CandidatesByWaiting:
         term = (
             max(self._highest_term, node_state.promised, node_state.term, node_state.least_term) + 1
         )
-        self._not_before = node_state.now + _REST + PATIENCE
+        self._not_before = node_state.now + _BETWEEN_TRIES + PATIENCE
         return Campaign(node_state, Canvass(term, alone), voters)
 
     def _known_to_be_away(self) -> set[bytes]:
@@ -83,19 +83,19 @@ class CandidatesByWaiting:
 class CandidatesByTerm:
     """In a witnessed game: the one machine whose term a majority has asked for."""
 
-    def __init__(self, node_state: NodeState, calls: Redial, game: Replica) -> None:
-        self._node_state, self._redial, self._game = node_state, calls, game
+    def __init__(self, node_state: NodeState, redial: Redial, game: Replica) -> None:
+        self._node_state, self._redial, self._game = node_state, redial, game
 
     @property
     def next_in_reach(self) -> int:
         """The next term whose candidate this machine can call, and that has not had its chance."""
-        node_state, referee, succession = (
+        node_state, referee, complaints = (
             self._node_state,
             self._game.referee,
             self._game.complaints,
         )
-        is_overdue = node_state.now > succession.since + _TIME_TO_WIN
-        is_spent = is_overdue or node_state.promised > succession.term
+        is_overdue = node_state.now > complaints.since + _TIME_TO_WIN
+        is_spent = is_overdue or node_state.promised > complaints.term
         first = max(node_state.term + 1, node_state.least_term + is_spent)
         terms = range(first, first + len(referee.roster.original_machines))
         return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
@@ -108,12 +108,12 @@ class CandidatesByTerm:
         return is_next and candidate == candidate_of(canvass.term, self._game.referee)
 
     def stand_if_due(self) -> Campaign | None:
-        node_state, me, succession = (
+        node_state, me, complaints = (
             self._node_state,
             self._node_state.me,
             self._game.complaints,
         )
-        canvass = Canvass(succession.term)
+        canvass = Canvass(complaints.term)
         if canvass.term <= max(node_state.promised, node_state.term) or not self.may_stand(
             me, canvass
         ):
@@ -122,7 +122,7 @@ class CandidatesByTerm:
             k: link for k, link in node_state.links.callers.items() if k in node_state.electorate
         }
         have_called = self._game.direct.linked <= voters.keys()
-        has_waited = have_called or node_state.now > succession.since + PATIENCE
+        has_waited = have_called or node_state.now > complaints.since + PATIENCE
         is_due = has_waited and is_majority([me, *voters], node_state.electorate)
         return (
             Campaign(node_state, canvass, voters.values())
@@ -140,13 +140,13 @@ class CandidatesByTerm:
 
         Every voter waits for that, so the new host's log cannot take back a card that was shown.
         """
-        node_state, succession = self._node_state, self._game.complaints
-        if node_state.now >= succession.since + _TIME_TO_STOP:
+        node_state, complaints = self._node_state, self._game.complaints
+        if node_state.now >= complaints.since + _TIME_TO_STOP:
             return True
         stopped = {
             link.key
             for link in node_state.links
-            if link.status and link.status.next_term >= succession.term
+            if link.status and link.status.next_term >= complaints.term
             if not node_state.lacks(link.status.position)
         }
         in_reach = {

@@ -8,7 +8,7 @@ from coup_protocol.core.judge.referee import HostFoul, UntrustedEntry
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import Arrival, Replica
-from coup_protocol.core.roles.base import Ended, Lost, Role
+from coup_protocol.core.roles.base import HostLost, Role, Stopped
 from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state.lobby_rules import is_sound
 from coup_protocol.core.state.node_state import NodeState
@@ -82,7 +82,7 @@ class Following(Role):
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
                 self._distrust()
         elif game and game.counts_me and not self._host.inbox:
-            self._mind_my_answer(game)
+            self._warn_if_answer_is_held_back(game)
             self._testify(game)
             # Nobody can declare a host gone, only replace it. One guest is too few to complain.
             can_complain = game.is_witnessed and len(game.referee.roster.machines) > 2
@@ -93,13 +93,11 @@ class Following(Role):
 
     def review(self) -> None:
         node_state, game = self.node_state, self.node_state.running_game
-        if self.shift:
+        if self.event:
             return
         is_replaced = self._caught_up and game and game.referee.roster.host != self._host.key
         term = node_state.term if self._caught_up else self._lobby.term
-        is_refuted = not self._caught_up and node_state.knows_better_than(
-            self._host.key, self._goal
-        )
+        is_refuted = not self._caught_up and node_state.refutes_welcome(self._host.key, self._goal)
         if is_replaced or is_refuted or term < node_state.least_term:
             self._hang_up()
         elif not self._caught_up:
@@ -119,20 +117,20 @@ class Following(Role):
         if link is not self._host:
             return
         is_final = problem and problem.reason in reported_problems.FINAL
-        if is_final and self._caught_up and not self._has_company:
-            self.shift = Ended(problem)
+        if is_final and self._caught_up and not self._reaches_other_guests:
+            self.event = Stopped(problem)
         elif self.node_state.lobby is None:
-            self.shift = Ended(problem or Problem(Reason.TABLE_LOST))
+            self.event = Stopped(problem or Problem(Reason.TABLE_LOST))
         else:
             if self._caught_up:
                 self.node_state.in_touch_until, self.node_state.lost_at = (
                     link.heard,
                     self.node_state.now,
                 )
-            self.shift = Lost()
+            self.event = HostLost()
 
     @property
-    def _has_company(self) -> bool:
+    def _reaches_other_guests(self) -> bool:
         """A host must not send away a player who is in touch with others, and then drop them."""
         game = self.node_state.witnessed_game
         return bool(game and game.direct.linked - {self._host.key})
@@ -176,13 +174,13 @@ class Following(Role):
             game.seats.resend()
             node_state.consent.note_start(game.referee.start)
         self._caught_up = True
-        node_state.book.note(self._host.key, self._host.address, self._host.port)
+        node_state.addresses.note(self._host.key, self._host.address, self._host.port)
         was_here, lobby = node_state.lobby is not None, self._lobby
         self._adopt(lobby)
         # A new host does not take the old one's word for who is ready.
         if (
             was_here
-            and not (self.shift or lobby.playing)
+            and not (self.event or lobby.playing)
             and node_state.consent.is_ready_for(lobby)
         ):
             self.ask(f.Ready(True, lobby.rules, lobby.timers))
@@ -207,7 +205,7 @@ class Following(Role):
                 node_state.consent.note_names(lobby)
             if not node_state.config.calls_first_host_only:
                 game = node_state.witnessed_game
-                node_state.book.learn(lobby, keep=game.direct.heard_at if game else ())
+                node_state.addresses.learn(lobby, keep=game.direct.heard_at if game else ())
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
         """Not even this player's number may change, to make room for a namesake."""
@@ -234,7 +232,7 @@ class Following(Role):
             except ProtocolError as error:
                 problem = error.problem
         if problem and problem.reason is not Reason.TOO_LATE:
-            self.node_state.tell(problem)
+            self.node_state.notify(problem)
 
     def _call_the_others(self) -> None:
         self._redial.hang_up(but=self._host)
@@ -250,7 +248,7 @@ class Following(Role):
                 self._testified.add(witness)
                 self.links.send(self._host, Testify(sign(self.node_state.key, witness)))
 
-    def _mind_my_answer(self, game: Replica) -> None:
+    def _warn_if_answer_is_held_back(self, game: Replica) -> None:
         """The host can hold an answer back, but not without its sender being told."""
         if self._unchained is None:
             return
@@ -264,7 +262,7 @@ class Following(Role):
             self._unchained = None
         elif self.node_state.now > sent_at + limits.STALL_SLACK:
             self._unchained = None
-            self.node_state.tell(Problem(Reason.ANSWER_HELD_BACK))
+            self.node_state.notify(Problem(Reason.ANSWER_HELD_BACK))
 
     def _distrust(self, *, for_good: bool = False) -> None:
         self.node_state.shunned.penalise(self._host.key, self.node_state.now, for_good=for_good)

@@ -9,7 +9,7 @@ from coup_protocol.core.host.followers import Followers
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
-from coup_protocol.core.roles.base import Ended, Found, Lost, Role
+from coup_protocol.core.roles.base import HostFound, HostLost, Role, Stopped
 from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.consent import stray_bots
@@ -35,14 +35,14 @@ class Hosting(Role):
         self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
         self._follow_the_game()
         if self._lobby.host != node_state.me:
-            self._inherit()
+            self._take_over_lobby()
         self._lobby = replace(self._lobby, host=node_state.me, term=term)
         if node_state.game:
             node_state.game.seats.resend()
         for link in self.links.callers.values():
-            if self.shift is None:
+            if self.event is None:
                 self._admit(link)
-        self._settle()
+        self._update_table()
 
     @property
     def _lobby(self) -> Lobby:
@@ -59,28 +59,28 @@ class Hosting(Role):
 
     def review(self) -> None:
         game, me = self.node_state.witnessed_game, self.node_state.me
-        if self.shift:
+        if self.event:
             return
         if game and (self.node_state.term_is_over or game.referee.roster.host != me):
-            self._step_down(Lost())
+            self._step_down(HostLost())
         elif found := self._redial.find_host(self._gives_way_to):
             self._step_down(found)
 
     def called(self, link: Link) -> None:
         self._admit(link)
-        self._settle()
+        self._update_table()
 
     def lost(self, link: Link, problem: Problem | None) -> None:
         if link.established and not link.dialled:
-            self._settle()
+            self._update_table()
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if link.dialled and not isinstance(frame, f.Submit):
             self.review()
         elif isinstance(frame, Testify):
             if self._sequencer:
-                self._sequencer.hear_witness(frame.witness)
-            self._settle()
+                self._sequencer.take_witness(frame.witness)
+            self._update_table()
         elif isinstance(frame, f.Submit):
             if not self._sequencer:
                 raise ProtocolError(Reason.OTHER_GAME, "?")
@@ -92,9 +92,9 @@ class Hosting(Role):
         elif isinstance(frame, f.Quit):
             self.links.close(link)
             self._lobby = lobbies.without_machines(self._lobby, [link.key])
-            self._settle()
+            self._update_table()
         elif isinstance(frame, f.Request | f.Say):
-            self._followers.charge(link.key, chat=isinstance(frame, f.Say))
+            self._followers.count_request(link.key, chat=isinstance(frame, f.Say))
             self._serve(link.key, frame)
         elif not isinstance(frame, f.Ballot | f.Entry):  # These may be left from the election.
             raise ProtocolError(Reason.MALFORMED, detail="not something to tell a host")
@@ -111,17 +111,17 @@ class Hosting(Role):
     def tick(self) -> None:
         self.review()
         self._followers.push()
-        self._settle()
+        self._update_table()
         node_state, present, game = (
             self.node_state,
             self._followers.present,
             self.node_state.running_game,
         )
         at_hand = present.difference(game.referee.roster.missing if game else ())
-        if self.shift:
+        if self.event:
             return
         if (
-            self.has_waited
+            self.grace_is_over
             and not node_state.has_player(at_hand)
             and not node_state.config.is_server
         ):
@@ -139,13 +139,13 @@ class Hosting(Role):
         node_state, me = self.node_state, self.node_state.me
         if self._sequencer and self._sequencer.game.counts_me and not node_state.config.is_solo:
             self._sequencer.submit(self._sequencer.game.seats.sign_leave(trusting=trusting), me)
-        heirs = tuple(s for s in self._lobby.standbys if s.machine != me)
-        self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=heirs)
+        standbys = tuple(s for s in self._lobby.standbys if s.machine != me)
+        self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=standbys)
         self._followers.broadcast(f.News(self._lobby))
-        has_heir = any(heir.machine in node_state.electorate for heir in heirs)
-        self._followers.dismiss(None if has_heir else Problem(Reason.TABLE_CLOSED))
+        has_successor = any(standby.machine in node_state.electorate for standby in standbys)
+        self._followers.hang_up(None if has_successor else Problem(Reason.TABLE_CLOSED))
 
-    def _inherit(self) -> None:
+    def _take_over_lobby(self) -> None:
         node_state, game, me = (
             self.node_state,
             self.node_state.running_game,
@@ -197,10 +197,10 @@ class Hosting(Role):
             self.links.close(link, error.problem)
             return
         if join.port and not link.local:
-            node_state.book.note(link.key, link.address, join.port)
-        feed = self._followers.add(link)
-        self._take_attendance()
-        self.links.send(link, f.Welcome(self._lobby, feed.goal))
+            node_state.addresses.note(link.key, link.address, join.port)
+        sender = self._followers.add(link)
+        self._update_members()
+        self.links.send(link, f.Welcome(self._lobby, sender.goal))
         if node_state.old_copies:
             self._name_old_copies([link])
 
@@ -219,7 +219,7 @@ class Hosting(Role):
             node_state.unseaters.penalise(
                 link.key, node_state.now, most=node_state.timers.grace / 2
             )
-            self._step_down(Lost())
+            self._step_down(HostLost())
         return False
 
     def _name_old_copies(self, links: Iterable[Link]) -> None:
@@ -230,30 +230,30 @@ class Hosting(Role):
             self.node_state.hear(request.chat, asker)
             self._followers.broadcast(request)
         elif isinstance(request, f.GoOn):
-            if self._sequencer and self.has_waited and self.node_state.has_player({asker}):
+            if self._sequencer and self.grace_is_over and self.node_state.has_player({asker}):
                 self._sequencer.going_on_alone = True
         else:
             self._lobby = requests.serve(self.node_state, asker, request)
-        self._settle()
+        self._update_table()
 
     def _after_entry(self) -> None:
         if not self.node_state.running_game:
-            self._settle()
+            self._update_table()
         self._followers.push(to_all=False)
 
-    def _settle(self) -> None:
+    def _update_table(self) -> None:
         """Bring the roster and the lobby up to date, and tell everybody."""
-        if self.shift:
+        if self.event:
             return
         if self._sequencer:
-            self._sequencer.call_the_roll(self._followers.present)
+            self._sequencer.mark_and_drop_seats(self._followers.present)
         self._follow_the_game()
-        self._take_attendance()
+        self._update_members()
         if self._may_start():
             self._announce()  # Guests sign only a game whose players they have seen.
             self._start()
         self._announce()
-        if self._is_finished() and self._followers.are_served:
+        if self._is_finished() and self._followers.have_whole_log:
             self._close(Reason.TABLE_CLOSED)
 
     def _announce(self) -> None:
@@ -276,7 +276,7 @@ class Hosting(Role):
             lobby = lobbies.finished(lobby, winner)
         self._lobby = lobby
 
-    def _take_attendance(self) -> None:
+    def _update_members(self) -> None:
         """Mark who is away, forget those who stay away, and list where the others listen."""
         node_state, present, me = (
             self.node_state,
@@ -295,8 +295,10 @@ class Hosting(Role):
         self._lobby = lobbies.without_machines(lobby, away - kept) if away - kept else lobby
         for bot in () if node_state.running_game else stray_bots(self._lobby.seated, me):
             self._lobby = lobbies.without(self._lobby, bot.id)
-        node_state.book.keep(present | kept)
-        standbys = [s for key, s in node_state.book.entries.items() if key in (*seated, *counted)]
+        node_state.addresses.keep(present | kept)
+        standbys = [
+            s for key, s in node_state.addresses.entries.items() if key in (*seated, *counted)
+        ]
         standbys = [Standby(me, "", node_state.port), *(s for s in standbys if s.machine != me)]
         self._lobby = replace(self._lobby, standbys=tuple(standbys))
 
@@ -327,12 +329,12 @@ class Hosting(Role):
         theirs, ours = ((x.term, sum(not m.away for m in x.seated)) for x in (rival, self._lobby))
         return theirs > ours
 
-    def _step_down(self, shift: Lost | Found) -> None:
+    def _step_down(self, event: HostLost | HostFound) -> None:
         node_state = self.node_state
-        self._redial.hang_up(but=shift.link if isinstance(shift, Found) else None)
-        self._followers.dismiss(None)
-        node_state.hosting, node_state.lost_at, self.shift = False, node_state.now, shift
+        self._redial.hang_up(but=event.link if isinstance(event, HostFound) else None)
+        self._followers.hang_up(None)
+        node_state.hosting, node_state.lost_at, self.event = False, node_state.now, event
 
     def _close(self, reason: Reason) -> None:
-        self._followers.dismiss(Problem(reason))
-        self.shift = Ended(Problem(reason))
+        self._followers.hang_up(Problem(reason))
+        self.event = Stopped(Problem(reason))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from coup_protocol.core.link.links import Link
-from coup_protocol.core.roles.base import Found
+from coup_protocol.core.roles.base import HostFound
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Welcome
@@ -42,7 +42,7 @@ class Redial:
         if node_state.config.is_server:
             return  # A standby's address is a player's choice, and a server dials none.
         for key in keys:
-            standby = node_state.book.entries.get(key)
+            standby = node_state.addresses.entries.get(key)
             if not standby or key == node_state.me or key in calls or node_state.is_shunned(key):
                 continue
             if node_state.now >= self._not_before.get(key, node_state.now):
@@ -56,7 +56,7 @@ class Redial:
             if link is not but and not (game and key in game.referee.roster.machines):
                 self._node_state.links.close(link)
 
-    def find_host(self, is_wanted: Callable[[Lobby], bool] = bool) -> Found | None:
+    def find_host(self, is_wanted: Callable[[Lobby], bool] = bool) -> HostFound | None:
         """Among those that have sent a `Welcome`. The others are called anew, as none sends two."""
         node_state = self._node_state
         for link in node_state.links.calls.values():
@@ -65,7 +65,7 @@ class Redial:
             welcome, came = link.welcome
             is_fresh = node_state.now <= came + _TIME_TO_PROVE
             if is_fresh and is_wanted(welcome.lobby) and self._may_follow(link, welcome):
-                return Found(link, welcome)
+                return HostFound(link, welcome)
             if not (is_fresh and node_state.witnessed_game):
                 node_state.links.close(link)
         return None
@@ -75,5 +75,5 @@ class Redial:
         assert node_state.lobby
         is_this_table = (lobby.table, lobby.host) == (node_state.lobby.table, link.key)
         is_current = lobby.term >= max(node_state.term, node_state.least_term)
-        is_refuted = node_state.knows_better_than(link.key, welcome.position)
+        is_refuted = node_state.refutes_welcome(link.key, welcome.position)
         return is_this_table and is_current and node_state.may_rely_on(link.key) and not is_refuted

@@ -3,9 +3,9 @@
 from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
-from coup_protocol.core.roles.base import Elected, Ended, Found, Role
+from coup_protocol.core.roles.base import Elected, HostFound, Role, Stopped
 from coup_protocol.core.roles.campaign import Campaign, cast_vote
-from coup_protocol.core.roles.candidates import TURN, CandidatesByTerm, CandidatesByWaiting
+from coup_protocol.core.roles.candidates import STAGGER, CandidatesByTerm, CandidatesByWaiting
 from coup_protocol.core.roles.redial import PATIENCE, Redial
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import frames as f
@@ -31,14 +31,14 @@ class Arriving(Role):
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if link is self._call and isinstance(frame, f.Welcome) and frame.lobby.host == link.key:
-            self.shift = Found(link, frame)
+            self.event = HostFound(link, frame)
         else:
-            self.shift = Ended(Problem(Reason.NOT_A_TABLE))
+            self.event = Stopped(Problem(Reason.NOT_A_TABLE))
         return True
 
     def lost(self, link: Link, problem: Problem | None) -> None:
         if link is self._call:
-            self.shift = Ended(problem or Problem(Reason.UNREACHABLE))
+            self.event = Stopped(problem or Problem(Reason.UNREACHABLE))
 
     def ask(self, request: f.Request | f.Say) -> None:
         """There is nobody to ask yet."""
@@ -49,7 +49,7 @@ class Searching(Role):
         super().__init__(node_state)
         self._redial = Redial(node_state)
         self._campaign: Campaign | None = None
-        self._feed: LogSender | None = None  # to the candidate that it voted for
+        self._sender: LogSender | None = None  # to the candidate that it voted for
         self._backed: Link | None = None
         self._by_waiting = CandidatesByWaiting(node_state, self._redial)
         self._alone = False
@@ -57,7 +57,7 @@ class Searching(Role):
         self.tick()
 
     @property
-    def has_waited(self) -> bool:
+    def grace_is_over(self) -> bool:
         node_state = self.node_state
         return (
             node_state.now - max(node_state.lost_at, node_state.in_touch_until)
@@ -79,7 +79,7 @@ class Searching(Role):
     def _is_left_out(self) -> bool:
         """While a majority takes part, no other machine's word makes this one give up on it."""
         game = self.node_state.game
-        return self.has_waited and not (game and game.has_majority(self.node_state.now))
+        return self.grace_is_over and not (game and game.has_majority(self.node_state.now))
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         match frame:
@@ -88,7 +88,7 @@ class Searching(Role):
             case f.Canvass() if link.dialled:
                 self._canvasses[link] = frame
             case f.Fetch() if link is self._backed:
-                self._feed = LogSender(self.node_state, link, frame.position, whole=True)
+                self._sender = LogSender(self.node_state, link, frame.position, whole=True)
             case f.Ballot():
                 self._by_waiting.note_term(frame.promised)
                 if self._campaign:
@@ -100,9 +100,9 @@ class Searching(Role):
         return True
 
     def review(self) -> None:
-        if not self.shift and (found := self._redial.find_host()):
+        if not self.event and (found := self._redial.find_host()):
             self._redial.hang_up(but=found.link)
-            self.shift = found
+            self.event = found
 
     def work(self) -> bool:
         for link, canvass in list(self._canvasses.items()):
@@ -111,7 +111,7 @@ class Searching(Role):
             elif self._candidates(alone=canvass.alone).is_vote_due(link.key, canvass):
                 self._vote(link, self._canvasses.pop(link))
         self._stand()
-        return bool(self._feed and self._feed.push())
+        return bool(self._sender and self._sender.push())
 
     def tick(self) -> None:
         node_state = self.node_state
@@ -121,18 +121,18 @@ class Searching(Role):
         ):  # A host that stalled in the last game may still be the host.
             node_state.shunned.end_waits_for_good()
         self.review()
-        if self.shift:
+        if self.event:
             return
-        self._redial.keep_calling(node_state.book.entries)
+        self._redial.keep_calling(node_state.addresses.entries)
         # After the last game, a lost host is only a lost goodbye.
         if node_state.lobby.closes_after and not node_state.running_game:
             played = node_state.position.number >= node_state.lobby.closes_after
-            if played and node_state.now - node_state.lost_at > PATIENCE + TURN:
-                self.shift = Ended(Problem(Reason.TABLE_CLOSED))
+            if played and node_state.now - node_state.lost_at > PATIENCE + STAGGER:
+                self.event = Stopped(Problem(Reason.TABLE_CLOSED))
                 return
-        if self._is_hopeless():
+        if self._should_give_up():
             reason = Reason.OUTNUMBERED if node_state.running_game else Reason.TABLE_LOST
-            self.shift = Ended(Problem(reason))
+            self.event = Stopped(Problem(reason))
 
     def lost(self, link: Link, problem: Problem | None) -> None:
         self._redial.note_loss(link)
@@ -141,17 +141,17 @@ class Searching(Role):
             game.direct.note_contact(self.node_state.now)
         may_be_forgotten = self._is_left_out or not (game and game.counts_me)
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
-            self.shift = Ended(problem)
+            self.event = Stopped(problem)
 
     def ask(self, request: f.Request | f.Say) -> None:
-        if not (isinstance(request, f.GoOn) and self.has_waited):
+        if not (isinstance(request, f.GoOn) and self.grace_is_over):
             return
         if self.node_state.port or not self._redial.answered:
             self._alone = True
         else:  # Nobody can call this machine, so another has to be the host.
             self.links.send(self._redial.answered[0], request)
 
-    def _is_hopeless(self) -> bool:
+    def _should_give_up(self) -> bool:
         """With the grace over and no player to ask, there is nothing left to wait for."""
         node_state = self.node_state
         waited = node_state.now - max(node_state.lost_at, node_state.in_touch_until)
@@ -176,7 +176,7 @@ class Searching(Role):
         if is_hasty or not (is_new and may_stand and link.key in node_state.electorate):
             self.links.send(link, f.Ballot(highest))
             return
-        self._campaign, self._feed, self._backed = None, None, link
+        self._campaign, self._sender, self._backed = None, None, link
         self._by_waiting.note_vote(link.key)
         self.links.send(link, f.Ballot(canvass.term, cast_vote(node_state, canvass, link)))
 
@@ -190,6 +190,6 @@ class Searching(Role):
             campaign.advance()
             if campaign.won:
                 self._redial.hang_up()
-                self.shift = Elected(campaign.term)
+                self.event = Elected(campaign.term)
             elif campaign.won is False:
                 self._campaign = None

@@ -21,9 +21,9 @@ def admit(lobby: Lobby, machine: bytes, wish: Wish, busy: Collection[bytes] = ()
         put_right = replace(own, kind=wish.kind, ready=wish.kind is Kind.BOT)
         return _each(lobby, lambda m: put_right if m is own and m.kind is not wish.kind else m)
     wins = 0
-    for ghost in lobby.members:
-        if ghost.away and ghost.name == wish.name and ghost.machine not in busy:
-            lobby, wins = without(lobby, ghost.id), ghost.wins
+    for absent in lobby.members:
+        if absent.away and absent.name == wish.name and absent.machine not in busy:
+            lobby, wins = without(lobby, absent.id), absent.wins
     if wish.seated and len(lobby.seated) >= MAX_SEATS:
         raise ProtocolError(Reason.TABLE_FULL)
     if not wish.seated:

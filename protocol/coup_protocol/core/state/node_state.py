@@ -40,7 +40,7 @@ class NodeState:
         self.config, self.key, self.me = config, config.key, config.key.public
         self.out: list[Effect] = []
         self.links = Links(self.out, now)
-        self.book = AddressBook()
+        self.addresses = AddressBook()
         self.guesses = Guesses()
         self.address, self.port = "", 0  # where it listens, if it does
         self.lobby: Lobby | None = None
@@ -137,10 +137,10 @@ class NodeState:
     @property
     def card(self) -> TableCard:
         assert self.lobby
-        lobby, locked = self.lobby, bool(self.door_passphrase(local=False))
+        lobby, locked = self.lobby, bool(self.passphrase_to_ask(local=False))
         return TableCard(lobby.table, lobby.title, len(lobby.seated), lobby.playing, locked)
 
-    def door_passphrase(self, *, local: bool) -> str:
+    def passphrase_to_ask(self, *, local: bool) -> str:
         assert self.lobby
         return self.lobby.passphrase or ("" if local else self.config.server_passphrase or "")
 
@@ -164,7 +164,7 @@ class NodeState:
         has_waited = self.now - self.in_touch_until >= self.timers.grace
         return key in self.electorate or has_waited or not (game and game.counts_me)
 
-    def knows_better_than(self, host: bytes, log: Position) -> bool:
+    def refutes_welcome(self, host: bytes, log: Position) -> bool:
         """Whether its witnessed game shows that this machine must not catch up with that host.
 
         Or any machine could keep it from voting, by a welcome to a log that never comes.
@@ -245,7 +245,7 @@ class NodeState:
         if game.is_witnessed:  # Votes from before it do not count in it, so they do not bind.
             self.promised = min(self.promised, game.referee.start.term)
         elif game.counts_me:
-            self.tell(Problem(Reason.OLD_COPY))
+            self.notify(Problem(Reason.OLD_COPY))
         game.write_record()
         self.save()
 
@@ -269,7 +269,7 @@ class NodeState:
             self.chat.append(ChatLine(member.name, signed.message.text, mine))
             self.chat_count += 1
 
-    def tell(self, problem: Problem) -> None:
+    def notify(self, problem: Problem) -> None:
         self.out.append(Notify(problem.cleaned()))
 
     def save(self) -> None:
@@ -297,7 +297,7 @@ class NodeState:
             address=self.address,
             port=self.port,
             lobby=lobby,
-            addresses=tuple(self.book.entries.values()),
+            addresses=tuple(self.addresses.entries.values()),
             promised=self.promised,
             own_level=self.config.own_level,
             levels=self.levels,
@@ -329,7 +329,7 @@ class NodeState:
         )
         self = cls(config, now)
         self.in_touch_until = now - age
-        self.lobby, self.book = place.lobby, AddressBook(place.addresses)
+        self.lobby, self.addresses = place.lobby, AddressBook(place.addresses)
         self.promised, self.levels = place.promised, dict(place.levels)
         first, secret, played_at = place.first_entry, place.secret, place.played_at
         self.game = Replica(first, self.key, secret, played_at, config.entropy, self.out, now)
