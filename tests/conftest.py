@@ -1,5 +1,7 @@
 import pytest
 
+from coup_tui.text.i18n import new_viewer
+
 
 @pytest.fixture(autouse=True)
 def private_machine(tmp_path, monkeypatch):
@@ -7,5 +9,12 @@ def private_machine(tmp_path, monkeypatch):
     monkeypatch.setenv("COUP_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COUP_NO_DISCOVERY", "1")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setenv("TERM", "xterm")  # A dumb terminal would choose the plain mode.
     for name in ("LANGUAGE", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def english():
+    """One test's French must not reach the next."""
+    new_viewer()

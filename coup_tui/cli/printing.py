@@ -13,8 +13,8 @@ from coup_tui.config.paths import data_folder, settings_file
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.stats.digest import Digest, read_digest
 from coup_tui.stats.summary import Summary
+from coup_tui.text.glyphs import to_ascii
 from coup_tui.text.i18n import _
-from coup_tui.text.narration import set_card_names
 
 _WORTH_MORE_CORES = 8  # records
 
@@ -22,13 +22,10 @@ _WORTH_MORE_CORES = 8  # records
 def follow_settings(ascii_only: bool) -> bool:
     """Take up the player's language and card names. Returns whether to keep to ASCII."""
     settings = SettingsFile(settings_file()).load()[0]
-    set_card_names(settings.card_names)
     return ascii_only or settings.ascii or "utf" not in sys.stdout.encoding.lower()
 
 
 def print_lines(lines: Iterable[str], ascii_only: bool) -> None:
-    from coup_tui.fullscreen.look.ascii import to_ascii
-
     text = "\n".join(line.rstrip() for line in lines).replace("\u00a0", " ")
     if ascii_only:
         text = to_ascii(text)

@@ -8,7 +8,7 @@ from coup_tui.fullscreen.screens.game import keys
 from coup_tui.text import glyphs
 from coup_tui.text.cells import Block, fit, side_by_side, width_of, wrap
 from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, action_name, card, fill, joined, say, side_name
+from coup_tui.text.narration import PRICES, Line, action_name, card, fill, joined, say, side_name
 
 _BLOCKERS_WIDTH = 11  # where they must go one above the other
 
@@ -50,7 +50,7 @@ def _in_columns(cells: list[Line], widths: list[int]) -> Block:
 def _paragraphs(game: GameScene) -> list[tuple[str, Line]]:
     aim = _(
         "Be the last with a hidden card. Take one action a turn, and claim any character, "
-        "whether you have it or not. With 10 coins you must coup."
+        "whether you have it or not. With {must_coup} coins you must coup."
     )
     challenges = _(
         "Anybody may challenge a claim, a block's too. Whoever is wrong loses a card. A card "
@@ -61,7 +61,7 @@ def _paragraphs(game: GameScene) -> list[tuple[str, Line]]:
         "block against an assassin can cost both cards."
     )
     paragraphs = [
-        (_("Aim."), say(aim)),
+        (_("Aim."), fill(aim, **PRICES)),
         (_("Challenges."), say(challenges)),
         (_("Blocks."), say(blocks)),
     ]

@@ -6,6 +6,7 @@ from typing import Literal
 
 from coup_protocol import clean
 from coup_protocol.wire.limits import MAX_NAME
+from coup_tui.text.i18n import set_language, viewer
 
 
 def login_name() -> str:
@@ -25,3 +26,8 @@ class Settings:
     card_names: Literal["duke", "duchess"] = "duke"
     language: Literal["auto", "en", "fr"] = "auto"
     ascii: bool = False
+
+    def set_for_viewer(self) -> None:
+        """Choose words by these settings from now on."""
+        set_language(self.language)
+        viewer().card_names = self.card_names

@@ -60,7 +60,7 @@ class SettingsFile:
         values = {_key(key): _value(_key(key), value) for key, value in written.items()}
         good: dict[str, Any] = {key: value for key, value in values.items() if value is not None}
         settings = Settings(**good)
-        set_language(settings.language)
+        settings.set_for_viewer()
         faults = [_fault(key, value) for key, value in written.items() if _key(key) not in good]
         return settings, ([_bad_line(bad_line)] if bad_line else []) + faults
 

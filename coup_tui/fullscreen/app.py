@@ -13,8 +13,8 @@ from coup_protocol import Problem, ProtocolError, Reason
 from coup_tui.client.backend import Backend
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsError, SettingsFile
-from coup_tui.fullscreen import look
-from coup_tui.text.i18n import _, problem_text, set_language
+from coup_tui.fullscreen.look import theme
+from coup_tui.text.i18n import _, new_viewer, problem_text
 
 if TYPE_CHECKING:
     from coup_protocol.net import Folder
@@ -28,7 +28,7 @@ _SHOWN_IN_THE_PROMPT = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TO
 
 class CoupApp(App[None]):
     TITLE = "Coup"
-    CSS_PATH = look.STYLESHEET
+    CSS_PATH = theme.STYLESHEET
     ENABLE_COMMAND_PALETTE = False
     NOTIFICATION_TIMEOUT = 12  # Seconds to read two sentences, for somebody who is busy playing.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -45,6 +45,7 @@ class CoupApp(App[None]):
     ) -> None:
         """`overrides` are settings for this run only, such as `name` or `ascii`."""
         super().__init__()
+        new_viewer()
         self.backend = backend or Backend()
         self.file = file or SettingsFile(settings_file())
         self.table_flow: TableFlow | None = None
@@ -60,7 +61,7 @@ class CoupApp(App[None]):
         return self.backend.folder
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return look.line_filters(super().get_line_filters())
+        return theme.line_filters(super().get_line_filters())
 
     def on_load(self) -> None:
         # From Python 3.12, Textual has new tasks start at once, inside whoever makes them.
@@ -109,8 +110,8 @@ class CoupApp(App[None]):
             self.warn_once(sentence, topic=Reason.CANNOT_SAVE)
 
     def _apply_settings(self) -> None:
-        set_language(self.settings.language)
-        look.apply(self, self.settings)
+        self.settings.set_for_viewer()
+        theme.apply(self, self.settings)
 
     def tell(self, problem: Problem) -> None:
         """Show a notice that does not interrupt the game."""

@@ -3,11 +3,12 @@
 import re
 import shlex
 from collections.abc import Mapping
+from contextvars import Context
 from pathlib import Path
 
 from coup_protocol.net.discovery.interfaces import own_addresses
 from coup_tui.config.settings_file import SettingsFile
-from coup_tui.text.i18n import _, language, locale_language, set_language
+from coup_tui.text.i18n import _, locale_language, new_viewer, set_language
 
 
 def reachable_at(bind: str) -> str:
@@ -24,10 +25,11 @@ def ssh_command(host: str, port: int, name: str = "NAME", code: str = "") -> str
 
 def say(sentence: str, variables: Mapping[str, str], folder: Path | None) -> str:
     """In the guest's language. This process may have a player of its own, who keeps theirs."""
-    own = language()
-    try:
+
+    def translate() -> str:
+        new_viewer()
         chosen = SettingsFile(folder / "settings.toml").load()[0].language if folder else "auto"
         set_language(locale_language({"LANG": "C", **variables}) if chosen == "auto" else chosen)
         return _(sentence)
-    finally:
-        set_language(own)
+
+    return Context().run(translate)

@@ -19,7 +19,7 @@ class Lesson(NamedTuple):
     """One choice of the player's. `moves` are lines of a game script, up to the next lesson.
 
     The player's last move among them is the one that `order` asks for. In the texts, `key` is
-    that move's key, and a character's name stands for its card.
+    that move's key, a character's name stands for its card, and an action's for its price.
     """
 
     topic: str
@@ -34,7 +34,7 @@ LESSONS = (
         N_("Claim"),
         N_(
             "Your two hidden cards are your lives: be the last to have one. "
-            "To use a character's power, just claim it: {captain} steals 2 coins."
+            "To use a character's power, just claim it: {captain} steals {steal} coins."
         ),
         N_("Press {key} to steal, and choose Otto."),
         ("You steal Otto", "Mara pass", "Otto pass", "Otto pass", "Mara income", "Otto income"),
@@ -44,7 +44,7 @@ LESSONS = (
         N_("Bluff"),
         N_(
             "Nobody saw your card, so you can claim one that you do not have, "
-            "such as {duke}, who collects 3 coins in tax. Keep a straight face."
+            "such as {duke}, who collects {tax} coins in tax. Keep a straight face."
         ),
         N_("Press {key} to collect tax."),
         ("You tax", "Mara pass", "Otto pass", "Mara steal You", "Otto pass"),
@@ -63,7 +63,7 @@ LESSONS = (
     Lesson(
         N_("Challenge"),
         N_(
-            "Otto took 1 coin last turn, and now he is {duke}, worth 3? "
+            "Otto took {income} coin last turn, and now he is {duke}, worth {tax}? "
             "Anybody may challenge a claim. Whoever is wrong loses a card."
         ),
         N_("Press {key} to challenge."),
@@ -73,7 +73,7 @@ LESSONS = (
     Lesson(
         N_("Attack"),
         N_(
-            "Otto lied, and has one life left. Coins are weapons: for 3 of them, "
+            "Otto lied, and has one life left. Coins are weapons: for {assassinate} of them, "
             "{assassin} takes a card, unless {contessa} blocks it."
         ),
         N_("Press {key} to assassinate, and choose Mara."),
@@ -108,16 +108,16 @@ LESSONS = (
     ),
     Lesson(
         N_("Save up"),
-        N_("Look at your new card: your old lie has come true. Three more coins will make 7."),
+        N_("Look at your new card: your old lie has come true. {tax} more coins will make {coup}."),
         N_("Press {key} to collect tax."),
         ("You tax", "Otto pass", "Otto income"),
-        N_("Seven coins. Otto is getting nervous."),
+        N_("{coup} coins. Otto is getting nervous."),
     ),
     Lesson(
         N_("Coup"),
         N_(
-            "For 7 coins a coup takes a card. It claims nothing, so nobody can challenge "
-            "or block it. With 10 coins you would have no other choice."
+            "For {coup} coins a coup takes a card. It claims nothing, so nobody can challenge "
+            "or block it. With {must_coup} coins you would have no other choice."
         ),
         N_("Press {key} for a coup against Otto."),
         ("You coup Otto", "Otto reveal contessa"),

@@ -1,6 +1,7 @@
 """Every text of the app has its French, and the catalogue holds nothing else."""
 
 import ast
+import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -19,7 +20,7 @@ from coup_tui.text.i18n.catalogue import CONTEXT_END, read_catalogue
 PACKAGE = Path(coup_tui.__file__).parent
 CATALOGUES = {
     path.name: read_catalogue(path.read_text(encoding="utf-8"))
-    for path in sorted(PACKAGE.glob("i18n/fr/*.po"))
+    for path in sorted(PACKAGE.glob("text/i18n/fr/*.po"))
 }
 FRENCH = {key: forms for entries in CATALOGUES.values() for key, forms in entries.items()}
 
@@ -158,3 +159,10 @@ def test_a_problem_is_told_in_french_and_its_fields_stay_text():
     set_language("fr")
     assert problem_text(Problem(Reason.BLOCKED_FIRST, "{detail}")) == "{detail} a contré avant toi."
     assert _("No such text") == "No such text"
+
+
+def test_no_price_is_typed_into_a_sentence():
+    typed = re.compile(r"\b\d+ (coins?|pièces?)|\b(Pay|Paie) \d")
+    texts = [*english(), *(form for forms in FRENCH.values() for form in forms)]
+    # The one sentence left explains the coins' symbols.
+    assert [text for text in texts if typed.search(text) and "{gold}" not in text] == []

@@ -10,6 +10,7 @@ from coup_tui.fullscreen.widgets.prompt import Choice, Prompt, Wordings
 from coup_tui.text.cells import fit, key_hint
 from coup_tui.text.i18n import N_, _, ngettext, pgettext
 from coup_tui.text.narration import (
+    PRICES,
     Line,
     action_name,
     card,
@@ -22,15 +23,15 @@ from coup_tui.text.narration import (
 )
 
 _EFFECTS = {
-    Verb.INCOME: N_("Take 1 coin."),
-    Verb.AID: N_("Take 2 coins."),
-    Verb.COUP: N_("Pay 7: a player loses a card."),
-    Verb.TAX: N_("Take 3 coins."),
-    Verb.ASSASSINATE: N_("Pay 3: a player loses a card."),
-    Verb.STEAL: N_("Take 2 coins from a player."),
+    Verb.INCOME: N_("Take {income} coin."),
+    Verb.AID: N_("Take {aid} coins."),
+    Verb.COUP: N_("Pay {coup}: a player loses a card."),
+    Verb.TAX: N_("Take {tax} coins."),
+    Verb.ASSASSINATE: N_("Pay {assassinate}: a player loses a card."),
+    Verb.STEAL: N_("Take {steal} coins from a player."),
     Verb.EXCHANGE: N_("Swap cards with the Court."),
     Verb.EXAMINE: N_("See a player's card."),
-    Verb.CONVERT: N_("Pay 1 to change sides, or 2 to convert another."),
+    Verb.CONVERT: N_("Pay {convert} to change sides, or {convert_another} to convert another."),
     Verb.EMBEZZLE: N_("Take the whole Reserve."),
 }
 _GISTS = {
@@ -54,16 +55,16 @@ _TERMS_WIDTH = 23  # A wide screen has room after these for the gist.
 
 
 def effect(verb: Verb) -> str:
-    return _(_EFFECTS[verb])
+    return _(_EFFECTS[verb]).format(**PRICES)
 
 
 def actions(context: PromptContext) -> Prompt:
     state = context.view.state
     choices = tuple(_action(context, action) for action in actions_for(state.rules).values())
     forced = state.seats[context.me].coins >= FORCED_COUP_COINS
-    title = _("Your turn: with 10 coins you must coup") if forced else _("Your turn")
+    title = _("Your turn: with {must_coup} coins you must coup") if forced else _("Your turn")
     start = next(i for i, choice in enumerate(choices) if choice.answer is not None)
-    return Prompt(say(title), choices=choices, start=start)
+    return Prompt(fill(title, **PRICES), choices=choices, start=start)
 
 
 def _action(context: PromptContext, action: Action) -> Choice:

@@ -9,7 +9,7 @@ from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.widgets.prompt import Choice, Prompt
 from coup_tui.text.cells import key_hint
 from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import Line, card, fill, joined, say, toned
+from coup_tui.text.narration import PRICES, Line, card, fill, joined, say, toned
 
 _DOINGS: dict[type[q.Question], str] = {
     q.ChooseAction: N_("{name} is choosing an action."),
@@ -23,7 +23,7 @@ _TIPS = (
     N_("You may claim any character, whether you have it or not."),
     N_("A challenge costs a card: the liar's, or the challenger's."),
     N_("Lose both cards and you are out. The last player left wins."),
-    N_("Save 7 coins for a coup: nothing can stop it."),
+    N_("Save {coup} coins for a coup: nothing can stop it."),
 )
 _TURNS_WITH_TIPS = 12
 
@@ -81,7 +81,7 @@ def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
     if not state.seats[context.me].influence:
         return say(_("You are out, and may stay to watch."), "muted")
     if isinstance(state.question, q.ChooseAction) and state.turn.number <= _TURNS_WITH_TIPS:
-        return say(_(_TIPS[(state.turn.number - 1) % len(_TIPS)]), "italic muted")
+        return say(_(_TIPS[(state.turn.number - 1) % len(_TIPS)]).format(**PRICES), "italic muted")
     return ()
 
 

@@ -8,13 +8,13 @@ from coup_tui.fullscreen.look.theme import Look, current
 from coup_tui.text import glyphs
 from coup_tui.text.cells import Block, centred, first_that_fits, placed, width_of
 from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import Line, card_name, say, toned
+from coup_tui.text.narration import PRICES, Line, card_name, say, toned
 
 # What a character does, in a few letters, and what it blocks.
 _POWERS = {
-    Character.DUKE: (N_("tax: +3"), N_("blocks foreign aid")),
-    Character.ASSASSIN: (N_("kills for 3"), N_("blocks nothing")),
-    Character.CAPTAIN: (N_("steals 2"), N_("blocks stealing")),
+    Character.DUKE: (N_("tax: +{tax}"), N_("blocks foreign aid")),
+    Character.ASSASSIN: (N_("kills for {assassinate}"), N_("blocks nothing")),
+    Character.CAPTAIN: (N_("steals {steal}"), N_("blocks stealing")),
     Character.CONTESSA: (N_("stops a kill"), N_("blocks assassins")),
     Character.AMBASSADOR: (N_("exchanges"), N_("blocks stealing")),
     Character.INQUISITOR: (N_("examines"), N_("blocks stealing")),
@@ -54,7 +54,7 @@ def _face(card: Character, width: int, height: int, dead: bool, look: Look) -> B
         body = placed([label(card, inner, dead)], inner, rows)
         return _bordered([toned(row, wash) for row in body], inner, tone)
     body = placed([*art, *footnote], inner, rows)
-    caption = say(_("lost"), "muted") if dead else say(_(power), tone)
+    caption = say(_("lost"), "muted") if dead else say(_(power).format(**PRICES), tone)
     return _bordered(
         [toned(row, wash) for row in body], inner, tone, label(card, inner - 2, dead), caption
     )

@@ -1,35 +1,28 @@
-"""The look in force. Like the language, it holds for the whole process."""
+"""The look in force. It holds for the whole process, which has one terminal."""
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
+from rich.segment import Segment
 from textual.app import App
-from textual.content import Content
+from textual.color import Color
 from textual.filter import LineFilter, NoColor
 
-from coup_tui.fullscreen.look.ascii import AsciiFilter
+from coup_tui.config.settings import Settings
 from coup_tui.fullscreen.look.palettes import DARK, LIGHT, NO_COLOUR, TERMINAL, Palette
-from coup_tui.text.i18n import language
-from coup_tui.text.narration import Line, set_card_names
+from coup_tui.text.glyphs import to_ascii
+from coup_tui.text.i18n import viewer
 
 STYLESHEET = Path(__file__).with_name("coup.tcss")
 
-_NO_COLOUR_FILTER = NoColor()
-_ASCII_FILTER = AsciiFilter()
+
+class _AsciiFilter(LineFilter):
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [Segment(to_ascii(text), style) for text, style, _ in segments]
 
 
-class Taste(Protocol):
-    """The player's settings, as far as the look goes."""
-
-    @property
-    def theme(self) -> str: ...
-
-    @property
-    def ascii(self) -> bool: ...
-
-    @property
-    def card_names(self) -> str: ...
+_NO_COLOUR_FILTER, _ASCII_FILTER = NoColor(), _AsciiFilter()
 
 
 class Look(NamedTuple):
@@ -45,10 +38,10 @@ _look = Look()
 
 
 def current() -> Look:
-    return _look._replace(language=language())
+    return _look._replace(language=viewer().language, card_names=viewer().card_names)
 
 
-def apply(app: App[Any], settings: Taste) -> None:
+def apply(app: App[Any], settings: Settings) -> None:
     """Dress the app. Call it before the first screen, and whenever the settings change."""
     global _look
     if app.no_color:
@@ -57,8 +50,7 @@ def apply(app: App[Any], settings: Taste) -> None:
         palette = TERMINAL
     else:
         palette = LIGHT if settings.theme == "light" else DARK
-    _look = Look(palette, settings.ascii, settings.card_names)
-    set_card_names(settings.card_names)
+    _look = Look(palette, settings.ascii)
     app.register_theme(palette.theme())
     app.theme = palette.name
     for screen in app.screen_stack:
@@ -70,12 +62,3 @@ def line_filters(textuals: Sequence[LineFilter]) -> Sequence[LineFilter]:
     # Textual's answer to NO_COLOR is shades of grey, which are colours all the same.
     filters = [_NO_COLOUR_FILTER] if _look.palette is NO_COLOUR else textuals
     return [*filters, _ASCII_FILTER] if _look.ascii else filters
-
-
-def content(line: Line) -> Content:
-    """A line for Textual's own widgets. It follows the theme."""
-    return Content.assemble(*[(text, _as_markup_style(tone)) for text, tone in line])
-
-
-def _as_markup_style(tone: str) -> str:
-    return " ".join(f"${word}" if word in DARK.colours else word for word in tone.split())

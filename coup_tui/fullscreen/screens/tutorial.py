@@ -10,7 +10,7 @@ from coup_tui.fullscreen.screens.dialogs import Dialog
 from coup_tui.fullscreen.screens.game import GameScreen, keys
 from coup_tui.fullscreen.screens.game.timer import OneShotTimer
 from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, fill, say, the_card, toned
+from coup_tui.text.narration import PRICES, Line, fill, say, the_card, toned
 from coup_tui.tutorial.lessons import LESSONS
 from coup_tui.tutorial.session import TutorialSession
 
@@ -121,7 +121,7 @@ class LessonScreen(GameScreen):
 
     def _said(self, text: str, **fields: Line) -> Line:
         cards = {character.value: the_card(character) for character in Character}
-        return fill(_(text), **cards, **fields)
+        return fill(_(text), **cards, **PRICES, **fields)
 
 
 class Farewell(Dialog[bool]):

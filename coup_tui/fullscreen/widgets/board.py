@@ -10,7 +10,7 @@ from textual.message import Message
 from coup_engine.cards import Cards
 from coup_engine.state import State
 from coup_protocol.wire.lobby import Player
-from coup_tui.fullscreen import look
+from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.seats import ShownSeat, shown_seat
 from coup_tui.fullscreen.widgets.tiles import (
@@ -65,19 +65,19 @@ class Board(Canvas[tuple[ShownSeat, ...]]):
         sided = [view for view in self.model if view.side]
         grid = grid._replace(side_names=all(has_room_for_side(view, grid) for view in sided))
         names = tuple(view.name for view in self.model)
-        return self._as_tiles(with_large_names(grid, names, height, look.current()), width, height)
+        return self._as_tiles(with_large_names(grid, names, height, theme.current()), width, height)
 
     def _as_rows(self, width: int) -> Block:
         longest = max(cell_len(view.name) for view in self.model)
         longest += 2 * any(view.side for view in self.model)
         name_width = min(longest, max(width - _WIDTH_BESIDE_NAMES, 8))
         self._places = {view.seat: Region(0, y, width, 1) for y, view in enumerate(self.model)}
-        style = look.current()
+        style = theme.current()
         return [row(view, width, name_width, style) for view in self.model]
 
     def _as_tiles(self, grid: Grid, width: int, height: int) -> Block:
         rows: list[Line] = [()] * ((height - grid.height) // 2)
-        style = look.current()
+        style = theme.current()
         for start in range(0, len(self.model), grid.columns):
             views = self.model[start : start + grid.columns]
             margin = (width - len(views) * grid.width) // 2

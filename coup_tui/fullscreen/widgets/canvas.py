@@ -9,7 +9,7 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from coup_tui.fullscreen import look
+from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.look.palettes import Palette, style_of
 from coup_tui.text.cells import Block, fit
 from coup_tui.text.narration import Line
@@ -56,7 +56,7 @@ class Canvas(Widget, Generic[Model]):
             self.refresh(*[Region(0, y, width, 1) for y in changed])
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        width, style = self.outer_size.width, look.current()
+        width, style = self.outer_size.width, theme.current()
         if self._drawn_for != (self.outer_size, style):
             self._draw_rows()
         rows = self._rows[crop.y : crop.bottom]
@@ -68,7 +68,7 @@ class Canvas(Widget, Generic[Model]):
     def _draw_rows(self) -> None:
         size = self.outer_size
         self._rows = [*self.draw(*size), *[()] * size.height][: size.height]
-        self._drawn_for = (size, look.current())
+        self._drawn_for = (size, theme.current())
 
 
 @lru_cache(maxsize=512)

@@ -2,30 +2,38 @@
 
 import os
 from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from coup_protocol.wire.problems import SENTENCES, Problem
 from coup_tui.text.i18n.catalogue import CONTEXT_END, read_catalogue
-
-if TYPE_CHECKING:
-    from coup_protocol.wire.problems import Problem
-
-__all__ = ["N_", "_", "language", "ngettext", "pgettext", "problem_text", "set_language"]
 
 LANGUAGES = ("en", "fr")
 
-_language = "en"
+
+@dataclass
+class Viewer:
+    """Whom words are chosen for. It is changed in place, so that all the viewer's tasks see it."""
+
+    language: str = "en"
+    card_names: str = "duke"  # or "duchess"
+
+
+# The default is for a command that only prints.
+_viewer = ContextVar("viewer", default=Viewer())  # noqa: B039
+viewer = _viewer.get
+
+
+def new_viewer() -> None:
+    """Give this task, and those that it starts from now on, a language of their own."""
+    _viewer.set(Viewer())
 
 
 def set_language(choice: str) -> None:
-    """Speak `en` or `fr` from now on. Anything else, such as `auto`, follows the locale."""
-    global _language
-    _language = choice if choice in LANGUAGES else locale_language(os.environ)
-
-
-def language() -> str:
-    return _language
+    """Speak `en` or `fr` to this viewer. Anything else, such as `auto`, follows the locale."""
+    viewer().language = choice if choice in LANGUAGES else locale_language(os.environ)
 
 
 def locale_language(environment: Mapping[str, str]) -> str:
@@ -47,16 +55,16 @@ def _system_locale() -> str:
 
 
 def _(text: str) -> str:
-    return _catalogue(_language).get(text, (text,))[0]
+    return _catalogue(viewer().language).get(text, (text,))[0]
 
 
 def pgettext(context: str, text: str) -> str:
     """For one English word that needs two French ones."""
-    return _catalogue(_language).get(context + CONTEXT_END + text, (text,))[0]
+    return _catalogue(viewer().language).get(context + CONTEXT_END + text, (text,))[0]
 
 
 def ngettext(singular: str, plural: str, count: float) -> str:
-    if forms := _catalogue(_language).get(singular):
+    if forms := _catalogue(viewer().language).get(singular):
         return forms[-1] if count >= 2 else forms[0]  # French counts zero as singular.
     return singular if count == 1 else plural
 
@@ -66,9 +74,7 @@ def N_(text: str) -> str:
     return text
 
 
-def problem_text(problem: "Problem") -> str:
-    from coup_protocol.wire.problems import SENTENCES
-
+def problem_text(problem: Problem) -> str:
     sentence = _(SENTENCES[problem.reason])
     return sentence.format(name=problem.name, detail=_(problem.detail)).strip()
 

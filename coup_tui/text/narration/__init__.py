@@ -1,12 +1,12 @@
 """The game in words, in the player's language. Nothing here needs a screen."""
 
 from coup_tui.text.narration.names import (
+    PRICES,
     action_name,
     card,
     card_name,
     coins,
     listed,
-    set_card_names,
     side_name,
     the_card,
 )
@@ -14,6 +14,7 @@ from coup_tui.text.narration.narrator import Narrator
 from coup_tui.text.narration.spans import Line, fill, joined, say, text_of, toned
 
 __all__ = [
+    "PRICES",
     "Line",
     "Narrator",
     "action_name",
@@ -24,7 +25,6 @@ __all__ = [
     "joined",
     "listed",
     "say",
-    "set_card_names",
     "side_name",
     "text_of",
     "the_card",

@@ -1,7 +1,9 @@
 """What cards, actions and sides are called, in the player's language and naming."""
 
-from coup_engine import Character, Side, Verb
-from coup_tui.text.i18n import N_, _, ngettext, pgettext
+from coup_engine import Character, Rules, Side, Verb
+from coup_engine.actions import actions_for
+from coup_engine.rules import FORCED_COUP_COINS
+from coup_tui.text.i18n import N_, _, ngettext, pgettext, viewer
 from coup_tui.text.narration.spans import Line, fill, joined, say
 
 # The name, the name in a sentence, and four letters for tight places.
@@ -18,17 +20,17 @@ _DUCHESS_CARDS = _CARDS | {
     Character.CONTESSA: (N_("Countess"), N_("the Countess"), N_("Ctss")),
 }
 
-_duchess = False
-
-
-def set_card_names(naming: str) -> None:
-    """Say Duke and Contessa (`duke`) or Duchess and Countess (`duchess`) from now on."""
-    global _duchess
-    _duchess = naming == "duchess"
+_ACTIONS = actions_for(Rules(reformation=True))
+PRICES = {
+    **{verb.value: action.cost or action.takes for verb, action in _ACTIONS.items()},
+    "convert_another": _ACTIONS[Verb.CONVERT].price(actor=0, target=1),
+    "must_coup": FORCED_COUP_COINS,
+}
+"""The coins that each action costs or brings. Sentences name them as fields, such as `{coup}`."""
 
 
 def _forms(card: Character) -> tuple[str, str, str]:
-    return (_DUCHESS_CARDS if _duchess else _CARDS)[card]
+    return (_DUCHESS_CARDS if viewer().card_names == "duchess" else _CARDS)[card]
 
 
 def card_name(card: Character, short: bool = False) -> str:

@@ -13,10 +13,10 @@ from textual.color import Color
 from coup_engine import Character, OpenGame, Rules, Verb
 from coup_engine import events as e
 from coup_tui.fullscreen.look import cards, palettes, theme
-from coup_tui.fullscreen.look.ascii import to_ascii
 from coup_tui.text import cells, glyphs
-from coup_tui.text.i18n import set_language
-from coup_tui.text.narration import Narrator, set_card_names, text_of
+from coup_tui.text.glyphs import to_ascii
+from coup_tui.text.i18n import set_language, viewer
+from coup_tui.text.narration import Narrator, text_of
 
 LINES = st.lists(st.tuples(st.text("ab é小 ", max_size=30), st.sampled_from(["", "gold"]))).map(
     tuple
@@ -100,7 +100,7 @@ def test_french_articles_follow_the_cards_naming():
     narrator = Narrator(["Ana", "Bo"], me=0)
     drew = e.Drew(0, (Character.ASSASSIN, Character.DUKE))
     assert text_of(narrator.tell(drew)) == "Tu reçois l'Assassin et le Duc."
-    set_card_names("duchess")
+    viewer().card_names = "duchess"
     assert text_of(narrator.tell(drew)) == "Tu reçois l'Assassin et la Duchesse."
 
 

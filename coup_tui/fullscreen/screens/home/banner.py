@@ -1,7 +1,7 @@
 """The title: the word with a crown on its O, a dagger under it, and the court around it."""
 
 from coup_engine import Character, Rules
-from coup_tui.fullscreen import look
+from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.look.cards import face
 from coup_tui.fullscreen.look.lettering import HALVES
 from coup_tui.fullscreen.look.portraits import SMALL_CARD, court
@@ -47,7 +47,7 @@ class Banner(Canvas[None]):
 
 
 def _title() -> list[Line]:
-    if look.current().ascii:
+    if theme.current().ascii:
         crown = [centred((), _WIDTH), say(" " * 12 + "\\^^^^^/".ljust(_WIDTH - 12), "contessa")]
         word = [say(_WORD.split()[row].replace(".", " "), "gold") for row in (0, 2, 5, 7, 9)]
         return [*crown, *word, _DAGGER]
