@@ -14,6 +14,7 @@ from coup_engine.rules import MAX_SEATS, MIN_SEATS, Rules
 from coup_engine.view import View
 from coup_protocol.dealer.faces import CHARACTERS
 from tests.support.dealer_seats import Party
+from tests.support.patching import patch
 
 
 class TwinGame:
@@ -81,7 +82,7 @@ class TwinGame:
         if isinstance(operation, ops.Draw):
             # The open dealer is told what came up, and fails if its own Court lacks that card.
             due = iter([card for to, _ in operation.counts for card in self.party.sight(to).drawn])
-            self.open._next_card = lambda _: next(due)
+            patch(self.open, "_next_card", lambda _: next(due))
         self.open.perform(operation, self.choice)
         assert [self.party.sight(seat) for seat in range(len(self.state.seats))] == self.open.sights
         assert Counter(self._court()) == Counter(self.open.court)
@@ -90,10 +91,10 @@ class TwinGame:
             assert sorted(self._court()) == sorted(without(operation.pile, held))
 
     def _court(self):
-        table = self.party.dealer.state
-        seeds = self.party.seeds(*table.keyholders)
-        secret = sum(table.hashes(seat).card_secret(seed) for seat, seed in seeds.items())
-        return [CHARACTERS[card.decrypt(secret)] for card in table.court]
+        state = self.party.dealer.state
+        seeds = self.party.seeds(*state.keyholders)
+        secret = sum(state.hashes(seat).card_secret(seed) for seat, seed in seeds.items())
+        return [CHARACTERS[card.decrypt(secret)] for card in state.court]
 
 
 RULE_SETS = [Rules(inquisitor=i, reformation=r) for i in (False, True) for r in (False, True)]
@@ -166,9 +167,9 @@ def messages_of(kind, seats):
 
 
 def is_at(game, kind):
-    table = game.party.dealer.state
-    has_all_rounds = kind is not ops.Retire or not table.shuffled
-    is_redraw = kind is not ops.Draw or (table.fingerprints and not table.shuffled)
+    state = game.party.dealer.state
+    has_all_rounds = kind is not ops.Retire or not state.shuffled
+    is_redraw = kind is not ops.Draw or (state.fingerprints and not state.shuffled)
     return isinstance(game.state.operation, kind) and has_all_rounds and is_redraw
 
 

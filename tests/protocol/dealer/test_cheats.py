@@ -66,8 +66,8 @@ def test_one_card_cannot_be_turned_over_as_two():
     for card in PILE[:2]:
         party.perform(ops.Pick(0, (card,)), (card,))
     party.begin(ops.TurnOver(0, (PILE[0], PILE[0]), to_court=True))
-    table, duke = party.dealer.state, party.dealer.state.hand(0)[0]
-    doubled = replace(party.dealer, table=table.with_holding(0, hand=(duke, duke)))
+    state, duke = party.dealer.state, party.dealer.state.hand(0)[0]
+    doubled = replace(party.dealer, state=state.with_holding(0, hand=(duke, duke)))
     with pytest.raises(Foul, match="kept the same cards"):
         party.accept(0, party.secrets[0].contribute(doubled, party.context, party.entropy))
 

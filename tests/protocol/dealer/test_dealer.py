@@ -160,9 +160,9 @@ class TestWhatStaysHidden:
         party = holding(*cards)
         before = party.dealer.state.hand(0)
         party.perform(operation, (DUKE,))
-        table = party.dealer.state
-        opened = [c for note in table.transcript if isinstance(note, Layered) for c in note.cards]
-        after = [*table.hand(0), *opened]
+        state = party.dealer.state
+        opened = [c for note in state.transcript if isinstance(note, Layered) for c in note.cards]
+        after = [*state.hand(0), *opened]
         assert len(after) == 2
         assert not {point for card in before for point in card} & {p for c in after for p in c}
 

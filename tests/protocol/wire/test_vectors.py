@@ -85,9 +85,9 @@ def test_the_log_can_be_checked_from_the_manual_alone():
     host, head = bytes.fromhex(VECTORS["keys"][0]["public"]), b""
     for vector in VECTORS["messages"][: len(wire_examples.MESSAGES)]:
         entry = bytes.fromhex(vector["entry"])
-        seal, author, signature, body = entry[:64], entry[64:96], entry[96:160], entry[160:]
+        by_host, author, signature, body = entry[:64], entry[64:96], entry[96:160], entry[160:]
         head = digest(b"entry", head, entry[64:])
-        Ed25519PublicKey.from_public_bytes(host).verify(seal, digest(b"entry", head))
+        Ed25519PublicKey.from_public_bytes(host).verify(by_host, digest(b"entry", head))
         Ed25519PublicKey.from_public_bytes(author).verify(signature, digest(b"message", body))
         assert (head.hex(), msgpack.unpackb(body)["is"]) == (vector["head"], vector["value"]["is"])
 
