@@ -35,7 +35,7 @@ class Departure(NamedTuple):
 
 
 class Play(Struct, frozen=True):
-    """A game is a row of steps. Each awaits some seats: for a move, the cards, or their seeds."""
+    """A game as a row of steps. Each awaits some seats: for a move, the cards, or their seeds."""
 
     start: Start
     state: State
@@ -46,7 +46,7 @@ class Play(Struct, frozen=True):
     absent: frozenset[int] = frozenset()  # seats that will say nothing more
     departures: tuple[Departure, ...] = ()  # that wait for a challenge to be answered
     dropped: tuple[int, ...] = ()
-    opened: Mapping[int, bytes] = {}  # seeds
+    opened: Mapping[int, bytes] = {}  # seeds, by seat
     all_seeds_known: bool = False
     changes: tuple[Change, ...] = ()  # of the latest message
 
@@ -64,7 +64,8 @@ class Play(Struct, frozen=True):
             return frozenset(question.seats)
         if self.state.winner is None:
             return self.dealer.waiting
-        # From version 2 every seat signs the ending, or the last two could each make their own.
+        # From version 2 every seat that is still there signs the ending. Or the last two players
+        # could each write a record in which the other leaves, and both would pass.
         if self.all_seeds_known and not self.start.is_witnessed:
             return frozenset()
         return frozenset(self.dealer.commitments) - self.absent
@@ -79,7 +80,10 @@ class Play(Struct, frozen=True):
 
     @property
     def asks_to_open(self) -> bool:
-        """A host could fake the others' absence to collect a seed, so players are asked first."""
+        """Whether players are asked before their seeds are opened, as they are after a drop.
+
+        The absence may be faked, to get a seed that shows cards in a game that goes on elsewhere.
+        """
         return self.state.winner is not None and bool(self.dropped)
 
     def answered(self, answer: Answer, message: bytes) -> "Play":
@@ -87,8 +91,8 @@ class Play(Struct, frozen=True):
         play = self._with(message)
         if self.state.question:
             play = play._moved(answer)._departed()
-            still_open = (question := play.state.question) and question.number
-            return play if still_open == self.state.question.number else play._next_step()
+            number = (question := play.state.question) and question.number
+            return play if number == self.state.question.number else play._next_step()
         if self.state.winner is not None:
             return play._seed_given(answer.seat, answer.cards)
         play = replace(play, dealer=self.dealer.accept(answer.seat, answer.cards, self.after))
@@ -106,9 +110,10 @@ class Play(Struct, frozen=True):
         return play if play._awaits_challenge_answer() else play._departed()._next_step()
 
     def _awaits_challenge_answer(self) -> bool:
-        """From version 2, a challenge is answered before anybody else's going takes effect.
+        """From version 2, a challenge is answered before any other seat is taken out.
 
-        Or a host could hold the answer back until a friend had left, and know cards still in hand.
+        Or a host could read the answer, hold it back while the challenger leaves, and so know a
+        card that stays in the hand.
         """
         question = self.state.question
         if not (self.start.is_witnessed and isinstance(question, q.AnswerChallenge)):

@@ -20,12 +20,11 @@ _AGAINST_THE_HOST = {
     Reason.OTHER_LOG: Reason.HOST_FORKED,
 }
 
-
 _Term = tuple[bytes, bytes, int]  # a host, a game, and the term's number
 
 
 class UntrustedEntry(ProtocolError):
-    """An entry that no host of this game signed for its place. It accuses nobody."""
+    """An entry that is not taken, and accuses nobody: no host is proven to have done wrong."""
 
     def __init__(self, index: int) -> None:
         super().__init__(Reason.RECORD_ALTERED, detail=str(index))
@@ -41,29 +40,30 @@ class Offence(NamedTuple):
 
 
 class Referee:
+    """One game's log, with every entry checked. `rulings` says what each message does to it."""
+
     def __init__(self, first: bytes) -> None:
         self.chain = Chain()
         signed = read_entry(first)
         if not (signed and isinstance(signed.message, m.Start) and signed.is_genuine):
             raise UntrustedEntry(0)
-        if not self.chain.is_signed_by(signed.author, first, 0):
+        if not self.chain.is_signed_by(signed.author, first, 0):  # Its author is the first host.
             raise UntrustedEntry(0)
         if not 1 <= signed.message.version <= limits.GAME_VERSION:
             raise ProtocolError(Reason.RECORD_TOO_NEW)
         self.start: m.Start = signed.message
-        self.verified = VerifiedState(
-            Play.begin(self.start, signed.raw), Roster.of(self.start, signed.author)
-        )
+        play, roster = Play.begin(self.start, signed.raw), Roster.of(self.start, signed.author)
+        self.verified = VerifiedState(play, roster)
         self.chain.append(first)
         self.is_closed = False
         self.changes: list[Change] = []
         self.offences: list[Offence] = []
         self.answered_at: dict[tuple[int, bytes], int] = {}  # by seat and step
         self._past: dict[bytes, m.Answer | None] = {}
-        self._hosts = [signed.author]  # who sealed each entry
-        self._hand_overs: dict[_Term | None, int] = {}  # their places
+        self._hosts = [signed.author]  # who signed each entry
+        self._hand_overs: dict[_Term | None, int] = {}  # their indexes
         self._causes: list[tuple[int, bytes]] = []  # entries that changed the play, and authors
-        self._causes_of_step = 0
+        self._causes_of_step = 0  # how many of those came before this step opened
 
     @classmethod
     def from_entries(cls, entries: Iterable[bytes]) -> "Referee":
@@ -93,10 +93,9 @@ class Referee:
 
     def check(self, signed: Signed) -> VerifiedState:
         """The game as the message would leave it, or ProtocolError with the reason to refuse it."""
-        verified, message = (
-            rule_on(self.verified, signed, self.position, self._past),
-            signed.message,
-        )
+        verified = rule_on(self.verified, signed, self.position, self._past)
+        message = signed.message
+        # Or a host could move a player's leaving back in time, for a record with another winner.
         if isinstance(message, m.AnchoredLeave) and not self.begins_with(message):
             raise ProtocolError(Reason.OTHER_LOG, verified.name_of(signed.author))
         return verified
@@ -124,7 +123,7 @@ class Referee:
             signed = signed or Signed.read(message_of(entry), m.AnyMessage)
             verified = self.check(signed)
         except ProtocolError as error:
-            if takes_over:  # Its signer never was the host, and cannot stop the game.
+            if takes_over:  # Anybody can sign a false one, so it must not stop the game.
                 raise UntrustedEntry(index) from None
             raise self._charge(host, error.problem) from None
         self._note(index, signed, verified)
@@ -136,7 +135,10 @@ class Referee:
         return signed
 
     def fork(self, index: int, rival: bytes) -> HostFoul | None:
-        """The charge, if the host signed both this and the log's own for one place or term."""
+        """The host's foul, if it signed both the rival and this log's entry for one index or term.
+
+        A hand-over beside an old host's entry proves nothing: that host may have been cut off.
+        """
         if not 0 < index < len(self.chain):
             return None
         host, pair = self._hosts[index], (rival, self.chain.entries[index])
@@ -149,18 +151,17 @@ class Referee:
         return HostFoul(Reason.HOST_FORKED, self.verified.name_of(host)) if is_fork else None
 
     def index_of_rival(self, index: int, entry: bytes) -> int:
-        """The place that the entry competes for. A hand-over's is wherever that term began."""
+        """The index that the entry competes for. A hand-over's is wherever that term began."""
         return self._hand_overs.get(_term_taken(entry), index)
 
     def may_branch_at(self, index: int, entry: bytes) -> bool:
-        """A quick check, before another log is worked out from its start."""
-        is_signed_by = index > 0 and self.chain.is_signed_by(self._hosts[index - 1], entry, index)
-        return is_signed_by or (index > 0 and _term_taken(entry) is not None)
+        """A quick check of who signed it, so that junk cannot make a machine replay a whole log."""
+        by_host = index > 0 and self.chain.is_signed_by(self._hosts[index - 1], entry, index)
+        return by_host or (index > 0 and _term_taken(entry) is not None)
 
     def last_cause(self, machine: bytes) -> tuple[int, bytes]:
-        """The log's length and hash at the last entry by anybody else that led to this step."""
-        for place in reversed(range(self._causes_of_step)):
-            index, author = self._causes[place]
+        """An answer's anchor: the log up to the last entry by another that led to this step."""
+        for index, author in reversed(self._causes[: self._causes_of_step]):
             if author != machine:
                 return index + 1, self.chain.head_at(index + 1)
         return 0, b""
@@ -179,6 +180,7 @@ class Referee:
             self._past[self.play.after] = None if verified.foul else answer
 
     def _charge(self, host: bytes, refusal: Problem) -> HostFoul:
+        """The host is to blame for chaining a message that it had to refuse, whoever wrote it."""
         name = self.verified.name_of(host)
         if refusal.reason is Reason.HOST_DROPPED_LIVE_SEAT:
             return HostFoul(refusal.reason, name, refusal.detail)

@@ -32,6 +32,8 @@ def read_vote(raw: bytes, table: bytes, term: int, candidate: bytes) -> Signed:
 
 
 class Roster(Struct, frozen=True):
+    """Who is in a game after some entry. A machine is marked while its grace is running."""
+
     host: bytes
     term: int
     machines: tuple[bytes, ...]  # those that count, in the order of succession
@@ -60,7 +62,7 @@ class Roster(Struct, frozen=True):
         return not is_majority(set(self.machines) - self.missing.keys(), self.machines)
 
     def marked(self, mark: Missing, head: bytes) -> "Roster":
-        heads = {mark.machine: head, **self.mark_heads}
+        heads = {mark.machine: head, **self.mark_heads}  # A second mark starts no new grace.
         return replace(self, missing={**self.missing, mark.machine: mark}, mark_heads=heads)
 
     def unmarked(self, machines: Collection[bytes]) -> "Roster":
@@ -71,14 +73,16 @@ class Roster(Struct, frozen=True):
         """The statement, if it is genuine and about a running grace. Raises ProtocolError."""
         signed = Signed.read(raw, Witness)
         witness: Witness = signed.message
+        # Or a host could keep the witnesses of a short absence, and drop that machine later.
         is_current = (witness.game, witness.mark) == (game, self.mark_heads.get(witness.machine))
         if not (is_current and signed.author in self.machines and signed.is_genuine):
             raise ProtocolError(Reason.MALFORMED, detail="a false witness")
         return signed
 
-    def has_enough_witnesses(self, word: WitnessedGone) -> bool:
-        statements = [self.read_witness(raw, word.game) for raw in word.witnesses]
-        signers = (each.author for each in statements if each.message.machine == word.machine)
+    def has_enough_witnesses(self, gone: WitnessedGone) -> bool:
+        """It takes a majority, so that a host cannot drop a player whom the others still reach."""
+        statements = [self.read_witness(raw, gone.game) for raw in gone.witnesses]
+        signers = (each.author for each in statements if each.message.machine == gone.machine)
         return is_majority([self.host, *signers], self.machines)
 
     def without(self, machines: Collection[bytes]) -> "Roster":
@@ -93,18 +97,22 @@ class Roster(Struct, frozen=True):
             votes[signed.author] = signed.message
         if len(votes) < len(message.votes) or not votes.keys() <= set(self.machines):
             raise ProtocolError(Reason.MALFORMED, detail="a vote that does not count")
+        # Or votes kept from an election in the lobby could take over the game that follows.
         if start.is_witnessed and any(vote.position.game != start.game for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a vote from outside this game")
+        # Or a former host could come back with the votes that once elected it.
         if message.term <= self.term or host not in votes:
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over to an old term")
-        # So two hand-overs for one term are two different messages, which convict their signer.
+        # Or one hand-over could begin two logs. This way it takes two, which convict their signer.
         if start.is_witnessed and votes[host].position != log:
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over for another place")
+        # Or the new host could take back entries that its voters have acted on.
         if any(vote.position.rank > log.rank for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a log shorter than a voter's")
         roster = replace(self.unmarked(self.machines), host=host, term=message.term)
         if is_majority(votes, self.machines):
             return roster
+        # A minority may go on only with votes that say so, and then the game has no winner.
         if not all(vote.alone for vote in votes.values()):
             raise ProtocolError(Reason.MALFORMED, detail="a hand-over with too few votes")
         roster = replace(roster, went_on_alone=True)

@@ -1,4 +1,4 @@
-"""What each kind of message does to a game, or why it is refused. Nothing here has a secret."""
+"""What each kind of message does to a game, or why it is refused: answers, drops, hand-overs."""
 
 from collections.abc import Mapping
 
@@ -22,7 +22,7 @@ PastSteps = Mapping[bytes, m.Answer | None]
 
 
 class VerifiedState(Struct, frozen=True):
-    """A game after some message. If that was a false step, `foul` says so."""
+    """A game as its log proves it. If the latest message was a false step, `foul` says so."""
 
     play: Play
     roster: Roster
@@ -35,65 +35,76 @@ class VerifiedState(Struct, frozen=True):
             return players[0].name
         name = start.host
         while any(looks_like(name, player.name) for player in start.players):
-            name += " (host)"  # A host with no seat must not pass for a player.
+            name += " (host)"  # Or a host with no seat could have a player blamed for its fouls.
         return name
 
     def awaits(self, machine: bytes) -> bool:
         return not self.play.waiting.isdisjoint(self.play.start.seats_of(machine))
 
 
-def rule_on(
-    verified: VerifiedState, signed: Signed, log: m.Position, past: PastSteps
-) -> VerifiedState:
+def rule_on(game: VerifiedState, signed: Signed, log: m.Position, past: PastSteps) -> VerifiedState:
     """The game after the message. Raises ProtocolError if it has no place in the log."""
-    play, roster, message = verified.play, verified.roster, signed.message
-    name = verified.name_of(signed.author) if signed.author in roster.machines else "?"
+    play, roster, message = game.play, game.roster, signed.message
+    name = game.name_of(signed.author) if signed.author in roster.machines else "?"
     if isinstance(message, m.NewInVersion2) and not play.start.is_witnessed:
         raise ProtocolError(Reason.MALFORMED, detail="not a message of this game's version")
+    # An objection must be able to quote any entry, or a large one could hide a host's fork.
     if play.start.is_witnessed and len(signed.raw) > limits.MAX_MESSAGE_2:
         raise ProtocolError(Reason.MALFORMED, detail=f"over {limits.MAX_MESSAGE_2} bytes")
     if not signed.is_genuine:
         raise ProtocolError(Reason.BAD_SIGNATURE, name)
+    # A machine keeps its key from game to game, so its old messages could be replayed.
     if message.game != play.start.game or isinstance(message, m.Start):
         raise ProtocolError(Reason.OTHER_GAME, name)
     if not play.waiting:
         raise ProtocolError(Reason.TOO_LATE)
     if signed.author not in roster.machines:
         raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
-    verified = VerifiedState(replace(play, changes=()), roster)
+    game = VerifiedState(replace(play, changes=()), roster)
     match message:
         case m.Answer():
-            verified = _answer(verified, signed, past)
+            game = _accept_answer(game, signed, past)
         case m.Leave():
-            verified = _part(verified, roster.without([signed.author]), signed)
+            game = _take_out_seats(game, roster.without([signed.author]), signed)
         case m.HandOver():
             roster = roster.handed_over(signed.author, message, play.start, log)
-            verified = _part(verified, roster, signed)
-        case _ if signed.author != roster.host:
+            game = _take_out_seats(game, roster, signed)
+        case _ if signed.author != roster.host:  # Only the host says who is missing, back or gone.
             raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
-        case _:
-            verified = _hosts_word(verified, signed, log)
-    return _without_spent_marks(verified, step_before=play.step)
+        case _ if message.machine == roster.host or message.machine not in roster.machines:
+            raise ProtocolError(Reason.MALFORMED, detail="a word about no guest of this game")
+        case m.Back():
+            game = replace(game, roster=roster.unmarked([message.machine]))
+        case m.Missing():
+            game = _start_grace(game, message, log)
+        case m.Gone():
+            game = _accept_seat_drop(game, signed)
+    if game.play.step == play.step or not game.roster.missing:
+        return game
+    # A mark for being late ends with its step, so that a host cannot keep it for a later drop.
+    late = [machine for machine, mark in game.roster.missing.items() if mark.stalling]
+    return replace(game, roster=game.roster.unmarked(late))
 
 
-def _answer(verified: VerifiedState, signed: Signed, past: PastSteps) -> VerifiedState:
-    play, answer = verified.play, signed.message
+def _accept_answer(game: VerifiedState, signed: Signed, past: PastSteps) -> VerifiedState:
+    play, answer = game.play, signed.message
     if answer.seat not in play.start.seats_of(signed.author):
-        raise ProtocolError(Reason.NOT_THEIR_SEAT, verified.name_of(signed.author))
+        raise ProtocolError(Reason.NOT_THEIR_SEAT, game.name_of(signed.author))
     name = play.start.players[answer.seat].name
+    # An answer names its step by the hash of all play before it, so no host can put it elsewhere.
     if answer.after in past:
         raise _too_late(play.start, answer, past[answer.after])
     if (answer.step, answer.after) != (play.step, play.after):
         raise ProtocolError(Reason.OTHER_LOG, name)
     if answer.seat not in play.waiting or (answer.move is None) != (play.state.question is None):
         raise ProtocolError(Reason.OUT_OF_TURN, name)
-    roster = verified.roster.unmarked([signed.author])
+    roster = game.roster.unmarked([signed.author])
     try:
         return VerifiedState(play.answered(answer, signed.raw), roster)
     except IllegalMove as error:
         raise ProtocolError(Reason.ILLEGAL_MOVE, name, str(error)) from None
     except Foul as foul:
-        # The message stays in the log as the evidence, and the game goes on without its signer.
+        # The message stays in the log as the evidence, and the seat is dropped for it.
         play = play.without({answer.seat: b""}, signed.raw, dropped=True)
         return VerifiedState(play, roster, Problem(Reason.FALSE_STEP, name, str(foul)))
 
@@ -106,41 +117,43 @@ def _too_late(start: m.Start, late: m.Answer, closer: m.Answer | None) -> Protoc
     return ProtocolError(Reason.TOO_LATE)
 
 
-def _hosts_word(verified: VerifiedState, signed: Signed, log: m.Position) -> VerifiedState:
-    play, roster, word = verified.play, verified.roster, signed.message
-    if word.machine == roster.host or word.machine not in roster.machines:
-        raise ProtocolError(Reason.MALFORMED, detail="a word about no guest of this game")
-    if isinstance(word, m.Back):
-        return VerifiedState(play, roster.unmarked([word.machine]))
-    if isinstance(word, m.Gone) and word.machine in roster.missing:
-        if isinstance(word, m.WitnessedGone):
-            if roster.has_enough_witnesses(word):
-                return _part(verified, roster.without([word.machine]), signed)
-        elif roster.is_mostly_marked:
-            roster = replace(roster, went_on_alone=True)
-            return _part(verified, roster.without([word.machine]), signed)
-        elif not play.start.is_witnessed:
-            return _part(verified, roster.without([word.machine]), signed)
-    could_stall = verified.awaits(word.machine) and play.time_allowed is not None
-    if isinstance(word, m.Missing) and (could_stall or not word.stalling):
-        return VerifiedState(play, roster.marked(word, log.head))
-    names = verified.name_of(roster.host), verified.name_of(word.machine)
-    raise ProtocolError(Reason.HOST_DROPPED_LIVE_SEAT, *names)
+def _start_grace(game: VerifiedState, mark: m.Missing, log: m.Position) -> VerifiedState:
+    """Only a machine that owes an answer, in a step with a time limit, can be called late."""
+    if mark.stalling and not (game.awaits(mark.machine) and game.play.time_allowed is not None):
+        raise _seat_is_live(game, mark.machine)
+    return replace(game, roster=game.roster.marked(mark, log.head))
 
 
-def _part(verified: VerifiedState, roster: Roster, signed: Signed) -> VerifiedState:
+def _accept_seat_drop(game: VerifiedState, signed: Signed) -> VerifiedState:
+    """Drop the seats of a machine that the host says is gone, if the log gives it the right.
+
+    A log shows that a grace began, but not that it ran out: each machine's `Deadlines` time that.
+    """
+    roster, gone = game.roster, signed.message
+    if gone.machine not in roster.missing:
+        raise _seat_is_live(game, gone.machine)
+    if isinstance(gone, m.WitnessedGone):
+        if not roster.has_enough_witnesses(gone):
+            raise _seat_is_live(game, gone.machine)
+    elif roster.is_mostly_marked:
+        # Any host can claim that most of the table is away, so such a game has no winner.
+        roster = replace(roster, went_on_alone=True)
+    elif game.play.start.is_witnessed:
+        # From version 2 the host's word is not enough, or it could put out any player it likes.
+        raise _seat_is_live(game, gone.machine)
+    return _take_out_seats(game, roster.without([gone.machine]), signed)
+
+
+def _seat_is_live(game: VerifiedState, machine: bytes) -> ProtocolError:
+    names = game.name_of(game.roster.host), game.name_of(machine)
+    return ProtocolError(Reason.HOST_DROPPED_LIVE_SEAT, *names)
+
+
+def _take_out_seats(game: VerifiedState, roster: Roster, signed: Signed) -> VerifiedState:
     """Go on without the seats of the machines that `roster` no longer has."""
-    start, leaves = verified.play.start, isinstance(signed.message, m.Leave)
-    gone = [machine for machine in verified.roster.machines if machine not in roster.machines]
+    start, leaves = game.play.start, isinstance(signed.message, m.Leave)
+    gone = [machine for machine in game.roster.machines if machine not in roster.machines]
     seals = {seat: b"" for machine in gone for seat in start.seats_of(machine)}
     if leaves:
         seals.update(zip(list(seals), signed.message.seals, strict=False))
-    return VerifiedState(verified.play.without(seals, signed.raw, dropped=not leaves), roster)
-
-
-def _without_spent_marks(verified: VerifiedState, step_before: int) -> VerifiedState:
-    """To be late is to be late for one step."""
-    if verified.play.step == step_before or not verified.roster.missing:
-        return verified
-    late = [machine for machine, mark in verified.roster.missing.items() if mark.stalling]
-    return replace(verified, roster=verified.roster.unmarked(late))
+    return VerifiedState(game.play.without(seals, signed.raw, dropped=not leaves), roster)

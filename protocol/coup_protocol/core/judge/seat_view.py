@@ -1,4 +1,4 @@
-"""One seat's eyes on a game: its cards, and the events that it may see."""
+"""What one seat sees of a game."""
 
 from coup_engine.events import Event
 from coup_engine.view import Sight, secret_events
@@ -7,7 +7,7 @@ from coup_protocol.dealer import Secrets
 
 
 class SeatView:
-    """With no secrets, a spectator's."""
+    """The seat's cards, and the events that it may see. With no secrets, a spectator's."""
 
     def __init__(self, secrets: Secrets | None = None) -> None:
         self.secrets = secrets

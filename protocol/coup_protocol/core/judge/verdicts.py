@@ -1,8 +1,7 @@
-"""What a referee has to say about its game: the verdict, the checks, and the open story."""
+"""What a referee has to say about its game: the verdict, the checks, and the game's history."""
 
 from msgspec.structs import replace
 
-from coup_protocol.core.judge.objections import claim_in, word_of
 from coup_protocol.core.judge.referee import Offence, Referee
 from coup_protocol.core.judge.seat_view import SeatView
 from coup_protocol.core.report import Report, Verdict
@@ -10,6 +9,9 @@ from coup_protocol.core.scene import Fairness, History, Moment
 from coup_protocol.dealer import Secrets, fingerprint_words
 from coup_protocol.log.record import Label
 from coup_protocol.wire.problems import Problem, Reason
+
+# What an honest keeper can hold against a host. Each sentence needs only the host's name.
+_CHARGES = (Reason.HOST_FORGED, Reason.HOST_FORKED, Reason.HOST_LET_IN)
 
 
 def report_of(
@@ -34,8 +36,7 @@ def report_of(
     if not referee.is_closed:
         if stopped is None:
             return replace(report, problem=Problem(Reason.RECORD_UNFINISHED))
-        claim = claim_in(stopped, referee)
-        return replace(report, problem=word_of(keeper, claim, referee), claim=claim)
+        return _quote_objection(report, stopped, keeper, referee)
     if foul := referee.audit.foul:
         if foul.seat is None:
             return _foul(report, Problem(Reason.AUDIT_FAILED, detail=foul.reason), None)
@@ -64,18 +65,35 @@ def fairness_of(referee: Referee) -> Fairness:
 
 
 def history_of(referee: Referee, report: Report, label: Label) -> History:
-    """Play the game again through the eyes of every seat whose seed is known."""
+    """Play the game again as it was seen by every seat whose seed is known."""
     start, seeds = referee.start, referee.audit.seeds
-    eyes = {seat: SeatView(Secrets(start.game, seat, seed)) for seat, seed in seeds.items()}
-    moments = []
+    views = {seat: SeatView(Secrets(start.game, seat, seed)) for seat, seed in seeds.items()}
+    moments, seats = [], range(len(start.players))
     for change in referee.changes:
-        learned = [event for seat in eyes.values() for event in seat.take_in(change)]
-        hands = tuple(
-            eyes[seat].sight.hand if seat in eyes else None for seat in range(len(start.players))
-        )
+        learned = [event for view in views.values() for event in view.take_in(change)]
+        hands = tuple(views[seat].sight.hand if seat in views else None for seat in seats)
         moments.append(Moment(change.state, (*learned, *change.events), hands))
     fairness = fairness_of(referee)
     return History(start.players, tuple(moments), report, fairness, label.seat, label.played_at)
+
+
+def _quote_objection(report: Report, said: Problem, keeper: bytes, referee: Referee) -> Report:
+    """Anybody can sign an objection, about anybody. So the report says whose word it is, and
+    repeats none of the keeper's own text: only set reasons, and names that the game has.
+    """
+    machines = {key: referee.verified.name_of(key) for key in referee.roster.original_machines}
+    names = {*machines.values(), *(player.name for player in referee.start.players)}
+    if said.reason in _CHARGES and said.name in names:
+        claim = Problem(said.reason, said.name)
+    elif said.reason is Reason.HOST_DROPPED_LIVE_SEAT and {said.name, said.detail} <= names:
+        claim = said
+    elif said.reason is Reason.REWOUND:
+        claim = Problem(Reason.KEEPER_REWOUND)
+    else:
+        claim = Problem(said.reason if said.reason is Reason.RECORD_FULL else Reason.KEEPER_STOPPED)
+    name = machines.get(keeper, "")
+    whose = Reason.PLAYERS_WORD if name else Reason.OUTSIDERS_WORD
+    return replace(report, problem=Problem(whose, name, str(claim)), claim=claim)
 
 
 def _foul(report: Report, problem: Problem, entry: int | None) -> Report:

@@ -7,6 +7,8 @@ from coup_protocol.wire.lobby import Lobby, Standby
 
 
 class AddressBook:
+    """Each machine's standby address, as the host lists it or as this machine has found it."""
+
     def __init__(self, entries: Iterable[Standby] = ()) -> None:
         self.entries = {entry.machine: entry for entry in entries}
 
@@ -19,7 +21,8 @@ class AddressBook:
     def learn(self, lobby: Lobby, keep: Collection[bytes] = ()) -> None:
         """Take the host's list, whose addresses are as the host sees them.
 
-        Those to `keep` have been heard directly, and the host must not be able to hide them.
+        Those to `keep` have been heard directly. With false addresses for them, a host could keep
+        its guests apart, and have them witness each other's absence.
         """
         host = self.entries[lobby.host]
         self.keep({host.machine, *keep})
@@ -30,7 +33,7 @@ class AddressBook:
 
 
 def _seen_from_here(address: str, host: str) -> str | None:
-    """None unless it is a plain IP address: a host cannot make its guests look up names."""
+    """None unless it is a plain IP address: a host must not make its guests look up names."""
     bare = address.partition("%")[0]
     try:
         if not bare or ip_address(bare).is_loopback:

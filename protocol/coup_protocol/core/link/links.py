@@ -20,12 +20,14 @@ _HEARTBEAT = framed(b"")
 
 @dataclass(eq=False)
 class Link:
+    """One connection, with the frames that wait to be read. Until `established`, a stranger's."""
+
     id: int
     dialled: bool  # by this machine
     address: str
     port: int
-    heard: float
-    said: float
+    heard: float  # when bytes last came
+    said: float  # and went
     deadline: float | None  # of its handshake; None once that is over
     key: bytes = b""  # of the machine at the other end: expected at first, then proven
     join: Join | None = None  # what a caller said of itself
@@ -37,7 +39,7 @@ class Link:
     jammed_since: float | None = None  # the other end has stopped reading
     framer: Framer = field(default_factory=lambda: Framer(limits.MAX_STRANGER_FRAME))
     inbox: deque[tuple[float, bytes | None]] = field(default_factory=deque)  # None: it closed
-    backlog: int = 0
+    backlog: int = 0  # bytes in the inbox
     allowance: Bucket = field(default_factory=lambda: Bucket(limits.MESSAGE_RATE))
 
     @property
@@ -49,19 +51,19 @@ class Link:
         self.lift_limits()
 
     def lift_limits(self) -> None:
-        """Those on a stranger's frames."""
+        """A stranger's frames are kept small, so that many callers cannot fill the memory."""
         self.framer.limit = limits.MAX_FRAME
 
     def receive(self, data: bytes, now: float) -> None:
         """Queue the frames in these bytes. Raises ProtocolError if they are past a limit."""
         self.heard = now
         for frame in self.framer.feed(data):
-            # The host sets the pace of a link that this machine dialled.
+            # A caller must not flood this machine. One that it dialled may send a whole log.
             if not self.dialled and not self.allowance.take(now):
                 raise ProtocolError(Reason.TOO_FAST)
             if frame:
                 self.inbox.append((now, frame))
-                self.backlog += len(frame) + 64  # with about what it costs to queue
+                self.backlog += len(frame) + 64  # so that tiny frames cannot fill the memory either
         if self.backlog > self._most_backlog():
             raise ProtocolError(Reason.TOO_FAST)
 
@@ -76,6 +78,8 @@ class Link:
 
 
 class Links:
+    """A machine's open links. What is sent on them goes to `out`, as effects."""
+
     def __init__(self, out: list[Effect], now: float) -> None:
         self.now = now
         self._out = out
@@ -113,7 +117,7 @@ class Links:
         self.send_to_all([link], frame)
 
     def send_to_all(self, links: Iterable[Link], frame: Tagged) -> None:
-        """A link whose other end does not know the frame is left out."""
+        """A link whose other end does not know the frame is left out: it would hang up."""
         data = framed(encode(frame))
         for link in links:
             if allows(link.extensions, frame):
@@ -144,6 +148,7 @@ class Links:
         return dead
 
     def _is_dead(self, link: Link) -> bool:
+        """Nobody can hold a link open by stalling the handshake, not reading, or silence."""
         if link.deadline is not None:
             return self.now > link.deadline
         if link.jammed_since is not None and self.now - link.jammed_since > 2 * limits.SILENCE:

@@ -8,16 +8,17 @@ from coup_protocol.crypto.hashing import digest
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import ProtocolError, Reason
 
-_MAX_GUESSERS = 1024
+_MAX_GUESSERS = 1024  # addresses that are remembered, so that many cannot fill the memory
 
 
 class PassphraseExchange:
-    """One side's part. `transcript` binds it to both keys and to the TLS certificate."""
+    """One side's part. `transcript` ties it to this connection, so that it cannot be relayed."""
 
     def __init__(self, passphrase: str, transcript: bytes, entropy: Entropy, *, caller: bool):
         from spake2 import SPAKE2_A, SPAKE2_B  # It is slow to load, and most tables are open.
 
         side = SPAKE2_A if caller else SPAKE2_B
+        # Each side confirms under its own label, or one could send the other's confirmation back.
         self._names = ("caller", "listener") if caller else ("listener", "caller")
         self._spake = side(passphrase.encode(), idA=transcript, idB=b"coup", entropy_f=entropy)
         self._key = b""
@@ -37,10 +38,10 @@ class PassphraseExchange:
 
 
 class Guesses:
-    """Every try is counted as a wrong guess until it turns out right."""
+    """Limits guessing. A try counts as wrong until it proves right: a guesser can just hang up."""
 
     def __init__(self) -> None:
-        self._all = Bucket(limits.TABLE_GUESS_RATE)
+        self._all = Bucket(limits.TABLE_GUESS_RATE)  # against a guesser with many addresses
         self._by_address: dict[str, Bucket] = {}
 
     def count(self, address: str, now: float) -> None:

@@ -4,6 +4,8 @@ from math import inf
 
 
 class Bucket:
+    """A token bucket. Its `rate` is the tokens that it gains a second, and the most it holds."""
+
     def __init__(self, rate: tuple[float, int]) -> None:
         self._refill, self._size = rate
         self._tokens = float(self._size)
@@ -23,7 +25,7 @@ class Bucket:
 
 
 class Backoff:
-    """Keeps a machine waiting after each strike against it, twice as long each time."""
+    """Keeps a machine waiting after each penalty, twice as long each time."""
 
     def __init__(self, seconds: float) -> None:
         self._first = seconds

@@ -6,7 +6,7 @@ a reason that has no place in that frame: it could blame an honest player, or st
 
 from coup_protocol.wire.problems import Problem, Reason
 
-_AT_THE_DOOR = frozenset(
+_OF_A_HANDSHAKE = frozenset(
     {
         Reason.UPGRADE_YOURS,
         Reason.UPGRADE_THEIRS,
@@ -28,11 +28,11 @@ _OF_A_REQUEST = frozenset(
 
 
 def in_handshake(problem: Problem) -> Reason:
-    return problem.reason if problem.reason in _AT_THE_DOOR else Reason.NOT_A_TABLE
+    return problem.reason if problem.reason in _OF_A_HANDSHAKE else Reason.NOT_A_TABLE
 
 
 def in_farewell(problem: Problem) -> Problem | None:
-    return Problem(problem.reason) if problem.reason in _AT_THE_DOOR | FINAL else None
+    return Problem(problem.reason) if problem.reason in _OF_A_HANDSHAKE | FINAL else None
 
 
 def in_refusal(problem: Problem) -> Problem | None:

@@ -2,7 +2,7 @@
 
 A term ends only when more than half of the machines complain. Their complaints prove that to all
 the others, who then sign nothing more in it. Each term belongs to one machine, in seat order, so
-nobody can push in.
+nobody can take the host's role out of turn.
 """
 
 from collections.abc import Iterable
@@ -19,10 +19,12 @@ MOST_COMPLAINTS = MAX_SEATS + 2  # in one status: a proof, and the sender's own
 
 
 class Complaints:
+    """The term that a majority has asked for. With fewer, one player could oust an honest host."""
+
     def __init__(self) -> None:
         self.term = 0  # the highest that a majority has asked for
-        self.proof: tuple[bytes, ...] = ()
-        self.since = -inf
+        self.proof: tuple[bytes, ...] = ()  # their complaints
+        self.since = -inf  # when this machine learned of that term
         self.log_length = 0  # when this machine stopped signing
 
     def count(self, complaints: Iterable[bytes], referee: Referee, now: float) -> None:
@@ -55,4 +57,5 @@ def _read(raw: bytes) -> Signed | None:
         signed = Signed.read(raw, Complaint)
     except ProtocolError:
         return None
+    # A term near the largest count would leave no later one to ask for.
     return signed if signed.is_genuine and _term(signed) < 2**62 else None

@@ -1,4 +1,4 @@
-"""A machine's own watch on the clocks of a game, so that it need not take the host's word."""
+"""A machine times a game by its own clock, so that a host cannot cut anybody's time short."""
 
 from math import inf
 
@@ -8,113 +8,130 @@ from coup_protocol.wire import limits
 
 
 class Deadlines:
+    """Times the open step and each grace.
+
+    A machine that was out of touch sees an entry late, so it keeps two times for it. It acts by
+    when it saw the entry, and checks the host by the earliest that the entry can have been made.
+    """
+
     def __init__(self, me: bytes, referee: Referee, now: float) -> None:
-        self._me = me
-        self._grace = referee.start.timers.grace
-        self._step = b""
-        self._step_since = -inf
-        self._step_seen_at = self._last_entry_at = self._situation_at = now
-        self._situation: tuple[bytes, int, bool] | None = None
-        self._host_owes_since: float | None = now  # None while it is excused
-        self._news: object = None
-        self.was_falsely_marked = False  # when it was last said to be out of reach
-        self._silent_since: dict[bytes, float] = {}
-        self._marked_at: dict[bytes, float] = {}
-        self.clock_started: float | None = now  # for this step; None while the table is split
-        self.time_in_step = 0.0  # under this host, and while the table could play
-        self.together_since: float | None = now  # None while it cannot
-        self._term, self._counted_until = referee.roster.term, now
+        self.host = HostTimer(now)
+        self.together_since: float | None = now  # None while the table is split, and cannot play
+        self.time_in_step = 0.0  # under this host, and while the table was together
+        self.was_falsely_marked = False  # its last mark said "out of reach", and came to it live
+        self._me, self._grace = me, referee.start.timers.grace
+        self._step, self._term, self._counted_until = b"", referee.roster.term, now
+        self._step_seen_at, self._step_earliest = now, -inf
+        self._mark_seen_at: dict[bytes, float] = {}  # by machine, when its grace began
+        self._mark_earliest: dict[bytes, float] = {}
         self.observe(referee, now, -inf, live=False)
+
+    @property
+    def clock_started(self) -> float | None:
+        """Nobody's time runs while the table is split, and it starts afresh afterwards."""
+        return None if self.together_since is None else max(self.together_since, self._step_seen_at)
 
     def observe(self, referee: Referee, now: float, since: float, *, live: bool) -> None:
         """Note what the latest entry changed. It cannot have happened before `since`."""
         play, missing = referee.play, referee.roster.missing
+        self.host.observe(referee, now, live)
         if (play.after, referee.roster.term) != (self._step, self._term):
             self.time_in_step, self._term, self._counted_until = 0.0, referee.roster.term, now
         if play.after != self._step:
-            self._step, self._step_since, self._step_seen_at = play.after, since, now
-            if self.clock_started is not None:
-                self.clock_started = now
-        if (news := (play.trail, referee.roster)) != self._news:
-            self._news, self._last_entry_at = news, now
-        self._time_the_host(referee, now, live)
-        for machine in self._marked_at.keys() - missing.keys():
-            del self._marked_at[machine], self._silent_since[machine]
-        for machine in missing.keys() - self._marked_at.keys():
-            self._marked_at[machine] = now
-            if missing[machine].stalling:
-                due = self._step_since + (play.time_allowed or 0)
-                self._silent_since[machine] = max(since, due)
-            else:
-                self._silent_since[machine] = since
+            self._step, self._step_seen_at, self._step_earliest = play.after, now, since
+        for machine in self._mark_seen_at.keys() - missing.keys():
+            del self._mark_seen_at[machine], self._mark_earliest[machine]
+        for machine in missing.keys() - self._mark_seen_at.keys():
+            # A host that calls a seat late before its time is up does not bring the drop forward.
+            is_late = missing[machine].stalling
+            due = self._step_earliest + (play.time_allowed or 0) if is_late else since
+            self._mark_seen_at[machine], self._mark_earliest[machine] = now, max(since, due)
             if machine == self._me:
-                self.was_falsely_marked = live and not missing[machine].stalling
+                self.was_falsely_marked = live and not is_late
 
     def run_clock(self, running: bool, now: float) -> None:
-        """Nobody's time runs while the table is split, and it starts afresh afterwards."""
-        if self.clock_started is not None:
+        """Count the time since the last call. The clock is `running` while the table can play."""
+        if self.together_since is None:
+            self.together_since = now
+        else:
             self.time_in_step += now - self._counted_until
         self._counted_until = now
         if not running:
-            self.clock_started = self.together_since = None
-        elif self.clock_started is None:
-            self.clock_started = self.together_since = now
+            self.together_since = None
 
     def countdown(self, referee: Referee) -> Countdown | None:
-        allowed = referee.play.time_allowed
-        if not allowed or self.clock_started is None or referee.is_closed:
+        allowed, started = referee.play.time_allowed, self.clock_started
+        if not allowed or started is None or referee.is_closed:
             return None
         # Coming back gives a machine its own time afresh, but the others' clocks never stopped.
         is_mine = referee.verified.awaits(self._me)
-        return Countdown((self.clock_started if is_mine else self._situation_at) + allowed, allowed)
-
-    def grace_left(self, machine: bytes, now: float) -> float:
-        """How much longer this machine must itself see that one silent, to accept it as gone."""
-        return self._silent_since.get(machine, -inf) + self._grace - now
-
-    def grace_is_over(self, machine: bytes, now: float) -> bool:
-        return now >= self._marked_at.get(machine, inf) + self._grace
-
-    def host_is_stalling(self, referee: Referee, now: float, in_reach: set[bytes]) -> bool:
-        """Judged from the log, so that all guests come to think so at the same moment.
-
-        No host can end the grace of a machine that its guests have `in_reach`.
-        """
-        roster, allowed = referee.roster, referee.play.time_allowed
-        if self._host_is_late(referee, now - self._grace):
-            return True
-        is_untimed = allowed is None and not roster.missing
-        if roster.is_outnumbered or is_untimed or not in_reach.isdisjoint(roster.missing):
-            return False
-        # By now an honest host has chained an answer, started a grace, or ended one.
-        return now > self._last_entry_at + (allowed or 0) + 2 * limits.STALL_SLACK + self._grace
+        return Countdown((started if is_mine else self.host.phase_began) + allowed, allowed)
 
     def am_i_late(self, referee: Referee, now: float) -> bool:
-        """The host's word that a seat is late counts only once the seat has had its full time."""
+        """Only after the seat's full time, or a host could force its default move with a mark."""
         mark, allowed = referee.roster.missing.get(self._me), referee.play.time_allowed or 0
         return bool(mark and mark.stalling) and now >= self._step_seen_at + allowed
 
+    def grace_left(self, machine: bytes, now: float) -> float:
+        """The seconds until an honest host could first say that the machine is gone."""
+        return self._mark_earliest.get(machine, -inf) + self._grace - now
+
+    def grace_is_over(self, machine: bytes, now: float) -> bool:
+        """Whether a whole grace has passed since this machine saw that one marked."""
+        return now >= self._mark_seen_at.get(machine, inf) + self._grace
+
     def absences(self, referee: Referee) -> dict[int, Absence]:
+        grace = self._grace
         return {
-            seat: Absence(Countdown(self._marked_at[key] + self._grace, self._grace), mark.stalling)
+            seat: Absence(Countdown(self._mark_seen_at[key] + grace, grace), mark.stalling)
             for key, mark in referee.roster.missing.items()
             for seat in referee.start.seats_of(key)
             if seat not in referee.play.absent
         }
 
-    def _time_the_host(self, referee: Referee, now: float, live: bool) -> None:
-        """An outnumbered host has to wait, but that is no excuse if it was late already."""
-        before = self._situation
-        self._situation = referee.play.after, referee.roster.term, referee.roster.is_outnumbered
-        same_step = before is not None and before[:2] == self._situation[:2]
-        was_late = same_step and live and self._host_is_late(referee, now)
-        if self._situation != before:
-            self._situation_at = now
-            if not was_late:
-                self._host_owes_since = None if referee.roster.is_outnumbered else now
 
-    def _host_is_late(self, referee: Referee, now: float) -> bool:
-        since, allowed = self._host_owes_since, referee.play.time_allowed
+class HostTimer:
+    """Times the host, whom nobody can mark. It goes by the log, so all guests agree at once.
+
+    A phase lasts while the step, the term, and whether the host is outnumbered stay the same.
+    """
+
+    def __init__(self, now: float) -> None:
+        self.phase_began = now
+        self._phase: tuple[bytes, int, bool] | None = None
+        self._owes_since: float | None = now  # its own seat's answer; None while it is excused
+        self._progress: object = None
+        self._progress_at = now
+
+    def observe(self, referee: Referee, now: float, live: bool) -> None:
+        play, roster, before = referee.play, referee.roster, self._phase
+        # An entry that changes nothing is no progress, or a host could stall by chaining those.
+        if (progress := (play.trail, roster)) != self._progress:
+            self._progress, self._progress_at = progress, now
+        self._phase = play.after, roster.term, roster.is_outnumbered
+        if self._phase != before:
+            self.phase_began = now
+            # An outnumbered host has to wait. But one that is late already must not clear its
+            # debt by saying that the others are away.
+            same_step = before is not None and before[:2] == self._phase[:2]
+            if not (same_step and live and self._is_late(referee, now)):
+                self._owes_since = None if roster.is_outnumbered else now
+
+    def is_stalling(self, referee: Referee, now: float, in_reach: set[bytes]) -> bool:
+        """Whether its own seat has outlasted a grace, or the log stands still for no reason."""
+        roster, allowed = referee.roster, referee.play.time_allowed
+        grace = referee.start.timers.grace
+        if self._is_late(referee, now - grace):
+            return True
+        is_untimed = allowed is None and not roster.missing
+        # No host gets the witnesses to drop a machine that its guests have in reach.
+        if roster.is_outnumbered or is_untimed or not in_reach.isdisjoint(roster.missing):
+            return False
+        # By now an honest host has chained an answer, started a grace, or ended one.
+        return now > self._progress_at + (allowed or 0) + 2 * limits.STALL_SLACK + grace
+
+    def _is_late(self, referee: Referee, now: float) -> bool:
+        since, allowed = self._owes_since, referee.play.time_allowed
         if since is None or allowed is None or not referee.verified.awaits(referee.roster.host):
             return False
         return now > since + allowed + limits.STALL_SLACK

@@ -12,7 +12,7 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.messages import Answer, Position
 
 _TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
-_TIME_TO_HEAR = 1.5  # from all that are in reach, once one has answered
+_TIME_TO_HEAR = 1.5  # from all that are in reach, once one has been heard
 
 
 class _Unchained(NamedTuple):
@@ -22,6 +22,8 @@ class _Unchained(NamedTuple):
 
 
 class DirectContact:
+    """A machine's own evidence of who takes part, and of a host that fails. From version 2."""
+
     def __init__(self, me: bytes, deadlines: Deadlines, now: float) -> None:
         self.linked: set[bytes] = set()  # the machines that this one has a link to just now
         self.heard_at: dict[bytes, float] = {}
@@ -29,8 +31,8 @@ class DirectContact:
         self.flooded_at = -inf  # when the host last marked machines faster than any has need to
         self._me, self._deadlines = me, deadlines
         self._unchained: dict[int, _Unchained] = {}  # by seat
-        self._back_at, self._answered_at = -inf, now
-        self._lack_start: set[bytes] = set()
+        self._back_at, self._contact_at = -inf, now  # the first and last contact since an outage
+        self._lack_start: set[bytes] = set()  # machines whose log is still of an earlier game
         self._time_on_hold = 0.0  # in this step, although a majority was in reach
         self._step, self._noted_at = (b"", 0), -inf
 
@@ -44,25 +46,26 @@ class DirectContact:
         step = referee.play.after, referee.roster.term
         self._time_on_hold = self._time_on_hold if step == self._step else 0.0
         has_majority = is_majority({self._me, *in_game}, referee.roster.machines)
+        # It adds up, or a host could hold a step for ever by lifting its marks now and then.
         if has_majority and self._deadlines.together_since is None:
             self._time_on_hold += min(now - self._noted_at, limits.HEARTBEAT)
         self._step, self._noted_at = step, now
 
     def note_contact(self, now: float) -> None:
         """Another machine is on the line, or has turned this one away."""
-        if now > self._answered_at + _TIME_TO_CALL:
+        if now > self._contact_at + _TIME_TO_CALL:
             self._back_at = now
-        self._answered_at = now
+        self._contact_at = now
 
     def note_restart(self) -> None:
-        self._answered_at = -inf
+        self._contact_at = -inf
 
     def is_just_back(self, now: float) -> bool:
         """After a restart or an outage, the first machine to be heard may be the one that lies."""
-        return now < self._back_at + _TIME_TO_HEAR or now > self._answered_at + _TIME_TO_CALL
+        return now < self._back_at + _TIME_TO_HEAR or now > self._contact_at + _TIME_TO_CALL
 
     def hold(self, answer: Signed, referee: Referee) -> None:
-        """Keep a valid answer for as long as the log lacks it."""
+        """Keep a valid answer while the log lacks it. It shows that the delay is the host's."""
         held = _Unchained(answer, referee.roster.term, self._deadlines.time_in_step)
         self._unchained[answer.message.seat] = held
 
@@ -74,43 +77,50 @@ class DirectContact:
         return {seat: held.signed for seat, held in self._unchained.items()}
 
     def may_testify(self, machine: bytes, referee: Referee, now: float) -> bool:
-        """Whether this machine has seen for itself that the host may drop that one."""
+        """Whether this machine has seen for itself that the host may drop that one.
+
+        It must have been in touch long enough to call it, or its own outage would pass for theirs.
+        """
         since, grace = self._deadlines.together_since, referee.start.timers.grace
         has_tried = since is not None and now >= since + min(grace, _TIME_TO_CALL)
         is_over = self._deadlines.grace_left(machine, now) <= 0
         return has_tried and is_over and not self._takes_part(machine, referee, now)
 
     def has_majority(self, referee: Referee, now: float) -> bool:
-        """Whether more than half take part, or may turn out to."""
+        """Whether more than half take part, or may turn out to. Then nobody may go on alone."""
         machines = referee.roster.machines
         in_game = set(machines) - self._lack_start
         taking_part = (key for key in in_game if self._takes_part(key, referee, now))
         return self.is_just_back(now) or is_majority(taking_part, machines)
 
     def host_is_stalling(self, referee: Referee, now: float) -> bool:
-        return self._deadlines.host_is_stalling(referee, now, self.linked)
+        return self._deadlines.host.is_stalling(referee, now, self.linked)
 
     def host_is_failing(self, referee: Referee, now: float) -> bool:
-        """It stalls, sits on an answer, keeps a majority on hold, floods, or lets a seat stall."""
+        """Whether to complain. Each test is for one way in which a host can hold the game up."""
         if referee.roster.host != self._me and self.host_is_stalling(referee, now):
             return True
         spent, term = self._deadlines.time_in_step, referee.roster.term
         held = (self._unchained[seat] for seat in self.unchained(referee))
+        # It keeps a valid answer out of the log. A new host is timed from the start of its term.
         if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
             return True
+        # It says that it is outnumbered while most are in reach, or it floods the log with marks.
         if self._time_on_hold > _TIME_TO_CALL or now < self.flooded_at + limits.SILENCE:
             return True
-        # A seat that comes back has its time and a grace once more. No step needs a third go.
+        # It lets a friend stall. A seat that comes back has its time and grace twice, never thrice.
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace
         return allowed is not None and spent > 3 * (allowed + limits.STALL_SLACK + grace)
 
     def _takes_part(self, machine: bytes, referee: Referee, now: float) -> bool:
+        """No witness is signed against one that does, even if the host has cut it off."""
         authors = (answer.author for answer in self.unchained(referee).values())
         if machine == self._me or machine in authors:
             return True
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace
         if allowed is not None and referee.verified.awaits(machine):
-            # One that is called late plays its default move. One that was away starts afresh.
+            # A link alone must not let a seat stall for ever. One that is marked as late has had
+            # its time once. Any other may have been away, and have started its time afresh.
             mark = referee.roster.missing.get(machine)
             turns = 1 if mark and mark.stalling else 2
             if self._deadlines.time_in_step > turns * allowed + max(grace, limits.STALL_SLACK):

@@ -23,21 +23,24 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
 class OwnSeats:
-    """It answers only what its own referee's engine awaits: nothing is decrypted on request."""
+    """The secrets of a machine's seats, and all that it signs for them.
+
+    It answers only what its own referee awaits, so no message can ask it to decrypt a card.
+    """
 
     def __init__(
         self, referee: Referee, key: SigningKey, secret: bytes, entropy: Entropy, out: list[Effect]
     ) -> None:
         self.secret = secret
         self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
-        self.may_open_seeds: bool | None = None  # to open the seeds after a seat was dropped
+        self.may_open_seeds: bool | None = None  # the player's answer, when asked after a drop
         self.waits_for_winner = True  # before it opens its seeds
-        self._latest: tuple[bytes, Anchor] | None = None  # the last step that it signed for
+        self._latest: tuple[bytes, Anchor] | None = None  # the step and anchor of its last answer
         self._key, self._entropy, self._out = key, entropy, out
         # A question is decided once. If it came back in a new step and were answered another way,
         # a host that kept the first answer to itself would have seen two cards for one.
         self._decisions: dict[tuple[int, bytes], Move] = {}  # by seat and topic
-        self._exposed: tuple[int, bytes] | None = None  # the question and step of a card on its way
+        self._exposed: tuple[int, bytes] | None = None  # the question and step of an unchained card
         start = referee.start
         self.secrets = {
             seat: Secrets(start.game, seat, self._derive("seed", seat), self._derive("lot", seat))
@@ -51,28 +54,30 @@ class OwnSeats:
         """Start on a log, or on the one that has replaced it in a hand-over."""
         self._referee = referee
         self._views: dict[int | None, SeatView] = {
-            s: SeatView(self.secrets[s]) for s in self.secrets
+            seat: SeatView(secrets) for seat, secrets in self.secrets.items()
         }
         self._views.setdefault(self.own_seat, SeatView())
-        self._seen = 0
-        self._handed: set[tuple[int, bytes]] = set()
-        self._recognised: set[int] = set()
+        self._seen = 0  # of the referee's changes
+        self._submitted: set[tuple[int, bytes]] = set()  # to the present host, by seat and step
+        self._seed_checked: set[int] = set()
         self.catch_up()
 
     def catch_up(self) -> None:
-        """See what the referee has taken in since the last look."""
+        """See what the referee has taken in since the last call."""
         dealer = self._play.dealer
-        for seat in (self.secrets.keys() & dealer.commitments.keys()) - self._recognised:
+        for seat in (self.secrets.keys() & dealer.commitments.keys()) - self._seed_checked:
+            # A host could replay a game that this machine has left, and whose secrets it deleted.
             if not dealer.seed_matches(seat, self.secrets[seat].seed):
-                raise ProtocolError(Reason.REWOUND)  # to a game whose secrets are deleted
-            self._recognised.add(seat)
+                raise ProtocolError(Reason.REWOUND)
+            self._seed_checked.add(seat)
         for change in self._referee.changes[self._seen :]:
             for view in self._views.values():
                 view.take_in(change)
         self._seen = len(self._referee.changes)
-        self._mind_exposed_card()
+        self._warn_of_exposed_card()
 
     def restore(self, saved: Iterable[Sent]) -> None:
+        """Take back the answers from the seat file, so that a crash leads to no second one."""
         for sent in saved:
             answer: Answer = Signed.read(sent.message, Answer).message
             self.sent[answer.seat, answer.after] = sent
@@ -82,9 +87,9 @@ class OwnSeats:
                 self._note_exposure(answer, sent.topic)
 
     def can_continue_in(self, referee: Referee) -> bool:
-        """Nobody is rewound after showing something: the log must hold all that was answered.
+        """Whether the log holds all that this machine has answered, or awaits its last answer.
 
-        It may lack this machine's own last answers, if it still awaits those very ones.
+        Or a new host could see a card, cut the log short before it, and play on knowing the hand.
         """
         if self._latest is None:
             return True
@@ -94,16 +99,19 @@ class OwnSeats:
         return is_whole and referee.chain.starts_with(anchor.length, anchor.head)
 
     def takes_back_a_card(self, rival: Referee, length: int) -> bool:
-        """Whether the rival lacks a card of ours that another host had chained by that length."""
+        """Whether the rival log lacks a card that these seats showed in the first `length` entries.
+
+        Unless this machine was the host, somebody has seen it, so it must not return to the hand.
+        """
         return any(
-            _shows(self.sent[step].choice) and self._referee.host_at(index) != self._key.public
+            _shows_card(self.sent[step].choice) and self._referee.host_at(index) != self._key.public
             for step, index in self._referee.answered_at.items()
             if index < length and step in self.sent and step not in rival.answered_at
         )
 
     @property
     def has_shown_lot(self) -> bool:
-        """From then on the host may know who starts. A seat opens its lot once all have a key."""
+        """From then on the host may know who starts, and must not begin anew to draw again."""
         dealer = self._play.dealer
         all_have_keys = dealer.commitments.keys() >= set(dealer.keyholders)
         return all_have_keys and not self.secrets.keys().isdisjoint(dealer.commitments)
@@ -113,6 +121,7 @@ class OwnSeats:
 
     def view(self, seat: int | None) -> View:
         state = self._play.state
+        # Seeded from the secret, or the others could tell the hand from a default move's card.
         secret = digest("default move", self.secret, f"{seat} {state.asked}".encode())
         return View(state, seat, self._views[seat].sight, int.from_bytes(secret[:4]))
 
@@ -145,20 +154,23 @@ class OwnSeats:
 
     def resend(self) -> None:
         """The host is new, or was lost for a while: what it has not chained goes out again."""
-        self._handed.clear()
+        self._submitted.clear()
 
     def next_message(self) -> bytes | None:
-        """An answer that the host has not been given yet. A new one is saved first."""
+        """An answer that the host has not been given yet.
+
+        A step gets one answer, saved before it is sent: two could show two cards for one.
+        """
         play = self._play
         for seat in sorted(play.waiting & self.secrets.keys()):
             step = seat, play.after
-            if step in self._handed:
+            if step in self._submitted:
                 continue
             if step not in self.sent:
                 if self._is_ahead_of(self._referee) or (answer := self.compose(seat)) is None:
                     continue
                 self._sign(answer)
-            self._handed.add(step)
+            self._submitted.add(step)
             return self.sent[step].message
         return None
 
@@ -188,7 +200,8 @@ class OwnSeats:
     def sign_leave(self, *, trusting: bool) -> bytes:
         """The message with which this machine leaves the game.
 
-        A seal gives a seed to those who stay, so there is none if an absence may have been faked.
+        A seal gives a seed to those who stay. There is none after a drop, which may be faked, nor
+        unless it is `trusting` the log: they could open it, and learn cards that are still in play.
         """
         play = self._play
         seals = tuple(
@@ -205,15 +218,15 @@ class OwnSeats:
         return self._referee.play
 
     def _winner_has_signed(self) -> bool:
-        """Until then the ending may be false, and shown to this seat for the sake of its seed.
+        """No seed is opened before that, or a host could show this seat a false ending to get it.
 
-        A seed tells the cards that its seat examined, with which the winner may still be playing.
+        A seed tells the cards that its seat saw, with which the "winner" may still be playing.
         """
         winner = self._play.state.winner
         return winner in self.secrets or (winner, self._play.after) in self._referee.answered_at
 
     def _is_ahead_of(self, referee: Referee) -> bool:
-        """Whether this machine has answered a step that the log has not had."""
+        """Whether it has answered a step that the log never had. It signs nothing new there."""
         return self._latest is not None and not referee.has_had_step(self._latest[0])
 
     def _owes(self, seat: int) -> bool:
@@ -233,11 +246,11 @@ class OwnSeats:
 
     def _note_exposure(self, answer: Answer, topic: bytes) -> None:
         number = topic.partition(b" ")[0]
-        if _shows(answer.move) and answer.seat == self.own_seat and number.isdigit():
+        if _shows_card(answer.move) and answer.seat == self.own_seat and number.isdigit():
             self._exposed = int(number), answer.after
 
-    def _mind_exposed_card(self) -> None:
-        """In version 1 a challenge falls if somebody leaves, even with the card on its way."""
+    def _warn_of_exposed_card(self) -> None:
+        """Warn the player if the host got a card and its question fell, as it can in version 1."""
         if self._exposed is None:
             return
         (number, after), state = self._exposed, self._play.state
@@ -253,12 +266,12 @@ class OwnSeats:
         return digest(f"seat {purpose}", self.secret, bytes([seat]))
 
 
-def _shows(move: Move | None) -> bool:
+def _shows_card(move: Move | None) -> bool:
     return move is not None and move.verb in (Verb.REVEAL, Verb.PROVE)
 
 
 def _topic(state: State) -> bytes:
-    """What the open question is about. Its number alone could mean another after a hand-over."""
+    """Identifies the open question. After a hand-over its number alone could be another's."""
     if state.question is None:
         return b""
     turn, verb = state.turn, state.turn.action.verb if state.turn.action else None
