@@ -10,6 +10,7 @@ from coup_engine.bots import LEVELS, NAMES, decide, load_policy
 from coup_engine.bots.self_play import play_game
 from coup_engine.events import Secret
 from tests.engine.bots.games import TABLES, choices, questions, seen_by
+from tests.support.patching import patch
 
 every_level = pytest.mark.parametrize("level", LEVELS)
 
@@ -17,15 +18,16 @@ every_level = pytest.mark.parametrize("level", LEVELS)
 def with_other_hidden_cards(game, seat, random):
     """The same game, but with all that the seat cannot see shuffled and dealt again."""
     twin = copy(game)
-    twin.dealer = dealer = copy(game.dealer)
+    patch(twin, "dealer", dealer := copy(game.dealer))
     others = [other for other in range(len(dealer.sights)) if other != seat]
-    dealer.court = dealer.court + [card for other in others for card in dealer.sights[other].hand]
+    hidden = [card for other in others for card in dealer.sights[other].hand]
+    patch(dealer, "court", dealer.court + hidden)
     random.shuffle(dealer.court)
-    dealer.sights = list(dealer.sights)
+    patch(dealer, "sights", list(dealer.sights))
     for other in others:
         hand = tuple(sorted(dealer.court.pop() for _ in dealer.sights[other].hand))
         dealer.sights[other] = replace(dealer.sights[other], hand=hand, drawn=hand)
-    twin.events = [e for e in game.events if e.seat == seat or not isinstance(e, Secret)]
+    patch(twin, "events", [e for e in game.events if e.seat == seat or not isinstance(e, Secret)])
     return twin
 
 
