@@ -1,7 +1,7 @@
 """The README, the docs and the help say nothing that the project does not have.
 
 A command that needs a terminal or another machine is parsed, and the others are run. The examples
-of a bot, a script and a settings file are played by the tests of those.
+of a bot, a script, a settings file and the API are played by the tests of those.
 """
 
 import re
