@@ -33,7 +33,9 @@ Reader = Callable[[Sequence[Path]], Iterable[Digest]]
 """Reads these records, and gives their digests in the same order."""
 
 
-class SavedGame(Struct, frozen=True, array_like=True, gc=False):
+class ListedGame(Struct, frozen=True, array_like=True, gc=False):
+    """A record's digest, with the time and size of the file that it was read from."""
+
     file: bytes  # its name, which need not be valid text
     stamp: _Stamp
     digest: Digest
@@ -54,16 +56,16 @@ class Summary:
     def __init__(self, records: Path) -> None:
         self._records = records
         self._file = records.with_name(f"{records.name}.summary")
-        self._known: dict[bytes, SavedGame] = {}
+        self._known: dict[bytes, ListedGame] = {}
         self._lock = threading.Lock()
         self.unread = 0
 
     @property
-    def games(self) -> list[SavedGame]:
+    def games(self) -> list[ListedGame]:
         """The records that have been read, newest first."""
         return sorted(self._known.copy().values(), key=lambda game: game.time, reverse=True)
 
-    def path_of(self, game: SavedGame) -> Path:
+    def path_of(self, game: ListedGame) -> Path:
         return self._records / os.fsdecode(game.file)
 
     def catch_up(self, reader: Reader = one_by_one) -> Generator[None, None, None]:
@@ -84,7 +86,7 @@ class Summary:
         """Take in a game that has just been played, and so is checked already."""
         with self._lock, contextlib.suppress(OSError):
             file = os.fsencode(record.name)
-            self._known[file] = SavedGame(file, _stamp(record.stat()), digest_of(history))
+            self._known[file] = ListedGame(file, _stamp(record.stat()), digest_of(history))
             self._save()
 
     def _read(self, reader: Reader, stamps: dict[bytes, _Stamp]) -> Iterator[None]:
@@ -92,7 +94,7 @@ class Summary:
         saved_at = time.monotonic()
         try:
             for (file, stamp), digest in zip(stamps.items(), digests, strict=True):
-                self._known[file] = SavedGame(file, stamp, digest)
+                self._known[file] = ListedGame(file, stamp, digest)
                 self.unread -= 1
                 if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                     self._save()
@@ -101,7 +103,7 @@ class Summary:
         finally:
             self._save()
 
-    def _up_to_date(self, stamps: dict[bytes, _Stamp]) -> dict[bytes, SavedGame]:
+    def _up_to_date(self, stamps: dict[bytes, _Stamp]) -> dict[bytes, ListedGame]:
         """What this copy of the app and any other have read of the records as they are now."""
         return {
             game.file: game
@@ -118,12 +120,12 @@ class Summary:
                 except OSError:
                     continue  # deleted a moment ago
 
-    def _load(self) -> list[SavedGame]:
+    def _load(self) -> list[ListedGame]:
         try:
             data = self._file.read_bytes()
             body = data[len(_HEADER) + _CHECKSUM_SIZE :]
             intact = data.startswith(_heading(body))
-            return msgspec.msgpack.decode(body, type=list[SavedGame]) if intact else []
+            return msgspec.msgpack.decode(body, type=list[ListedGame]) if intact else []
         except (OSError, msgspec.DecodeError):
             return []
 

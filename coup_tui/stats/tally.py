@@ -96,6 +96,8 @@ def _checked(claim: Claim, index: int, moment: Moment) -> CheckedClaim:
 
 
 class Tally(Struct, array_like=True, gc=False):
+    """One seat's counts, in one game or summed over many."""
+
     claims: int = 0  # those whose truth is known
     bluffs: int = 0
     caught: int = 0

@@ -12,7 +12,7 @@ from coup_engine.moves import IllegalMove, Move
 from coup_engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, STARTING_COINS, Rules
 from coup_engine.state import AutoStep, Seat, State, Step, Turn
 from coup_engine.turns import count_survivors, settle
-from coup_engine.working_state import Outcome, WorkingState
+from coup_engine.working_state import StateAndEvents, WorkingState
 
 
 def new_game(rules: Rules, seats: int, first: int | None = None) -> State:
@@ -24,7 +24,9 @@ def new_game(rules: Rules, seats: int, first: int | None = None) -> State:
     return State(rules, players, len(deck), 0, Turn(0, 0), (ops.Begin(first, deck),))
 
 
-def game_in_progress(rules: Rules, seats: tuple[Seat, ...], court: int, reserve: int) -> Outcome:
+def game_in_progress(
+    rules: Rules, seats: tuple[Seat, ...], court: int, reserve: int
+) -> StateAndEvents:
     """A game that starts from a given position, with the first seat to play."""
     game = WorkingState(State(rules, seats, court, reserve, Turn(0, 0), ()))
     _after_the_deal(game)
@@ -32,7 +34,7 @@ def game_in_progress(rules: Rules, seats: tuple[Seat, ...], court: int, reserve:
     return settle(game)
 
 
-def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> Outcome:
+def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> StateAndEvents:
     """Make a move, or raise IllegalMove. With no `hand` to check it against, it must be public."""
     move = check(state, seat, move, hand)
     game = WorkingState(state)
@@ -40,7 +42,7 @@ def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> Outc
     return settle(game)
 
 
-def finish(state: State, first: int | None = None) -> Outcome:
+def finish(state: State, first: int | None = None) -> StateAndEvents:
     """The dealer has done the awaited operation. `first` is the result of `Begin`."""
     game = WorkingState(state)
     match operation := game.steps.pop():
@@ -62,7 +64,7 @@ def finish(state: State, first: int | None = None) -> Outcome:
     return settle(game)
 
 
-def leave(state: State, seat: int) -> Outcome:
+def leave(state: State, seat: int) -> StateAndEvents:
     """A seat leaves or is dropped, at any moment."""
     if not is_needed(state, seat):
         raise IllegalMove("they are already out" if state.steps else "the game is over")

@@ -13,7 +13,7 @@ from coup_engine.events import Event
 from coup_engine.moves import Move
 from coup_engine.rules import Rules
 from coup_engine.view import Sight, View, secret_events
-from coup_engine.working_state import Outcome
+from coup_engine.working_state import StateAndEvents
 
 NextCard = Callable[[Sequence[Character]], Character]
 """Says which card of the Court is drawn next."""
@@ -80,7 +80,7 @@ class OpenDealer:
 class OpenGame:
     """A game with open cards: its `state`, and all `events` so far, every seat's secrets too."""
 
-    def __init__(self, start: Outcome, dealer: OpenDealer) -> None:
+    def __init__(self, start: StateAndEvents, dealer: OpenDealer) -> None:
         self.dealer = dealer
         self.events: list[Event] = []
         self._advance(start)
@@ -109,7 +109,7 @@ class OpenGame:
         self.dealer.drop(seat)
         return self._advance(outcome)
 
-    def _advance(self, outcome: Outcome, choice: Cards = ()) -> list[Event]:
+    def _advance(self, outcome: StateAndEvents, choice: Cards = ()) -> list[Event]:
         state, events = outcome
         while operation := state.operation:
             events += self.dealer.perform(operation, choice)

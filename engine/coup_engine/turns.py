@@ -5,10 +5,10 @@ from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.moves import Verb
 from coup_engine.state import AutoStep, Turn
-from coup_engine.working_state import Outcome, WorkingState
+from coup_engine.working_state import StateAndEvents, WorkingState
 
 
-def settle(game: WorkingState) -> Outcome:
+def settle(game: WorkingState) -> StateAndEvents:
     """Take steps until the game waits for a player or the dealer, or is over."""
     while game.steps:
         step = game.steps[-1]

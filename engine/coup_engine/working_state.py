@@ -8,7 +8,7 @@ from coup_engine.events import Event
 from coup_engine.questions import Question
 from coup_engine.state import State, Step
 
-Outcome = tuple[State, list[Event]]
+StateAndEvents = tuple[State, list[Event]]
 
 
 class WorkingState:

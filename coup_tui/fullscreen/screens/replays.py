@@ -15,7 +15,7 @@ from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.saved_games import ArchiveScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.stats import wording
-from coup_tui.stats.summary import SavedGame
+from coup_tui.stats.summary import ListedGame
 from coup_tui.text.cells import fit
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import say
@@ -94,7 +94,7 @@ class ReplaysScreen(ArchiveScreen):
     def on_resize(self, event: events.Resize) -> None:
         self.action_move(0)
 
-    def _row(self, game: SavedGame) -> Row:
+    def _row(self, game: ListedGame) -> Row:
         digest = game.digest
         file = clean(os.fsdecode(game.file), _LONGEST_FILE_NAME) * self.app.backend.allows_files
         label = (

@@ -7,7 +7,7 @@ from textual.worker import get_current_worker
 
 from coup_tui.fullscreen.menus import MenuScreen
 from coup_tui.stats.charts import Bar, bar_chart
-from coup_tui.stats.summary import SavedGame, Summary, summary_of
+from coup_tui.stats.summary import ListedGame, Summary, summary_of
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, say
 
@@ -25,7 +25,7 @@ class ArchiveScreen(MenuScreen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.games: list[SavedGame] = []
+        self.games: list[ListedGame] = []
         self.is_complete = False
         self._unread = 0
 

@@ -32,6 +32,8 @@ class Habits(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True):
+    """One guess at all that is hidden: each seat's hand and habits, and the Court."""
+
     hands: list[Cards]
     court: list[Character]
     habits: list[Habits]
