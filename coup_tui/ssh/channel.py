@@ -11,7 +11,7 @@ from asyncssh import SSHKey, SSHServerChannel, SSHServerSession
 assert sys.platform != "win32"
 
 from coup_protocol.net.table_pool import OpenTables
-from coup_protocol.net.transport.callers import ip_of
+from coup_protocol.net.transport.tcp import ip_of
 from coup_tui.ssh import folders, hooks, terminal
 from coup_tui.ssh.process import GuestProcess
 from coup_tui.ssh.wording import say, ssh_command

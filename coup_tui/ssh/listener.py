@@ -11,8 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from coup_protocol.core.link.rates import Bucket
-from coup_protocol.net.transport.callers import ip_of
-from coup_protocol.net.transport.tcp import listening_socket
+from coup_protocol.net.transport.tcp import ip_of, listening_socket
 from coup_tui.ssh import ServerError, limits
 from coup_tui.ssh.limits import Limits
 from coup_tui.text.i18n import N_

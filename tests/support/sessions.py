@@ -1,6 +1,7 @@
 """Real sessions on loopback, in one process, each seeded and with a folder of its own."""
 
 import asyncio
+import socket
 from contextlib import AsyncExitStack
 from itertools import count
 from random import Random
@@ -34,10 +35,13 @@ class Club(AsyncExitStack):
     async def join(self, address, name="Bo", bot=None, **how):
         return await self._enter(net.join, self.profile(name, bot), address, discovery=False, **how)
 
-    async def resume(self, name):
+    async def join_through(self, connect, name="Bo", **how):
+        return await self._enter(net.join_through, self.profile(name), connect, **how)
+
+    async def resume(self, name, **how):
         profile = self.profile(name)
         (saved,) = profile.folder.saved_seats()
-        return await self._enter(net.resume, profile, saved, discovery=False)
+        return await self._enter(net.resume, profile, saved, discovery=False, **how)
 
     async def game(self, *names, **options):
         """People at a table whose cards are dealt. The first of them is its host."""
@@ -67,6 +71,17 @@ class Club(AsyncExitStack):
 
 def _table(options):
     return net.TableOptions(**{"timers": NO_TIMERS} | options)
+
+
+def connecting_to(table):
+    """A `connect` for anything that can `admit` a socket."""
+
+    async def connect():
+        ours, theirs = socket.socketpair()
+        table.admit(theirs)
+        return ours
+
+    return connect
 
 
 def is_dealt(scene):

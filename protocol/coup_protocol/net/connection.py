@@ -1,11 +1,9 @@
-"""One socket, as a link of a node."""
+"""One stream, as a link of a node."""
 
 import asyncio
-import socket
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, cast
+from typing import cast
 
 from coup_protocol.core.node import Node
 from coup_protocol.net.transport import tls
@@ -13,11 +11,13 @@ from coup_protocol.wire import limits
 
 
 class Connection(asyncio.Protocol):
+    """`opened` is given the fingerprint of the listener's certificate, and returns the link."""
+
     def __init__(
         self,
         node: Node,
         registry: dict[int, "Connection"],
-        opened: Callable[["Connection"], int],
+        opened: Callable[[bytes], int],
         wake: Callable[[], None],
     ) -> None:
         self._loop = asyncio.get_running_loop()
@@ -25,15 +25,6 @@ class Connection(asyncio.Protocol):
         self._node, self._registry, self._opened, self._wake = node, registry, opened, wake
         self._link = 0
         self._closing = False
-
-    @property
-    def certificate(self) -> bytes:
-        """The fingerprint of the other side's."""
-        secured = self.info("ssl_object")
-        return tls.fingerprint(secured.getpeercert(binary_form=True) or b"") if secured else b""
-
-    def info(self, name: str) -> Any:
-        return self._transport.get_extra_info(name)
 
     def send(self, data: bytes) -> None:
         if self._closing or self._transport.is_closing():
@@ -59,9 +50,7 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(high=limits.MAX_FRAME)
-        with suppress(OSError):  # asyncio leaves this out on sockets that it did not accept
-            self.info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._link = self._opened(self)
+        self._link = self._opened(tls.listener_fingerprint(transport))
         self._registry[self._link] = self
         if not self._node.is_open(self._link):
             self.abort()  # The node gave up on it while it was opening.

@@ -1,26 +1,22 @@
-"""Runs a node on asyncio: its sockets, its clock and its disk."""
+"""Runs a node on asyncio: its transports, its clock and its disk."""
 
 import asyncio
-import socket
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from traceback import clear_frames
+from functools import partial
 from typing import Any
 
 from coup_protocol.core import effects as fx
 from coup_protocol.core.node import Node
 from coup_protocol.net.address import Address
 from coup_protocol.net.connection import Connection
-from coup_protocol.net.greeting import explained
 from coup_protocol.net.storage.store import Store
-from coup_protocol.net.transport import tls
-from coup_protocol.net.transport.callers import Caller, Listener, ip_of
+from coup_protocol.net.transport import Transports, tls
+from coup_protocol.net.transport.base import Stream, Transport, dial_errors
+from coup_protocol.net.transport.callers import Caller, Callers
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import Problem, ProtocolError
-
-Connect = Callable[[], Awaitable[socket.socket]]
-"""Opens a private line to a table in another process of the same server."""
 
 _TICK = 0.25
 _SLICE = 0.01  # Work for longer than this is followed by a pause, in which a screen can paint.
@@ -28,26 +24,30 @@ _PAUSE = 0.001
 
 
 class Driver:
+    """Feeds the node bytes and the time, and carries out its effects in order."""
+
     def __init__(
         self,
         node: Node,
         store: Store,
+        transports: Transports,
         on_change: Callable[[], None],
         on_notice: Callable[[Problem], None],
-        listener: Listener | None = None,
-        connect: Connect | None = None,
     ) -> None:
-        self.node, self.store, self.listener = node, store, listener
+        self.node, self.store, self._transports = node, store, transports
         self.dial_failure: Problem | None = None
-        self._on_change, self._on_notice, self._connect = on_change, on_notice, connect
+        self._on_change, self._on_notice = on_change, on_notice
         self._loop = asyncio.get_running_loop()
         self._connections: dict[int, Connection] = {}
         self._dials: dict[int, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
+        self._callers = Callers(lambda caller: self._spawn(self._serve(caller)))
+        self._accepting: list[asyncio.Task[None]] = []
         self._next_work: asyncio.Handle | None = None
         self._ticker = self._loop.call_later(_TICK, self._tick)
-        if listener:
-            listener.start(self._serve)
+        for transport in transports.all:
+            if transport.address:
+                self._accept_from(transport)
         self.wake()
 
     def wake(self) -> None:
@@ -55,17 +55,15 @@ class Driver:
         if self._next_work is None:
             self._next_work = self._loop.call_soon(self._work)
 
-    def admit(self, line: socket.socket) -> None:
-        """Serve a process of the same server. Guesses are counted apart from the network's."""
-        self._spawn(self._serve(line, Caller("local"), local=True))
-
     async def close(self) -> None:
         """Once the node has ended: let its last words go out, and free everything."""
         self._ticker.cancel()
         self._carry_out()
         self.store.close()
-        if self.listener:
-            await self.listener.stop()
+        for task in self._accepting:
+            task.cancel()
+        for transport in self._transports.all:
+            transport.stop_listening()
         if closing := [connection.closed for connection in self._connections.values()]:
             await asyncio.wait(closing, timeout=limits.HEARTBEAT)
         for connection in list(self._connections.values()):
@@ -73,8 +71,8 @@ class Driver:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        if self.listener:
-            await self.listener.close()
+        for transport in self._transports.all:
+            await transport.aclose()
 
     def _tick(self) -> None:
         self._ticker = self._loop.call_later(_TICK, self._tick)
@@ -110,66 +108,50 @@ class Driver:
                     self.store.carry_out(effect)
 
     async def _dial(self, dial: fx.Dial) -> None:
-        def opened(connection: Connection) -> int:
+        address = Address(dial.address, dial.port)
+        transport = self._transports.to(address)
+
+        def opened(stream: Stream, certificate: bytes) -> int:
             self._dials.pop(dial.link, None)
-            address = dial.address
-            if not self._connect:
-                address = ip_of(connection.info("peername"))
-                self._listen_as_standby(ip_of(connection.info("sockname")))
-            self.node.connected(time.monotonic(), dial.link, address, connection.certificate)
+            if stream.own_host and not transport.address:
+                self._listen_as_standby(transport, stream.own_host)
+            self.node.connected(time.monotonic(), dial.link, stream.origin, certificate)
             return dial.link
 
         try:
-            with explained(Address(dial.address, dial.port)):
-                make = self._connection_maker(opened)
-                if self._connect:
-                    await self._loop.create_connection(make, sock=await self._connect())
-                else:
-                    context = tls.caller_context()
-                    await self._loop.create_connection(make, dial.address, dial.port, ssl=context)
+            with dial_errors(address):
+                await tls.dial(transport, address, lambda s: self._connection(partial(opened, s)))
         except ProtocolError as error:
             self.dial_failure = error.problem
             self.node.closed(time.monotonic(), dial.link)
             self.wake()
 
-    def _listen_as_standby(self, address: str) -> None:
+    def _listen_as_standby(self, transport: Transport, host: str) -> None:
         """Listen where the table can reach this machine, in case it has to become the host."""
-        if self.listener is None:
-            with suppress(ProtocolError, OSError):  # Without one it can still play and vote.
-                tls.own_certificate()
-                self.listener = Listener(address, 0)
-                self.listener.start(self._serve)
-                self.node.listening(*self.listener.address)
+        with suppress(ProtocolError):  # If it cannot, it can still play and vote.
+            tls.own_certificate()
+            self.node.listening(*transport.listen(Address(host, 0)))
+            self._accept_from(transport)
 
-    async def _serve(self, line: socket.socket, caller: Caller, local: bool = False) -> None:
-        identity = None if local else tls.own_certificate()
+    def _accept_from(self, transport: Transport) -> None:
+        self._accepting.append(self._spawn(self._callers.accept_from(transport)))
 
-        def opened(connection: Connection) -> int:
-            certificate = identity.fingerprint if identity else b""
-            link_id = self.node.accepted(time.monotonic(), caller.address, certificate, local)
+    async def _serve(self, caller: Caller) -> None:
+        def opened(certificate: bytes) -> int:
+            origin, is_private = caller.stream.origin, caller.transport.is_private
+            link_id = self.node.accepted(time.monotonic(), origin, certificate, is_private)
             caller.is_stranger = lambda: not self.node.is_established(link_id)
             return link_id
 
-        try:
-            _, connection = await self._loop.connect_accepted_socket(
-                self._connection_maker(opened),
-                line,
-                ssl=identity.context if identity else None,
-                ssl_handshake_timeout=limits.HANDSHAKE_TIME if identity else None,
-            )
-        except OSError as error:
-            # Its frames hold the TLS buffers in a cycle, which junk could pile up between sweeps.
-            clear_frames(error.__traceback__)
-            error.__traceback__ = None
-            line.close()
-            return
-        try:
-            await asyncio.shield(connection.closed)
-        finally:
-            connection.abort()
+        connection = self._connection(opened)
+        if await tls.answer(caller.transport, caller.stream, connection):
+            try:
+                await asyncio.shield(connection.closed)
+            finally:
+                connection.abort()
 
-    def _connection_maker(self, opened: Callable[[Connection], int]) -> Callable[[], Connection]:
-        return lambda: Connection(self.node, self._connections, opened, self.wake)
+    def _connection(self, opened: Callable[[bytes], int]) -> Connection:
+        return Connection(self.node, self._connections, opened, self.wake)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = self._loop.create_task(work)

@@ -1,14 +1,13 @@
-"""Opening a connection to a table, and saying in one sentence why it failed."""
+"""Asking who answers at an address, without joining."""
 
 import asyncio
 import os
-import socket
-import ssl
-from collections.abc import Iterator
-from contextlib import contextmanager
+from asyncio import StreamReaderProtocol
+from contextlib import aclosing
 
 from coup_protocol.net.address import Address
-from coup_protocol.net.transport import tls
+from coup_protocol.net.transport import Transports, tls
+from coup_protocol.net.transport.base import dial_errors
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode, encode
 from coup_protocol.wire.frames import Farewell, Greeting, Hello
@@ -17,26 +16,12 @@ from coup_protocol.wire.lobby import TableCard
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 
-@contextmanager
-def explained(address: Address) -> Iterator[None]:
-    """Turn what goes wrong in calling this address into a ProtocolError."""
-    try:
-        yield
-    except (socket.gaierror, UnicodeError):
-        raise ProtocolError(Reason.UNKNOWN_HOST, detail=address.host) from None
-    except ssl.SSLError as error:
-        crowded = "ACCESS_DENIED" in str(error)
-        reason = Reason.CROWDED if crowded else Reason.NOT_A_TABLE
-        raise ProtocolError(reason, detail=str(address)) from None
-    except OSError:
-        raise ProtocolError(Reason.UNREACHABLE, detail=str(address)) from None
-
-
 async def greet(address: Address, seconds: float) -> Greeting:
     """How the machine at this address greets a stranger. Nothing in it is proven."""
-    with explained(address):
-        async with asyncio.timeout(seconds):
-            reader, writer = await asyncio.open_connection(*address, ssl=tls.caller_context())
+    transport, reader = Transports().to(address), asyncio.StreamReader()
+    with dial_errors(address):
+        async with aclosing(transport), asyncio.timeout(seconds):
+            writer = await tls.dial(transport, address, lambda _: StreamReaderProtocol(reader))
             try:
                 writer.write(framed(BANNER) + framed(encode(Hello(os.urandom(32), os.urandom(32)))))
                 framer, frames = Framer(limits.MAX_STRANGER_FRAME), list[bytes]()
@@ -45,7 +30,7 @@ async def greet(address: Address, seconds: float) -> Greeting:
             except ProtocolError:
                 frames = []
             finally:
-                writer.transport.abort()
+                writer.abort()
     check_banner(frames[0] if frames else b"", str(address))
     try:
         greeting = decode(frames[1], Greeting | Farewell) if frames[1:] else None

@@ -13,21 +13,18 @@ from coup_protocol.core.node import Node
 from coup_protocol.core.saved import SavedGame
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.signing import SigningKey
-from coup_protocol.net.address import Address
-from coup_protocol.net.driver import Connect
+from coup_protocol.net.address import Address, bare_host
 from coup_protocol.net.options import Profile, TableOptions
 from coup_protocol.net.rejoin import find_seat
 from coup_protocol.net.session import Session
 from coup_protocol.net.storage.folder import SavedSeat
 from coup_protocol.net.storage.store import Store
-from coup_protocol.net.transport import tls
-from coup_protocol.net.transport.callers import Listener
+from coup_protocol.net.transport import Transports, tls
+from coup_protocol.net.transport.local import LOCAL, Connect
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, Wish
 from coup_protocol.wire.problems import ProtocolError, Reason
 from coup_protocol.wire.text import clean
-
-_PRIVATE_LINE = Address("local", 1)
 
 
 async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.urandom) -> Session:
@@ -35,7 +32,7 @@ async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.ur
     config = replace(_config(profile, entropy), is_solo=True)
     lobby = structs.replace(_lobby(config, options), start_at=1 + len(options.bots))
     node = Node.host(config, time.monotonic(), lobby, options.bots)
-    return Session(node, Store(profile.folder), profile.think)
+    return Session(node, Store(profile.folder), Transports(), profile.think)
 
 
 async def host(
@@ -49,13 +46,12 @@ async def host(
     """Open a table. An empty `bind` means every interface. Raises ProtocolError."""
     if len(options.bots) + options.seated > MAX_SEATS:
         raise ProtocolError(Reason.NO_ROOM)
-    config = _config(profile, entropy)
+    config, transports = _config(profile, entropy), Transports()
     if not options.seated:
         config = replace(config, wish=None)
-    listener, lobby = _listen(bind.strip().strip("[]"), port), _lobby(config, options)
-    node = Node.host(config, time.monotonic(), lobby, options.bots, listener.address)
-    store = Store(profile.folder)
-    return Session(node, store, profile.think, listener=listener, discovery=discovery)
+    listens_at, lobby = _listen(transports, bare_host(bind), port), _lobby(config, options)
+    node = Node.host(config, time.monotonic(), lobby, options.bots, listens_at)
+    return Session(node, Store(profile.folder), transports, profile.think, discovery)
 
 
 async def join(
@@ -67,12 +63,12 @@ async def join(
     entropy: Entropy = os.urandom,
 ) -> Session:
     """Take a seat, or take back the one saved under this name. Raises ProtocolError."""
-    if not watch and (way_back := await find_seat(profile, address)):
-        seat, lead = way_back
+    if not watch and (saved := await find_seat(profile, address)):
+        seat, answering = saved
         with suppress(ProtocolError):  # Another copy of the app was quicker.
-            return await _resume(profile, seat, discovery, None, entropy, lead)
+            return _resume(profile, seat, discovery, None, entropy, answering)
     node = Node.join(_config(profile, entropy, watch, passphrase), time.monotonic(), *address)
-    session = Session(node, Store(profile.folder), profile.think, discovery=discovery)
+    session = Session(node, Store(profile.folder), Transports(), profile.think, discovery)
     await session.let_in(address)
     return session
 
@@ -84,11 +80,14 @@ async def join_through(
     passphrase: str = "",
     entropy: Entropy = os.urandom,
 ) -> Session:
-    """Join a table of this very server. The session never listens, and calls nothing else."""
+    """Join a table of this very server, with no TLS. Raises ProtocolError.
+
+    `connect` gives a socket whose other end goes to `Session.admit`. Nothing else is ever called.
+    """
     config = replace(_config(profile, entropy, watch, passphrase), calls_first_host_only=True)
-    node = Node.join(config, time.monotonic(), *_PRIVATE_LINE)
-    session = Session(node, Store(profile.folder), profile.think, connect=connect)
-    await session.let_in(_PRIVATE_LINE)
+    node = Node.join(config, time.monotonic(), *LOCAL)
+    session = Session(node, Store(profile.folder), Transports(connect), profile.think)
+    await session.let_in(LOCAL)
     return session
 
 
@@ -99,34 +98,32 @@ async def resume(
     connect: Connect | None = None,
     entropy: Entropy = os.urandom,
 ) -> Session:
-    """Go back to a saved seat. It returns at once, still looking for the host."""
-    return await _resume(profile, saved, discovery, connect, entropy)
+    """Go back to a saved seat. It returns before the host is found. Raises ProtocolError."""
+    return _resume(profile, saved, discovery, connect, entropy)
 
 
-async def _resume(
+def _resume(
     profile: Profile,
     saved: SavedSeat,
     discovery: bool,
     connect: Connect | None,
     entropy: Entropy,
-    lead: Standby | None = None,
+    answering: Standby | None = None,
 ) -> Session:
     config, store = _config(profile, entropy), Store(profile.folder)
-    game, listener = SavedGame(*store.reopen(saved.path)), None
+    game, transports = SavedGame(*store.reopen(saved.path)), Transports(connect)
     for port in (game.place.port, 0) if game.place.port else ():
         with suppress(ProtocolError):
-            listener = listener or _listen(game.place.address, port)
-    listens_at = listener.address if listener else ("", 0)
+            _listen(transports, game.place.address, port)
+            break
+    listens_at = transports.tcp.address or ("", 0)
     try:
-        node = Node.resume(config, time.monotonic(), game, listens_at, lead)
+        node = Node.resume(config, time.monotonic(), game, listens_at, answering)
     except ProtocolError:
         store.close()
-        if listener:
-            await listener.close()
+        transports.tcp.stop_listening()
         raise ProtocolError(Reason.SEAT_UNREADABLE) from None
-    return Session(
-        node, store, profile.think, listener=listener, connect=connect, discovery=discovery
-    )
+    return Session(node, store, transports, profile.think, discovery)
 
 
 def _config(
@@ -159,9 +156,6 @@ def _lobby(config: NodeConfig, options: TableOptions) -> Lobby:
     )
 
 
-def _listen(address: str, port: int) -> Listener:
-    try:
-        tls.own_certificate()
-    except OSError as error:
-        raise ProtocolError(Reason.CANNOT_LISTEN, detail=str(error)) from None
-    return Listener(address, port)
+def _listen(transports: Transports, host: str, port: int) -> Address:
+    tls.own_certificate()
+    return transports.tcp.listen(Address(host, port))

@@ -13,9 +13,9 @@ from coup_protocol.core.node import Node
 from coup_protocol.core.scene import History, Scene
 from coup_protocol.net.address import Address
 from coup_protocol.net.bot_seats import BotSeats
-from coup_protocol.net.driver import Connect, Driver
+from coup_protocol.net.driver import Driver
 from coup_protocol.net.storage.store import Store
-from coup_protocol.net.transport.callers import Listener
+from coup_protocol.net.transport import Transports
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import TableCard, Timers
@@ -35,13 +35,11 @@ class Session:
         self,
         node: Node,
         store: Store,
+        transports: Transports,
         think: float | None,
-        *,
-        listener: Listener | None = None,
-        connect: Connect | None = None,
         discovery: bool = False,
     ) -> None:
-        self._node, self._discovery = node, discovery
+        self._node, self._transports, self._discovery = node, transports, discovery
         self._scene = node.scene
         self._subscribers: list[_Subscriber] = []
         self._undelivered: list[Problem] = []
@@ -50,7 +48,7 @@ class Session:
         self._closing_announcers: set[asyncio.Task[None]] = set()
         self._closing: asyncio.Task[None] | None = None
         store.warn = self._notify
-        self._driver = Driver(node, store, self._refresh, self._notify, listener, connect)
+        self._driver = Driver(node, store, transports, self._refresh, self._notify)
         self._bots = BotSeats(node, think, self._driver.wake, self._notify)
         self._announce()
 
@@ -66,9 +64,8 @@ class Session:
     @property
     def address(self) -> Address | None:
         """Where this machine listens if it is the host, or else where it reached the host."""
-        host, listener = self._node.host_address, self._driver.listener
-        if host is None:
-            return listener.address if listener else None
+        if (host := self._node.host_address) is None:
+            return self._transports.tcp.address
         return None if self._node.config.calls_first_host_only else Address(host.address, host.port)
 
     @property
@@ -146,7 +143,7 @@ class Session:
 
     def admit(self, line: socket.socket) -> None:
         """Serve another process of this server, on a socket that is already connected."""
-        self._driver.admit(line)
+        self._transports.local.admit(line)
 
     async def leave(self) -> None:
         """Give up the seat for good. A host hands the table over."""
@@ -203,11 +200,10 @@ class Session:
             self._undelivered.append(problem)
 
     def _announce(self) -> None:
-        listener = self._driver.listener
-        if self._discovery and listener and self._node.is_hosting:
+        if self._discovery and (address := self._transports.tcp.address) and self._node.is_hosting:
             from coup_protocol.net.discovery.tables import Announcer
 
-            self._announcer = self._announcer or Announcer(listener.address)
+            self._announcer = self._announcer or Announcer(address)
             self._announcer.update(self.card)
         elif self._announcer:
             self._closing_announcers.add(asyncio.create_task(self._announcer.close()))

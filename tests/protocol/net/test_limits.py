@@ -14,11 +14,13 @@ from coup_protocol.core.link.links import Links
 from coup_protocol.core.records import verify
 from coup_protocol.log.signed import sign
 from coup_protocol.net.transport import tls
-from coup_protocol.net.transport.callers import Listener
+from coup_protocol.net.transport.callers import Callers
+from coup_protocol.net.transport.tcp import TcpTransport
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.framing import framed
 from coup_protocol.wire.messages import Chat
+from tests.support.patching import patch
 from tests.support.sessions import eventually, is_dealt, play_out, refusal, report, sees
 
 pytestmark = pytest.mark.usefixtures("many_addresses")
@@ -160,14 +162,20 @@ async def test_strangers_are_turned_away_or_make_room(club, monkeypatch, in_all)
 @pytest.mark.parametrize("in_all", [False, True], ids=["from one address", "in all"])
 async def test_connections(club, in_all):
     """On a bare listener: a table runs out of seats and places to watch before it gets here."""
-    listener = Listener("127.0.0.1", 0)
-    club.push_async_callback(listener.close)
+    listener = TcpTransport()
+    listener.listen(net.Address("127.0.0.1", 0))
+    club.push_async_callback(listener.aclose)
     served = []
 
-    async def serve(line, caller):
-        caller.is_stranger = lambda: False
-        with line:
-            served.append(line)
+    def spawn(work):
+        task = asyncio.create_task(work)
+        club.callback(task.cancel)
+        return task
+
+    async def serve(caller):
+        patch(caller, "is_stranger", lambda: False)
+        with caller.stream.socket:
+            served.append(caller)
             await asyncio.Event().wait()
 
     async def call(source):
@@ -175,7 +183,7 @@ async def test_connections(club, in_all):
         club.callback(writer.close)
         return reader
 
-    listener.start(serve)
+    spawn(Callers(lambda caller: spawn(serve(caller))).accept_from(listener))
     from_each = limits.MAX_CONNECTIONS_FROM_ONE_ADDRESS
     crowd = crowd_of(limits.MAX_CONNECTIONS if in_all else from_each, from_each)
     for source in crowd:

@@ -1,6 +1,65 @@
 """TCP, over IPv4 and IPv6."""
 
+import asyncio
+import errno
 import socket
+from contextlib import ExitStack, suppress
+from ipaddress import ip_address
+from typing import Any
+
+from coup_protocol.net.address import Address
+from coup_protocol.net.transport.base import Stream, Transport
+from coup_protocol.wire.problems import ProtocolError, Reason
+
+
+class TcpTransport(Transport):
+    """An origin is an IP address. To listen on an empty host is to listen on every interface."""
+
+    _socket: socket.socket | None = None
+
+    def can_dial(self, address: Address) -> bool:
+        return True
+
+    async def dial(self, address: Address) -> Stream:
+        loop = asyncio.get_running_loop()
+        try:  # A look-up waits for a free thread, and an IP address needs none.
+            choices = socket.getaddrinfo(*address, 0, socket.SOCK_STREAM, 0, socket.AI_NUMERICHOST)
+        except socket.gaierror:
+            choices = await loop.getaddrinfo(*address, type=socket.SOCK_STREAM)
+        for family, *_, name in choices:
+            with suppress(OSError), ExitStack() as unless_connected:
+                sock = unless_connected.enter_context(socket.socket(family))
+                await loop.sock_connect(_prepared(sock), name)
+                ends = ip_of(sock.getpeername()), ip_of(sock.getsockname())
+                unless_connected.pop_all()
+                return Stream(sock, *ends, server_name=address.host)
+        raise ConnectionError(address)
+
+    def listen(self, address: Address) -> Address:
+        try:
+            self._socket = _prepared(listening_socket(*address, prefer_ipv4=True))
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise ProtocolError(Reason.PORT_IN_USE, detail=str(address.port)) from None
+            raise ProtocolError(Reason.CANNOT_LISTEN, detail=str(address)) from None
+        except UnicodeError:
+            raise ProtocolError(Reason.BAD_ADDRESS, detail=address.host) from None
+        bound = self._socket.getsockname()
+        self.address = Address(ip_of(bound) if address.host else "", bound[1])
+        return self.address
+
+    async def accept(self) -> Stream:
+        assert self._socket
+        sock, name = await asyncio.get_running_loop().sock_accept(self._socket)
+        return Stream(_prepared(sock), ip_of(name))
+
+    def stop_listening(self) -> None:
+        if self._socket:
+            # A caller who comes just as `sock_accept` is cancelled makes asyncio log an error.
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().remove_reader(self._socket)
+            self._socket.close()
+            self._socket = None
 
 
 def listening_socket(
@@ -14,3 +73,17 @@ def listening_socket(
     both = socket.has_dualstack_ipv6()
     family = socket.AF_INET6 if both else socket.AF_INET
     return socket.create_server(("", port), family=family, backlog=backlog, dualstack_ipv6=both)
+
+
+def ip_of(name: tuple[Any, ...]) -> str:
+    """The address in a socket's name, with its zone, and IPv4 as itself on a dual socket."""
+    address = ip_address(name[0].partition("%")[0])
+    zone = f"%{name[3]}" if name[3:] and name[3] else ""
+    return str(getattr(address, "ipv4_mapped", None) or f"{address}{zone}")
+
+
+def _prepared(sock: socket.socket) -> socket.socket:
+    sock.setblocking(False)
+    with suppress(OSError):  # asyncio leaves this out on sockets that it did not make
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return sock

@@ -1,17 +1,24 @@
 """TLS 1.3 with a throwaway certificate. The handshake ties it to the machine's signing key."""
 
+import asyncio
 import hashlib
 import os
 import secrets
 import ssl
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from traceback import clear_frames
 from typing import NamedTuple
+
+from coup_protocol.net.address import Address
+from coup_protocol.net.transport.base import Stream, Transport
+from coup_protocol.wire import limits
+from coup_protocol.wire.problems import ProtocolError, Reason
 
 BUSY = bytes([21, 3, 3, 0, 2, 2, 49])
 """The alert "access denied", with which a crowded table turns a caller away at no cost."""
@@ -22,7 +29,47 @@ class Certificate(NamedTuple):
     fingerprint: bytes
 
 
-def fingerprint(certificate: bytes) -> bytes:
+async def dial(
+    transport: Transport, address: Address, protocol_for: Callable[[Stream], asyncio.Protocol]
+) -> asyncio.Transport:
+    """Run a protocol on a new stream, under TLS if the transport uses it."""
+    stream = await transport.dial(address)
+    wire, _ = await asyncio.get_running_loop().create_connection(
+        lambda: protocol_for(stream),
+        sock=stream.socket,
+        ssl=caller_context() if transport.uses_tls else None,
+        server_hostname=stream.server_name if transport.uses_tls else None,
+    )
+    return wire
+
+
+async def answer(transport: Transport, stream: Stream, protocol: asyncio.Protocol) -> bool:
+    """The same on a stream that was accepted. If TLS fails, it closes it and returns False."""
+    try:
+        await asyncio.get_running_loop().connect_accepted_socket(
+            lambda: protocol,
+            stream.socket,
+            ssl=own_certificate().context if transport.uses_tls else None,
+            ssl_handshake_timeout=limits.HANDSHAKE_TIME if transport.uses_tls else None,
+        )
+    except OSError as error:
+        # Its frames hold the TLS buffers in a cycle, which junk could pile up between sweeps.
+        clear_frames(error.__traceback__)
+        error.__traceback__ = None
+        stream.socket.close()
+        return False
+    return True
+
+
+def listener_fingerprint(wire: asyncio.BaseTransport) -> bytes:
+    """Of the listener's certificate, at either end of a connection. Empty without TLS."""
+    secured = wire.get_extra_info("ssl_object")
+    if secured and secured.server_side:
+        return own_certificate().fingerprint
+    return _fingerprint(secured.getpeercert(binary_form=True) or b"") if secured else b""
+
+
+def _fingerprint(certificate: bytes) -> bytes:
     return hashlib.sha256(certificate).digest()
 
 
@@ -38,6 +85,7 @@ def caller_context() -> ssl.SSLContext:
 
 @cache
 def own_certificate() -> Certificate:
+    """One for the whole process. Call it before listening: it may raise ProtocolError."""
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
@@ -57,11 +105,14 @@ def own_certificate() -> Certificate:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0
-    with _scratch_file() as path:  # `ssl` reads keys from a path only.
-        private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
-        path.write_bytes(private + certificate.public_bytes(pem))
-        context.load_cert_chain(path, password=password)
-    return Certificate(context, fingerprint(certificate.public_bytes(serialization.Encoding.DER)))
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
+    try:
+        with _scratch_file() as path:  # `ssl` reads keys from a path only.
+            path.write_bytes(private + certificate.public_bytes(pem))
+            context.load_cert_chain(path, password=password)
+    except OSError as error:
+        raise ProtocolError(Reason.CANNOT_LISTEN, detail=str(error)) from None
+    return Certificate(context, _fingerprint(certificate.public_bytes(serialization.Encoding.DER)))
 
 
 @contextmanager
