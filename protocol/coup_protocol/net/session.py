@@ -1,4 +1,4 @@
-"""One machine's stay at a table, as its screen or its command sees it."""
+"""One machine at a table, as a front end or a program sees it."""
 
 import asyncio
 import socket
@@ -29,7 +29,12 @@ _Subscriber = tuple[Callable[[], None], Callable[[Problem], None] | None]
 
 
 class Session:
-    """Made by `solo`, `host`, `join` or `resume`. Times are on `time.monotonic`."""
+    """Made by `solo`, `host`, `join`, `join_through` or `resume`.
+
+    It is not thread-safe. End it with `leave` or `suspend`. Times are on `time.monotonic`.
+    A request returns at once: its result shows in a later `scene`, or its refusal comes as a notice
+    (see `subscribe`). "Owner" marks those that only the lobby's owner may make, between games.
+    """
 
     def __init__(
         self,
@@ -54,22 +59,25 @@ class Session:
 
     @property
     def scene(self) -> Scene:
+        """All that this machine may know just now. It is replaced whenever something changes."""
         assert self._scene
         return self._scene
 
     @property
     def is_solo(self) -> bool:
+        """Whether this is a game against bots that nobody else can join."""
         return self._node.config.is_solo
 
     @property
     def address(self) -> Address | None:
-        """Where this machine listens if it is the host, or else where it reached the host."""
+        """Where the host listens, as this machine knows it. None if solo or `join_through`."""
         if (host := self._node.host_address) is None:
             return self._transports.tcp.address
         return None if self._node.config.calls_first_host_only else Address(host.address, host.port)
 
     @property
     def card(self) -> TableCard:
+        """What the table tells strangers about itself."""
         return self._node.card
 
     @property
@@ -80,7 +88,7 @@ class Session:
     def subscribe(
         self, on_change: Callable[[], None], on_notice: Callable[[Problem], None] | None = None
     ) -> Callable[[], None]:
-        """Returns the function that unsubscribes."""
+        """Be called on each new scene and each notice. Returns the function that unsubscribes."""
         subscriber = on_change, on_notice
         self._subscribers.append(subscriber)
         while on_notice and self._undelivered:
@@ -92,7 +100,7 @@ class Session:
         return unsubscribe
 
     async def until(self, condition: Callable[[Scene], object]) -> Scene:
-        """Wait for the condition, or for the session's end."""
+        """The scene once the condition holds of it, or once the session has ended."""
         while not (condition(self.scene) or self.scene.ended):
             await self._changed.wait()
         return self.scene
@@ -102,56 +110,67 @@ class Session:
         return self._node.history()
 
     def play(self, question_number: int, move: Move) -> None:
-        """Answer the question, unless it has closed since it was shown."""
+        """Answer the question. An illegal move, or one for a closed question, is ignored."""
         if (game := self.scene.game) and game.view.seat is not None:
             self._node.decide(game.id, game.view.seat, question_number, move)
             self._driver.wake()
 
     def open_seed(self, consent: bool) -> None:
+        """When `asked_to_open`: whether to publish this seat's seed, which shows its cards."""
         self._node.open_seeds(consent)
         self._driver.wake()
 
     def say(self, text: str) -> None:
+        """Send a line of chat to the whole table."""
         self._node.say(time.monotonic(), text)
         self._driver.wake()
 
     def step_away(self, away: bool) -> None:
+        """Let a bot on this machine play this seat for the rest of the game, or take it back."""
         self._ask(f.StepAway(away))
 
     def set_ready(self, ready: bool) -> None:
+        """Agree to play by the lobby's present rules and timers, or take that back."""
         self._ask(f.Ready(ready, self.scene.lobby.rules, self.scene.lobby.timers))
 
     def sit(self, seated: bool) -> None:
+        """Take a seat for the next game, or only watch. Refused while this seat is in a game."""
         self._ask(f.Sit(seated))
 
     def add_bot(self, level: str) -> None:
+        """Owner: seat a bot of this level, which the host's machine plays."""
         self._ask(f.AddBot(level))
 
     def set_level(self, member_id: int, level: str) -> None:
-        """Of a bot that the owner added. It keeps its name, its seat and its score."""
+        """Owner: change the level of an added bot. It keeps its name, its seat and its score."""
         self._ask(f.SetLevel(member_id, level))
 
     def remove(self, member_id: int) -> None:
+        """Owner: put the bot, player or spectator with this `Member.id` out of the lobby."""
         self._ask(f.Remove(member_id))
 
     def configure(self, rules: Rules, timers: Timers, passphrase: str) -> None:
+        """Owner: set all three. After a change of rules or timers, nobody is ready."""
         self._ask(f.Configure(rules, timers, clean(passphrase, limits.MAX_PASSPHRASE)))
 
     def go_on(self) -> None:
-        """Go on without those who are out of reach."""
+        """When `scene.may_go_on`: go on without those who are out of reach."""
         self._ask(f.GoOn())
 
     def admit(self, line: socket.socket) -> None:
-        """Serve another process of this server, on a socket that is already connected."""
+        """Serve a connected socket whose other end `join_through` has. The session closes it.
+
+        It skips TLS, the limits on callers and the `House` passphrase, so it must be private.
+        """
         self._transports.local.admit(line)
 
     async def leave(self) -> None:
-        """Give up the seat for good. A host hands the table over."""
+        """Give up the seat for good, and free everything. A host hands the table over."""
         self._node.leave(time.monotonic())
         await self._close()
 
     async def suspend(self) -> None:
-        """Stop, and keep the seat to be resumed."""
+        """Stop and free everything, but keep the seat saved for `resume`."""
         self._node.suspend()
         await self._close()
 
