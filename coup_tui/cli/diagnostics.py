@@ -16,6 +16,7 @@ from coup_protocol import ProtocolError, TableCard
 from coup_protocol.net import Address, ask_table
 from coup_protocol.net.discovery.interfaces import Interface, interfaces
 from coup_protocol.net.discovery.mdns import is_turned_off
+from coup_protocol.net.transport.tcp import listening_socket
 from coup_tui.client.backend import join_command
 
 _MDNS_PORT = 5353
@@ -87,14 +88,10 @@ async def _table(links: list[Interface], port: int) -> Finding:
 
 def _is_taken(host: str, port: int) -> bool:
     try:
-        socket.create_server((host, port), family=_family(host)).close()
+        listening_socket(host, port).close()
     except OSError as error:
         return error.errno in (errno.EADDRINUSE, errno.EACCES)
     return False
-
-
-def _family(host: str) -> socket.AddressFamily:
-    return socket.AF_INET6 if ":" in host else socket.AF_INET
 
 
 async def _card(address: Address) -> TableCard | None:
