@@ -1,11 +1,10 @@
 """`coup replay`"""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-from coup_protocol import History, ProtocolError
+from coup_protocol import ProtocolError
 from coup_tui.cli import options
 from coup_tui.cli.launch import has_terminal, launch
 
@@ -25,7 +24,6 @@ def command(file: Path | None, ascii_only: bool) -> None:
 
     In a pipe it prints the game's story or, with no FILE, the list of saved games.
     """
-    from coup_tui.cli import printing
     from coup_tui.stats.digest import open_record
 
     try:
@@ -33,8 +31,9 @@ def command(file: Path | None, ascii_only: bool) -> None:
     except ProtocolError as error:
         raise options.failure(error.problem) from None
     if not has_terminal():
-        ascii_only = printing.follow_settings(ascii_only)
-        printing.print_lines(_story(history) if history else _saved_games(), ascii_only)
+        from coup_tui.cli.printing import print_replay
+
+        print_replay(history, ascii_only)
         return
 
     from coup_tui.fullscreen.app import showing
@@ -43,28 +42,3 @@ def command(file: Path | None, ascii_only: bool) -> None:
 
     opening = showing(lambda: ReplayScreen(history) if history else ReplaysScreen())
     launch(opening, ascii_only=ascii_only)
-
-
-def _story(history: History) -> Iterator[str]:
-    from coup_tui.stats.open_story import story_of
-    from coup_tui.stats.wording import verdict_line
-    from coup_tui.text.narration import text_of
-
-    for passage in story_of(history):
-        yield "  " * (not passage.heading) + text_of(passage.line)
-    yield text_of(verdict_line(history.report, history.fairness))
-
-
-def _saved_games() -> Iterator[str]:
-    from coup_tui.cli.printing import whole_summary
-    from coup_tui.stats import wording
-    from coup_tui.text.narration import text_of
-
-    summary = whole_summary()
-    for game in summary.games:
-        digest, path = game.digest, str(summary.path_of(game))
-        about = [text_of(wording.outcome(digest)), text_of(wording.players_line(digest))]
-        shown = path if path.isprintable() else ascii(path)
-        yield "\t".join([shown, wording.date_and_time(game.time), *about])
-    if not summary.games:
-        yield wording.no_games()
