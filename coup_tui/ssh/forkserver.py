@@ -12,7 +12,6 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 
 from coup_tui.ssh import ipc
@@ -78,8 +77,15 @@ def _start_parent(sock: socket.socket) -> "subprocess.Popen[bytes]":
     )
 
 
-def _serve(sock: socket.socket, run_guest: Callable[[int, int], None]) -> None:
+def _main() -> None:
     """Fork for each request, until the server's end closes, as it does however the server ends."""
+    gc.disable()  # A collection would leave holes, and filling them later copies shared pages.
+    from coup_tui.ssh.guest.main import load_everything, run_guest
+
+    load_everything()
+    gc.freeze()
+    sock = socket.socket(fileno=0)
+    sock.setblocking(True)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Nobody waits for a guest: leave no zombies.
     sock.sendall(b".")
     while True:
@@ -97,17 +103,6 @@ def _serve(sock: socket.socket, run_guest: Callable[[int, int], None]) -> None:
             os.close(descriptor)
 
 
-def _main() -> None:
-    gc.disable()  # A collection would leave holes, and filling them later copies shared pages.
-    from coup_tui.ssh.guest import main
-
-    main.load_everything()
-    gc.freeze()
-    sock = socket.socket(fileno=0)
-    sock.setblocking(True)
-    with suppress(ConnectionError):
-        _serve(sock, main.run_guest)
-
-
 if __name__ == "__main__":
-    _main()
+    with suppress(ConnectionError):
+        _main()

@@ -45,7 +45,7 @@ class GuestConfig(_Message, frozen=True):
 
 
 class Repaint(_Message, frozen=True):
-    pass
+    """Some of the output was dropped, so the app must draw its screen again."""
 
 
 class OpenTable(_Message, frozen=True):
@@ -60,17 +60,12 @@ class Exited(_Message, frozen=True):
     crash: str = ""  # a traceback
 
 
-class Done(_Message, frozen=True):
-    pass
+class Reply(_Message, frozen=True):
+    table: bytes = b""  # the one that was opened
+    problem: Problem | None = None
 
 
-class Failed(_Message, frozen=True):
-    problem: Problem
-
-
-Message = (
-    GuestConfig | TableList | Repaint | OpenTable | JoinTable | Exited | Listing | Done | Failed
-)
+Message = GuestConfig | TableList | Repaint | OpenTable | JoinTable | Exited | Reply
 
 
 async def send(sock: socket.socket, message: Message) -> None:
@@ -90,14 +85,16 @@ async def receive(sock: socket.socket) -> Message:
     return message
 
 
-async def call(to_server: socket.socket, request: Message) -> tuple[Message, socket.socket]:
+async def call(to_server: socket.socket, request: Message) -> tuple[Reply, socket.socket]:
     """The server's reply, and the socket that it came on, for the caller to close."""
     ours, theirs = pair()
     try:
         with theirs:
             send_descriptors(to_server, [theirs.fileno()])
         await send(ours, request)
-        return await receive(ours), ours
+        reply = await receive(ours)
+        assert isinstance(reply, Reply)
+        return reply, ours
     except BaseException:
         ours.close()
         raise

@@ -155,18 +155,19 @@ class GuestProcess:
                 match await ipc.receive(call):
                     case ipc.JoinTable(table):
                         session = self._tables.session_of(table)
-                        await ipc.send(call, ipc.Done())
+                        await ipc.send(call, ipc.Reply())
                         session.admit(call)
                         return  # The socket is now the table's to close.
                     case ipc.OpenTable(options):
-                        await ipc.send(call, await self._tables.open(options, self._guest))
+                        opened = await self._tables.open(options, self._guest)
+                        await ipc.send(call, ipc.Reply(opened.card.table))
                     case ipc.Exited(crash):
                         self.exited_cleanly = not crash
                         if crash:
                             log.error("A guest's app has crashed:\n%s", _quoted(crash))
-                        await ipc.send(call, ipc.Done())
+                        await ipc.send(call, ipc.Reply())
             except ProtocolError as error:
-                await ipc.send(call, ipc.Failed(error.problem))
+                await ipc.send(call, ipc.Reply(problem=error.problem))
         call.close()
 
     async def _send_notices(self, sock: socket.socket, config: ipc.GuestConfig) -> None:

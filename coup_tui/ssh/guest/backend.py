@@ -8,13 +8,14 @@ from pathlib import Path
 from coup_protocol import Kind, ProtocolError, Reason, net
 from coup_protocol.net import Address, SavedSeat, Session, TableOptions
 from coup_protocol.net.discovery.tables import FoundTable
-from coup_protocol.net.table_pool import Listing
 from coup_tui.client.backend import Backend, join_command
 from coup_tui.ssh import ipc
 from coup_tui.ssh.wording import ssh_command
 
 
 class GuestBackend(Backend):
+    """Opens and joins the server's tables by calls to it. Solo games run in this process."""
+
     allows_addresses = False
     allows_files = False
 
@@ -45,10 +46,9 @@ class GuestBackend(Backend):
         except OSError:
             raise ProtocolError(Reason.TABLE_LOST) from None
         sock.close()
-        if isinstance(reply, ipc.Failed):
+        if reply.problem:
             raise ProtocolError(reply.problem.reason, reply.problem.name, reply.problem.detail)
-        assert isinstance(reply, Listing)
-        return await self._join(name, reply.card.table, False, options.passphrase)
+        return await self._join(name, reply.table, False, options.passphrase)
 
     async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
         """The address only picks one of the listed tables. Nothing ever connects to it."""
@@ -80,7 +80,7 @@ class GuestBackend(Backend):
 
     async def _connect(self, table: bytes) -> socket.socket:
         reply, sock = await ipc.call(self._to_server, ipc.JoinTable(table))
-        if not isinstance(reply, ipc.Done):
+        if reply.problem:
             sock.close()
             raise ConnectionRefusedError("the table has closed")
         return sock

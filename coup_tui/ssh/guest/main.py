@@ -32,6 +32,7 @@ def load_everything() -> None:
 
 
 def run_guest(terminal: int, to_server: int) -> None:
+    """In the child: run the app on this pty. Both arguments are descriptors."""
     # A hang-up must kill at once, whatever the app is busy with: that is how no guest outlives
     # its connection or the server.
     for number in (signal.SIGHUP, signal.SIGCHLD):

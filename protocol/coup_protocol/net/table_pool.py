@@ -19,7 +19,7 @@ DESERTED_LOBBY = 30.0  # seconds for which a table with nobody at it stays open
 DESERTED_GAME = 30 * 60.0
 
 
-class Listing(Struct, frozen=True, tag=True):
+class Listing(Struct, frozen=True):
     card: TableCard
     port: int
 
