@@ -20,7 +20,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32
+	$(BIN)/mypy --platform win32 --exclude ^coup_tui/ssh/ --follow-imports silent
 	$(BIN)/lint-imports
 
 # All the benchmarks, or some: make bench ONLY="latency sim"

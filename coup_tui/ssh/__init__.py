@@ -5,8 +5,8 @@
 
 `server` connects them. `serve` runs it for `coup serve`, and `sharing` for `coup host --ssh`.
 
-This is the only package that needs a POSIX system. The modules that do begin by asserting so,
-which also tells the type checker to pass over them for Windows.
+This is the only package that needs a POSIX system. On Windows nothing of it is imported but this
+file and `limits`, so `make lint` leaves it out when it checks the types for Windows.
 """
 
 import warnings

@@ -2,13 +2,10 @@
 
 import asyncio
 import logging
-import sys
 import time
 from collections.abc import Callable
 
 from asyncssh import SSHKey, SSHServerChannel, SSHServerSession
-
-assert sys.platform != "win32"
 
 from coup_protocol.net.table_pool import OpenTables
 from coup_protocol.net.transport.tcp import ip_of

@@ -16,8 +16,6 @@ from contextlib import suppress
 
 from coup_tui.ssh import ipc
 
-assert sys.platform != "win32"
-
 log = logging.getLogger(__name__)
 
 _ENVIRONMENT = {

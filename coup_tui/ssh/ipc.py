@@ -6,8 +6,6 @@ and writing its request there. After `JoinTable`, that same socket is its connec
 
 import asyncio
 import socket
-import sys
-from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
@@ -90,7 +88,7 @@ async def call(to_server: socket.socket, request: Message) -> tuple[Reply, socke
     ours, theirs = pair()
     try:
         with theirs:
-            send_descriptors(to_server, [theirs.fileno()])
+            socket.send_fds(to_server, [b"."], [theirs.fileno()])
         await send(ours, request)
         reply = await receive(ours)
         assert isinstance(reply, Reply)
@@ -112,11 +110,6 @@ def socket_of(descriptor: int) -> socket.socket:
     sock.setblocking(False)
     sock.set_inheritable(False)
     return sock
-
-
-def send_descriptors(sock: socket.socket, descriptors: Sequence[int]) -> None:
-    if sys.platform != "win32":
-        socket.send_fds(sock, [b"."], descriptors)
 
 
 async def _exactly(sock: socket.socket, size: int) -> bytes:

@@ -8,14 +8,10 @@ import asyncio
 import logging
 import os
 import socket
-import sys
-from collections.abc import Callable
-from contextlib import suppress
-
-assert sys.platform != "win32"
-
 import termios
 import tty
+from collections.abc import Callable
+from contextlib import suppress
 
 from coup_protocol import ProtocolError
 from coup_protocol.net.table_pool import OpenTables
@@ -57,7 +53,7 @@ class GuestProcess:
             self._socket, theirs = ipc.pair()
             self._loop.add_reader(self._socket, self._take_call, self._socket)
             with theirs:
-                ipc.send_descriptors(parent, [slave, theirs.fileno()])
+                socket.send_fds(parent, [b"."], [slave, theirs.fileno()])
         finally:
             os.close(slave)
         self._loop.add_reader(self._master, self._read)

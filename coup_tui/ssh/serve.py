@@ -2,14 +2,10 @@
 
 import asyncio
 import logging
+import resource
 import signal
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-
-assert sys.platform != "win32"
-
-import resource
 
 from coup_protocol import net
 from coup_protocol.net.discovery.interfaces import serving

@@ -3,13 +3,10 @@
 import asyncio
 import logging
 import socket
-import sys
 import time
 from contextlib import suppress
 
 import asyncssh
-
-assert sys.platform != "win32"
 
 from coup_protocol.net.table_pool import OpenTables
 from coup_tui.ssh import ipc, limits, listener

@@ -4,16 +4,13 @@ import asyncio
 import gc
 import os
 import pkgutil
+import resource
 import signal
 import socket
 import sys
 import traceback
 from contextlib import suppress
 from importlib import import_module
-
-assert sys.platform != "win32"
-
-import resource
 
 from coup_tui.ssh import ipc
 from coup_tui.ssh.guest import sandbox
