@@ -19,7 +19,7 @@ import pytest
 
 from tests.benchmarks.measuring import resident_megabytes
 from tests.support.evening import Evening
-from tests.support.junk import Nuisance
+from tests.support.junk import JunkSender
 from tests.support.lan import Lan
 
 NAMES = ("Ana", "Bo", "Cy", "Di")
@@ -62,12 +62,12 @@ def guests_cable():
 
 async def memory_under_junk():
     with game() as (_, host, _):
-        nuisance = Nuisance(host.address)
+        sender = JunkSender(host.address)
         for calls in (0, 250, 250, 500, 1000):
-            await nuisance.pester(calls)
+            await sender.send_junk(calls)
             megabytes = resident_megabytes(host.process.pid)
-            print(f"the host after {nuisance.calls} junk connections: {megabytes:.1f} MB")
-        nuisance.stop()
+            print(f"the host after {sender.calls} junk connections: {megabytes:.1f} MB")
+        sender.stop()
 
 
 def main():

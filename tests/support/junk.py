@@ -1,4 +1,4 @@
-"""A nuisance at a table that the test itself has started, calling from a loopback address apart."""
+"""Sends junk to a table that the test itself has started, from a loopback address apart."""
 
 import asyncio
 from collections import deque
@@ -12,18 +12,18 @@ from tests.support.bare_client import Visitor
 _SOURCE = "127.0.0.2"
 
 
-class Nuisance:
+class JunkSender:
     def __init__(self, address):
         self.calls = 0  # that the table answered
         self._address = Address.parse(address)
         self._random = Random(0)
         self._left_open = deque()
 
-    async def pester(self, calls):
+    async def send_junk(self, calls):
         """Misbehave in every way in turn, until that many more calls have been answered."""
         goal = self.calls + calls
         while self.calls < goal:
-            for misdeed in (
+            for send in (
                 self._junk_for_tls,
                 self._half_a_tls_handshake,
                 self._junk_for_a_banner,
@@ -32,7 +32,7 @@ class Nuisance:
                 self._junk_from_a_spectator,
             ):
                 with suppress(OSError, AssertionError):  # It may be hung up on at any point.
-                    await misdeed()
+                    await send()
                 self._hang_up(keep=limits.MAX_STRANGERS_FROM_ONE_ADDRESS - 8)
 
     def stop(self):
