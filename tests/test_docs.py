@@ -59,8 +59,13 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+def top_context():
+    """Click keeps a command's help option once made, and only this context says that -h is one."""
+    return click.Context(main, **main.context_settings)
+
+
 def command_named(name):
-    command = main.get_command(click.Context(main), name)
+    command = main.get_command(top_context(), name)
     assert command, f"There is no `coup {name}`."
     return command
 
@@ -68,7 +73,7 @@ def command_named(name):
 def parse(words):
     """As the command would, short of running it."""
     if words and not words[0].startswith("-"):
-        command_named(words[0]).make_context(words[0], words[1:]).close()
+        command_named(words[0]).make_context(words[0], words[1:], top_context()).close()
     elif words not in (["--help"], ["--version"]):
         main.make_context("coup", words).close()
 
