@@ -13,8 +13,8 @@ from coup_protocol.crypto.sealing import open_seal
 from coup_protocol.dealer import transcript as facts
 from coup_protocol.dealer.dealer import Dealer
 from coup_protocol.dealer.faces import CHARACTERS, fingerprint
-from coup_protocol.dealer.layout import DealerState
 from coup_protocol.dealer.seeds import SEED_SIZE
+from coup_protocol.dealer.state import DealerState
 
 
 class AuditFoul(Struct, frozen=True):

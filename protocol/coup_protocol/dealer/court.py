@@ -9,10 +9,10 @@ from coup_protocol.crypto.elgamal import Ciphertext, Pile
 from coup_protocol.crypto.group import total
 from coup_protocol.crypto.sealing import seal
 from coup_protocol.dealer.faces import face_up, fingerprint
-from coup_protocol.dealer.layout import DealerState, Seal
 from coup_protocol.dealer.payloads import Author, Payload
 from coup_protocol.dealer.rounds import LayersRound, SoloRound, read_layers, write_layers
 from coup_protocol.dealer.seeds import SEALED_SEED_SIZE
+from coup_protocol.dealer.state import DealerState, Seal
 from coup_protocol.dealer.transcript import Drawn, Entered, Fingerprinted, LaidOut, Sealed, Shuffled
 
 

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from coup_engine.operations import Operation
 from coup_protocol.crypto.group import G, Malformed
 from coup_protocol.crypto.hashing import digest
-from coup_protocol.dealer.layout import DealerState, Holding
 from coup_protocol.dealer.parting import read_parting_seal
 from coup_protocol.dealer.payloads import Foul, Payload
 from coup_protocol.dealer.plans import plan
 from coup_protocol.dealer.rounds import Round, Step
+from coup_protocol.dealer.state import DealerState, Holding
 
 
 class Dealer(Struct, frozen=True):

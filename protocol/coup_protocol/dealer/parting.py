@@ -2,8 +2,8 @@
 
 from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.sealing import seal
-from coup_protocol.dealer.layout import DealerState, Seal
 from coup_protocol.dealer.seeds import SEALED_SEED_SIZE
+from coup_protocol.dealer.state import DealerState, Seal
 
 _READERS_SIZE = 2  # A bit for each seat.
 

@@ -14,9 +14,9 @@ from coup_protocol.dealer.court import (
     take_fingerprint,
 )
 from coup_protocol.dealer.hands import PickOne, Reveal, ShowOne, SortHand
-from coup_protocol.dealer.layout import DealerState
 from coup_protocol.dealer.rebuild import Blind, Sift, Strike
 from coup_protocol.dealer.rounds import Step
+from coup_protocol.dealer.state import DealerState
 
 
 def plan(state: DealerState, operation: ops.Operation) -> list[Step]:

@@ -8,8 +8,8 @@ from msgspec import Struct
 from coup_protocol.crypto.elgamal import Pile
 from coup_protocol.crypto.group import G, Point, encode_points
 from coup_protocol.crypto.proofs import Relation, equation
-from coup_protocol.dealer.layout import DealerState
 from coup_protocol.dealer.payloads import Author, Payload
+from coup_protocol.dealer.state import DealerState
 from coup_protocol.dealer.transcript import Layered
 
 
