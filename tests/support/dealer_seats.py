@@ -79,7 +79,7 @@ class Party:
 
     def audit(self):
         """The audit, with the seeds of those who are still there."""
-        return audit(self.dealer, self.seeds(*self.dealer.keyholders))
+        return audit(self.dealer, self.seeds(*self.dealer.state.keyholders))
 
 
 def deal(seats):

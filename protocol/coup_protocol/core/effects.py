@@ -34,7 +34,7 @@ class WriteRecord(Struct, frozen=True):
 
 
 class WriteSeatFile(Struct, frozen=True):
-    """Replace all that is saved of this machine's place."""
+    """Replace the whole seat file."""
 
     tag: str
     place: SavedNode
@@ -46,7 +46,7 @@ class SaveSent(Struct, frozen=True):
 
 
 class DeleteSeatFile(Struct, frozen=True):
-    """Delete the saved place, with its secrets."""
+    """The game is over for this machine, and its secrets must not outlive it."""
 
 
 class Notify(Struct, frozen=True):

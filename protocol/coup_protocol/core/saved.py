@@ -24,6 +24,8 @@ class Sent(Tagged, frozen=True, tag="sent"):
 
 
 class SavedNode(Tagged, frozen=True, tag="place"):
+    """The first frame of a seat file: all but the answers and the log."""
+
     key: Hash  # the secret of the machine's signing key
     name: str
     wish: Wish | None
@@ -38,7 +40,7 @@ class SavedNode(Tagged, frozen=True, tag="place"):
     played_at: float
     secret: Hash  # from which its seats' seeds and lots are made
     solo: bool = False
-    tethered: bool = False
+    tethered: bool = False  # an SSH guest's, which calls its server only
     complaints: tuple[bytes, ...] = ()  # that ended the last term
 
 

@@ -32,11 +32,9 @@ Pile = tuple[Ciphertext, ...]
 
 
 def encode_pile(pile: Iterable[Ciphertext]) -> bytes:
-    """Both points of each ciphertext, in order."""
     return b"".join([a.encode() + b.encode() for a, b in pile])
 
 
 def decode_pile(data: bytes) -> Pile:
-    """The pile that `encode_pile` wrote."""
     points = decode_points(data)
     return tuple(Ciphertext(a, b) for a, b in zip(points[::2], points[1::2], strict=True))

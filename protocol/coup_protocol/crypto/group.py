@@ -136,12 +136,10 @@ def named_point(name: str) -> Point:
 
 
 def encode_points(points: Iterable[Point]) -> bytes:
-    """The points, one after the other."""
     return b"".join([point.encode() for point in points])
 
 
 def decode_points(data: bytes) -> tuple[Point, ...]:
-    """The points that `encode_points` wrote."""
     return tuple(map(Point.decode, split(data, POINT_SIZE)))
 
 

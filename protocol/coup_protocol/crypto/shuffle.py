@@ -39,7 +39,6 @@ class Mix(NamedTuple):
     masks: Sequence[int]
 
     def apply(self, key: Point, pile: Pile) -> Pile:
-        """The shuffled pile."""
         moves = zip(self.order, self.masks, strict=True)
         return tuple(pile[source].masked(key, mask) for source, mask in moves)
 

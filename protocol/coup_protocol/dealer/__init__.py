@@ -2,7 +2,7 @@
 
 from coup_protocol.dealer.audit import Audit, AuditFoul, audit, unseal
 from coup_protocol.dealer.dealer import Dealer
-from coup_protocol.dealer.payloads import Foul
+from coup_protocol.dealer.rounds import Foul
 from coup_protocol.dealer.secrets import Secrets
 from coup_protocol.dealer.words import fingerprint_words
 

@@ -6,8 +6,7 @@ from msgspec.structs import replace
 
 from coup_protocol.crypto.group import G, Point
 from coup_protocol.crypto.proofs import Relation, equation
-from coup_protocol.dealer.payloads import Author, Foul, Payload
-from coup_protocol.dealer.rounds import Round
+from coup_protocol.dealer.rounds import Author, Foul, Payload, Round
 from coup_protocol.dealer.seeds import COMMITMENT_SIZE, LOT_SIZE, draw_lots
 from coup_protocol.dealer.state import Commitment, DealerState
 from coup_protocol.dealer.transcript import Committed

@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from coup_engine.operations import Operation
 from coup_protocol.crypto.group import G, Malformed
 from coup_protocol.crypto.hashing import digest
-from coup_protocol.dealer.parting import read_parting_seal
-from coup_protocol.dealer.payloads import Foul, Payload
+from coup_protocol.dealer.court import read_parting_seal
 from coup_protocol.dealer.plans import plan
-from coup_protocol.dealer.rounds import Round, Step
+from coup_protocol.dealer.rounds import Foul, Payload, Round, Task
 from coup_protocol.dealer.state import DealerState, Holding
 
 
@@ -26,7 +25,7 @@ class Dealer(Struct, frozen=True):
     history: bytes  # a hash of all inputs so far
     open_round: Round | None = None
     waiting: frozenset[int] = frozenset()  # who owes a message; empty between operations
-    later: tuple[Step, ...] = ()
+    later: tuple[Task, ...] = ()
     round: int = 0  # how many rounds have opened
     proofs_checked: int = 0
 
@@ -35,11 +34,6 @@ class Dealer(Struct, frozen=True):
         """The dealer of a game that has not begun."""
         state = DealerState(game, tuple(range(seats)), dict.fromkeys(range(seats), Holding()))
         return Dealer(state, digest("dealer", game, bytes([seats])))
-
-    @property
-    def keyholders(self) -> tuple[int, ...]:
-        """The seats that have neither retired nor been dropped, in order."""
-        return self.state.keyholders
 
     @property
     def first(self) -> int | None:
@@ -52,11 +46,6 @@ class Dealer(Struct, frozen=True):
         return {
             seat: commitment.seed_commitment for seat, commitment in self.state.committed.items()
         }
-
-    @property
-    def fingerprints(self) -> tuple[bytes, ...]:
-        """One for each time that the Court was shuffled by all, oldest first."""
-        return self.state.fingerprints
 
     def seed_matches(self, seat: int, seed: bytes) -> bool:
         """Whether this is the seed that the seat committed to, and made its key from."""
@@ -99,16 +88,16 @@ class Dealer(Struct, frozen=True):
     def _after(self, kind: str, *inputs: bytes) -> "Dealer":
         return replace(self, history=digest("dealer " + kind, self.history, *inputs))
 
-    def _run(self, state: DealerState, steps: Sequence[Step]) -> "Dealer":
-        """Do the steps, up to the first that needs a message."""
-        for done, step in enumerate(steps, 1):
-            if not isinstance(step, Round):
-                state = step(state)
-            elif waiting := frozenset(step.senders(state)):
-                opened = replace(self, open_round=step, waiting=waiting, round=self.round + 1)
-                return replace(opened, state=state, later=tuple(steps[done:]))
+    def _run(self, state: DealerState, tasks: Sequence[Task]) -> "Dealer":
+        """Do the tasks, up to the first that needs a message."""
+        for done, task in enumerate(tasks, 1):
+            if not isinstance(task, Round):
+                state = task(state)
+            elif waiting := frozenset(task.senders(state)):
+                opened = replace(self, open_round=task, waiting=waiting, round=self.round + 1)
+                return replace(opened, state=state, later=tuple(tasks[done:]))
             else:
-                state = step.close(state)
+                state = task.close(state)
         return replace(self, state=state, open_round=None, waiting=frozenset(), later=())
 
     def __eq__(self, other: object) -> bool:

@@ -7,8 +7,7 @@ from coup_protocol.crypto.proofs import Relation, equation
 from coup_protocol.crypto.shuffle import Mix, random_order
 from coup_protocol.dealer.court import put_under
 from coup_protocol.dealer.faces import FACES, face_up
-from coup_protocol.dealer.payloads import Author, Foul, Payload
-from coup_protocol.dealer.rounds import SoloRound, read_layers, write_layers
+from coup_protocol.dealer.rounds import Author, Foul, Payload, SoloRound, read_layers, write_layers
 from coup_protocol.dealer.state import DealerState
 from coup_protocol.dealer.transcript import Entered, Mixed
 

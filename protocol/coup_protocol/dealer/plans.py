@@ -1,4 +1,4 @@
-"""The steps that each of the engine's operations takes."""
+"""The rounds and local tasks that each of the engine's operations takes."""
 
 from functools import partial
 
@@ -15,12 +15,11 @@ from coup_protocol.dealer.court import (
 )
 from coup_protocol.dealer.hands import PickOne, Reveal, ShowOne, SortHand
 from coup_protocol.dealer.rebuild import Blind, Sift, Strike
-from coup_protocol.dealer.rounds import Step
+from coup_protocol.dealer.rounds import Task
 from coup_protocol.dealer.state import DealerState
 
 
-def plan(state: DealerState, operation: ops.Operation) -> list[Step]:
-    """The steps, in order."""
+def plan(state: DealerState, operation: ops.Operation) -> list[Task]:
     match operation:
         case ops.Begin():
             return [Commit(), OpenLots(operation.first), partial(lay_out, operation.pile)]
@@ -49,11 +48,11 @@ def plan(state: DealerState, operation: ops.Operation) -> list[Step]:
     raise TypeError(f"not an operation: {operation!r}")
 
 
-def _shuffles(state: DealerState) -> list[Step]:
+def _shuffles(state: DealerState) -> list[Task]:
     return [ShuffleCourt(seat) for seat in state.keyholders]
 
 
-def _rebuild(state: DealerState, layout: Cards) -> list[Step]:
+def _rebuild(state: DealerState, layout: Cards) -> list[Task]:
     start = partial(lay_out, layout)
     strikes = [Strike(seat, layout) for seat in state.keyholders if state.hand(seat)]
     if not strikes:

@@ -22,8 +22,7 @@ from coup_protocol.crypto.group import (
 )
 from coup_protocol.crypto.proofs import Relation, equation, prove_any
 from coup_protocol.dealer.faces import BLANK, FACES
-from coup_protocol.dealer.payloads import Author, Foul, Payload
-from coup_protocol.dealer.rounds import LayersRound, Round, SoloRound
+from coup_protocol.dealer.rounds import Author, Foul, LayersRound, Payload, Round, SoloRound
 from coup_protocol.dealer.state import DealerState
 from coup_protocol.dealer.transcript import Rebuilt, Struck
 

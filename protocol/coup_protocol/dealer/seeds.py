@@ -14,7 +14,7 @@ SEALED_SEED_SIZE = SEED_SIZE + SEAL_OVERHEAD
 
 
 class SeatHashes(NamedTuple):
-    """One seat of one game. Whatever is hashed for it is worthless for any other."""
+    """The hashes of one seat in one game. Each is worthless for any other seat or game."""
 
     game: bytes
     seat: int

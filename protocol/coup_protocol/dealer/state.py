@@ -40,7 +40,7 @@ class DealerState(Struct, frozen=True):
     """The dealer's public state. Its mappings are replaced, never changed."""
 
     game: bytes
-    keyholders: tuple[int, ...]
+    keyholders: tuple[int, ...]  # the seats that have neither retired nor been dropped, in order
     holdings: Mapping[int, Holding]
     committed: Mapping[int, Commitment] = {}
     lots: Mapping[int, bytes] = {}
@@ -48,7 +48,7 @@ class DealerState(Struct, frozen=True):
     first: int | None = None
     court: Pile = ()  # top card first, under the joint key
     shuffled: bool = False  # whether no card has entered the Court since its last shuffle
-    fingerprints: tuple[bytes, ...] = ()
+    fingerprints: tuple[bytes, ...] = ()  # one for each time that all shuffled, oldest first
     shares: Mapping[int, tuple[Point, ...]] = {}  # what each seat has sent in the open round
     probes: Pile = ()  # in a rebuild: for each place, a ciphertext that is zero if it is blank
     transcript: tuple[Fact, ...] = ()

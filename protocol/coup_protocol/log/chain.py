@@ -12,6 +12,8 @@ def message_of(entry: bytes) -> bytes:
 
 
 class Chain:
+    """The entries and their hashes. What the messages say is for the referee to check."""
+
     def __init__(self) -> None:
         self.entries: list[bytes] = []
         self._hashes: list[bytes] = [b""]

@@ -68,7 +68,11 @@ class TwinGame:
         """The seats that may leave. A mover's operation is part of its move, and is never cut."""
         if isinstance(self.state.operation, ops.MoversOperation):
             return []
-        return [seat for seat in self.party.dealer.keyholders if inputs.is_needed(self.state, seat)]
+        return [
+            seat
+            for seat in self.party.dealer.state.keyholders
+            if inputs.is_needed(self.state, seat)
+        ]
 
     def check_the_audit(self):
         result = self.party.audit()

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from coup_engine import operations as ops
 from coup_engine.rules import Rules
-from coup_protocol.dealer import Dealer, Foul, audit, payloads
+from coup_protocol.dealer import Dealer, Foul, audit, rounds
 from tests.protocol.dealer.tour import PILE, stop_at
 from tests.support import card_cheats as cheats
 from tests.support.dealer_seats import Party, deal
@@ -111,8 +111,8 @@ class TestIfTheProofsWereBroken:
 
     @pytest.fixture(autouse=True)
     def _accept_every_proof(self, monkeypatch):
-        monkeypatch.setattr(payloads, "verify_any", lambda *_: True)
-        monkeypatch.setattr(payloads, "verify_shuffle", lambda *_: True)
+        monkeypatch.setattr(rounds, "verify_any", lambda *_: True)
+        monkeypatch.setattr(rounds, "verify_shuffle", lambda *_: True)
         yield
         Dealer.clear_cache()
 

@@ -10,7 +10,7 @@ from coup_engine.cards import Character, without
 from coup_engine.rules import Rules
 from coup_engine.view import Sight
 from coup_protocol.crypto.group import total
-from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words, payloads, unseal
+from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words, rounds, unseal
 from coup_protocol.dealer.faces import CHARACTERS
 from coup_protocol.dealer.transcript import Layered
 from coup_protocol.dealer.words import WORDS
@@ -40,7 +40,7 @@ class TestRounds:
         seen = []
         while party.dealer.waiting:
             dealer = party.dealer
-            seen.append((dealer.round, sorted(dealer.waiting), len(dealer.fingerprints)))
+            seen.append((dealer.round, sorted(dealer.waiting), len(dealer.state.fingerprints)))
             party.step()
         shuffles = [(3, [0], 0), (4, [1], 0), (5, [2], 0)]
         assert seen == [*shuffles, (6, [0, 1, 2], 1), (6, [1, 2], 1), (6, [2], 1)]
@@ -51,7 +51,7 @@ class TestRounds:
         assert len(party.perform(ops.Draw(((0, 1),)))) == 2
         party.perform(ops.TurnOver(0, party.hand(0)[:1], to_court=True))
         assert len(party.perform(ops.Draw(((0, 1),)))) == 3 + 2
-        assert len(set(party.dealer.fingerprints)) == 2
+        assert len(set(party.dealer.state.fingerprints)) == 2
 
     def test_the_messages_of_a_round_may_come_in_any_order(self):
         party = Party.dealt(3)
@@ -84,8 +84,8 @@ class TestRounds:
             party.begin(deal(2))
 
     def test_a_message_is_checked_once_in_a_process(self, monkeypatch):
-        checks, verify = [], payloads.verify_any
-        monkeypatch.setattr(payloads, "verify_any", lambda *a: checks.append(a) or verify(*a))
+        checks, verify = [], rounds.verify_any
+        monkeypatch.setattr(rounds, "verify_any", lambda *a: checks.append(a) or verify(*a))
         Dealer.clear_cache()
         for expected in (2, 2):
             Party.begun(2)
@@ -208,7 +208,7 @@ class TestDrops:
     def test_a_dropped_seat_sees_nothing_and_the_court_needs_a_rebuild(self):
         party = Party.dealt(3)
         party.drop(1)
-        assert (party.sight(1), party.dealer.keyholders) == (Sight(), (0, 2))
+        assert (party.sight(1), party.dealer.state.keyholders) == (Sight(), (0, 2))
         with pytest.raises(ValueError, match="rebuild"):
             party.begin(ops.Draw(((0, 1),)))
 

@@ -136,4 +136,4 @@ def test_junk_raises_nothing_but_foul(kind, junk, start, same_length):
 @FUZZ
 @given(st.binary(max_size=100) | st.binary(min_size=83, max_size=83))
 def test_any_parting_seal_can_be_passed(seal):
-    assert stop_at("deal").dealer.drop(1, seal).keyholders == (0, 2)
+    assert stop_at("deal").dealer.drop(1, seal).state.keyholders == (0, 2)

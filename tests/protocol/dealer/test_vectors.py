@@ -59,8 +59,8 @@ def test_a_game_with_every_kind_of_round():
 
     assert kinds == set(KINDS)
     assert dealer.first == VECTORS["first"]
-    marks = [{"digest": f.hex(), "words": fingerprint_words(f)} for f in dealer.fingerprints]
+    marks = [{"digest": f.hex(), "words": fingerprint_words(f)} for f in dealer.state.fingerprints]
     assert marks == VECTORS["fingerprints"]
     # The seeds of the seat that went out and of the one that left must come from their seals.
-    result = audit(dealer, {seat: SEEDS[seat] for seat in dealer.keyholders})
+    result = audit(dealer, {seat: SEEDS[seat] for seat in dealer.state.keyholders})
     assert (result.seeds, result.foul) == (SEEDS, None)

@@ -56,7 +56,7 @@ def fairness_of(referee: Referee) -> Fairness:
     dealer = referee.play.dealer
     return Fairness(
         commitments=dealer.commitments,
-        fingerprints=tuple(map(fingerprint_words, dealer.fingerprints)),
+        fingerprints=tuple(map(fingerprint_words, dealer.state.fingerprints)),
         proofs=dealer.proofs_checked,
         entries=len(referee.chain),
         fouls=tuple(offence.problem for offence in referee.offences),

@@ -113,7 +113,7 @@ class OwnSeats:
     def has_shown_lot(self) -> bool:
         """From then on the host may know who starts, and must not begin anew to draw again."""
         dealer = self._play.dealer
-        all_have_keys = dealer.commitments.keys() >= set(dealer.keyholders)
+        all_have_keys = dealer.commitments.keys() >= set(dealer.state.keyholders)
         return all_have_keys and not self.secrets.keys().isdisjoint(dealer.commitments)
 
     def seat_view(self, seat: int | None) -> SeatView:
