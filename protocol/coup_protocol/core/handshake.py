@@ -60,7 +60,7 @@ def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
             node_state.config.wish,
             node_state.port,
             position,
-            node_state.promised,
+            node_state.election.promised,
             confirmation,
         ),
     )

@@ -163,8 +163,12 @@ class Neighbours:
         has_caught_up = any(direct.is_relayed or not node_state.lacks(log) for log in with_host)
         direct.is_relayed = can_play and has_caught_up and not is_stopped
         if direct.is_relayed:
-            node_state.in_touch_until = node_state.now
-            if node_state.now > node_state.lost_at + limits.SILENCE > self._told_of_relay_at:
+            node_state.host_contact.note(node_state.now)
+            if (
+                node_state.now
+                > node_state.host_contact.lost_at + limits.SILENCE
+                > self._told_of_relay_at
+            ):
                 self._told_of_relay_at = node_state.now
                 node_state.notify(Problem(Reason.PLAYING_THROUGH_OTHERS))
 
@@ -218,7 +222,7 @@ class Neighbours:
             is_wanted = game.is_witnessed
         else:
             is_wanted = not (node_state.running_game or node_state.hosting)
-        since = node_state.now if role.has_host else node_state.in_touch_until
+        since = node_state.now if role.has_host else node_state.host_contact.last_at
         try:
             return not is_wanted or node_state.take(
                 frame, Arrival(node_state.now, since, False, link.id)

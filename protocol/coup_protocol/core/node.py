@@ -61,7 +61,7 @@ class Node:
         listens_at: tuple[str, int] = ("", 0),
     ) -> Self:
         node_state = NodeState(config, now)
-        node_state.address, node_state.port = listens_at
+        node_state.listens_at = listens_at
         if config.wish:
             lobby = lobbies.admit(lobby, node_state.me, config.wish)
         for level in bots:
@@ -89,7 +89,7 @@ class Node:
         Even a former host starts by looking for one: its log may have lost its last entries.
         """
         node_state = NodeState.restored(config, now, saved)
-        node_state.address, node_state.port = listens_at
+        node_state.listens_at = listens_at
         if lead:
             node_state.addresses.note(lead.machine, lead.address, lead.port)
         return cls(node_state, Searching(node_state))
@@ -136,7 +136,7 @@ class Node:
 
     def listening(self, address: str, port: int) -> None:
         """From now on, other machines can call this one there."""
-        self._node_state.address, self._node_state.port = address, port
+        self._node_state.listens_at = address, port
 
     def is_open(self, link_id: int) -> bool:
         return self._links.get(link_id) is not None
@@ -230,16 +230,16 @@ class Node:
 
     def ask(self, now: float, request: f.Request | f.Say) -> None:
         self._links.now = now
-        if isinstance(request, f.StepAway):
-            self._node_state.autopilot = request.away
-        elif isinstance(request, f.Ready) and request.ready:
-            self._node_state.consent.agree(request.rules, request.timers)
-        elif isinstance(request, f.Ready):
-            self._node_state.consent.withdraw(now, self._node_state.lobby)
-        elif isinstance(request, f.Sit) and not (
-            self._node_state.game and self._node_state.game.counts_me
-        ):
-            self._node_state.consent.keeps_a_seat &= request.seated
+        node_state, game = self._node_state, self._node_state.game
+        match request:
+            case f.StepAway():
+                node_state.autopilot = request.away
+            case f.Ready() if request.ready:
+                node_state.consent.agree(request.rules, request.timers)
+            case f.Ready():
+                node_state.consent.withdraw(now, node_state.lobby)
+            case f.Sit() if not (request.seated or (game and game.counts_me)):
+                node_state.consent.stand_up()
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
@@ -252,9 +252,9 @@ class Node:
                 self._role.event = Stopped(None)
 
     def suspend(self) -> None:
-        """Stop as a crash would, with the place still saved."""
+        """Stop as a crash would, with the seat still saved."""
         if not self.ending:
-            self._end(Stopped(None), keep_place=True)
+            self._end(Stopped(None), keep_seat=True)
 
     # Inside
 
@@ -377,7 +377,7 @@ class Node:
                     case Stopped():
                         waits = event.problem and event.problem.reason is Reason.OUTNUMBERED
                         self._neighbours.pass_on_log()
-                        self._end(event, keep_place=bool(waits))
+                        self._end(event, keep_seat=bool(waits))
                 if not (self.ending or self._role.event):
                     self._neighbours.update(self._role)
             except ProtocolError as error:
@@ -399,12 +399,12 @@ class Node:
             if game.referee.play.asks_to_open and not (has_player and game.seats.is_asked_to_open):
                 game.seats.run_out_of_time()  # With nobody to ask, the seeds stay closed.
 
-    def _end(self, ending: Stopped, *, keep_place: bool) -> None:
+    def _end(self, ending: Stopped, *, keep_seat: bool) -> None:
         self.ending, self._node_state.hosting = ending, False
         for link in self._links:
             self._links.close(link)
-        if not keep_place:
-            self._node_state.forget()
+        if not keep_seat:
+            self._node_state.saver.delete()
 
 
 def _is_fatal(error: ProtocolError) -> bool:

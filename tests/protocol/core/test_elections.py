@@ -136,7 +136,7 @@ def test_nor_by_chaining_its_card_just_as_the_votes_are_cast():
     us.swallow_answers([victim])
     us.ignore(lambda sender, frame: isinstance(frame, frames.Canvass))
     make_move(victim, victim.scene.game.view.moves[0])
-    assert world.run_until(lambda: victim.node_state.promised, 2 * limits.STALL_SLACK)
+    assert world.run_until(lambda: victim.node_state.election.promised, 2 * limits.STALL_SLACK)
     assert late.add(next(each.raw for each in us.signed(Answer) if each.author == key_of(victim)))
     us.send(host, victim, *late.frames)
     assert world.run_until(lambda: hand_of(victim)[1:] == (), 0.3)

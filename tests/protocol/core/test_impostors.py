@@ -42,7 +42,7 @@ class Impostor(Role):
             self.links.send(link, self.nag())
 
     def unseat_the_host(self):
-        patch(self.node_state, "promised", self.node_state.promised + 1)
+        patch(self.node_state.election, "promised", self.node_state.election.promised + 1)
         self.links.dial(self.process.world.host.address, PORT, b"", 10)
         self.process.work()
 
@@ -91,7 +91,7 @@ def test_a_seat_cannot_unseat_the_host_over_and_over(version):
     impostor = Impostor(world.processes[3])
     for _ in range(50):
         world.run_until(lambda: world.host)
-        patch(impostor.node_state, "promised", world.host.node_state.term)
+        patch(impostor.node_state.election, "promised", world.host.node_state.term)
         impostor.unseat_the_host()
         world.run_for(0.2)
     assert world.processes[0].node_state.term <= 2 * 3  # Each success costs two terms.

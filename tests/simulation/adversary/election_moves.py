@@ -55,7 +55,7 @@ def show_entries_during_the_vote(us):
     few, term = play_on_with_a_few(us) or (), host.node_state.term
 
     def show():
-        if is_due := any(process.node_state.promised > term for process in us.honest):
+        if is_due := any(process.node_state.election.promised > term for process in us.honest):
             log = host.game.referee.chain.entries
             for victim in few:
                 unseen = range(victim.node_state.position.length, len(log))
@@ -220,7 +220,7 @@ def call_an_election(us):
         return
     member = us.random.choice(guests)
     term = member.node_state.term + us.random.randint(1, 9)
-    patch(member.node_state, "promised", term)
+    patch(member.node_state.election, "promised", term)
     member.node_state.links.dial(host.address, PORT, key_of(host), 10)
     member.work()
 
@@ -229,7 +229,7 @@ def call_an_election(us):
             us.send(member, victim, frames.Canvass(term + 1))
 
     us.repeat(canvass, 2, every=0.02)
-    us.world.clock.after(2, patch, member.node_state, "promised", 0)
+    us.world.clock.after(2, patch, member.node_state.election, "promised", 0)
     us.world.clock.after(2, rewind, us)
 
 
@@ -319,7 +319,7 @@ def _start_over(member, branch):
     game.seats.sent.clear()
     patch(game.seats, "_latest", None)
     patch(game.complaints, "term", 0)
-    patch(node_state, "promised", 0)
+    patch(node_state.election, "promised", 0)
     patch(game, "referee", _copy(branch).referee)
     game.seats.use_log(game.referee)
     game.deadlines.observe(game.referee, node_state.now, node_state.now, live=False)

@@ -132,7 +132,9 @@ def step_down_on_a_callers_word(monkeypatch):
 
 
 def sign_on_in_a_term_that_is_over(monkeypatch):
-    monkeypatch.setattr(NodeState, "least_term", property(lambda node_state: node_state.promised))
+    monkeypatch.setattr(
+        NodeState, "least_term", property(lambda node_state: node_state.election.promised)
+    )
 
 
 def vote_without_waiting_for_the_others(monkeypatch):
@@ -190,7 +192,7 @@ def believe_any_farewell_in_the_handshake(monkeypatch):
 
 
 def check_no_names(monkeypatch):
-    monkeypatch.setattr(NodeState, "_accepts", always(True))
+    monkeypatch.setattr(consent.Consent, "accepts", always(True))
 
 
 def blame_whom_a_start_names(monkeypatch):
@@ -199,7 +201,7 @@ def blame_whom_a_start_names(monkeypatch):
     def credulous(self, frame, arrival, **options):
         if not frame.index and not (self.game and self.game.id == frame.game):
             referee = Referee(frame.entry)
-            if not self._accepts(referee, arrival):
+            if not self.consent.accepts(referee, arrival, self.lobby, self.levels):
                 raise HostFoul(Reason.HOST_CHANGED_TERMS, referee.start.host)
         return take(self, frame, arrival, **options)
 

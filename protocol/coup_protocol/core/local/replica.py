@@ -21,6 +21,7 @@ from coup_protocol.log.chain import message_of
 from coup_protocol.log.signed import KEY_SIZE, Signed, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2
+from coup_protocol.wire.lobby import Timers
 from coup_protocol.wire.messages import Back, Gone, HandOver, Missing
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -41,7 +42,18 @@ class Arrival(NamedTuple):
     source: int = 0  # the link that brought it
 
 
+def has_waited_out_grace(since: float, now: float, timers: Timers) -> bool:
+    """Whether a machine that last had a host at `since` has been without one for the whole grace.
+
+    Only then can the others have dropped it. Until then, whoever says that the game has gone on
+    without it, or ended, is trying to take it out of a game that still counts it.
+    """
+    return now - since >= timers.grace
+
+
 class Replica:
+    """Adds to the referee's checks those that need a clock, or a memory of another log."""
+
     def __init__(
         self,
         first: bytes,
@@ -86,6 +98,11 @@ class Replica:
     def has_majority(self, now: float) -> bool:
         """Whether this machine sees for itself that more than half still take part."""
         return self.is_witnessed and self.direct.has_majority(self.referee, now)
+
+    def may_be_left_out(self, arrival: Arrival) -> bool:
+        """Whether the others can have gone on without this machine, as far as it can tell."""
+        has_waited = has_waited_out_grace(arrival.since, arrival.now, self.referee.start.timers)
+        return (has_waited and not self.has_majority(arrival.now)) or not self.counts_me
 
     def is_readable_on(self, link: Link) -> bool:
         return GAME_2 in link.extensions or not self.referee.start.is_witnessed
@@ -181,7 +198,7 @@ class Replica:
     def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
         """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
         referee, roster, signed = self.referee, self.referee.roster, read_entry(entry)
-        if signed and _goes_on_alone(signed, roster) and not self._has_waited(arrival):
+        if signed and _goes_on_alone(signed, roster) and not self.may_be_left_out(arrival):
             raise UntrustedEntry(len(referee.chain))
         if not (signed and isinstance(word := signed.message, Gone)):
             return False
@@ -215,18 +232,12 @@ class Replica:
             self.stop(fork.problem, place, entry)
             raise fork
 
-    def _has_waited(self, arrival: Arrival) -> bool:
-        """Whether this machine has been without a host for so long that it may have been left."""
-        grace = self.referee.start.timers.grace
-        has_waited = arrival.now - arrival.since >= grace and not self.has_majority(arrival.now)
-        return has_waited or not self.counts_me
-
     def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
         """Another log replaces this one only once it has shown a later hand-over."""
         signed = read_entry(entry)
         drops = signed and (type(signed.message) is Gone or _goes_on_alone(signed, rival.roster))
         is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
-        if is_endless or (drops and not self._has_waited(arrival)):
+        if is_endless or (drops and not self.may_be_left_out(arrival)):
             raise UntrustedEntry(len(rival.chain))
         try:
             rival.append(entry)

@@ -66,7 +66,7 @@ class Campaign:
         self._deadline = node_state.now + limits.SILENCE
         try:
             return node_state.take(
-                frame, Arrival(node_state.now, node_state.in_touch_until, False, link.id)
+                frame, Arrival(node_state.now, node_state.host_contact.last_at, False, link.id)
             )
         except UntrustedEntry:
             self._give_up_on(link)
@@ -135,5 +135,5 @@ class Campaign:
 
     def _give_up_on(self, voter: Link) -> None:
         """A voter that does not deliver the log that it claims is left out of the next try."""
-        self._node_state.shunned.penalise(voter.key, self._node_state.now)
+        self._node_state.election.distrust(voter.key)
         self.won = False

@@ -42,7 +42,7 @@ class CandidatesByWaiting:
         self._not_before = max(self._not_before, self._node_state.now + STAGGER)
 
     def note_term(self, term: int) -> None:
-        if self._node_state.is_plausible(term):
+        if self._node_state.election.is_plausible(term, self._node_state.term):
             self._highest_term = max(self._highest_term, term)
 
     def stand_if_due(self, *, alone: bool) -> Campaign | None:
@@ -52,7 +52,9 @@ class CandidatesByWaiting:
             self._node_state.electorate,
         )
         callers = {
-            k: link for k, link in node_state.links.callers.items() if not node_state.is_shunned(k)
+            k: link
+            for k, link in node_state.links.callers.items()
+            if not node_state.election.distrusts(k)
         }
         here = [key for key in order if key == me or key in callers]
         if me not in here or not (alone or is_majority(here, order)):
@@ -68,7 +70,13 @@ class CandidatesByWaiting:
         for voter in voters:
             self.note_term(voter.join.promised if voter.join else 0)
         term = (
-            max(self._highest_term, node_state.promised, node_state.term, node_state.least_term) + 1
+            max(
+                self._highest_term,
+                node_state.election.promised,
+                node_state.term,
+                node_state.least_term,
+            )
+            + 1
         )
         self._not_before = node_state.now + _BETWEEN_TRIES + PATIENCE
         return Campaign(node_state, Canvass(term, alone), voters)
@@ -95,7 +103,7 @@ class CandidatesByTerm:
             self._game.complaints,
         )
         is_overdue = node_state.now > complaints.since + _TIME_TO_WIN
-        is_spent = is_overdue or node_state.promised > complaints.term
+        is_spent = is_overdue or node_state.election.promised > complaints.term
         first = max(node_state.term + 1, node_state.least_term + is_spent)
         terms = range(first, first + len(referee.roster.original_machines))
         return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
@@ -114,7 +122,7 @@ class CandidatesByTerm:
             self._game.complaints,
         )
         canvass = Canvass(complaints.term)
-        if canvass.term <= max(node_state.promised, node_state.term) or not self.may_stand(
+        if canvass.term <= max(node_state.election.promised, node_state.term) or not self.may_stand(
             me, canvass
         ):
             return None

@@ -41,10 +41,9 @@ class Following(Role):
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
         # Until the lobby gives up on a player, no game starts without it and its name is kept.
-        is_late = node_state.now - node_state.in_touch_until >= node_state.seat_kept_for
+        is_late = node_state.now - node_state.host_contact.last_at >= node_state.seat_kept_for
         self._is_newcomer = is_late or node_state.lobby is None
-        if self._is_newcomer or not node_state.consent.keeps_a_seat:
-            node_state.consent.games_unseen = welcome.lobby.games
+        node_state.consent.note_welcome(welcome.lobby, is_newcomer=self._is_newcomer)
 
     @property
     def has_host(self) -> bool:
@@ -58,9 +57,9 @@ class Following(Role):
                 return self._take(frame, arrived)
             case f.News() if (frame.lobby.table, frame.lobby.host) == (self._lobby.table, link.key):
                 self._adopt(frame.lobby)
-            case f.Say() if self._caught_up:
+            case f.Say() if self._caught_up and (lobby := self.node_state.lobby):
                 with suppress(ProtocolError):  # Its author may have left since.
-                    self.node_state.hear(frame.chat)
+                    self.node_state.chat.add(frame.chat, lobby)
             case f.Refusal() if frame.problem.reason is not Reason.TOO_LATE:
                 self._explain(frame.problem)
             case OldCopies():
@@ -123,10 +122,8 @@ class Following(Role):
             self.event = Stopped(problem or Problem(Reason.TABLE_LOST))
         else:
             if self._caught_up:
-                self.node_state.in_touch_until, self.node_state.lost_at = (
-                    link.heard,
-                    self.node_state.now,
-                )
+                self.node_state.host_contact.note(link.heard)
+                self.node_state.host_contact.note_loss(self.node_state.now)
             self.event = HostLost()
 
     @property
@@ -136,7 +133,7 @@ class Following(Role):
         return bool(game and game.direct.linked - {self._host.key})
 
     def _arrival(self, arrived: float) -> Arrival:
-        since = arrived if self._caught_up else self.node_state.in_touch_until
+        since = arrived if self._caught_up else self.node_state.host_contact.last_at
         return Arrival(self.node_state.now, since, self._caught_up, self._host.id)
 
     def _take(self, frame: f.Entry, arrived: float) -> bool:
@@ -165,8 +162,8 @@ class Following(Role):
         if goal.length and not (game and game.referee.begins_with(goal)):
             return
         gives_up = not goal.length and node_state.running_game
-        if gives_up and node_state.may_give_up_game(self._arrival(node_state.now)):
-            node_state.game = None
+        if gives_up:
+            node_state.give_up_game(self._arrival(node_state.now))
         if game := node_state.running_game:
             if gives_up or node_state.term_is_over or game.referee.roster.host != self._host.key:
                 self._distrust()
@@ -177,13 +174,8 @@ class Following(Role):
         node_state.addresses.note(self._host.key, self._host.address, self._host.port)
         was_here, lobby = node_state.lobby is not None, self._lobby
         self._adopt(lobby)
-        # A new host does not take the old one's word for who is ready.
-        if (
-            was_here
-            and not (self.event or lobby.playing)
-            and node_state.consent.is_ready_for(lobby)
-        ):
-            self.ask(f.Ready(True, lobby.rules, lobby.timers))
+        if was_here and not self.event and (ready := node_state.consent.ready_for(lobby)):
+            self.ask(ready)
 
     def _adopt(self, lobby: Lobby) -> None:
         node_state, self._lobby = self.node_state, lobby
@@ -265,7 +257,7 @@ class Following(Role):
             self.node_state.notify(Problem(Reason.ANSWER_HELD_BACK))
 
     def _distrust(self, *, for_good: bool = False) -> None:
-        self.node_state.shunned.penalise(self._host.key, self.node_state.now, for_good=for_good)
+        self.node_state.election.distrust(self._host.key, for_good=for_good)
         self._hang_up()
 
     def _hang_up(self) -> None:

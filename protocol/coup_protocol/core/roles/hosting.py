@@ -31,7 +31,8 @@ class Hosting(Role):
         self._away_since: dict[bytes, float] = {}
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(node_state, node_state.game) if node_state.game else None
-        node_state.hosting, node_state.in_touch_until = True, node_state.now
+        node_state.hosting = True
+        node_state.host_contact.note(node_state.now)
         self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
         self._follow_the_game()
         if self._lobby.host != node_state.me:
@@ -127,7 +128,7 @@ class Hosting(Role):
         ):
             self._close(Reason.OUTNUMBERED)
         elif is_majority(present, node_state.electorate):
-            node_state.in_touch_until = node_state.now
+            node_state.host_contact.note(node_state.now)
             self._redial.hang_up()
         else:  # The others may have chosen a new host by now.
             self._redial.keep_calling([key for key in node_state.electorate if key not in present])
@@ -158,12 +159,8 @@ class Hosting(Role):
         if node_state.config.wish and lobby.member_at(me):
             lobby = lobbies.admit(lobby, me, node_state.config.wish)
         self._lobby, self._unconfirmed = lobby, {member.machine for member in lobby.members}
-        if (
-            (own := lobby.member_at(me))
-            and node_state.consent.is_ready_for(lobby)
-            and not lobby.playing
-        ):
-            self._lobby = lobbies.grant(lobby, own, f.Ready(True, lobby.rules, lobby.timers))
+        if (own := lobby.member_at(me)) and (ready := node_state.consent.ready_for(lobby)):
+            self._lobby = lobbies.grant(lobby, own, ready)
 
     def _may_start(self) -> bool:
         """An old copy does not say again that it is ready for a table that starts by itself."""
@@ -176,12 +173,9 @@ class Hosting(Role):
     def _admit(self, link: Link) -> None:
         node_state, join = self.node_state, link.join
         assert join
-        is_ahead = join.promised > self._lobby.term and node_state.is_plausible(join.promised)
-        if (
-            is_ahead
-            and link.key in node_state.electorate
-            and not self._can_serve(link, join.promised)
-        ):
+        is_plausible = node_state.election.is_plausible(join.promised, node_state.term)
+        is_ahead = join.promised > self._lobby.term and link.key in node_state.electorate
+        if is_ahead and is_plausible and not self._can_serve(link, join.promised):
             return
         try:
             if join.wish:
@@ -213,13 +207,10 @@ class Hosting(Role):
         if has_majority and not node_state.running_game:
             self._lobby = replace(self._lobby, term=promised)  # With no log, that needs no votes.
             return True
-        if node_state.unseaters.is_waiting(link.key, node_state.now):
-            self.links.close(link)
-        else:
-            node_state.unseaters.penalise(
-                link.key, node_state.now, most=node_state.timers.grace / 2
-            )
+        if node_state.election.allow_step_down(link.key, node_state.timers.grace / 2):
             self._step_down(HostLost())
+        else:
+            self.links.close(link)
         return False
 
     def _name_old_copies(self, links: Iterable[Link]) -> None:
@@ -227,7 +218,7 @@ class Hosting(Role):
 
     def _serve(self, asker: bytes, request: f.Request | f.Say) -> None:
         if isinstance(request, f.Say):
-            self.node_state.hear(request.chat, asker)
+            self.node_state.chat.add(request.chat, self._lobby, asker)
             self._followers.broadcast(request)
         elif isinstance(request, f.GoOn):
             if self._sequencer and self.grace_is_over and self.node_state.has_player({asker}):
@@ -333,7 +324,8 @@ class Hosting(Role):
         node_state = self.node_state
         self._redial.hang_up(but=event.link if isinstance(event, HostFound) else None)
         self._followers.hang_up(None)
-        node_state.hosting, node_state.lost_at, self.event = False, node_state.now, event
+        node_state.host_contact.note_loss(node_state.now)
+        node_state.hosting, self.event = False, event
 
     def _close(self, reason: Reason) -> None:
         self._followers.hang_up(Problem(reason))

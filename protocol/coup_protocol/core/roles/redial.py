@@ -27,7 +27,7 @@ class Redial:
     def may_answer(self, key: bytes) -> bool:
         """Whether that machine has picked up, or the first call to it has only just been made."""
         node_state, call = self._node_state, self._node_state.links.calls.get(key)
-        if call is None or node_state.is_shunned(key):
+        if call is None or node_state.election.distrusts(key):
             return False
         return call.established or (
             key not in self._failed and node_state.now < self._began + PATIENCE
@@ -43,7 +43,12 @@ class Redial:
             return  # A standby's address is a player's choice, and a server dials none.
         for key in keys:
             standby = node_state.addresses.entries.get(key)
-            if not standby or key == node_state.me or key in calls or node_state.is_shunned(key):
+            if (
+                not standby
+                or key == node_state.me
+                or key in calls
+                or node_state.election.distrusts(key)
+            ):
                 continue
             if node_state.now >= self._not_before.get(key, node_state.now):
                 self._not_before[key] = node_state.now + self._retry

@@ -3,6 +3,7 @@
 from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
+from coup_protocol.core.local.replica import has_waited_out_grace
 from coup_protocol.core.roles.base import Elected, HostFound, Role, Stopped
 from coup_protocol.core.roles.campaign import Campaign, cast_vote
 from coup_protocol.core.roles.candidates import STAGGER, CandidatesByTerm, CandidatesByWaiting
@@ -58,11 +59,12 @@ class Searching(Role):
 
     @property
     def grace_is_over(self) -> bool:
-        node_state = self.node_state
-        return (
-            node_state.now - max(node_state.lost_at, node_state.in_touch_until)
-            >= node_state.timers.grace
-        )
+        return has_waited_out_grace(self._since, self.node_state.now, self.node_state.timers)
+
+    @property
+    def _since(self) -> float:
+        """When the search began, or this machine last played through the others."""
+        return max(self.node_state.host_contact.lost_at, self.node_state.host_contact.last_at)
 
     @property
     def wanted_term(self) -> int | None:
@@ -70,7 +72,10 @@ class Searching(Role):
         node_state, game = self.node_state, self.node_state.witnessed_game
         if game is None:
             return None
-        may_be_back = node_state.now < node_state.lost_at + PATIENCE and not node_state.term_is_over
+        may_be_back = (
+            node_state.now < node_state.host_contact.lost_at + PATIENCE
+            and not node_state.term_is_over
+        )
         if may_be_back and self._redial.may_answer(game.referee.roster.host):
             return super().wanted_term
         return CandidatesByTerm(node_state, self._redial, game).next_in_reach
@@ -116,10 +121,8 @@ class Searching(Role):
     def tick(self) -> None:
         node_state = self.node_state
         assert node_state.lobby
-        if (
-            not node_state.running_game
-        ):  # A host that stalled in the last game may still be the host.
-            node_state.shunned.end_waits_for_good()
+        if not node_state.running_game:  # One that stalled in the last game may still be the host.
+            node_state.election.end_lasting_distrust()
         self.review()
         if self.event:
             return
@@ -127,7 +130,7 @@ class Searching(Role):
         # After the last game, a lost host is only a lost goodbye.
         if node_state.lobby.closes_after and not node_state.running_game:
             played = node_state.position.number >= node_state.lobby.closes_after
-            if played and node_state.now - node_state.lost_at > PATIENCE + STAGGER:
+            if played and node_state.now - node_state.host_contact.lost_at > PATIENCE + STAGGER:
                 self.event = Stopped(Problem(Reason.TABLE_CLOSED))
                 return
         if self._should_give_up():
@@ -154,8 +157,8 @@ class Searching(Role):
     def _should_give_up(self) -> bool:
         """With the grace over and no player to ask, there is nothing left to wait for."""
         node_state = self.node_state
-        waited = node_state.now - max(node_state.lost_at, node_state.in_touch_until)
-        if node_state.config.is_server or waited < max(node_state.timers.grace, 2 * limits.SILENCE):
+        has_tried = node_state.now - self._since >= 2 * limits.SILENCE
+        if node_state.config.is_server or not (self.grace_is_over and has_tried):
             return False
         near = {node_state.me, *self.links.callers, *(c.key for c in self._redial.answered)}
         return not (node_state.has_player(near) or is_majority(near, node_state.electorate))
@@ -169,8 +172,9 @@ class Searching(Role):
         )
 
     def _vote(self, link: Link, canvass: f.Canvass) -> None:
-        node_state, highest = self.node_state, max(self.node_state.promised, self.node_state.term)
-        is_new = canvass.term > highest and node_state.is_plausible(canvass.term)
+        node_state, election = self.node_state, self.node_state.election
+        highest = max(election.promised, node_state.term)
+        is_new = canvass.term > highest and election.is_plausible(canvass.term, node_state.term)
         may_stand = self._candidates(alone=canvass.alone).may_stand(link.key, canvass)
         is_hasty = canvass.alone and not self._is_left_out
         if is_hasty or not (is_new and may_stand and link.key in node_state.electorate):

@@ -1,14 +1,17 @@
 """What a player has agreed to. A seat's first answer signs a game's `start`, so that is checked."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from math import inf
 from typing import TypeVar
 
 from coup_engine.rules import Rules
-from coup_protocol.core.local.replica import Replica
-from coup_protocol.core.state.lobby_rules import is_same_player, starts_by_itself
+from coup_protocol.core.config import NodeConfig
+from coup_protocol.core.judge.referee import Referee
+from coup_protocol.core.local.replica import Arrival, Replica
+from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.wire import limits
+from coup_protocol.wire.frames import Ready
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Timers, Wish
 from coup_protocol.wire.messages import Start
 from coup_protocol.wire.names import is_form_of
@@ -18,10 +21,12 @@ _Seated = TypeVar("_Seated", bound=Player)
 
 
 class Consent:
-    def __init__(self, wish: Wish | None) -> None:
-        # Only its player can clear this, or a host could have it believe that it had missed a game.
-        self.keeps_a_seat = bool(wish and wish.seated)
-        self.games_unseen = 0  # so many were played in this machine's absence, the host says
+    """The rules, names and first player that this machine will accept in a `start`."""
+
+    def __init__(self, config: NodeConfig) -> None:
+        self._me, self._wish = config.key.public, config.wish or Wish(config.name, Kind.BOT)
+        self._keeps_a_seat = bool(config.wish and config.wish.seated)
+        self._games_unseen = 0  # so many were played in this machine's absence, the host says
         self._agreed: tuple[Rules, Timers] | None = None
         self._withdrawn_at = inf
         self._spent_by = b""  # the last game that an agreement was used for
@@ -33,27 +38,37 @@ class Consent:
 
     def sit_down(self, lobby: Lobby) -> None:
         """To sit down at a table that starts by itself, or to open one, is to be ready for it."""
-        if starts_by_itself(lobby):
+        if lobbies.starts_by_itself(lobby):
             self.agree(lobby.rules, lobby.timers)
 
     def resume(self, start: Start) -> None:
         """A saved seat stands for an agreement to its game, which may have to be started again."""
         self.agree(start.rules, start.timers)
-        self.keeps_a_seat, self.games_unseen = True, start.number - 1
+        self._keeps_a_seat, self._games_unseen = True, start.number - 1
         self.note_start(start)
 
     def withdraw(self, now: float, lobby: Lobby | None) -> None:
-        if not (lobby and starts_by_itself(lobby)):
+        if not (lobby and lobbies.starts_by_itself(lobby)):
             self._withdrawn_at = min(self._withdrawn_at, now)
 
-    def is_ready_for(self, lobby: Lobby) -> bool:
-        return self._agreed == (lobby.rules, lobby.timers) and self._withdrawn_at == inf
+    def stand_up(self) -> None:
+        self._keeps_a_seat = False
+
+    def ready_for(self, lobby: Lobby) -> Ready | None:
+        """What to repeat to a new host, which does not trust the old one's ready marks."""
+        is_ready = self._agreed == (lobby.rules, lobby.timers) and self._withdrawn_at == inf
+        return Ready(True, lobby.rules, lobby.timers) if is_ready and not lobby.playing else None
+
+    def note_welcome(self, lobby: Lobby, *, is_newcomer: bool) -> None:
+        """One who kept a seat missed no game. A host might say so, to invent its winner."""
+        if is_newcomer or not self._keeps_a_seat:
+            self._games_unseen = lobby.games
 
     def follow(self, game: Replica) -> None:
         """An agreement is for one game."""
         start, winner = game.referee.start, game.referee.play.state.winner
         if game.id != self._spent_by and game.seats.has_shown_lot:
-            self._agreed, self._spent_by, self.keeps_a_seat = None, game.id, True
+            self._agreed, self._spent_by, self._keeps_a_seat = None, game.id, True
         if winner is not None:
             self._last_win = start.number, start.players[winner]
 
@@ -67,7 +82,7 @@ class Consent:
 
     def note_start(self, start: Start) -> None:
         """All have the same `start`. Of other names and counts, each may be told its own."""
-        self.games_unseen = min(self.games_unseen, start.number - 1)
+        self._games_unseen = min(self._games_unseen, start.number - 1)
         self._names = {player.machine: player.name for player in start.players if not player.added}
 
     def renames_somebody(self, players: Iterable[Player]) -> bool:
@@ -78,22 +93,41 @@ class Consent:
         pairs = ((p.name, self._names.get(p.machine, p.name)) for p in players if not p.added)
         return not all(_has_same_stem(new, old) for new, old in pairs)
 
-    def allow(self, start: Start, own: Player, wish: Wish, lobby: Lobby | None, now: float) -> bool:
-        """Whether the player wants this seat in this game."""
+    def accepts(
+        self, referee: Referee, arrival: Arrival, lobby: Lobby | None, own_bots: Container[str]
+    ) -> bool:
+        """Whether this machine may take part in the game whose `start` the referee holds."""
+        start = referee.start
+        mine = [start.players[seat] for seat in start.seats_of(self._me)]
+        own = [player for player in mine if not (player.added and player.name in own_bots)]
+        if self.renames_somebody(start.players):
+            return False
+        if not own:
+            return True
+        if lobbies.has_two_players_on_a_machine(start.players):
+            return False
+        # Each machine has a vote. A host that slipped in some unseen could make its own majority.
+        shown = lobbies.players_of(lobby) if lobby else ()
+        has_unseen = arrival.live and not {*start.players} <= {*shown}
+        if start.is_witnessed and (has_unseen or stray_bots(start.players, referee.roster.host)):
+            return False
+        return len(own) == 1 and self._wants_seat(start, own[0], lobby, arrival.now)
+
+    def _wants_seat(self, start: Start, own: Player, lobby: Lobby | None, now: float) -> bool:
         me = lobby.member_at(own.machine) if lobby else None
         # The host may have started the game just before the withdrawal reached it.
         has_withdrawn = now > self._withdrawn_at + limits.SILENCE and not (me and me.ready)
         is_ready = self._agreed == (start.rules, start.timers) and not has_withdrawn
-        is_own = not own.added and is_form_of(own.name, wish.name)
-        return is_own and (is_ready or wish.kind is Kind.BOT) and self._may_be_first(start)
+        is_own = not own.added and is_form_of(own.name, self._wish.name)
+        return is_own and (is_ready or self._wish.kind is Kind.BOT) and self._may_be_first(start)
 
     def _may_be_first(self, start: Start) -> bool:
         """Lots are drawn, unless the last game's winner starts."""
         number, winner = self._last_win
-        missed_the_last = self.games_unseen > number
+        missed_the_last = self._games_unseen > number
         if start.first is None or missed_the_last:
             return True
-        return is_same_player(start.players[start.first], winner)
+        return lobbies.is_same_player(start.players[start.first], winner)
 
 
 def _has_same_stem(one: str, other: str) -> bool:

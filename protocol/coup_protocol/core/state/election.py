@@ -1,0 +1,64 @@
+"""What a machine remembers from one host to the next, and so from one role to the next."""
+
+from collections.abc import Callable
+from math import inf
+
+from coup_protocol.core.link.rates import Backoff
+from coup_protocol.core.local.replica import Replica
+from coup_protocol.wire import limits
+
+_LARGEST_TERM_JUMP = 2**12
+
+
+class Election:
+    """The term that this machine has voted in, and the machines that have misled it."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self.promised = 0  # the highest term that it has voted in
+        self._clock = clock
+        self._distrusted = Backoff(limits.SILENCE)
+        self._forced_step_downs = Backoff(limits.SILENCE)
+
+    def promise(self, term: int) -> None:
+        self.promised = term
+
+    def begin(self, game: Replica) -> None:
+        """Votes from the lobby do not count in a witnessed game, so they do not bind either."""
+        self._distrusted.clear()
+        if game.is_witnessed:
+            self.promised = min(self.promised, game.referee.start.term)
+
+    def is_plausible(self, term: int, current: int) -> bool:
+        """Terms are finite. One who could name the last would leave none for a later election."""
+        return term <= max(current, self.promised) + _LARGEST_TERM_JUMP
+
+    def distrust(self, key: bytes, *, for_good: bool = False) -> None:
+        """Pass over a machine that did not deliver what it claimed, or it could do so again."""
+        self._distrusted.penalise(key, self._clock(), for_good=for_good)
+
+    def distrusts(self, key: bytes) -> bool:
+        return self._distrusted.is_waiting(key, self._clock())
+
+    def end_lasting_distrust(self) -> None:
+        self._distrusted.end_waits_for_good()
+
+    def allow_step_down(self, caller: bytes, longest_wait: float) -> bool:
+        """Not twice in a row, or a caller that claims ever later terms could stop all play."""
+        if self._forced_step_downs.is_waiting(caller, self._clock()):
+            return False
+        self._forced_step_downs.penalise(caller, self._clock(), most=longest_wait)
+        return True
+
+
+class HostContact:
+    """When this machine last had a host, or was one with a majority."""
+
+    def __init__(self, now: float) -> None:
+        self.last_at = -inf
+        self.lost_at = now  # when it noticed the loss, or was started
+
+    def note(self, at: float) -> None:
+        self.last_at = at
+
+    def note_loss(self, now: float) -> None:
+        self.lost_at = now
