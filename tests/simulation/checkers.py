@@ -66,7 +66,7 @@ class Wiretap:
             return
         self._answers[step] = signed.raw
         log = [_read(message_of(entry)) for entry in game.referee.chain.entries]
-        is_old = not process.node_state.hosting and any(each.raw == signed.raw for each in log)
+        is_old = not process.node.is_hosting and any(each.raw == signed.raw for each in log)
         if is_old or game.id != answer.game:
             return  # It passes on an entry that it did not get to send when that was new.
         others = {

@@ -45,7 +45,7 @@ class World:
     @property
     def host(self):
         """The host of the latest term, or None."""
-        hosts = [process for process in self.up if process.node_state.hosting]
+        hosts = [process for process in self.up if process.node.is_hosting]
         return max(hosts, key=lambda process: process.node_state.term, default=None)
 
     @property

@@ -3,7 +3,7 @@
 Each side is a generator that is sent the other's frames, and returns when the link is good.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import TypeVar
 
 from coup_protocol.core.link import reported_problems
@@ -72,7 +72,9 @@ def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
         )
 
 
-def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
+def answer(
+    node_state: NodeState, link: Link, certificate: bytes, is_hosting: Callable[[], bool]
+) -> Handshake:
     links = node_state.links
     banner = yield
     links.send_bytes(link, framed(BANNER))
@@ -82,11 +84,11 @@ def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
         raise ProtocolError(Reason.NOT_HOSTING)
     key, nonce, table = node_state.me, _nonce(node_state), node_state.lobby.table
     transcript = _transcript(certificate, hello, key, nonce, table)
-    asked = node_state.hosting and not node_state.knows(hello.key)
+    asked = is_hosting() and not node_state.knows(hello.key)
     passphrase = node_state.passphrase_to_ask(local=link.local) if asked else ""
     proof, card = (
         node_state.key.sign("listener", transcript),
-        node_state.card if node_state.hosting else None,
+        node_state.card if is_hosting() else None,
     )
     links.send(link, Greeting(key, nonce, table, proof, card, locked=bool(passphrase)))
     exchange = None
@@ -110,7 +112,7 @@ def answer(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
         links.send(link, _offer(node_state))
     # The table may have changed since the greeting, so a stranger's way in is looked at again.
     if not node_state.knows(hello.key):
-        if not node_state.hosting:
+        if not is_hosting():
             raise ProtocolError(Reason.NOT_HOSTING)
         if node_state.passphrase_to_ask(local=link.local) not in ("", passphrase):
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)

@@ -55,7 +55,7 @@ class Neighbours:
             return True
         if link is role.host_link or link not in self._neighbours:
             return False
-        is_passed_on = isinstance(frame, f.Submit) and not self._node_state.hosting
+        is_passed_on = isinstance(frame, f.Submit) and not role.is_host
         return is_passed_on or isinstance(frame, f.Entry | f.Fetch)
 
     def read(self, link: Link, frame: AnyFrame, role: Role) -> bool:
@@ -67,7 +67,7 @@ class Neighbours:
                 return True
             case f.Entry() if not self._take(link, frame, role):
                 return False
-            case f.Fetch() if not self._node_state.hosting:
+            case f.Fetch() if not role.is_host:
                 self._neighbours[link].sender = LogSender(
                     self._node_state, link, frame.position, whole=True
                 )
@@ -110,7 +110,7 @@ class Neighbours:
         guests = (link for link in self._neighbours if not link.welcome)
         self._links.send_to_all({link.key: link for link in guests}.values(), f.Submit(message))
 
-    def pass_on_log(self) -> None:
+    def pass_on_log(self, role: Role) -> None:
         """Before this machine goes: the entries that each neighbour lacks, and any proof of a foul.
 
         Or the host could stop this machine alone with a foul, and then drop it for its absence.
@@ -124,7 +124,7 @@ class Neighbours:
             theirs = link.status.position if link.status else Position()
             is_behind = theirs.length and log.begins_with(theirs)
             # The host has all that its guests have, and has sent them all that it has.
-            if not (evidence or (is_behind and not (link.welcome or self._node_state.hosting))):
+            if not (evidence or (is_behind and not (link.welcome or role.is_host))):
                 continue
             start = max(theirs.length if is_behind else 0, end - _MOST_AT_ONCE)
             for index, entry in [*enumerate(log.chain.entries[start:end], start), *evidence]:
@@ -221,7 +221,7 @@ class Neighbours:
         if game and frame.game == game.id:
             is_wanted = game.is_witnessed
         else:
-            is_wanted = not (node_state.running_game or node_state.hosting)
+            is_wanted = not (node_state.running_game or role.is_host)
         since = node_state.now if role.has_host else node_state.host_contact.last_at
         try:
             return not is_wanted or node_state.take(

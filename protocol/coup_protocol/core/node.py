@@ -19,10 +19,12 @@ from coup_protocol.core.judge.verdicts import history_of
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.neighbours import Neighbours
-from coup_protocol.core.roles.base import Elected, HostFound, HostLost, Role, Stopped
+from coup_protocol.core.roles.arriving import Arriving
+from coup_protocol.core.roles.base import Role, Stopped
 from coup_protocol.core.roles.following import Following
 from coup_protocol.core.roles.hosting import Hosting
-from coup_protocol.core.roles.searching import Arriving, Searching
+from coup_protocol.core.roles.searching import Searching
+from coup_protocol.core.roles.transitions import next_role
 from coup_protocol.core.saved import SavedGame
 from coup_protocol.core.scene import Contact, History, Scene
 from coup_protocol.core.state import lobby_rules as lobbies
@@ -103,7 +105,7 @@ class Node:
 
     @property
     def is_hosting(self) -> bool:
-        return self._node_state.hosting
+        return self._role.is_host and not self.ending
 
     @property
     def host_address(self) -> Standby | None:
@@ -150,7 +152,8 @@ class Node:
         """Somebody has connected. Returns the new link's id."""
         self._links.now = now
         link = self._links.accept(address, local=local)
-        self._begin(link, handshake.answer(self._node_state, link, certificate))
+        steps = handshake.answer(self._node_state, link, certificate, lambda: self.is_hosting)
+        self._begin(link, steps)
         return link.id
 
     def connected(self, now: float, link_id: int, address: str, certificate: bytes) -> None:
@@ -363,21 +366,16 @@ class Node:
         self._role.event = Stopped(error.problem)
 
     def _change_role(self) -> None:
-        node_state = self._node_state
         while (event := self._role.event) is not None and not self.ending:
             try:
-                match event:
-                    case HostLost():
-                        self._role = Searching(node_state)
-                    case HostFound():
-                        self._role = following = Following(node_state, event.link, event.welcome)
-                        following.check_progress()
-                    case Elected():
-                        self._role = Hosting(node_state, event.term)
-                    case Stopped():
-                        waits = event.problem and event.problem.reason is Reason.OUTNUMBERED
-                        self._neighbours.pass_on_log()
-                        self._end(event, keep_seat=bool(waits))
+                if isinstance(event, Stopped):
+                    may_resume = event.problem and event.problem.reason is Reason.OUTNUMBERED
+                    self._neighbours.pass_on_log(self._role)
+                    self._end(event, keep_seat=bool(may_resume))
+                else:
+                    self._role = next_role(self._role, event)
+                    if isinstance(self._role, Following):
+                        self._role.check_progress()
                 if not (self.ending or self._role.event):
                     self._neighbours.update(self._role)
             except ProtocolError as error:
@@ -386,7 +384,7 @@ class Node:
         if self._handshakes:
             self._handshakes = {k: steps for k, steps in self._handshakes.items() if k.open}
         if not self.ending:
-            node_state.save()
+            self._node_state.save()
             self._update_game()
 
     def _update_game(self) -> None:
@@ -400,7 +398,7 @@ class Node:
                 game.seats.run_out_of_time()  # With nobody to ask, the seeds stay closed.
 
     def _end(self, ending: Stopped, *, keep_seat: bool) -> None:
-        self.ending, self._node_state.hosting = ending, False
+        self.ending = ending
         for link in self._links:
             self._links.close(link)
         if not keep_seat:

@@ -32,16 +32,16 @@ class BotQuestion(NamedTuple):
 def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene:
     lobby, me = node_state.lobby, node_state.me
     assert lobby
-    own = lobby.member_at(me)
+    own, hosting = lobby.member_at(me), role.is_host and not ending
     if own and node_state.running_game and not role.has_host:  # No host can show it in the lobby.
         lobby = grant(lobby, own, StepAway(node_state.autopilot))
     return Scene(
         lobby=lobby,
         me=lobby.member_at(me),
-        game=_game_scene(node_state, node_state.game) if node_state.game else None,
+        game=_game_scene(node_state, node_state.game, hosting) if node_state.game else None,
         chat=node_state.chat.lines,
         chat_count=node_state.chat.count,
-        hosting=node_state.hosting,
+        hosting=hosting,
         contact=role.contact,
         may_go_on=ending is None and role.grace_is_over and node_state.has_player({me}),
         ended=ending is not None,
@@ -73,7 +73,7 @@ def _level(node_state: NodeState, game: Replica, seat: int) -> str | None:
     return STAND_IN if node_state.autopilot else None
 
 
-def _fairness(node_state: NodeState, game: Replica) -> Fairness:
+def _fairness(node_state: NodeState, game: Replica, hosting: bool) -> Fairness:
     assert node_state.lobby
     referee, lobby = game.referee, node_state.lobby
     old, unreached = [], []
@@ -82,7 +82,7 @@ def _fairness(node_state: NodeState, game: Replica) -> Fairness:
             old.append(member.name)
         elif key in referee.roster.original_machines:
             old.append(referee.verified.name_of(key))
-    if game.is_witnessed and not node_state.hosting and referee.play.state.turn.number:
+    if game.is_witnessed and not hosting and referee.play.state.turn.number:
         reached = {node_state.me, referee.roster.host, *game.direct.heard_at}
         unreached = [
             referee.verified.name_of(k) for k in referee.roster.machines if k not in reached
@@ -90,10 +90,10 @@ def _fairness(node_state: NodeState, game: Replica) -> Fairness:
     return replace(fairness_of(referee), old_copies=tuple(sorted(old)), unreached=tuple(unreached))
 
 
-def _absences(node_state: NodeState, game: Replica) -> dict[int, Absence]:
+def _absences(node_state: NodeState, game: Replica, hosting: bool) -> dict[int, Absence]:
     """One that only the host cannot reach plays on through the others, and will not be dropped."""
     players, playing_on = game.referee.start.players, set(game.direct.linked)
-    if node_state.hosting:
+    if hosting:
         playing_on.update(
             key for link in node_state.links if link.status for key in link.status.reaches
         )
@@ -106,7 +106,7 @@ def _absences(node_state: NodeState, game: Replica) -> dict[int, Absence]:
     }
 
 
-def _game_scene(node_state: NodeState, game: Replica) -> GameScene:
+def _game_scene(node_state: NodeState, game: Replica, hosting: bool) -> GameScene:
     referee, seats, play = game.referee, game.seats, game.referee.play
     return GameScene(
         id=game.id,
@@ -114,11 +114,11 @@ def _game_scene(node_state: NodeState, game: Replica) -> GameScene:
         timers=referee.start.timers,
         view=seats.view(seats.own_seat),
         events=seats.seat_view(seats.own_seat).events,
-        fairness=_fairness(node_state, game),
+        fairness=_fairness(node_state, game, hosting),
         asked=seats.is_asked(seats.own_seat),
         countdown=game.deadlines.countdown(referee),
         dealing=() if play.state.question else tuple(sorted(play.waiting)),
-        absences=_absences(node_state, game),
+        absences=_absences(node_state, game, hosting),
         dropped=play.dropped,
         asked_to_open=seats.is_asked_to_open,
         report=game.report,

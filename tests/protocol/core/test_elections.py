@@ -167,7 +167,7 @@ def test_a_host_cannot_keep_the_guests_from_replacing_it(move):
     world = still_table(5, timers=TIMERS)
     move(Coalition.of(world.host))
     guests = world.processes[1:]
-    assert world.run_until(lambda: any(guest.node_state.hosting for guest in guests), 30)
+    assert world.run_until(lambda: any(guest.node.is_hosting for guest in guests), 30)
     assert finish_together(world, guests).is_fair
 
 
@@ -189,7 +189,7 @@ def test_nor_by_feeding_them_a_log_that_never_ends():
     us.ignore(lambda sender, frame: True)
     us.hang_up(host, guests)
     us.repeat(lambda: not moves.say(host, Back(host.game.id, key_of(guests[0]))), 60)
-    assert world.run_until(lambda: any(guest.node_state.hosting for guest in guests), 20)
+    assert world.run_until(lambda: any(guest.node.is_hosting for guest in guests), 20)
 
 
 def leave_the_heir_a_lobby(world, change):
@@ -297,7 +297,7 @@ def test_a_host_that_covers_for_a_stalling_friend_is_replaced():
     patch(sequencer, "mark_and_drop_seats", lambda present: None)
 
     def keep_the_log_moving():
-        if host.node_state.hosting:
+        if host.node.is_hosting:
             sequencer.chain_own(Missing(host.game.id, key_of(friend)))
             sequencer.chain_own(Back(host.game.id, key_of(friend)))
 

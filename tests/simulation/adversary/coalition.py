@@ -66,7 +66,7 @@ class Coalition:
 
     @property
     def host(self):
-        return next((member for member in self.up if member.node_state.hosting), None)
+        return next((member for member in self.up if member.node.is_hosting), None)
 
     @property
     def honest(self):

@@ -324,7 +324,7 @@ def _start_over(member, branch):
     game.seats.use_log(game.referee)
     game.deadlines.observe(game.referee, node_state.now, node_state.now, live=False)
     game.write_record()
-    if node_state.hosting and member is not branch.member:
+    if member.node.is_hosting and member is not branch.member:
         member.node._role.review()
 
 

@@ -1,4 +1,4 @@
-"""A machine is the host, follows one, or is looking for one. This is what the three share."""
+"""What the roles share, and the events that end one. `transitions` says which role comes next."""
 
 from msgspec import Struct
 
@@ -38,6 +38,7 @@ class Role:
         self.links = node_state.links
         self.event: RoleEvent | None = None
         self.host_link: Link | None = None
+        self.is_host = False
 
     @property
     def contact(self) -> Contact:
@@ -95,7 +96,6 @@ class Role:
 
     def ask(self, request: Request | Say) -> None:
         """This machine's own player wants something."""
-        raise NotImplementedError
 
     def leave(self, *, trusting: bool = True) -> None:
         """Say what has to be said before leaving for good."""

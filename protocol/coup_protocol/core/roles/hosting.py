@@ -31,7 +31,7 @@ class Hosting(Role):
         self._away_since: dict[bytes, float] = {}
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(node_state, node_state.game) if node_state.game else None
-        node_state.hosting = True
+        self.is_host = True
         node_state.host_contact.note(node_state.now)
         self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
         self._follow_the_game()
@@ -321,11 +321,10 @@ class Hosting(Role):
         return theirs > ours
 
     def _step_down(self, event: HostLost | HostFound) -> None:
-        node_state = self.node_state
         self._redial.hang_up(but=event.link if isinstance(event, HostFound) else None)
         self._followers.hang_up(None)
-        node_state.host_contact.note_loss(node_state.now)
-        node_state.hosting, self.event = False, event
+        self.node_state.host_contact.note_loss(self.node_state.now)
+        self.is_host, self.event = False, event
 
     def _close(self, reason: Reason) -> None:
         self._followers.hang_up(Problem(reason))

@@ -4,7 +4,7 @@ from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.judge.roster import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import has_waited_out_grace
-from coup_protocol.core.roles.base import Elected, HostFound, Role, Stopped
+from coup_protocol.core.roles.base import Elected, Role, Stopped
 from coup_protocol.core.roles.campaign import Campaign, cast_vote
 from coup_protocol.core.roles.candidates import STAGGER, CandidatesByTerm, CandidatesByWaiting
 from coup_protocol.core.roles.redial import PATIENCE, Redial
@@ -21,28 +21,6 @@ _REFUSED = (
     Reason.PASSPHRASE_NEEDED,
     Reason.PASSPHRASE_WRONG,
 )
-
-
-class Arriving(Role):
-    """The first call to a table. It is not tried again: whoever typed the address is told."""
-
-    def __init__(self, node_state: NodeState, address: str, port: int) -> None:
-        super().__init__(node_state)
-        self._call = self.links.dial(address, port, b"", limits.HANDSHAKE_TIME)
-
-    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
-        if link is self._call and isinstance(frame, f.Welcome) and frame.lobby.host == link.key:
-            self.event = HostFound(link, frame)
-        else:
-            self.event = Stopped(Problem(Reason.NOT_A_TABLE))
-        return True
-
-    def lost(self, link: Link, problem: Problem | None) -> None:
-        if link is self._call:
-            self.event = Stopped(problem or Problem(Reason.UNREACHABLE))
-
-    def ask(self, request: f.Request | f.Say) -> None:
-        """There is nobody to ask yet."""
 
 
 class Searching(Role):

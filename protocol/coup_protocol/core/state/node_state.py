@@ -38,7 +38,6 @@ class NodeState:
         self.previous: Replica | None = None  # for those who missed its end
         self.levels: dict[str, str] = {}  # of added bots, by name. Never from the network.
         self.autopilot = False  # set by its own player: the host cannot hand a seat to a bot
-        self.hosting = False
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.election = Election(lambda: self.links.now)
         self.host_contact = HostContact(now)
