@@ -23,7 +23,8 @@ _Frame = TypeVar("_Frame", Hello, Greeting, Knock, Join, Offer)
 
 
 def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
-    links, hello = node_state.links, Hello(node_state.me, _nonce(node_state))
+    links, config = node_state.links, node_state.config
+    hello = Hello(node_state.me, _nonce(node_state))
     links.send_bytes(link, framed(BANNER))
     links.send(link, hello)
     check_banner((yield), link.address)
@@ -32,50 +33,36 @@ def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
     proven = is_signed(greeting.key, "listener", transcript, greeting.proof)
     if not proven or link.key not in (b"", greeting.key):
         raise ProtocolError(Reason.NOT_PROVEN)
-    link.key, confirmation = greeting.key, b""
+    link.key, confirmation, passphrase = greeting.key, b"", node_state.passphrase
     if greeting.locked:
-        if not node_state.passphrase:
+        if not passphrase:
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)
-        # An exchange lets the listener test a guess too, and a lost table is called many times.
+        # Each exchange lets the listener test one guess, and a lost table is called many times.
         node_state.guesses.count(link.address, node_state.now)
-        exchange = PassphraseExchange(
-            node_state.passphrase, transcript, node_state.config.entropy, caller=True
-        )
+        exchange = PassphraseExchange(passphrase, transcript, config.entropy, caller=True)
         links.send(link, Knock(exchange.share))
         knock = expect(Knock, (yield))
         confirmation = exchange.finish(knock.share)
         exchange.check(knock.confirmation)
         node_state.guesses.was_right(link.address)
-    elif node_state.passphrase and not (
-        node_state.config.calls_first_host_only or node_state.knows(link.key)
-    ):
-        raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)  # or an impostor need only not ask for it
+    elif passphrase and not (config.calls_first_host_only or node_state.knows(link.key)):
+        # An impostor who lacks the passphrase could otherwise pass by simply not asking for it.
+        raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)
     offers = _both_are_marked(hello.nonce, greeting.nonce)
     proof = node_state.key.sign("caller", transcript)
     position = node_state.position if offers else node_state.position_for(link)
-    links.send(
-        link,
-        Join(
-            proof,
-            node_state.config.wish,
-            node_state.port,
-            position,
-            node_state.election.promised,
-            confirmation,
-        ),
-    )
+    promised = node_state.election.promised
+    links.send(link, Join(proof, config.wish, node_state.port, position, promised, confirmation))
     if offers:
         links.send(link, _offer(node_state))
         link.lift_limits()  # The listener's offer comes with its welcome, and perhaps a whole log.
-        link.extensions = node_state.config.extensions.intersection(
-            expect(Offer, (yield)).extensions
-        )
+        link.extensions = config.extensions.intersection(expect(Offer, (yield)).extensions)
 
 
 def answer(
     node_state: NodeState, link: Link, certificate: bytes, is_hosting: Callable[[], bool]
 ) -> Handshake:
-    links = node_state.links
+    links, config = node_state.links, node_state.config
     banner = yield
     links.send_bytes(link, framed(BANNER))
     check_banner(banner, link.address)
@@ -86,18 +73,14 @@ def answer(
     transcript = _transcript(certificate, hello, key, nonce, table)
     asked = is_hosting() and not node_state.knows(hello.key)
     passphrase = node_state.passphrase_to_ask(local=link.local) if asked else ""
-    proof, card = (
-        node_state.key.sign("listener", transcript),
-        node_state.card if is_hosting() else None,
-    )
+    proof = node_state.key.sign("listener", transcript)
+    card = node_state.card if is_hosting() else None
     links.send(link, Greeting(key, nonce, table, proof, card, locked=bool(passphrase)))
     exchange = None
     if passphrase:
         knock = expect(Knock, (yield))
         node_state.guesses.count(link.address, node_state.now)
-        exchange = PassphraseExchange(
-            passphrase, transcript, node_state.config.entropy, caller=False
-        )
+        exchange = PassphraseExchange(passphrase, transcript, config.entropy, caller=False)
         links.send(link, Knock(exchange.share, exchange.finish(knock.share)))
     join = expect(Join, (yield))
     if not is_signed(hello.key, "caller", transcript, join.proof):
@@ -106,11 +89,9 @@ def answer(
         exchange.check(join.confirmation)
         node_state.guesses.was_right(link.address)
     if _both_are_marked(hello.nonce, nonce):
-        link.extensions = node_state.config.extensions.intersection(
-            expect(Offer, (yield)).extensions
-        )
+        link.extensions = config.extensions.intersection(expect(Offer, (yield)).extensions)
         links.send(link, _offer(node_state))
-    # The table may have changed since the greeting, so a stranger's way in is looked at again.
+    # Checked again, or a stranger could wait in mid-handshake and slip past a new passphrase.
     if not node_state.knows(hello.key):
         if not is_hosting():
             raise ProtocolError(Reason.NOT_HOSTING)

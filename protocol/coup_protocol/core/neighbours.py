@@ -27,7 +27,7 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 _LAG = 1.0  # how long the host may take over an entry or an answer, before others are asked
 _SOON = 0.2  # between two reports of progress to a machine that depends on them
 _BATCH_RATE = (8.0, 40)  # of entries to a neighbour, which keeps within its MESSAGE_RATE
-_MOST_AT_ONCE = 600  # likewise; and more than MARK_RATE lets two logs part by before that shows
+_MOST_AT_ONCE = 600  # likewise. MARK_RATE keeps a host from putting a neighbour further behind.
 
 
 @dataclass
@@ -36,7 +36,7 @@ class _Neighbour:
     sent_at: float = -inf
     ahead: tuple[Position, float] | None = None  # where its log was and this one's is not, and when
     fetched: tuple[Position, float] | None = None
-    sender: LogSender | None = None
+    log_sender: LogSender | None = None
     has_left: bool = False
     batches: Bucket = field(default_factory=lambda: Bucket(_BATCH_RATE))
 
@@ -47,7 +47,7 @@ class Neighbours:
         self._neighbours: dict[Link, _Neighbour] = {}
         self._complaint: tuple[Complaint, bytes] | None = None
         self._passed_at: dict[bytes, float] = {}  # by answer
-        self._told_of_relay_at = -inf
+        self._relay_notified_at = -inf
 
     def handles(self, link: Link, frame: AnyFrame, role: Role) -> bool:
         """Whether the frame is for this class, and not for the role."""
@@ -68,9 +68,8 @@ class Neighbours:
             case f.Entry() if not self._take(link, frame, role):
                 return False
             case f.Fetch() if not role.is_host:
-                self._neighbours[link].sender = LogSender(
-                    self._node_state, link, frame.position, whole=True
-                )
+                log_sender = LogSender(self._node_state, link, frame.position, whole=True)
+                self._neighbours[link].log_sender = log_sender
             case f.Submit():
                 self._hold(link, frame.message, role)
         role.review()
@@ -80,10 +79,10 @@ class Neighbours:
         """Send a neighbour a few entries, or an answer of this machine's if there is no host."""
         node_state, game, busy = self._node_state, self._node_state.witnessed_game, False
         for neighbour in self._neighbours.values():
-            if neighbour.sender and neighbour.sender.is_done:
-                neighbour.sender = None
-            elif neighbour.sender and neighbour.batches.take(node_state.now):
-                busy |= neighbour.sender.push()
+            if neighbour.log_sender and neighbour.log_sender.is_done:
+                neighbour.log_sender = None
+            elif neighbour.log_sender and neighbour.batches.take(node_state.now):
+                busy |= neighbour.log_sender.push()
         is_relayed = game and game.direct.is_relayed
         if is_relayed and (message := node_state.next_message()):
             self.send_through_guests(message)
@@ -113,7 +112,8 @@ class Neighbours:
     def pass_on_log(self, role: Role) -> None:
         """Before this machine goes: the entries that each neighbour lacks, and any proof of a foul.
 
-        Or the host could stop this machine alone with a foul, and then drop it for its absence.
+        Without the proof, a host could show a foul to this machine alone, so that it stops, and
+        then have the others drop it for its absence.
         """
         game = self._node_state.game
         if game is None:
@@ -143,7 +143,7 @@ class Neighbours:
 
     def _note_contact(self, game: Replica, role: Role) -> None:
         node_state, roster, direct = self._node_state, game.referee.roster, game.direct
-        logs, with_host = {}, []
+        logs, with_host, now = {}, [], node_state.now
         for link in self._neighbours:
             if not link.status or link.key not in roster.machines:
                 continue
@@ -155,21 +155,18 @@ class Neighbours:
             if link.join and link.join.port and not link.local:
                 node_state.addresses.note(link.key, link.address, link.join.port)
         if any(link.established for link in self._links):
-            direct.note_contact(node_state.now)
-        direct.note_links(logs, game.referee, node_state.now)
-        # With fewer, a word that the host is there could be a lie, to keep this machine waiting.
+            direct.note_contact(now)
+        direct.note_links(logs, game.referee, now)
+        # A neighbour could lie that it has the host, to keep this machine from complaining. So
+        # playing through the others takes a majority in reach.
         can_play = is_majority({node_state.me, roster.host, *direct.linked}, roster.machines)
         is_stopped = roster.is_outnumbered or node_state.term_is_over or role.has_host
         has_caught_up = any(direct.is_relayed or not node_state.lacks(log) for log in with_host)
         direct.is_relayed = can_play and has_caught_up and not is_stopped
         if direct.is_relayed:
-            node_state.host_contact.note(node_state.now)
-            if (
-                node_state.now
-                > node_state.host_contact.lost_at + limits.SILENCE
-                > self._told_of_relay_at
-            ):
-                self._told_of_relay_at = node_state.now
+            node_state.host_contact.note(now)
+            if now > node_state.host_contact.lost_at + limits.SILENCE > self._relay_notified_at:
+                self._relay_notified_at = now
                 node_state.notify(Problem(Reason.PLAYING_THROUGH_OTHERS))
 
     def _complain(self, game: Replica, role: Role) -> tuple[bytes, ...]:
@@ -194,16 +191,16 @@ class Neighbours:
         complaints = own + (proof if lacks_proof else ())
         reaches = sorted(game.direct.linked & game.referee.roster.away) if game else ()
         status = Status(node_state.position, role.has_host, term, complaints, tuple(reaches))
-        if status == (told := neighbour.sent):
+        if status == (last := neighbour.sent):
             return
-        is_urgent = told is None or _news_in(told) != _news_in(status)
+        is_urgent = last is None or _news_in(last) != _news_in(status)
         pause = limits.HEARTBEAT if theirs and theirs.has_host else _SOON
         if is_urgent or node_state.now >= neighbour.sent_at + pause:
             neighbour.sent, neighbour.sent_at = status, node_state.now
             self._links.send(link, status)
 
     def _compare_logs(self, link: Link, neighbour: _Neighbour, role: Role) -> None:
-        """Ask for the entries that this log lacks. If the host has made two, that shows it."""
+        """Fetch what this log lacks, so a host can neither keep entries back nor show two logs."""
         node_state, now = self._node_state, self._node_state.now
         if not (neighbour.ahead and node_state.lacks(neighbour.ahead[0])):
             is_ahead = link.status and node_state.lacks(link.status.position)
@@ -223,15 +220,14 @@ class Neighbours:
         else:
             is_wanted = not (node_state.running_game or role.is_host)
         since = node_state.now if role.has_host else node_state.host_contact.last_at
+        arrival = Arrival(node_state.now, since, False, link.id)
         try:
-            return not is_wanted or node_state.take(
-                frame, Arrival(node_state.now, since, False, link.id)
-            )
+            return not is_wanted or node_state.take(frame, arrival)
         except UntrustedEntry:
             return True
 
     def _hold(self, link: Link, raw: bytes, role: Role) -> None:
-        """Pass a message on. If it is an answer, the host must chain it or face a complaint."""
+        """Pass a message on, and keep an answer: a host that ignores it cannot call it late."""
         game, neighbour = self._node_state.witnessed_game, self._neighbours[link]
         with suppress(ProtocolError):  # This machine's log may be behind. It will be sent again.
             signed = Signed.read(raw, Submitted)
@@ -242,7 +238,7 @@ class Neighbours:
                     return
                 game.referee.check(signed)
                 game.direct.hold(signed, game.referee)
-            elif neighbour.has_left:
+            elif neighbour.has_left:  # Only once, or it could flood the host in our name.
                 return
             else:
                 neighbour.has_left = True

@@ -84,16 +84,16 @@ class Node:
         now: float,
         saved: SavedGame,
         listens_at: tuple[str, int] = ("", 0),
-        lead: Standby | None = None,
+        known: Standby | None = None,
     ) -> Self:
-        """`lead` is known to answer for the table. Raises ProtocolError if `saved` is unreadable.
+        """`known` has just answered for the table. Raises ProtocolError if `saved` is unreadable.
 
         Even a former host starts by looking for one: its log may have lost its last entries.
         """
         node_state = NodeState.restored(config, now, saved)
         node_state.listens_at = listens_at
-        if lead:
-            node_state.addresses.note(lead.machine, lead.address, lead.port)
+        if known:
+            node_state.addresses.note(known.machine, known.address, known.port)
         return cls(node_state, Searching(node_state))
 
     @property
@@ -171,7 +171,7 @@ class Node:
                 link.receive(data, now)
             except ProtocolError as error:
                 with self._handling():
-                    self._close_link(link, error.problem, tell=True)
+                    self._close_link(link, error.problem, farewell=True)
                 return True
         return bool(link and link.inbox)
 
@@ -226,10 +226,8 @@ class Node:
             game.seats.may_open_seeds = consent
 
     def say(self, now: float, text: str) -> None:
-        if self._node_state.lobby:
-            self.ask(
-                now, f.Say(sign(self._node_state.key, Chat(self._node_state.lobby.table, text)))
-            )
+        if lobby := self._node_state.lobby:
+            self.ask(now, f.Say(sign(self._node_state.key, Chat(lobby.table, text))))
 
     def ask(self, now: float, request: f.Request | f.Say) -> None:
         self._links.now = now
@@ -251,7 +249,7 @@ class Node:
         self._links.now = now
         if not self.ending:
             with self._handling():
-                self._say_goodbye(trusting=True)
+                self._send_leave(trusting=True)
                 self._role.event = Stopped(None)
 
     def suspend(self) -> None:
@@ -283,7 +281,7 @@ class Node:
             if link.established and not link.dialled:
                 self._links.send(link, f.Refusal(error.problem))
             else:
-                self._close_link(link, error.problem, tell=not link.dialled)
+                self._close_link(link, error.problem, farewell=not link.dialled)
         link.pop()
         return True
 
@@ -301,7 +299,7 @@ class Node:
             return self._neighbours.read(link, frame, self._role)
         return self._role.read(link, frame, arrived)
 
-    def _say_goodbye(self, *, trusting: bool) -> None:
+    def _send_leave(self, *, trusting: bool) -> None:
         game = self._node_state.witnessed_game
         if game and not self._role.has_host:
             self._neighbours.send_through_guests(game.seats.sign_leave(trusting=trusting))
@@ -320,9 +318,9 @@ class Node:
             self._neighbours.update(self._role)
 
     def _close_link(
-        self, link: Link, problem: Problem | None, *, tell: bool = False, dead: bool = False
+        self, link: Link, problem: Problem | None, *, farewell: bool = False, dead: bool = False
     ) -> None:
-        self._links.close(link, problem if tell else None, dead=dead)
+        self._links.close(link, problem if farewell else None, dead=dead)
         if not self.ending:
             self._role.lost(link, problem)
             if not self._role.event:
@@ -330,20 +328,20 @@ class Node:
 
     def _run_timer(self) -> None:
         """A seat's own program plays its default move: the host never moves for anybody."""
-        node_state, game = self._node_state, self._node_state.running_game
+        now, game = self._links.now, self._node_state.running_game
         if game is None:
             return
         play, deadlines = game.referee.play, game.deadlines
-        # A log that is merely behind, after a power cut, has been filled up by now.
+        # A log that lacks a step which this machine has answered would let the host ask again,
+        # knowing the answer. One that was merely behind, after a power cut, has caught up by now.
         if deadlines.time_in_step > limits.SILENCE and not game.seats.can_continue_in(game.referee):
             raise ProtocolError(Reason.REWOUND)
+        # Seeds wait for the winner's, or a false ending could open them while the game goes on.
         if play.state.winner is not None:
             patience = (play.time_allowed or 0) + limits.STALL_SLACK / 2
             game.seats.waits_for_winner = deadlines.time_in_step < patience
         countdown = deadlines.countdown(game.referee)
-        if countdown and (
-            node_state.now >= countdown.ends or deadlines.am_i_late(game.referee, node_state.now)
-        ):
+        if countdown and (now >= countdown.ends or deadlines.am_i_late(game.referee, now)):
             game.seats.run_out_of_time()
 
     @contextmanager
@@ -360,7 +358,7 @@ class Node:
             self._node_state.notify(error.problem)
             return
         if error.problem.reason is Reason.REWOUND:
-            self._say_goodbye(trusting=False)  # so that the others need not wait out the grace
+            self._send_leave(trusting=False)  # so that the others need not wait out the grace
         if self._node_state.game:
             self._node_state.game.stop(error.problem)
         self._role.event = Stopped(error.problem)
@@ -393,7 +391,7 @@ class Node:
             node_state.consent.follow(node_state.game)
         if game:
             game.deadlines.run_clock(self._role.contact is Contact.TOGETHER, node_state.now)
-            has_player = node_state.config.wish and node_state.config.wish.kind is not Kind.BOT
+            has_player = self.config.wish and self.config.wish.kind is not Kind.BOT
             if game.referee.play.asks_to_open and not (has_player and game.seats.is_asked_to_open):
                 game.seats.run_out_of_time()  # With nobody to ask, the seeds stay closed.
 

@@ -1,4 +1,4 @@
-"""The host's open lines: who is on them, what they have been sent, and how fast they may talk."""
+"""The machines that follow this host: what each has been sent, and how fast it may ask."""
 
 from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.link.links import Link
@@ -19,7 +19,7 @@ class Followers:
     @property
     def present(self) -> set[bytes]:
         """The machines in reach, this one included."""
-        return {self._node_state.me, *(k for k, f in self._senders.items() if f.link.open)}
+        return {self._node_state.me, *(k for k, s in self._senders.items() if s.link.open)}
 
     @property
     def old_copies(self) -> set[bytes]:
@@ -45,12 +45,10 @@ class Followers:
         senders = [sender for key, sender in self._senders.items() if key in players]
         spectators = (sender for key, sender in self._senders.items() if key not in players)
         senders += (sender for sender in spectators if to_all or sender.is_far_behind)
-        return any([sender.push() for sender in senders])  # noqa: C419 (every sender has to be pushed)
+        return any([sender.push() for sender in senders])  # noqa: C419 (all have to push)
 
     def broadcast(self, frame: Tagged) -> None:
-        self._node_state.links.send_to_all(
-            (sender.link for sender in self._senders.values()), frame
-        )
+        self._node_state.links.send_to_all((each.link for each in self._senders.values()), frame)
 
     def count_request(self, asker: bytes, *, chat: bool) -> None:
         """Count a request or a line of chat, or raise ProtocolError if there were too many."""

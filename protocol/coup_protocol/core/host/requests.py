@@ -42,16 +42,15 @@ def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
 def with_bot(node_state: NodeState, lobby: Lobby, level: str) -> Lobby:
     """Seat a bot that this machine will run."""
     taken = {member.name for member in lobby.members}
-    name = Random(node_state.config.entropy(8)).choice(
-        [n for n in NAMES if n not in taken] or NAMES
-    )
+    free = [name for name in NAMES if name not in taken]
+    name = Random(node_state.config.entropy(8)).choice(free or NAMES)
     lobby = lobbies.add_bot(lobby, node_state.me, name, level)
     node_state.levels[lobby.members[-1].name] = level
     return lobby
 
 
 def _may_name(node_state: NodeState, asker: bytes, level: str) -> bool:
-    """A plug-in is code, so only this machine's own player may name one."""
+    """Only this machine's own player may name a plug-in, or a guest could run code here."""
     return asker == node_state.me or level in (*LEVELS, *YARDSTICKS)
 
 

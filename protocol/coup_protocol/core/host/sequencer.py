@@ -1,4 +1,7 @@
-"""The host's part in a game: it puts messages in order, and says who is missing or gone."""
+"""The host's part in a game: it puts messages in order, and decides when a seat is dropped.
+
+Every machine checks such a drop: `judge/rulings.py` its witnesses, `local/replica.py` its time.
+"""
 
 from contextlib import suppress
 
@@ -44,6 +47,7 @@ class Sequencer:
         if (last := self._node_state.previous) and signed.message.game == last.id:
             raise ProtocolError(Reason.TOO_LATE)
         referee.check(signed)
+        # The larger side may be playing on under a new host, whose log would lack this answer.
         if referee.roster.is_outnumbered and isinstance(signed.message, Answer):
             self._held[signed.message.seat] = signed
         else:
@@ -74,7 +78,7 @@ class Sequencer:
         return bool(message)
 
     def mark_and_drop_seats(self, present: set[bytes]) -> None:
-        """Start, end and run out the guests' graces."""
+        """Mark the guests that are away or late, and drop the seats of any whose grace is over."""
         referee, me = self.game.referee, self._node_state.me
         for guest in referee.roster.machines:
             if guest != me and not referee.is_closed:
@@ -91,8 +95,8 @@ class Sequencer:
         if not self.game.referee.start.is_witnessed:
             return Gone(game, guest) if self.going_on_alone or not roster.is_outnumbered else None
         current = Witness(game, guest, roster.mark_heads[guest])
-        said = (self._witnesses.get((guest, signer)) for signer in roster.machines)
-        witnesses = [each for each in said if each and each.message == current]
+        held = (self._witnesses.get((guest, signer)) for signer in roster.machines)
+        witnesses = [each for each in held if each and each.message == current]
         if is_majority([roster.host, *(each.author for each in witnesses)], roster.machines):
             return WitnessedGone(game, guest, tuple(each.raw for each in witnesses))
         return Gone(game, guest) if self.going_on_alone and roster.is_mostly_marked else None
@@ -108,12 +112,10 @@ class Sequencer:
             returns = self._returns.setdefault(guest, Bucket(limits.RETURN_RATE))
             if referee.start.is_witnessed and not returns.take(self._node_state.now):
                 return
-            # Coming back starts its clock again, but only once: it must not buy time for ever.
+            # Coming back restarts its time once a step, or it could stall for ever by redialling.
             if self._fresh_starts.get(guest, (b"",))[0] == referee.play.after:
-                is_late = self._is_late(guest)
-                self.chain_own(
-                    Missing(game, guest, stalling=True) if is_late else Back(game, guest)
-                )
+                stalling = Missing(game, guest, stalling=True)
+                self.chain_own(stalling if self._is_late(guest) else Back(game, guest))
                 return
             self.chain_own(Back(game, guest))
             self._fresh_starts[guest] = referee.play.after, self._node_state.now

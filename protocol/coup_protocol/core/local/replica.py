@@ -1,5 +1,6 @@
 """This machine's copy of one game: its log, its record, and its seats."""
 
+from contextlib import suppress
 from math import inf
 from typing import NamedTuple
 
@@ -25,8 +26,9 @@ from coup_protocol.wire.lobby import Timers
 from coup_protocol.wire.messages import Back, Gone, HandOver, Missing
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
-# An honest host's warning can reach a guest late, but not by more than this.
+# An honest host's `missing` can reach a guest late, but not by more than this.
 _LARGEST_DELAY = 3 * limits.SILENCE
+# A rival is a log that parts from this one. These bound the memory that a liar can fill with them.
 _LONGEST_RIVAL = 1000  # entries
 _LARGEST_RIVAL = limits.MAX_MESSAGE - 1024  # bytes of an entry that an objection can quote
 _MOST_RIVALS = 16
@@ -109,11 +111,9 @@ class Replica:
 
     def restore(self, entries: list[bytes], now: float) -> None:
         """Take in as much of a saved log as holds. The host has the rest."""
-        try:
+        with suppress(ProtocolError):
             for entry in entries[1:]:
                 self.referee.append(entry)
-        except ProtocolError:
-            pass
         self.direct.note_restart()
         self._observe_log(Arrival(now, -inf, live=False))
 
@@ -138,7 +138,7 @@ class Replica:
                 self._diverge(index, entry, arrival)
         elif index > len(chain) or self.referee.is_closed:
             raise UntrustedEntry(index)
-        elif self._is_early(entry, arrival):
+        elif self._drops_too_early(entry, arrival):
             return False
         else:
             self.append(entry, arrival)
@@ -175,47 +175,48 @@ class Replica:
 
     def _must_wait(self, index: int, entry: bytes, now: float) -> bool:
         signed = read_entry(entry)
+        # After an outage the first machine to be heard may be a liar, with a log in which the rest
+        # are dropped. Such an entry waits until the rest have had time to show that they are there.
         if signed and self.direct.is_just_back(now):
             is_new = entry not in self.referee.chain.entries[index : index + 1]
-            if is_new and (
-                type(signed.message) is Gone or _goes_on_alone(signed, self.referee.roster)
-            ):
+            if is_new and _drops_unwitnessed(signed, self.referee.roster):
                 return True
         # Marks cost a host nothing. With thousands it could fill the record, or put a log that it
         # keeps from one player beyond what the others can pass on in time.
         is_mark = signed and isinstance(signed.message, Missing | Back)
-        is_next = index == len(self.referee.chain)
-        if (
-            is_mark
-            and is_next
-            and self.referee.may_branch_at(index, entry)
-            and not self._marks.take(now)
-        ):
+        is_next = is_mark and index == len(self.referee.chain)
+        if is_next and self.referee.may_branch_at(index, entry) and not self._marks.take(now):
             self.direct.flooded_at = now
             return True
         return False
 
-    def _is_early(self, entry: bytes, arrival: Arrival) -> bool:
-        """Whether the entry drops a machine that this one has not yet seen silent for the grace."""
+    def _drops_too_early(self, entry: bytes, arrival: Arrival) -> bool:
+        """Whether the entry drops a machine whose grace is not over by this machine's own clock.
+
+        A log has no times, so the referee cannot stop a host that says `missing` and then `gone` at
+        once, to put out a player who is there.
+        """
         referee, roster, signed = self.referee, self.referee.roster, read_entry(entry)
         if signed and _goes_on_alone(signed, roster) and not self.may_be_left_out(arrival):
             raise UntrustedEntry(len(referee.chain))
-        if not (signed and isinstance(word := signed.message, Gone)):
+        if not (signed and isinstance(gone := signed.message, Gone)):
             return False
         try:
             referee.check(signed)
         except ProtocolError:
             return False  # A foul need not wait.
-        left = self.deadlines.grace_left(word.machine, arrival.now)
+        left = self.deadlines.grace_left(gone.machine, arrival.now)
         is_hasty = arrival.live and left > _LARGEST_DELAY
         if not referee.start.is_witnessed:
-            knows_better = word.machine == self._key.public and self.deadlines.was_falsely_marked
-            if is_hasty or (arrival.live and knows_better):
-                names = map(referee.verified.name_of, (roster.host, word.machine))
+            was_here = gone.machine == self._key.public and self.deadlines.was_falsely_marked
+            if is_hasty or (arrival.live and was_here):
+                names = map(referee.verified.name_of, (roster.host, gone.machine))
                 raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
-        elif self.counts_me and type(word) is Gone:
+        elif self.counts_me and type(gone) is Gone:
+            # No witnesses, though most are in reach. This machine could not prove that, and if it
+            # stopped it would be dropped too, so it only refuses the entry.
             is_false = is_hasty or (left <= 0 and self.has_majority(arrival.now))
-            if is_false:  # To stop on what it cannot prove would get this machine dropped as well.
+            if is_false:
                 raise UntrustedEntry(len(referee.chain))
         return left > 0
 
@@ -226,6 +227,7 @@ class Replica:
         self._extend(Referee.from_entries(self.referee.chain.entries[:index]), entry, arrival)
 
     def _stop_if_forked(self, index: int, entry: bytes) -> None:
+        """Two entries that a host signed for one place prove that it shows two logs."""
         place = self.referee.index_of_rival(index, entry)
         if len(entry) <= _LARGEST_RIVAL and (fork := self.referee.fork(place, entry)):
             self.evidence = place, entry
@@ -233,9 +235,13 @@ class Replica:
             raise fork
 
     def _extend(self, rival: Referee, entry: bytes, arrival: Arrival) -> None:
-        """Another log replaces this one only once it has shown a later hand-over."""
+        """Another log replaces this one only once it has shown a later hand-over.
+
+        Nor may it drop anybody unwitnessed while this machine sees the game go on: a minority could
+        drop the rest in a log of its own, and then elect itself.
+        """
         signed = read_entry(entry)
-        drops = signed and (type(signed.message) is Gone or _goes_on_alone(signed, rival.roster))
+        drops = signed and _drops_unwitnessed(signed, rival.roster)
         is_endless = len(rival.chain) > len(self.referee.chain) + _LONGEST_RIVAL
         if is_endless or (drops and not self.may_be_left_out(arrival)):
             raise UntrustedEntry(len(rival.chain))
@@ -254,6 +260,7 @@ class Replica:
             self._adopt(rival, arrival)
 
     def _is_rewound_by(self, rival: Referee) -> bool:
+        """A new host must not take back a move of ours, having seen the card that it showed."""
         # What the old host chains once its term is over can be missing from any honest log.
         is_over = self.complaints.term > self.referee.roster.term
         length = self.complaints.log_length if is_over else len(self.referee.chain)
@@ -268,6 +275,10 @@ class Replica:
     def _write(self, data: bytes) -> None:
         self._out.append(WriteRecord(self.tag, self.label.played_at, self._size, data))
         self._size += len(data)
+
+
+def _drops_unwitnessed(signed: Signed, roster: Roster) -> bool:
+    return type(signed.message) is Gone or _goes_on_alone(signed, roster)
 
 
 def _goes_on_alone(signed: Signed, roster: Roster) -> bool:

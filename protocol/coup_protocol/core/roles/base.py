@@ -50,7 +50,7 @@ class Role:
 
     @property
     def grace_is_over(self) -> bool:
-        """Whether this side is the smaller one, and the others' grace is over."""
+        """Whether this side is too small to drop the others, and their grace is over."""
         game, now = self.node_state.running_game, self.node_state.now
         if not game:
             return False
@@ -78,7 +78,7 @@ class Role:
         """Another machine has told of a later term, or has passed on entries."""
 
     def called(self, link: Link) -> None:
-        """A machine has called this one. Unless this is the host, it waits on the line."""
+        """A machine has called this one. Unless this is the host, its link stays open."""
 
     def lost(self, link: Link, problem: Problem | None) -> None:
         """A link has closed."""

@@ -46,6 +46,7 @@ class Campaign:
         assert node_state.lobby
         if link not in self._undecided or self._source:
             return
+        # The hand-over quotes each vote, and a padded one would make it too large for the log.
         if 0 < len(ballot.vote) <= limits.MAX_VOTE:
             try:
                 signed = read_vote(ballot.vote, node_state.lobby.table, self.term, node_state.me)
@@ -64,10 +65,9 @@ class Campaign:
         if link is not self._source:
             return True
         self._deadline = node_state.now + limits.SILENCE
+        arrival = Arrival(node_state.now, node_state.host_contact.last_at, False, link.id)
         try:
-            return node_state.take(
-                frame, Arrival(node_state.now, node_state.host_contact.last_at, False, link.id)
-            )
+            return node_state.take(frame, arrival)
         except UntrustedEntry:
             self._give_up_on(link)
             return True
@@ -83,7 +83,8 @@ class Campaign:
         if not self._has_enough_votes(self._votes):
             self.won = False
         elif node_state.witnessed_game:
-            # Its neighbours bring it what there is. A claim to have more must not hold it up.
+            # Neighbours pass on every real entry. A voter could claim a longer log and never send
+            # it, to block the election, so votes from beyond this log are left out.
             if self._has_enough_votes(self._within_log()):
                 self.won = self._hand_over()
             elif node_state.now > self._deadline + limits.SILENCE:
@@ -119,7 +120,7 @@ class Campaign:
         node_state, game = self._node_state, self._node_state.running_game
         if game is None:
             return True
-        if game.complaints.term > self.term:
+        if game.complaints.term > self.term:  # A majority has already asked for a later host.
             return False
         if not game.seats.can_continue_in(game.referee):
             raise ProtocolError(Reason.REWOUND)

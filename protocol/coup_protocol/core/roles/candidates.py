@@ -11,7 +11,7 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire.frames import Canvass
 
 STAGGER = 1.5  # that each machine leaves to each one before it in the order of succession
-_BETWEEN_TRIES = 6.0  # between two tries of one candidate
+_BETWEEN_TRIES = 6.0  # of one candidate
 _TIME_TO_STOP = 1.5  # for all in reach to say that they have stopped signing, and where
 _TIME_TO_WIN = 5.0  # that the candidate of a term has
 
@@ -34,7 +34,7 @@ class CandidatesByWaiting:
         return canvass.alone or self._node_state.now >= self._began + PATIENCE * len(ahead)
 
     def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
-        """A candidate that had this vote and did not become the host lets the others try first."""
+        """Not twice in a row, or one could win every election and never take up the role."""
         return self._node_state.now >= self._voted_at.get(candidate, -inf) + _BETWEEN_TRIES
 
     def note_vote(self, candidate: bytes) -> None:
@@ -46,17 +46,9 @@ class CandidatesByWaiting:
             self._highest_term = max(self._highest_term, term)
 
     def stand_if_due(self, *, alone: bool) -> Campaign | None:
-        node_state, me, order = (
-            self._node_state,
-            self._node_state.me,
-            self._node_state.electorate,
-        )
-        callers = {
-            k: link
-            for k, link in node_state.links.callers.items()
-            if not node_state.election.distrusts(k)
-        }
-        here = [key for key in order if key == me or key in callers]
+        node_state, me, order = self._node_state, self._node_state.me, self._node_state.electorate
+        election, callers = node_state.election, node_state.links.callers
+        here = [k for k in order if k == me or (k in callers and not election.distrusts(k))]
         if me not in here or not (alone or is_majority(here, order)):
             self._able_since = None
             return None
@@ -69,17 +61,9 @@ class CandidatesByWaiting:
         voters = [callers[key] for key in here if key != me]
         for voter in voters:
             self.note_term(voter.join.promised if voter.join else 0)
-        term = (
-            max(
-                self._highest_term,
-                node_state.election.promised,
-                node_state.term,
-                node_state.least_term,
-            )
-            + 1
-        )
+        term = max(self._highest_term, election.promised, node_state.term, node_state.least_term)
         self._not_before = node_state.now + _BETWEEN_TRIES + PATIENCE
-        return Campaign(node_state, Canvass(term, alone), voters)
+        return Campaign(node_state, Canvass(term + 1, alone), voters)
 
     def _known_to_be_away(self) -> set[bytes]:
         assert self._node_state.lobby
@@ -97,11 +81,8 @@ class CandidatesByTerm:
     @property
     def next_in_reach(self) -> int:
         """The next term whose candidate this machine can call, and that has not had its chance."""
-        node_state, referee, complaints = (
-            self._node_state,
-            self._game.referee,
-            self._game.complaints,
-        )
+        node_state, complaints = self._node_state, self._game.complaints
+        referee = self._game.referee
         is_overdue = node_state.now > complaints.since + _TIME_TO_WIN
         is_spent = is_overdue or node_state.election.promised > complaints.term
         first = max(node_state.term + 1, node_state.least_term + is_spent)
@@ -112,31 +93,22 @@ class CandidatesByTerm:
         return self._all_have_stopped()
 
     def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
+        """Only the machine whose turn it is, or a cheat could take the role by asking first."""
         is_next = canvass.term == self._game.complaints.term
         return is_next and candidate == candidate_of(canvass.term, self._game.referee)
 
     def stand_if_due(self) -> Campaign | None:
-        node_state, me, complaints = (
-            self._node_state,
-            self._node_state.me,
-            self._game.complaints,
-        )
-        canvass = Canvass(complaints.term)
-        if canvass.term <= max(node_state.election.promised, node_state.term) or not self.may_stand(
-            me, canvass
-        ):
+        node_state, me, complaints = self._node_state, self._node_state.me, self._game.complaints
+        canvass, electorate = Canvass(complaints.term), node_state.electorate
+        is_new = canvass.term > max(node_state.election.promised, node_state.term)
+        if not (is_new and self.may_stand(me, canvass)):
             return None
-        voters = {
-            k: link for k, link in node_state.links.callers.items() if k in node_state.electorate
-        }
+        voters = {key: link for key, link in node_state.links.callers.items() if key in electorate}
         have_called = self._game.direct.linked <= voters.keys()
         has_waited = have_called or node_state.now > complaints.since + PATIENCE
-        is_due = has_waited and is_majority([me, *voters], node_state.electorate)
-        return (
-            Campaign(node_state, canvass, voters.values())
-            if is_due and self._all_have_stopped()
-            else None
-        )
+        if has_waited and is_majority([me, *voters], electorate) and self._all_have_stopped():
+            return Campaign(node_state, canvass, voters.values())
+        return None
 
     def _could_host(self, key: bytes) -> bool:
         node_state = self._node_state
@@ -146,7 +118,8 @@ class CandidatesByTerm:
     def _all_have_stopped(self) -> bool:
         """Whether this log has all that anybody in reach has signed, or will, in the old term.
 
-        Every voter waits for that, so the new host's log cannot take back a card that was shown.
+        Every voter waits for that. Otherwise a host could end its term just as a few have answered
+        entries that only they saw, and the new log, lacking those, would cost them their seats.
         """
         node_state, complaints = self._node_state, self._game.complaints
         if node_state.now >= complaints.since + _TIME_TO_STOP:
@@ -157,8 +130,5 @@ class CandidatesByTerm:
             if link.status and link.status.next_term >= complaints.term
             if not node_state.lacks(link.status.position)
         }
-        in_reach = {
-            *self._game.direct.linked,
-            *filter(self._redial.may_answer, node_state.electorate),
-        }
-        return in_reach <= stopped
+        may_answer = filter(self._redial.may_answer, node_state.electorate)
+        return {*self._game.direct.linked, *may_answer} <= stopped

@@ -30,7 +30,7 @@ class Following(Role):
         super().__init__(node_state)
         self._host = self.host_link = link
         self._redial = Redial(node_state, _RETRY)
-        self._lobby = welcome.lobby  # believed only once the log bears its host out
+        self._lobby = welcome.lobby  # believed only once the log names its sender as the host
         self._goal = welcome.position
         self._caught_up = False
         self._deadline = node_state.now + 2 * limits.SILENCE  # for catching up
@@ -40,7 +40,7 @@ class Following(Role):
         self._testified: set[Witness] = set()
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
-        # Until the lobby gives up on a player, no game starts without it and its name is kept.
+        # While the lobby keeps a player's seat, it can neither miss a game nor lose its name.
         is_late = node_state.now - node_state.host_contact.last_at >= node_state.seat_kept_for
         self._is_newcomer = is_late or node_state.lobby is None
         node_state.consent.note_welcome(welcome.lobby, is_newcomer=self._is_newcomer)
@@ -83,7 +83,8 @@ class Following(Role):
         elif game and game.counts_me and not self._host.inbox:
             self._warn_if_answer_is_held_back(game)
             self._testify(game)
-            # Nobody can declare a host gone, only replace it. One guest is too few to complain.
+            # A stalling host is replaced by a majority's complaints. Where there can be none, as
+            # with a single guest, hanging up is the only way not to wait for ever.
             can_complain = game.is_witnessed and len(game.referee.roster.machines) > 2
             if not can_complain and game.direct.host_is_stalling(game.referee, now):
                 self._distrust(for_good=True)
@@ -128,7 +129,7 @@ class Following(Role):
 
     @property
     def _reaches_other_guests(self) -> bool:
-        """A host must not send away a player who is in touch with others, and then drop them."""
+        """Then it ignores a final farewell, by which a host could send it away and drop it."""
         game = self.node_state.witnessed_game
         return bool(game and game.direct.linked - {self._host.key})
 
@@ -157,7 +158,7 @@ class Following(Role):
         return taken
 
     def check_progress(self) -> None:
-        """Once the log is where the host said, see that it bears the host out."""
+        """Once the log is where the welcome said, check that it names the sender as its host."""
         node_state, goal, game = self.node_state, self._goal, self.node_state.game
         if goal.length and not (game and game.referee.begins_with(goal)):
             return
@@ -179,14 +180,12 @@ class Following(Role):
 
     def _adopt(self, lobby: Lobby) -> None:
         node_state, self._lobby = self.node_state, lobby
-        # This machine may have to carry on from it, as the next host.
+        # This machine may be the next host, and would be blamed for a false lobby that it kept.
         is_false = not is_sound(lobby) or self._renames_somebody(lobby)
         if is_false and node_state.lobby and node_state.witnessed_game:
             # The game needs no lobby, and the fault may be an earlier host's.
-            is_false, lobby = (
-                False,
-                replace(node_state.lobby, host=lobby.host, term=node_state.term),
-            )
+            is_false = False
+            lobby = replace(node_state.lobby, host=lobby.host, term=node_state.term)
         if is_false:
             self._distrust()
         elif self._caught_up:
@@ -200,18 +199,15 @@ class Following(Role):
                 node_state.addresses.learn(lobby, keep=game.direct.heard_at if game else ())
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
-        """Not even this player's number may change, to make room for a namesake."""
-        node_state = self.node_state
+        """Not even this player's number may change, or a host could give its name to a cheat."""
+        node_state, wish = self.node_state, self.node_state.config.wish
         old, new = (x.member_at(node_state.me) if x else None for x in (node_state.lobby, lobby))
         # An old host lets in look-alikes, whose numbers shift as they come and go.
         is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
         is_renumbered = is_fixed and old and (new is None or new.name != old.name)
-        is_misnamed = (
-            new and node_state.config.wish and not is_form_of(new.name, node_state.config.wish.name)
-        )
-        return bool(is_renumbered or is_misnamed) or node_state.consent.renames_somebody(
-            lobby.members
-        )
+        is_misnamed = new and wish and not is_form_of(new.name, wish.name)
+        renames_another = node_state.consent.renames_somebody(lobby.members)
+        return bool(is_renumbered or is_misnamed or renames_another)
 
     def _explain(self, refusal: Problem) -> None:
         """The host's words could accuse anybody, so the player is told what this machine finds."""
@@ -233,6 +229,7 @@ class Following(Role):
             self._redial.keep_calling(k for k in game.referee.roster.machines if k not in callers)
 
     def _testify(self, game: Replica) -> None:
+        """Sign for the absences that this machine has seen itself. A drop needs most to do so."""
         for key, mark in game.referee.roster.mark_heads.items() if game.is_witnessed else ():
             witness = Witness(game.id, key, mark)
             is_due = game.direct.may_testify(key, game.referee, self.node_state.now)
@@ -245,12 +242,9 @@ class Following(Role):
         if self._unchained is None:
             return
         (after, sent_at), play = self._unchained, game.referee.play
-        is_out = play.after == after and (game.seats.own_seat, after) in game.seats.sent
-        if (
-            not is_out
-            or game.seats.own_seat not in play.waiting
-            or game.referee.roster.is_outnumbered
-        ):
+        seat = game.seats.own_seat
+        is_out = play.after == after and (seat, after) in game.seats.sent
+        if not is_out or seat not in play.waiting or game.referee.roster.is_outnumbered:
             self._unchained = None
         elif self.node_state.now > sent_at + limits.STALL_SLACK:
             self._unchained = None

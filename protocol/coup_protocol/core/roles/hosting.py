@@ -113,19 +113,12 @@ class Hosting(Role):
         self.review()
         self._followers.push()
         self._update_table()
-        node_state, present, game = (
-            self.node_state,
-            self._followers.present,
-            self.node_state.running_game,
-        )
-        at_hand = present.difference(game.referee.roster.missing if game else ())
+        node_state, present = self.node_state, self._followers.present
+        game = node_state.running_game
+        here = present.difference(game.referee.roster.missing if game else ())
         if self.event:
             return
-        if (
-            self.grace_is_over
-            and not node_state.has_player(at_hand)
-            and not node_state.config.is_server
-        ):
+        if self.grace_is_over and not (node_state.has_player(here) or node_state.config.is_server):
             self._close(Reason.OUTNUMBERED)
         elif is_majority(present, node_state.electorate):
             node_state.host_contact.note(node_state.now)
@@ -147,11 +140,7 @@ class Hosting(Role):
         self._followers.hang_up(None if has_successor else Problem(Reason.TABLE_CLOSED))
 
     def _take_over_lobby(self) -> None:
-        node_state, game, me = (
-            self.node_state,
-            self.node_state.running_game,
-            self.node_state.me,
-        )
+        node_state, game, me = self.node_state, self.node_state.running_game, self.node_state.me
         players = game.referee.start.players if game else ()
         playing = [player for player in players if player.machine in node_state.electorate]
         own_bots = [Player(name, me, Kind.BOT, added=True) for name in node_state.levels]
@@ -163,7 +152,8 @@ class Hosting(Role):
             self._lobby = lobbies.grant(lobby, own, ready)
 
     def _may_start(self) -> bool:
-        """An old copy does not say again that it is ready for a table that starts by itself."""
+        # A new host asks everybody again: the old one may have shown it other rules than the rest,
+        # who would leave at its `start`. An old copy is not waited for, as it would never answer.
         waited_for = self._unconfirmed - self._followers.old_copies
         is_confirmed = all(m.ready for m in self._lobby.seated if m.machine in waited_for)
         # Everybody hears that one game is over before the next begins.
@@ -180,10 +170,10 @@ class Hosting(Role):
         try:
             if join.wish:
                 busy = node_state.electorate if node_state.running_game else ()
-                # Guests leave a host that renames a machine, so it must not do so on request.
-                wish = replace(
-                    join.wish, name=node_state.consent.name_of(link.key) or join.wish.name
-                )
+                # Guests leave a host that renames a machine. A caller must not cause that by
+                # coming back under another name.
+                name = node_state.consent.name_of(link.key) or join.wish.name
+                wish = replace(join.wish, name=name)
                 self._lobby = lobbies.admit(self._lobby, link.key, wish, busy)
             elif link.key not in node_state.electorate:
                 raise ProtocolError(Reason.TABLE_CLOSED)
@@ -202,7 +192,9 @@ class Hosting(Role):
         """For a caller that has voted in a later term, and will sign nothing in this one."""
         node_state = self.node_state
         if node_state.witnessed_game:
-            return False  # Its word ends no term. It stays on the line, to show the complaints.
+            # Only a majority's complaints end a term, or any guest could unseat the host by this
+            # claim. The link stays open, so that an honest caller can show those complaints.
+            return False
         has_majority = is_majority([node_state.me, *self.links.callers], node_state.electorate)
         if has_majority and not node_state.running_game:
             self._lobby = replace(self._lobby, term=promised)  # With no log, that needs no votes.
@@ -269,11 +261,7 @@ class Hosting(Role):
 
     def _update_members(self) -> None:
         """Mark who is away, forget those who stay away, and list where the others listen."""
-        node_state, present, me = (
-            self.node_state,
-            self._followers.present,
-            self.node_state.me,
-        )
+        node_state, present, me = self.node_state, self._followers.present, self.node_state.me
         lobby = lobbies.with_presence(self._lobby, present)
         away = {member.machine for member in lobby.members if member.away}
         self._away_since = {key: self._away_since.get(key, node_state.now) for key in away}
@@ -287,20 +275,16 @@ class Hosting(Role):
         for bot in () if node_state.running_game else stray_bots(self._lobby.seated, me):
             self._lobby = lobbies.without(self._lobby, bot.id)
         node_state.addresses.keep(present | kept)
-        standbys = [
-            s for key, s in node_state.addresses.entries.items() if key in (*seated, *counted)
-        ]
-        standbys = [Standby(me, "", node_state.port), *(s for s in standbys if s.machine != me)]
-        self._lobby = replace(self._lobby, standbys=tuple(standbys))
+        listed = {*seated, *counted} - {me}
+        others = [each for key, each in node_state.addresses.entries.items() if key in listed]
+        self._lobby = replace(self._lobby, standbys=(Standby(me, "", node_state.port), *others))
 
     def _start(self) -> None:
-        node_state = self.node_state
+        node_state, config = self.node_state, self.node_state.config
         node_state.old_copies = self._followers.old_copies
         version = 1 if node_state.old_copies else limits.GAME_VERSION
         self._name_old_copies(self.links.callers.values())
-        start = lobbies.first_entry(
-            self._lobby, node_state.config.entropy(16), node_state.config.name, version
-        )
+        start = lobbies.first_entry(self._lobby, config.entropy(16), config.name, version)
         self._lobby = lobbies.started(self._lobby, start)
         node_state.begin(Chain().sign_entry(node_state.key, sign(node_state.key, start)))
         assert node_state.game

@@ -9,7 +9,7 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Welcome
 from coup_protocol.wire.lobby import Lobby
 
-PATIENCE = 1.0  # for a machine to pick up, before the others plan without it
+PATIENCE = 1.0  # for a machine to answer a call, before the others plan without it
 _TIME_TO_PROVE = 3.0  # for the entries to come that show a new host to be one
 
 
@@ -25,13 +25,12 @@ class Redial:
         return [link for link in self._node_state.links.calls.values() if link.established]
 
     def may_answer(self, key: bytes) -> bool:
-        """Whether that machine has picked up, or the first call to it has only just been made."""
+        """Whether that machine has answered, or the first call to it has only just been made."""
         node_state, call = self._node_state, self._node_state.links.calls.get(key)
         if call is None or node_state.election.distrusts(key):
             return False
-        return call.established or (
-            key not in self._failed and node_state.now < self._began + PATIENCE
-        )
+        is_new = key not in self._failed and node_state.now < self._began + PATIENCE
+        return call.established or is_new
 
     def note_loss(self, link: Link) -> None:
         if link.dialled:
@@ -40,15 +39,10 @@ class Redial:
     def keep_calling(self, keys: Iterable[bytes]) -> None:
         node_state, calls = self._node_state, self._node_state.links.calls
         if node_state.config.is_server:
-            return  # A standby's address is a player's choice, and a server dials none.
+            return  # A player could otherwise have a server dial a port of that player's choice.
         for key in keys:
             standby = node_state.addresses.entries.get(key)
-            if (
-                not standby
-                or key == node_state.me
-                or key in calls
-                or node_state.election.distrusts(key)
-            ):
+            if not standby or key in (node_state.me, *calls) or node_state.election.distrusts(key):
                 continue
             if node_state.now >= self._not_before.get(key, node_state.now):
                 self._not_before[key] = node_state.now + self._retry
@@ -81,4 +75,4 @@ class Redial:
         is_this_table = (lobby.table, lobby.host) == (node_state.lobby.table, link.key)
         is_current = lobby.term >= max(node_state.term, node_state.least_term)
         is_refuted = node_state.refutes_welcome(link.key, welcome.position)
-        return is_this_table and is_current and node_state.may_rely_on(link.key) and not is_refuted
+        return is_this_table and is_current and node_state.may_follow(link.key) and not is_refuted

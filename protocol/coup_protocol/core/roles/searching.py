@@ -28,8 +28,8 @@ class Searching(Role):
         super().__init__(node_state)
         self._redial = Redial(node_state)
         self._campaign: Campaign | None = None
-        self._sender: LogSender | None = None  # to the candidate that it voted for
-        self._backed: Link | None = None
+        self._voted_for: Link | None = None
+        self._log_sender: LogSender | None = None  # to that candidate
         self._by_waiting = CandidatesByWaiting(node_state, self._redial)
         self._alone = False
         self._canvasses: dict[Link, f.Canvass] = {}  # that are not yet due an answer
@@ -50,17 +50,15 @@ class Searching(Role):
         node_state, game = self.node_state, self.node_state.witnessed_game
         if game is None:
             return None
-        may_be_back = (
-            node_state.now < node_state.host_contact.lost_at + PATIENCE
-            and not node_state.term_is_over
-        )
+        is_recent = node_state.now < node_state.host_contact.lost_at + PATIENCE
+        may_be_back = is_recent and not node_state.term_is_over
         if may_be_back and self._redial.may_answer(game.referee.roster.host):
             return super().wanted_term
         return CandidatesByTerm(node_state, self._redial, game).next_in_reach
 
     @property
     def _is_left_out(self) -> bool:
-        """While a majority takes part, no other machine's word makes this one give up on it."""
+        """Never while most take part, or a liar could turn it away or split it off from them."""
         game = self.node_state.game
         return self.grace_is_over and not (game and game.has_majority(self.node_state.now))
 
@@ -70,8 +68,8 @@ class Searching(Role):
                 self.review()
             case f.Canvass() if link.dialled:
                 self._canvasses[link] = frame
-            case f.Fetch() if link is self._backed:
-                self._sender = LogSender(self.node_state, link, frame.position, whole=True)
+            case f.Fetch() if link is self._voted_for:
+                self._log_sender = LogSender(self.node_state, link, frame.position, whole=True)
             case f.Ballot():
                 self._by_waiting.note_term(frame.promised)
                 if self._campaign:
@@ -94,7 +92,7 @@ class Searching(Role):
             elif self._candidates(alone=canvass.alone).is_vote_due(link.key, canvass):
                 self._vote(link, self._canvasses.pop(link))
         self._stand()
-        return bool(self._sender and self._sender.push())
+        return bool(self._log_sender and self._log_sender.push())
 
     def tick(self) -> None:
         node_state = self.node_state
@@ -105,7 +103,7 @@ class Searching(Role):
         if self.event:
             return
         self._redial.keep_calling(node_state.addresses.entries)
-        # After the last game, a lost host is only a lost goodbye.
+        # After the last game the host closes the table, and only its farewell can have been lost.
         if node_state.lobby.closes_after and not node_state.running_game:
             played = node_state.position.number >= node_state.lobby.closes_after
             if played and node_state.now - node_state.host_contact.lost_at > PATIENCE + STAGGER:
@@ -117,9 +115,9 @@ class Searching(Role):
 
     def lost(self, link: Link, problem: Problem | None) -> None:
         self._redial.note_loss(link)
-        # A machine that the table has forgotten comes back as a stranger, and may be turned away.
         if (game := self.node_state.game) and problem:
             game.direct.note_contact(self.node_state.now)
+        # A machine that the table has forgotten comes back as a stranger, and may be turned away.
         may_be_forgotten = self._is_left_out or not (game and game.counts_me)
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
             self.event = Stopped(problem)
@@ -143,22 +141,21 @@ class Searching(Role):
 
     def _candidates(self, *, alone: bool) -> CandidatesByTerm | CandidatesByWaiting:
         game = self.node_state.witnessed_game
-        return (
-            CandidatesByTerm(self.node_state, self._redial, game)
-            if game and not alone
-            else self._by_waiting
-        )
+        if game and not alone:
+            return CandidatesByTerm(self.node_state, self._redial, game)
+        return self._by_waiting
 
     def _vote(self, link: Link, canvass: f.Canvass) -> None:
         node_state, election = self.node_state, self.node_state.election
         highest = max(election.promised, node_state.term)
         is_new = canvass.term > highest and election.is_plausible(canvass.term, node_state.term)
         may_stand = self._candidates(alone=canvass.alone).may_stand(link.key, canvass)
+        # An `alone` election needs no majority, so a vote given early would let two drop the rest.
         is_hasty = canvass.alone and not self._is_left_out
         if is_hasty or not (is_new and may_stand and link.key in node_state.electorate):
             self.links.send(link, f.Ballot(highest))
             return
-        self._campaign, self._sender, self._backed = None, None, link
+        self._campaign, self._log_sender, self._voted_for = None, None, link
         self._by_waiting.note_vote(link.key)
         self.links.send(link, f.Ballot(canvass.term, cast_vote(node_state, canvass, link)))
 

@@ -1,4 +1,8 @@
-"""What a player has agreed to. A seat's first answer signs a game's `start`, so that is checked."""
+"""What a player has agreed to, and whether a game's `start` keeps to that.
+
+The host writes the `start`, and a seat's first answer signs it. Unchecked, a host could bind a
+player to rules, names or a first player that the lobby never showed.
+"""
 
 import re
 from collections.abc import Container, Iterable, Sequence
@@ -21,8 +25,6 @@ _Seated = TypeVar("_Seated", bound=Player)
 
 
 class Consent:
-    """The rules, names and first player that this machine will accept in a `start`."""
-
     def __init__(self, config: NodeConfig) -> None:
         self._me, self._wish = config.key.public, config.wish or Wish(config.name, Kind.BOT)
         self._keeps_a_seat = bool(config.wish and config.wish.seated)
@@ -65,7 +67,7 @@ class Consent:
             self._games_unseen = lobby.games
 
     def follow(self, game: Replica) -> None:
-        """An agreement is for one game."""
+        """An agreement is used up by one game, or the host could start any number of them."""
         start, winner = game.referee.start, game.referee.play.state.winner
         if game.id != self._spent_by and game.seats.has_shown_lot:
             self._agreed, self._spent_by, self._keeps_a_seat = None, game.id, True
@@ -81,7 +83,7 @@ class Consent:
         return self._names.get(machine)
 
     def note_start(self, start: Start) -> None:
-        """All have the same `start`. Of other names and counts, each may be told its own."""
+        """All see one `start`, so it overrides the lobby, which a host can vary for each guest."""
         self._games_unseen = min(self._games_unseen, start.number - 1)
         self._names = {player.machine: player.name for player in start.players if not player.added}
 
@@ -122,7 +124,7 @@ class Consent:
         return is_own and (is_ready or self._wish.kind is Kind.BOT) and self._may_be_first(start)
 
     def _may_be_first(self, start: Start) -> bool:
-        """Lots are drawn, unless the last game's winner starts."""
+        """Only the last winner starts without lots. A host must not name itself, or a friend."""
         number, winner = self._last_win
         missed_the_last = self._games_unseen > number
         if start.first is None or missed_the_last:

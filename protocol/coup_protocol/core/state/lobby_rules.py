@@ -17,7 +17,7 @@ _MANY = 2**60  # games or wins
 
 def admit(lobby: Lobby, machine: bytes, wish: Wish, busy: Collection[bytes] = ()) -> Lobby:
     """Let a machine in. Somebody who crashed and is back gets their old score, unless `busy`."""
-    if own := lobby.member_at(machine):  # Its kind may be an earlier host's word.
+    if own := lobby.member_at(machine):  # An earlier host may have lied about its kind.
         put_right = replace(own, kind=wish.kind, ready=wish.kind is Kind.BOT)
         return _each(lobby, lambda m: put_right if m is own and m.kind is not wish.kind else m)
     wins = 0
@@ -79,7 +79,7 @@ def configure(lobby: Lobby, request: f.Configure) -> Lobby:
 
 
 def is_sound(lobby: Lobby) -> bool:
-    """Whether an honest host could have made it."""
+    """Whether an honest host could have made it. A false one could break the next host."""
     members = lobby.members
     counts = (lobby.term, lobby.admitted, lobby.games, *(member.wins for member in members))
     return (
@@ -92,6 +92,7 @@ def is_sound(lobby: Lobby) -> bool:
 
 
 def may_start(lobby: Lobby) -> bool:
+    """The rule for starting a game."""
     seated = lobby.seated
     if lobby.playing or is_spent(lobby) or len(seated) < MIN_SEATS or any(m.away for m in seated):
         return False
@@ -135,7 +136,7 @@ def first_entry(
 
 
 def inherited(lobby: Lobby, playing: Collection[Player], own_bots: Collection[Player]) -> Lobby:
-    """What a new host keeps. The old one may have shown this lobby to it alone.
+    """What a new host keeps. The old one may have forged this lobby, to turn guests against it.
 
     All who are `playing` have seats, other added bots must be its own, nobody is ready, and
     nobody won the last game. No count is so high that it could not go on.
@@ -170,6 +171,7 @@ def has_two_players_on_a_machine(players: Collection[Player]) -> bool:
 
 
 def has_room_to_count(start: Start) -> bool:
+    """A host that started at the largest number could leave none for the next game or term."""
     return max(start.number, start.term) <= 2 * _MANY
 
 

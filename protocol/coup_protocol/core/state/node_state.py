@@ -97,14 +97,16 @@ class NodeState:
 
     @property
     def term_is_over(self) -> bool:
-        """A machine signs nothing in a term that it has voted, or seen a majority ask, to end.
+        """A machine signs nothing more in a term that it has voted, or seen a majority ask, to end.
 
-        Or a candidate could keep the votes, and later use them to cut off what was played since.
+        If it played on, a candidate could save the votes, and use them later for a hand-over that
+        cuts those moves out of the log, after it has seen the cards that they showed.
         """
         return self.term < self.least_term
 
     @property
     def least_term(self) -> int:
+        """The earliest term in which it may still sign anything."""
         game = self.game
         return max(self.election.promised, game.complaints.term) if game and game.counts_me else 0
 
@@ -122,7 +124,11 @@ class NodeState:
 
     @property
     def seat_kept_for(self) -> float:
-        """Between games. Only a game of its own can shorten it: any other is the host's word."""
+        """How long the lobby keeps an absent player's seat.
+
+        Only a game that this machine played can shorten that. A host could make up any other, so
+        that a brief absence passes for a missed game, whose winner it then names.
+        """
         if self.game and self.me in self.game.referee.roster.original_machines:
             return min(self.game.referee.start.timers.grace, limits.LOBBY_GRACE)
         return limits.LOBBY_GRACE
@@ -162,8 +168,8 @@ class NodeState:
         people = {member.machine for member in self.lobby.seated if member.kind is not Kind.BOT}
         return not people.isdisjoint(machines.intersection(self.electorate))
 
-    def may_rely_on(self, key: bytes) -> bool:
-        """In a game, only its own machines can be or choose its host, until the grace is over."""
+    def may_follow(self, key: bytes) -> bool:
+        """Until the grace is over, or a spectator could pose as the host and lead players away."""
         game = self.running_game
         has_waited = has_waited_out_grace(self.host_contact.last_at, self.now, self.timers)
         return key in self.electorate or has_waited or not (game and game.counts_me)
@@ -171,7 +177,8 @@ class NodeState:
     def refutes_welcome(self, host: bytes, log: Position) -> bool:
         """Whether its witnessed game shows that this machine must not catch up with that host.
 
-        Or any machine could keep it from voting, by a welcome to a log that never comes.
+        A machine does not vote while it catches up. If it believed every welcome, a liar could
+        block the election for ever, by welcoming voters to a log that it never sends.
         """
         game = self.witnessed_game
         if game is None:
@@ -197,11 +204,14 @@ class NodeState:
         is_new = start.game == frame.game and start.game not in self._played
         if not (is_new and has_room_to_count(start)) or (lobby and start.table != lobby.table):
             raise UntrustedEntry(0)
-        # Anybody can make up a `start`, or keep an old one.
+        # Anybody can make up a `start`, or replay an old one, to draw this machine into a game that
+        # nobody else plays. So a neighbour's counts only if the host signed it, for the next game.
         is_next = lobby and signer == lobby.host and start.number > lobby.games - lobby.playing
         if not (from_host or is_next):
             raise UntrustedEntry(0)
         if not self.consent.accepts(referee, arrival, lobby, self.levels):
+            # Leaving on a `start` that another has signed or passed on would let any guest frame
+            # the host.
             if not (from_host and sender and sender.key == signer):
                 raise UntrustedEntry(0)
             raise HostFoul(Reason.HOST_CHANGED_TERMS, self.consent.name_of(signer) or "?")
@@ -209,7 +219,10 @@ class NodeState:
         return True
 
     def may_give_up_game(self, arrival: Arrival) -> bool:
-        """A game is given up for another before its lots, or if it went on long without us."""
+        """A running game is given up only before its lots, or once it may have gone on without us.
+
+        Otherwise a host could start again and again, until the lots made it the first player.
+        """
         game = self.running_game
         if game is None:
             return True
