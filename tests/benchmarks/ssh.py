@@ -32,6 +32,7 @@ class Guest(asyncssh.SSHClientSession):
     """Searches the bytes, because emulating a hundred terminals would be most of the load."""
 
     def __init__(self):
+        self.channel = self.connection = self.first_screen = None
         self.turn = 0
         self.is_connected = True
         self._recent = b""

@@ -36,6 +36,7 @@ class Process:
         self.goes_on = False  # when offered to go on without the others
         self.went_on = False
         self.is_honest = True
+        self.send_past_the_filter = None  # of a coalition's member
         self.before_work = lambda: None
         self.dies_after = lambda effect: False
         self._thinking = set()

@@ -14,6 +14,7 @@ class Party:
         self.entropy = Random(seed).randbytes
         self.game = self.entropy(16)
         self.dealer = Dealer.new(self.game, seats)
+        self.deck = None  # until it has begun
         self.secrets = [
             Secrets(self.game, seat, self.entropy(32), self.entropy(32)) for seat in range(seats)
         ]

@@ -14,6 +14,7 @@ from coup_tui.text.i18n import _
 from coup_tui.text.narration import card_name, text_of
 from tests.fullscreen.game.seated import SEATS, seated
 from tests.support.open_table import OpenTable
+from tests.support.patching import patch
 from tests.support.pilot import lines, see, text
 
 pytestmark = pytest.mark.usefixtures("unguarded")
@@ -76,13 +77,12 @@ async def test_a_whole_game_fits_80_by_24(seats, rules, language):
             screen.follow()
             assert_complete(pilot, table)
             for index, choice in enumerate(screen.controller.prompt.choices):
-                screen.controller.cursor = index
-                screen.controller.aiming = (
-                    choice.answer if isinstance(choice.answer, Verb) else None
-                )
+                patch(screen.controller, "cursor", index)
+                verb = choice.answer if isinstance(choice.answer, Verb) else None
+                patch(screen.controller, "aiming", verb)
                 screen.follow()
                 assert_complete(pilot, table)
-                screen.controller.aiming = None
+                patch(screen.controller, "aiming", None)
                 screen.follow()
         assert len(seen) > 8
 

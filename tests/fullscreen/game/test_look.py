@@ -17,6 +17,7 @@ from coup_tui.text import cells, glyphs
 from coup_tui.text.glyphs import to_ascii
 from coup_tui.text.i18n import set_language, viewer
 from coup_tui.text.narration import Narrator, text_of
+from tests.support.patching import patch
 
 LINES = st.lists(st.tuples(st.text("ab é小 ", max_size=30), st.sampled_from(["", "gold"]))).map(
     tuple
@@ -100,7 +101,7 @@ def test_french_articles_follow_the_cards_naming():
     narrator = Narrator(["Ana", "Bo"], me=0)
     drew = e.Drew(0, (Character.ASSASSIN, Character.DUKE))
     assert text_of(narrator.tell(drew)) == "Tu reçois l'Assassin et le Duc."
-    viewer().card_names = "duchess"
+    patch(viewer(), "card_names", "duchess")
     assert text_of(narrator.tell(drew)) == "Tu reçois l'Assassin et la Duchesse."
 
 

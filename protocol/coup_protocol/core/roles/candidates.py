@@ -34,7 +34,7 @@ class CandidatesByWaiting:
         return canvass.alone or self._node_state.now >= self._began + PATIENCE * len(ahead)
 
     def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
-        """Not twice in a row, or one could win every election and never take up the role."""
+        """Not again at once, or one could win every election and never take up the role."""
         return self._node_state.now >= self._voted_at.get(candidate, -inf) + _BETWEEN_TRIES
 
     def note_vote(self, candidate: bytes) -> None:

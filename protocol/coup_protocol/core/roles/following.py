@@ -129,7 +129,7 @@ class Following(Role):
 
     @property
     def _reaches_other_guests(self) -> bool:
-        """Then it ignores a final farewell, by which a host could send it away and drop it."""
+        """If so, it ignores a final farewell, by which a host could send it away and drop it."""
         game = self.node_state.witnessed_game
         return bool(game and game.direct.linked - {self._host.key})
 

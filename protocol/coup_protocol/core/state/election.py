@@ -43,7 +43,7 @@ class Election:
         self._distrusted.end_waits_for_good()
 
     def allow_step_down(self, caller: bytes, longest_wait: float) -> bool:
-        """Not twice in a row, or a caller that claims ever later terms could stop all play."""
+        """Not again at once, or a caller that claims ever later terms could stop all play."""
         if self._forced_step_downs.is_waiting(caller, self._clock()):
             return False
         self._forced_step_downs.penalise(caller, self._clock(), most=longest_wait)
