@@ -77,7 +77,7 @@ class OwnSeats:
         self._warn_of_exposed_card()
 
     def restore(self, saved: Iterable[Sent]) -> None:
-        """Take back the answers from the seat file, so that a crash leads to no second one."""
+        """Load the saved answers, so that no step gets a second one after a crash."""
         for sent in saved:
             answer: Answer = Signed.read(sent.message, Answer).message
             self.sent[answer.seat, answer.after] = sent
