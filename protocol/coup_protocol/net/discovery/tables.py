@@ -157,9 +157,9 @@ class Browser:
     ) -> None:
         while True:
             service.updated.clear()
-            table = await _ask(service.table.address) if service.table else None
+            table = await _ask([service.table.address]) if service.table else None
             if table is None and (service.table is None or service.misses):
-                table = await _ask_all(await _resolve(mdns, name, own))
+                table = await _ask(await _resolve(mdns, name, own))
             service.misses = 0 if table else service.misses + 1
             if table or service.misses > 1:  # One lost answer does not make the list flicker.
                 service.table = table
@@ -204,15 +204,8 @@ async def _resolve(mdns: Zeroconf, name: str, own: list[Interface]) -> list[Addr
     return [Address(host, record.port) for host in dict.fromkeys(hosts)][:_MAX_ADDRESSES]
 
 
-async def _ask(address: Address) -> FoundTable | None:
-    try:
-        return FoundTable(await ask_table(address), address)
-    except ProtocolError:
-        return None
-
-
-async def _ask_all(addresses: list[Address]) -> FoundTable | None:
+async def _ask(addresses: list[Address]) -> FoundTable | None:
     for address in addresses:
-        if table := await _ask(address):
-            return table
+        with suppress(ProtocolError):
+            return FoundTable(await ask_table(address), address)
     return None

@@ -10,7 +10,7 @@ from coup_protocol.net.transport.base import Stream, Transport
 Connect = Callable[[], Awaitable[socket.socket]]
 """Gives a socket whose other end is passed to `Session.admit`, in the table's process."""
 
-LOCAL = Address("local", 1)  # Guesses at a passphrase are counted apart from the network's.
+LOCAL = Address("local", 1)  # Its host is every local caller's origin, apart from the network's.
 
 
 class LocalTransport(Transport):
