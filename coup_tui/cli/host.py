@@ -136,7 +136,7 @@ def command(
 def _with_a_screen(
     backend: "Backend", table: "TableOptions", ssh_port: int | None
 ) -> "tuple[Backend, Opening]":
-    from coup_tui.fullscreen import joining
+    from coup_tui.client import joining
 
     if ssh_port is None:
         return backend, lambda app: joining.host(app, table)

@@ -24,8 +24,8 @@ def arrive(
     ascii_only: bool,
 ) -> None:
     from coup_protocol import ProtocolError, net
+    from coup_tui.client import joining
     from coup_tui.client.backend import Backend
-    from coup_tui.fullscreen import joining
     from coup_tui.fullscreen.app import showing
     from coup_tui.fullscreen.screens.tables import TablesScreen
 

@@ -35,8 +35,8 @@ def command(
 ) -> None:
     """Play against bots, with no network."""
     from coup_protocol.net import TableOptions
+    from coup_tui.client import joining
     from coup_tui.client.backend import Backend
-    from coup_tui.fullscreen import joining
 
     table = TableOptions(rules=rules, timers=timers, bots=(level,) * bots)
     launch(

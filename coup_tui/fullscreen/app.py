@@ -18,7 +18,7 @@ from coup_tui.text.i18n import _, new_viewer, problem_text
 
 if TYPE_CHECKING:
     from coup_protocol.net import Folder
-    from coup_tui.fullscreen.table_flow import TableFlow
+    from coup_tui.fullscreen.table_screens import TableFlow
 
 Opening = Callable[["CoupApp"], Awaitable[object]]
 """What the app does in place of showing its home screen. The app ends when that returns."""

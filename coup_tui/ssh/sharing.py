@@ -10,8 +10,8 @@ assert sys.platform != "win32"
 from coup_protocol import Problem
 from coup_protocol.net import Session, TableOptions
 from coup_protocol.net.table_pool import OpenTables
+from coup_tui.client import joining
 from coup_tui.client.backend import Backend
-from coup_tui.fullscreen import joining
 from coup_tui.ssh import listener
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders

@@ -3,8 +3,8 @@
 import pytest
 
 from coup_protocol import ProtocolError, Reason
+from coup_tui.client import joining
 from coup_tui.client.backend import Backend
-from coup_tui.fullscreen import joining
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.tables import TablesScreen
 from tests.fullscreen.test_home import listed, type_in

@@ -1,7 +1,7 @@
 """Lists of choices for the screens around the table. Keys, arrows and the mouse all work."""
 
+from coup_tui.client.rows import Page, Row, cycled, switch_text
 from coup_tui.fullscreen.menus.menu import Menu
-from coup_tui.fullscreen.menus.rows import Page, Row, cycled, switch_text
 from coup_tui.fullscreen.menus.screen import Hint, MenuScreen
 
 __all__ = ["Hint", "Menu", "MenuScreen", "Page", "Row", "cycled", "switch_text"]

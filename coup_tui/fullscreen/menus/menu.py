@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.message import Message
 
-from coup_tui.fullscreen.menus.rows import Page, Row
+from coup_tui.client.rows import Page, Row
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.text.cells import Block, framed, gap, width_of, wrap
 from coup_tui.text.narration import Line, say

@@ -93,7 +93,7 @@ class TablesScreen(MenuScreen[None]):
         self._join(self._tables[self.menu("tables").cursor].address, watch=True)
 
     def _join(self, address: "net.Address", watch: bool) -> None:
-        from coup_tui.fullscreen.joining import join
+        from coup_tui.client.joining import join
 
         self.go_out(lambda: join(self.app, address, watch=watch, passphrase=self._passphrase))
 

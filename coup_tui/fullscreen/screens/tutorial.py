@@ -32,7 +32,7 @@ class TutorialScreen(CoupScreen[None]):
         finished = await app.push_screen_wait(LessonScreen(TutorialSession(self.settings.name)))
         if finished and await app.push_screen_wait(Farewell()):
             from coup_protocol.net import TableOptions
-            from coup_tui.fullscreen.joining import play
+            from coup_tui.client.joining import play
 
             await play(app, TableOptions(timers=Timers(0, 0), bots=_FIRST_OPPONENTS))
         self.dismiss()

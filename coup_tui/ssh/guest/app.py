@@ -14,7 +14,7 @@ from textual.driver import Driver
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
-from coup_tui.fullscreen import joining
+from coup_tui.client import joining
 from coup_tui.fullscreen.app import CoupApp
 from coup_tui.fullscreen.screens.home import HomeScreen
 from coup_tui.ssh.guest.backend import GuestBackend

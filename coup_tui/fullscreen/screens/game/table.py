@@ -10,11 +10,11 @@ from textual.widget import Widget
 
 from coup_engine import Move
 from coup_protocol import Problem, Reason
+from coup_tui.client import table_status
 from coup_tui.client.prompt_controller import PromptController
 from coup_tui.client.session import TableSession
 from coup_tui.client.story_feed import StoryFeed
 from coup_tui.fullscreen.screens.base import CoupScreen
-from coup_tui.fullscreen.screens.game import overview
 from coup_tui.fullscreen.screens.game.layout import lay_out
 from coup_tui.fullscreen.screens.game.motion import FRAME_SECONDS, Motion
 from coup_tui.fullscreen.screens.game.overlay import Overlay
@@ -77,7 +77,9 @@ class TableScreen(CoupScreen[bool]):
 
     def key_hints(self) -> tuple[tuple[str, str], ...]:
         """The keys of the bottom row, with their labels. Only these work."""
-        return overview.hints(self.scene, self.game, self.controller.hidden, self.session.is_solo)
+        return table_status.hints(
+            self.scene, self.game, self.controller.hidden, self.session.is_solo
+        )
 
     def show_coach(self, line: Line | None) -> None:
         self._coach.show(line or ())
@@ -121,7 +123,7 @@ class TableScreen(CoupScreen[bool]):
 
     def on_resize(self, event: events.Resize) -> None:
         self._arrange(*event.size)
-        self._top.show(overview.heading(self.scene, self.game, *event.size))
+        self._top.show(table_status.heading(self.scene, self.game, *event.size))
 
     def on_screen_resume(self) -> None:
         self.controller.guard.new_prompt(time.monotonic())
@@ -158,7 +160,7 @@ class TableScreen(CoupScreen[bool]):
         if scene.game and scene.game.id == self.game.id:
             self.scene, self.game = scene, scene.game
         # Just after "go on", the events are newer than the rest of the scene.
-        self.narrator.has_winner = overview.has_winner(self.game) and not self.scene.may_go_on
+        self.narrator.has_winner = table_status.has_winner(self.game) and not self.scene.may_go_on
         self.controller.follow(self.scene, self.game)
         self._motion.start(self._teller.take(self.scene, self.game, self.settings.motion))
         self._draw()
@@ -176,9 +178,9 @@ class TableScreen(CoupScreen[bool]):
         hidden = self.controller.hidden
         self._draw_seats()
         self.draw_prompt()
-        self._top.show(overview.heading(self.scene, self.game, *self.app.size))
+        self._top.show(table_status.heading(self.scene, self.game, *self.app.size))
         self._keys.show(self.key_hints())
-        self.story.show(Frame(overview.unseen(self.game.view, hidden), hidden))
+        self.story.show(Frame(table_status.unseen(self.game.view, hidden), hidden))
         if isinstance(self.app.screen, Overlay):
             self.app.screen.follow(self.controller.prompt.urgent)
 
@@ -191,7 +193,7 @@ class TableScreen(CoupScreen[bool]):
         seats = [
             self._motion.applied(view._replace(key=targets.get(seat, "")), seat != me)
             for seat, view in enumerate(
-                overview.seats(self.scene, self.game, time.monotonic(), hidden)
+                table_status.seats(self.scene, self.game, time.monotonic(), hidden)
             )
         ]
         if me is not None:
@@ -202,11 +204,11 @@ class TableScreen(CoupScreen[bool]):
     def draw_prompt(self) -> None:
         timer = self.game.countdown
         now = time.monotonic()
-        clock = Clock(overview.seconds_left(timer, now), timer.length) if timer else None
+        clock = Clock(table_status.seconds_left(timer, now), timer.length) if timer else None
         self.box.show(Asking(self.controller.prompt, self.controller.cursor, clock, self._notice))
 
     def _set_second(self) -> None:
-        wait = overview.until_next_second(self.game, time.monotonic())
+        wait = table_status.until_next_second(self.game, time.monotonic())
         self._second.set(None if wait is None else wait + _TIMER_SLACK)
 
     def _tick(self) -> None:

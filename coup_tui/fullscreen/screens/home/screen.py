@@ -139,7 +139,7 @@ class HomeScreen(TablesScreen):
         return self._solo or net.TableOptions(timers=Timers(0, 0), bots=_FIRST_BOTS)
 
     def _play(self, chosen: "net.TableOptions | None" = None) -> None:
-        from coup_tui.fullscreen.joining import play
+        from coup_tui.client.joining import play
 
         self._solo = chosen or self._solo
         self.go_out(lambda: play(self.app, self._solo_table()))
@@ -150,12 +150,12 @@ class HomeScreen(TablesScreen):
         self.app.push_screen(SetUp(self._solo_table()), lambda t: self._play(t) if t else None)
 
     def _host(self) -> None:
-        from coup_tui.fullscreen.joining import host
+        from coup_tui.client.joining import host
 
         self.go_out(lambda: host(self.app, net.TableOptions()))
 
     def _resume(self, saved: "net.SavedSeat") -> None:
-        from coup_tui.fullscreen.joining import resume
+        from coup_tui.client.joining import resume
 
         self.go_out(lambda: resume(self.app, saved))
 

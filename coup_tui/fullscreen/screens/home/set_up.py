@@ -6,9 +6,9 @@ from typing import Any
 from coup_engine.bots import LEVELS
 from coup_engine.rules import MAX_SEATS
 from coup_protocol.net import TableOptions
+from coup_tui.client.option_rows import rule_rows
 from coup_tui.fullscreen.menus import Page, Row, cycled
 from coup_tui.fullscreen.screens.dialogs import Dialog
-from coup_tui.fullscreen.screens.rule_rows import rule_rows
 from coup_tui.fullscreen.screens.wording import level_help, level_name
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import say

@@ -14,10 +14,10 @@ from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Member
 from coup_protocol.wire.limits import MAX_CHAT, MAX_PASSPHRASE
 from coup_tui.client import lobby as pages
+from coup_tui.client.option_rows import rule_rows, timer_rows
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page, Row, cycled
 from coup_tui.fullscreen.screens.dialogs import Ask, Confirm, TextField
 from coup_tui.fullscreen.screens.leaving import leave_hint
-from coup_tui.fullscreen.screens.rule_rows import rule_rows, timer_rows
 from coup_tui.fullscreen.screens.wording import level_name
 from coup_tui.fullscreen.widgets.bars import KeyBar, TopBar
 from coup_tui.fullscreen.widgets.story import Story

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from coup_protocol import Problem, ProtocolError, Reason
 from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.fullscreen.screens.dialogs import Ask, Confirm, Notice
-from coup_tui.fullscreen.table_flow import TableFlow
+from coup_tui.fullscreen.table_screens import TableFlow
 from coup_tui.text.i18n import _, problem_text
 
 if TYPE_CHECKING:
