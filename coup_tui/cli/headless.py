@@ -9,8 +9,9 @@ from contextlib import suppress
 
 import click
 
-from coup_protocol import Contact, Problem, ProtocolError, Reason, net
+from coup_protocol import Problem, ProtocolError, Reason, net
 from coup_tui.cli.options import failure
+from coup_tui.client.notices import LOST_CONTACT, LOST_RACES
 
 
 def run(
@@ -46,9 +47,9 @@ async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
         session = await enter()
     except asyncio.CancelledError:
         return None
-    crier = _Crier(session)
-    session.subscribe(crier.tell, _warn)
-    crier.tell()
+    log = _SceneLog(session)
+    session.subscribe(log.tell, _warn)
+    log.tell()
     with suppress(asyncio.CancelledError):
         await session.until(lambda scene: scene.ended)
     with suppress(asyncio.CancelledError):  # A second signal does not wait for the goodbyes.
@@ -57,7 +58,7 @@ async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
 
 
 def _warn(problem: Problem) -> None:
-    if problem.reason not in (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST):
+    if problem.reason not in LOST_RACES:
         _say(str(problem), err=True)
 
 
@@ -71,7 +72,7 @@ def _say(line: str, *, err: bool = False) -> None:
             os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())
 
 
-class _Crier:
+class _SceneLog:
     """Prints each line of a scene that the scene before did not have."""
 
     def __init__(self, session: net.Session) -> None:
@@ -95,9 +96,8 @@ def _where(session: net.Session) -> str:
 def _lines(session: net.Session) -> list[str]:
     scene = session.scene
     lines = [f"{member.name} is seated" for member in scene.lobby.seated]
-    if scene.contact is not Contact.TOGETHER and not scene.ended:
-        lost = scene.contact is Contact.SEARCHING
-        lines.append("looking for the host" if lost else "waiting for most of the table")
+    if scene.contact in LOST_CONTACT and not scene.ended:
+        lines.append(LOST_CONTACT[scene.contact].log_line)
     elif scene.hosting and scene.lobby.term:
         lines.append(f"this machine is the host now, {_where(session)}")
     if game := scene.game:

@@ -18,7 +18,7 @@ from coup_tui.ssh.limits import DEFAULT_PORT as SSH_PORT
 if TYPE_CHECKING:
     from coup_protocol.net import TableOptions
     from coup_tui.client.backend import Backend
-    from coup_tui.fullscreen.app import Opening
+    from coup_tui.client.front_end import Task
 
 _EXAMPLES = """\b
 Examples:
@@ -127,15 +127,13 @@ def command(
 
         run(backend.profile(options.player_name(name)), table, bind, port, backend.discovery)
     else:
-        backend, opening = _with_a_screen(backend, table, ssh_port)
-        launch(
-            opening, backend=backend, name=name, ascii_only=ascii_only, check=backend.try_listening
-        )
+        backend, task = _with_a_seat(backend, table, ssh_port)
+        launch(task, backend=backend, name=name, ascii_only=ascii_only, check=backend.try_listening)
 
 
-def _with_a_screen(
+def _with_a_seat(
     backend: "Backend", table: "TableOptions", ssh_port: int | None
-) -> "tuple[Backend, Opening]":
+) -> "tuple[Backend, Task]":
     from coup_tui.client import joining
 
     if ssh_port is None:

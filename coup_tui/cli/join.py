@@ -26,13 +26,15 @@ def arrive(
     from coup_protocol import ProtocolError, net
     from coup_tui.client import joining
     from coup_tui.client.backend import Backend
-    from coup_tui.fullscreen.app import showing
-    from coup_tui.fullscreen.screens.tables import TablesScreen
 
     backend = Backend(discovery=not no_discovery)
     if not address:
-        tables = showing(lambda: TablesScreen(watch, passphrase))
-        launch(tables, backend=backend, name=name, ascii_only=ascii_only)
+        launch(
+            lambda app: app.show_tables(watch, passphrase),
+            backend=backend,
+            name=name,
+            ascii_only=ascii_only,
+        )
         return
     try:
         where = net.Address.parse(" ".join(address))

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
     from coup_tui.client.backend import Backend
-    from coup_tui.fullscreen.app import CoupApp, Opening
+    from coup_tui.client.front_end import Task
+    from coup_tui.fullscreen.app import CoupApp
 
 Check = Callable[[], Coroutine[Any, Any, object]]
 
@@ -24,7 +25,7 @@ _STARTING_SECONDS = 0.5
 
 
 def launch(
-    opening: "Opening | None" = None,
+    task: "Task | None" = None,
     *,
     backend: "Backend | None" = None,
     name: str | None = None,
@@ -47,7 +48,7 @@ def launch(
     overrides: dict[str, str | bool] = {"name": name} if name else {}
     if ascii_only or not _terminal_takes_unicode():
         overrides["ascii"] = True
-    app = CoupApp(opening, backend=backend, file=None, **overrides)
+    app = CoupApp(task, backend=backend, file=None, **overrides)
     with asyncio.Runner() as runner:
         runner.get_loop().call_later(_STARTING_SECONDS, _collect_garbage_again)
         runner.run(run_until_signal(app))

@@ -11,7 +11,4 @@ from coup_tui.cli.launch import launch
 @options.ascii_option
 def command(name: str | None, ascii_only: bool) -> None:
     """Learn Coup in one short game, with a coach."""
-    from coup_tui.fullscreen.app import showing
-    from coup_tui.fullscreen.screens.tutorial import TutorialScreen
-
-    launch(showing(TutorialScreen), name=name, ascii_only=ascii_only)
+    launch(lambda app: app.show_tutorial(), name=name, ascii_only=ascii_only)

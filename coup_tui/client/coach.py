@@ -1,7 +1,11 @@
 """The coach's advice, as one line."""
 
+import asyncio
+from random import Random
+
 from coup_engine import Move, Verb
 from coup_engine.bots.advice import Advice, Why
+from coup_tui.client.prompt_controller import PromptController
 from coup_tui.text.i18n import N_, _
 from coup_tui.text.narration import (
     Line,
@@ -43,6 +47,18 @@ _MOVES = {
     Verb.RETURN: N_("Hand it back"),
     Verb.DISCARD: N_("Make them swap it"),
 }
+
+
+async def ask_coach(controller: PromptController) -> tuple[Line, Move] | None:
+    """None if no move is asked, or the cards are hidden, by the time that it has thought."""
+    from coup_engine.bots.coach import advise
+
+    topic, game = controller.topic, controller.game
+    if isinstance(topic, int) and not controller.hidden:
+        advice = await asyncio.to_thread(advise, game.view, list(game.events), Random(topic))
+        if controller.topic == topic and not controller.hidden:
+            return coach_line(advice, controller.narrator), advice.move
+    return None
 
 
 def coach_line(advice: Advice, narrator: Narrator) -> Line:

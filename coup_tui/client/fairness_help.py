@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from coup_protocol import Fairness, GameScene, Kind
 from coup_tui.text import glyphs
-from coup_tui.text.cells import Block, fit, width_of, wrap
 from coup_tui.text.i18n import N_, _, problem_text
 from coup_tui.text.narration import Line, fill, joined, listed, say, toned
 
@@ -25,12 +24,10 @@ _RISKS_OF_VERSION_1 = (
 )
 
 
-def fairness_page(game: GameScene, width: int) -> Block:
+def fairness_paragraphs(game: GameScene) -> list[Line]:
     fairness = game.fairness
     if not fairness.commitments:
-        return wrap(
-            say(_("No encrypted deal has begun here, so there is nothing to check.")), width
-        )
+        return [say(_("No encrypted deal has begun here, so there is nothing to check."))]
     checked = _("This machine has checked {proofs} proofs and {entries} signed messages.")
     how = _(
         "There is no dealer. Every player's machine shuffles the encrypted cards and proves that "
@@ -47,49 +44,43 @@ def fairness_page(game: GameScene, width: int) -> Block:
     latest = [
         say(words, "bold good") for words in fairness.fingerprints[::-1][:_FINGERPRINTS_SHOWN]
     ]
-    findings = [
-        say(
-            f"{glyphs.CHECK} {checked.format(proofs=fairness.proofs, entries=fairness.entries)}",
-            "good",
-        ),
+    checked = checked.format(proofs=fairness.proofs, entries=fairness.entries)
+    return [
+        say(f"{glyphs.CHECK} {checked}", "good"),
         *[say(f"{glyphs.CROSS} {problem_text(foul)}", "bold danger") for foul in fairness.fouls],
         say(how),
         (),
-    ]
-    details = [
+        *(_old_copy(fairness) if fairness.version == 1 else _majority(fairness)),
         (),
         _titled(_("Fingerprints."), say(words)),
         joined(latest, say("   ")),
         (),
         _titled(_("Commitments."), say(seeds)),
-        *_commitments(game),
+        *[
+            say(f"{commitment[:_COMMITMENT_BYTES].hex(' ', 4)}… ", "muted")
+            + say(game.players[seat].name, "bold")
+            for seat, commitment in sorted(fairness.commitments.items())
+        ],
         (),
         _titled(_("Limits."), _limits(game)),
     ]
-    protections = _old_copy if fairness.version == 1 else _majority
-    return [*_wrapped(findings, width), *protections(fairness, width), *_wrapped(details, width)]
-
-
-def _wrapped(paragraphs: list[Line], width: int) -> Block:
-    return [row for paragraph in paragraphs for row in wrap(paragraph, width)]
 
 
 def _names(names: Iterable[str]) -> Line:
     return listed([say(name, "bold") for name in names])
 
 
-def _old_copy(fairness: Fairness, width: int) -> Block:
+def _old_copy(fairness: Fairness) -> list[Line]:
     """The protections that a game of version 1 lacks."""
     who = say(_("An older copy of Coup is at this table."))
     if names := _names(fairness.old_copies):
         who = fill(_("An older copy of Coup is at this table: {names}."), names=names)
     warning = toned(say(f"{glyphs.WARNING} ") + who, "bold gold")
     lead = say(_("The deal itself is as safe as ever, but in this game:"))
-    risks = [wrap(say(f"{glyphs.DOT} {_(risk)}"), width, 2) for risk in _RISKS_OF_VERSION_1]
-    return [*_wrapped([warning, lead], width), *(row for rows in risks for row in rows)]
+    return [warning, lead, *(say(f"{glyphs.DOT} {_(risk)}") for risk in _RISKS_OF_VERSION_1)]
 
 
-def _majority(fairness: Fairness, width: int) -> Block:
+def _majority(fairness: Fairness) -> list[Line]:
     rule = _(
         "It takes more than half of the machines to drop a player. If half or fewer go on without "
         "the others, the game counts for nobody."
@@ -101,20 +92,11 @@ def _majority(fairness: Fairness, width: int) -> Block:
             "host cuts them off."
         )
         paragraphs.append(say(f"{glyphs.WARNING} ", "bold gold") + fill(unreached, names=names))
-    return _wrapped(paragraphs, width)
+    return paragraphs
 
 
 def _titled(title: str, text: Line) -> Line:
     return (*say(f"{title} ", "bold gold"), *text)
-
-
-def _commitments(game: GameScene) -> list[Line]:
-    names = [say(f"  {player.name}", "bold") for player in game.players]
-    column = max(map(width_of, names)) + 2
-    return [
-        fit(names[seat], column) + say(f"{commitment[:_COMMITMENT_BYTES].hex(' ', 4)}…", "muted")
-        for seat, commitment in sorted(game.fairness.commitments.items())
-    ]
 
 
 def _limits(game: GameScene) -> Line:

@@ -1,44 +1,43 @@
 """The four ways to a table. Each returns when the player is back from it.
 
 Each raises ProtocolError if there is no getting in, and returns a problem that the player has
-already been shown, if one ended the stay. They run in a worker.
+already been shown, if one ended the stay.
 """
 
 import asyncio
-from collections.abc import Coroutine
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
 
-from coup_protocol import Problem, ProtocolError, Reason
+from coup_protocol import Problem, ProtocolError, Reason, Timers
+from coup_protocol.net import Address, SavedSeat, TableOptions
 from coup_protocol.wire.limits import MAX_PASSPHRASE
-from coup_tui.fullscreen.screens.dialogs import Ask, Confirm, Notice
-from coup_tui.fullscreen.table_screens import TableFlow
+from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
+from coup_tui.client.table_flow import TableFlow
 from coup_tui.text.i18n import _, problem_text
+from coup_tui.text.narration import say
 
-if TYPE_CHECKING:
-    from coup_protocol.net import Address, SavedSeat, Session, TableOptions
-    from coup_tui.fullscreen.app import CoupApp
+USUAL_SOLO_GAME = TableOptions(timers=Timers(0, 0), bots=("normal",) * 3)
+GAME_AFTER_TUTORIAL = replace(USUAL_SOLO_GAME, bots=("easy",) * 2)
 
-
-async def play(app: "CoupApp", options: "TableOptions") -> Problem | None:
-    return await TableFlow(
-        app, await app.backend.solo(app.settings.name, _titled(app, options))
-    ).run()
+_MAX_ADDRESS = 260
 
 
-async def host(app: "CoupApp", options: "TableOptions") -> Problem | None:
-    return await TableFlow(
-        app, await app.backend.host(app.settings.name, _titled(app, options))
-    ).run()
+async def play(front: FrontEnd, options: TableOptions) -> Problem | None:
+    session = await front.backend.solo(front.settings.name, _titled(front, options))
+    return await front.attend(TableFlow(session))
 
 
-async def resume(app: "CoupApp", saved: "SavedSeat") -> Problem | None:
-    return await TableFlow(app, await app.backend.resume(saved)).run()
+async def host(front: FrontEnd, options: TableOptions) -> Problem | None:
+    session = await front.backend.host(front.settings.name, _titled(front, options))
+    return await front.attend(TableFlow(session))
+
+
+async def resume(front: FrontEnd, saved: SavedSeat) -> Problem | None:
+    return await front.attend(TableFlow(await front.backend.resume(saved)))
 
 
 async def join(
-    app: "CoupApp",
-    address: "Address",
+    front: FrontEnd,
+    address: Address,
     *,
     watch: bool = False,
     passphrase: str = "",
@@ -46,63 +45,57 @@ async def join(
 ) -> Problem | None:
     """The other ways in are to watch a full table, and to join an open one with no passphrase."""
     while True:
+        call = asyncio.create_task(
+            front.backend.join(front.settings.name, address, watch, passphrase)
+        )
+        try:  # An address where nothing answers takes seconds to fail.
+            await front.wait_for(call, _("Joining"), _("Knocking at the table…"))
+        finally:
+            call.cancel()
         try:
-            joining = app.backend.join(app.settings.name, address, watch, passphrase)
-            session = await _unless_cancelled(app, joining)
+            session = None if call.cancelled() else call.result()
         except ProtocolError as error:
-            problem = error.problem
+            problem, text = error.problem, problem_text(error.problem)
             if problem.reason in (Reason.PASSPHRASE_NEEDED, Reason.PASSPHRASE_WRONG):
-                passphrase = await _ask_passphrase(app, problem)
-                goes_on = bool(passphrase)
+                question = TextQuestion(_("Passphrase"), text, MAX_PASSPHRASE, is_secret=True)
+                passphrase = await front.ask_text(question) or ""
+                retry = bool(passphrase)
             elif problem.reason is Reason.TABLE_FULL and offers_other_ways and not watch:
-                goes_on = watch = await _offer_to_watch(app)
+                text = _("You can watch, and sit down as soon as a seat is free.")
+                retry = await front.confirm(_("The table is full"), text, _("Watch"), _("Back"))
+                watch = True
             elif problem.reason is Reason.PASSPHRASE_UNKNOWN and offers_other_ways:
-                goes_on, passphrase = await _offer_no_passphrase(app, problem), ""
+                retry = await front.confirm(_("Passphrase"), text, _("Join without one"), _("Back"))
+                passphrase = ""
             else:
                 raise
-            if not goes_on:
+            if not retry:
                 return problem
         else:
-            return await TableFlow(app, session).run() if session else None
+            return await front.attend(TableFlow(session)) if session else None
 
 
-def _titled(app: "CoupApp", options: "TableOptions") -> "TableOptions":
-    return replace(
-        options, title=options.title or _("{name}'s table").format(name=app.settings.name)
-    )
-
-
-async def _unless_cancelled(
-    app: "CoupApp", joining: Coroutine[Any, Any, "Session"]
-) -> "Session | None":
-    """An address where nothing answers takes seconds to fail, and Esc ends the wait."""
-    waiting = Notice(_("Joining"), _("Knocking at the table…"), _("Cancel"))
-    task = asyncio.ensure_future(joining)
-
-    def cancel(_result: None) -> None:
-        task.cancel()
-
+async def attempt(front: FrontEnd, task: Task) -> None:
+    """From a menu, to which the player comes back if there is no getting in."""
     try:
-        await app.push_screen(waiting, cancel)
-        await asyncio.wait([task])
-    finally:
-        task.cancel()
-    waiting.dismiss()
-    return None if task.cancelled() else task.result()
+        await task(front)
+    except ProtocolError as error:
+        await front.inform(_("No way in"), say(problem_text(error.problem)))
 
 
-async def _ask_passphrase(app: "CoupApp", problem: Problem) -> str:
-    question = Ask(_("Passphrase"), problem_text(problem), limit=MAX_PASSPHRASE, secret=True)
-    return await app.push_screen_wait(question) or ""
+def address_question(typed_before: str) -> TextQuestion:
+    text = _("Type the address that the host's lobby shows, such as 192.168.1.20.")
+    return TextQuestion(_("Join by address"), text, _MAX_ADDRESS, typed_before, check=_fault_in)
 
 
-async def _offer_no_passphrase(app: "CoupApp", problem: Problem) -> bool:
-    question = Confirm(_("Passphrase"), problem_text(problem), _("Join without one"), _("Back"))
-    return bool(await app.push_screen_wait(question))
+def _fault_in(address: str) -> str | None:
+    try:
+        Address.parse(address)
+    except ProtocolError as error:
+        return problem_text(error.problem)
+    return None
 
 
-async def _offer_to_watch(app: "CoupApp") -> bool:
-    text = _("You can watch, and sit down as soon as a seat is free.")
-    return bool(
-        await app.push_screen_wait(Confirm(_("The table is full"), text, _("Watch"), _("Back")))
-    )
+def _titled(front: FrontEnd, options: TableOptions) -> TableOptions:
+    title = options.title or _("{name}'s table").format(name=front.settings.name)
+    return replace(options, title=title)

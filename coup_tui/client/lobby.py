@@ -1,116 +1,146 @@
-"""What the lobby says about the people at the table."""
+"""The lobby: who is here, the rules in force, and what this player can do about them."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import Any
 
-from textual.geometry import Size
+from msgspec.structs import replace
 
-from coup_engine import Rules
-from coup_engine.rules import MIN_SEATS
-from coup_protocol import Contact, Kind, Lobby, Member, Scene
+from coup_engine.bots import LEVELS
+from coup_engine.rules import MAX_SEATS, MIN_SEATS
+from coup_protocol import Kind, Lobby, Member, Scene
+from coup_protocol.core.state import lobby_rules
+from coup_protocol.net import Session
+from coup_protocol.wire.frames import Ready
+from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.client.backend import is_loopback
-from coup_tui.fullscreen.look.portraits import court
-from coup_tui.fullscreen.screens.wording import level_name
-from coup_tui.fullscreen.widgets.bars import Heading
-from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import glyphs
-from coup_tui.text.cells import Block, first_that_fits, gap, placed
-from coup_tui.text.i18n import _, ngettext
-from coup_tui.text.narration import Line, fill, joined, listed, say
+from coup_tui.client.front_end import FrontEnd, TextQuestion
+from coup_tui.client.notices import LOST_CONTACT
+from coup_tui.client.option_rows import level_name, rule_rows, timer_rows
+from coup_tui.client.rows import Row, cycled
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import Line, fill, listed, say
 
-_SEPARATOR = say(f" {glyphs.DOT} ", "muted")
 _NAMES_LISTED = 2
 _WORDS = re.compile(r"[\d.]{7,}|[\w.:]+")  # of a command, with an address apart from its port
 
 
-class Door(NamedTuple):
-    commands: Sequence[str] = ()
-    locked: bool = False
-    rules: Rules = Rules()
+class LobbyModel:
+    """A row has `choose` or `step` only if this player may use it."""
 
+    def __init__(self, session: Session, front: FrontEnd) -> None:
+        self._session, self._front = session, front
+        self._level = "normal"  # of the next bot
 
-class Invitation(Canvas[Door]):
-    """How a friend gets to this table and, if there is room, the cards that it plays with."""
+    def invitations(self) -> tuple[Sequence[str], list[str]]:
+        """The commands that bring a friend here, and what to know of them."""
+        commands, remarks = self._front.backend.invitations(self._session), []
+        if commands and any(map(is_loopback, _WORDS.findall(commands[0]))):
+            remarks.append(_("That works on this machine only."))
+        if self._session.scene.lobby.passphrase:
+            remarks.append(_("They will be asked for the passphrase."))
+        return commands, remarks
 
-    def draw(self, width: int, height: int) -> Block:
-        rows = self._rows_for(width - 2)
-        cards = court(self.model.rules, width, height - 3)
-        return placed([*cards, (), *rows] if cards else rows, width, height)
-
-    def _rows_for(self, width: int) -> list[Line]:
-        commands = [say(command, "bold gold") for command in self.model.commands]
-        if not commands:
-            return [say(_("Just you and the bots."), "muted")]
-        first = fill(_("Friends type  {command}"), command=commands[0])
-        rows = [first_that_fits(width, first, commands[0])]
-        if others := commands[1:]:
-            counts = range(len(others), 0, -1)
-            lists = (joined(others[:count], _SEPARATOR) for count in counts)
-            ways = [fill(_("or  {command}"), command=some) for some in lists]
-            rows.append(first_that_fits(width, *ways, others[0]))
-        elif remarks := self._remarks():
-            rows.append(say(" ".join(remarks), "muted"))
+    def members(self) -> list[tuple[Member, Row]]:
+        """The seated first. To choose one removes them, and to step a bot changes its level."""
+        scene, rows = self._session.scene, []
+        for member in sorted(scene.lobby.members, key=lambda member: not member.seated):
+            tone = "bold gold" if member == scene.me else "bold" if member.seated else "muted"
+            row = Row(say(member.name, tone), id=member.id)
+            if scene.owns_lobby and member != scene.me:
+                row = row._replace(choose=partial(self._remove, member))
+            # Not a plug-in, to which no step would lead back.
+            if scene.owns_lobby and member.added and member.level in LEVELS:
+                row = row._replace(step=partial(self._step_bot, member))
+            rows.append((member, row))
         return rows
 
-    def _remarks(self) -> list[str]:
-        remarks = []
-        if any(map(is_loopback, _WORDS.findall(self.model.commands[0]))):
-            remarks.append(_("That works on this machine only."))
-        if self.model.locked:
-            remarks.append(_("They will be asked for the passphrase."))
-        return remarks
+    def options(self) -> list[Row]:
+        scene = self._session.scene
+        lobby, owns = scene.lobby, scene.owns_lobby
+        rules = (lambda rules: self._configure(rules=rules)) if owns else None
+        timers = (lambda timers: self._configure(timers=timers)) if owns else None
+        rows = rule_rows(lobby.rules, len(lobby.seated), rules) + timer_rows(lobby.timers, timers)
+        if not self._session.is_solo:
+            # A spectator's screen may be the whole room's.
+            phrase = lobby.passphrase[:20] if scene.me and scene.me.seated else "••••"
+            value = say(phrase, "bold") if lobby.passphrase else say(_("none"), "muted")
+            choose = self._ask_passphrase if owns else None
+            text = _("Whoever joins or watches must know it.")
+            rows.append(Row(say(_("Passphrase")), value, choose=choose, help=text))
+        return rows
+
+    def actions(self) -> list[Row]:
+        scene, session = self._session.scene, self._session
+        me, lobby, rows = scene.me, scene.lobby, []
+        if me and me.seated:
+            if_ready = lobby_rules.grant(lobby, me, Ready(True, lobby.rules, lobby.timers))
+            label = _("Start the game") if lobby_rules.may_start(if_ready) else _("I am ready")
+            label = _("Wait, I am not ready") if me.ready else label
+            toggle = partial(session.set_ready, not me.ready)
+            rows.append(Row(say(label, "" if me.ready else "bold"), choose=toggle, id="ready"))
+        if scene.owns_lobby and len(lobby.seated) < MAX_SEATS:
+            row = Row(say(_("Add a bot")), say(level_name(self._level), "bold"), id="bot")
+            rows.append(row._replace(choose=self._add_bot, step=self._step_level))
+        if scene.may_go_on:
+            rows.append(Row(say(_("Go on without them")), choose=session.go_on, id="go on"))
+        elif me and not session.is_solo:
+            label = _("Stand up and watch") if me.seated else _("Sit down and play")
+            rows.append(Row(say(label), choose=partial(session.sit, not me.seated), id="sit"))
+        return rows
+
+    def _add_bot(self) -> None:
+        """An owner who was ready and alone would else start the game with the first bot."""
+        if len(self._session.scene.lobby.seated) < MIN_SEATS:
+            self._session.set_ready(False)
+        self._session.add_bot(self._level)
+
+    def _step_level(self, by: int) -> None:
+        self._level = cycled(LEVELS, self._level, by)
+
+    def _step_bot(self, bot: Member, by: int) -> None:
+        self._session.set_level(bot.id, cycled(LEVELS, bot.level, by))
+
+    def _configure(self, **changes: Any) -> None:
+        lobby = replace(self._session.scene.lobby, **changes)
+        self._session.configure(lobby.rules, lobby.timers, lobby.passphrase)
+
+    async def _ask_passphrase(self) -> None:
+        text = _("Whoever joins from now on must type it. Leave it empty for an open table.")
+        value = self._session.scene.lobby.passphrase
+        question = TextQuestion(_("Passphrase"), text, MAX_PASSPHRASE, value)
+        if (passphrase := await self._front.ask_text(question)) is not None:
+            self._configure(passphrase=passphrase)
+
+    async def _remove(self, member: Member) -> None:
+        title, text = _("Remove this player?"), _("{name} will have to leave the table.")
+        text = text.format(name=member.name)
+        if member.added or await self._front.confirm(title, text, _("Remove"), _("Keep")):
+            self._session.remove(member.id)
 
 
-def heading(lobby: Lobby, window: Size) -> Heading:
-    if window.width < 80 or window.height < 24:
-        return Heading(say(lobby.title, "bold"), (say(_("Too small: needs 80×24"), "danger"),))
-    games = ngettext("{count} game played", "{count} games played", lobby.games)
-    played = say(games.format(count=lobby.games), "muted") if lobby.games else ()
-    return Heading(say(lobby.title, "bold"), (played,))
-
-
-def member_label(member: Member, scene: Scene) -> Line:
-    if not member.seated:
-        mark = gap(1)
-    elif is_ready(member):
-        mark = say(glyphs.CHECK, "bold good")
-    else:
-        mark = say(glyphs.RING, "muted")
-    is_me = scene.me is not None and member.id == scene.me.id
-    tone = "bold gold" if is_me else "bold" if member.seated else "muted"
-    return (*mark, *gap(1), *say(member.name, tone))
-
-
-def member_marks(member: Member, scene: Scene) -> Line:
-    """At most two words, so that they never crowd out the name; then the evening's score."""
+def tags_of(member: Member, scene: Scene) -> list[Line]:
+    """What there is to know of a member, in a word each, the most important first."""
     level = f"{_('bot')} {level_name(member.level)[:10]}".strip()
-    words = [
-        say(_("away"), "danger") if member.away else (),
-        say(_("watching"), "muted") if not member.seated else (),
-        say(level, "muted") if member.kind is Kind.BOT else (),
-        say("ssh", "muted") if member.kind is Kind.SSH else (),
-        say(_("you"), "muted") if scene.me and member.id == scene.me.id else (),
-        say(_("owner"), "muted") if member == scene.lobby.owner else (),
-    ]
-    shown = [word for word in words if word][: 1 if member.kind is Kind.BOT else 2]
-    score = say(f" {glyphs.STAR}{member.wins}", "bold gold") if member.wins else gap(3)
-    return joined(shown, _SEPARATOR) + (score if scene.lobby.games else ())
-
-
-def is_ready(member: Member) -> bool:
-    return member.ready or member.kind is Kind.BOT
+    tags = (
+        (member.away, _("away"), "danger"),
+        (not member.seated, _("watching"), "muted"),
+        (member.kind is Kind.BOT, level, "muted"),
+        (member.kind is Kind.SSH, "ssh", "muted"),
+        (member == scene.me, _("you"), "muted"),
+        (member == scene.lobby.owner, _("owner"), "muted"),
+    )
+    return [say(word, tone) for applies, word, tone in tags if applies]
 
 
 def status(scene: Scene) -> Line:
     """What the next game is waiting for."""
     lobby = scene.lobby
-    if scene.contact is Contact.SEARCHING:
-        return say(_("Out of touch with the host. Looking for the table…"), "danger")
-    if scene.contact is Contact.OUTNUMBERED:
-        return say(_("Most of the table is out of reach. Waiting for them…"), "danger")
-    if lobby.start_at and not lobby.games and len(lobby.seated) < lobby.start_at:
-        return fill(_("The game starts by itself with {count} players."), count=lobby.start_at)
+    if words := LOST_CONTACT.get(scene.contact):
+        return say(_(words.warning), "danger")
+    if lobby_rules.starts_by_itself(lobby) and len(lobby.seated) < (lobby.start_at or 0):
+        return fill(_("The game starts by itself with {count} players."), count=str(lobby.start_at))
     if len(lobby.seated) < MIN_SEATS:
         if scene.owns_lobby:
             return say(_("Wait for a friend, or add a bot."))
@@ -119,7 +149,7 @@ def status(scene: Scene) -> Line:
 
 
 def _waiting_for(lobby: Lobby, me: Member | None) -> Line:
-    late = [member for member in lobby.seated if not is_ready(member)]
+    late = [member for member in lobby.seated if not member.ready]
     if not late:
         return say(_("Everybody is ready."), "good")
     if late == [me]:

@@ -1,16 +1,31 @@
-"""The rules and timers as a menu's rows: to read, or to change if there is a `change`."""
+"""A game's options as rows: to read, or to change if there is a `change`."""
 
+import dataclasses
 from collections.abc import Callable
+from typing import Any
 
 from msgspec.structs import replace
 
 from coup_engine import Rules
+from coup_engine.bots import LEVELS
+from coup_engine.rules import MAX_SEATS
 from coup_protocol import Timers
-from coup_tui.fullscreen.menus import Row, cycled, switch_text
-from coup_tui.text.i18n import _
+from coup_protocol.net import TableOptions
+from coup_tui.client.rows import Row, cycled, switch_text
+from coup_tui.text.i18n import N_, _
 from coup_tui.text.narration import Line, card, say
 
 _SECONDS = (0, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 300)
+_LEVELS = {
+    "easy": (N_("easy"), N_("Seldom bluffs, and believes most of what you claim.")),
+    "normal": (N_("normal"), N_("Bluffs and challenges as a regular player would.")),
+    "hard": (N_("hard"), N_("Counts the cards, and remembers what you claimed.")),
+}
+
+
+def level_name(level: str) -> str:
+    """A plug-in or a yardstick keeps its own name."""
+    return _(_LEVELS[level][0]) if level in _LEVELS else level
 
 
 def rule_rows(rules: Rules, seats: int, change: Callable[[Rules], None] | None) -> list[Row]:
@@ -58,4 +73,27 @@ def timer_rows(timers: Timers, change: Callable[[Timers], None] | None) -> list[
         row("turn", _("Time for a turn"), turn, _("no limit")),
         row("answer", _("Time to answer"), answer, _("no limit")),
         row("grace", _("Time to come back"), grace),
+    ]
+
+
+def solo_rows(table: TableOptions, change: Callable[[TableOptions], None]) -> list[Row]:
+    """The bots and the rules of a game against bots."""
+    count, level = len(table.bots), table.bots[0]
+
+    def set_to(**changes: Any) -> None:
+        change(dataclasses.replace(table, **changes))
+
+    return [
+        Row(
+            say(_("Bots")),
+            say(str(count), "bold"),
+            step=lambda by: set_to(bots=(level,) * cycled(range(1, MAX_SEATS), count, by)),
+        ),
+        Row(
+            say(_("Level")),
+            say(level_name(level), "bold"),
+            step=lambda by: set_to(bots=(cycled(LEVELS, level, by),) * count),
+            help=_(_LEVELS[level][1]),
+        ),
+        *rule_rows(table.rules, count + 1, lambda rules: set_to(rules=rules)),
     ]

@@ -1,27 +1,27 @@
-"""From a scene to what the seats and the strips show."""
+"""A game as it stands: its seats, its clocks, and what the player may do besides answering."""
 
 import math
+from enum import Enum, auto
 
-from coup_engine import View
 from coup_engine import questions as q
-from coup_protocol import Contact, Countdown, GameScene, Scene
-from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.screens.game.layout import LEAST_HEIGHT, LEAST_WIDTH
-from coup_tui.fullscreen.widgets.bars import Heading
-from coup_tui.fullscreen.widgets.seats import ShownSeat, shown_seat
-from coup_tui.text import glyphs
+from coup_protocol import Countdown, GameScene, Scene
+from coup_tui.client.seats import ShownSeat, shown_seat
 from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, card, card_name, fill, joined, say
+from coup_tui.text.narration import Line, say
+
+
+class Command(Enum):
+    RULES = auto()
+    CHAT = auto()
+    HIDE = auto()
+    FAIRNESS = auto()
+    COACH = auto()
+    STEP_AWAY = auto()
+    LEAVE = auto()
 
 
 def seconds_left(countdown: Countdown, now: float) -> int:
     return max(math.ceil(countdown.ends - now), 0)
-
-
-def until_next_second(game: GameScene, now: float) -> float | None:
-    """How long until a number of seconds on the screen changes, if one will."""
-    running = [game.countdown, *(absence.grace for absence in game.absences.values())]
-    return min(((c.ends - now) % 1 for c in running if c and c.ends > now), default=None)
 
 
 def has_winner(game: GameScene) -> bool:
@@ -61,59 +61,18 @@ def _status(game: GameScene, seat: ShownSeat, now: float) -> Line:
     return seat.status
 
 
-def heading(scene: Scene, game: GameScene, width: int, height: int) -> Heading:
-    state = game.view.state
-    turn = say(_("turn {number}").format(number=state.turn.number)) if state.turn.number else ()
-    piles = [turn, fill(_("Court {count}"), count=say(str(state.court), "bold"))]
-    if state.rules.reformation:
-        piles.append(fill(_("Reserve {count}"), count=say(str(state.reserve), "bold gold")))
-    checks: list[Line] = [()]
-    if game.fairness.fingerprints:
-        words = game.fairness.fingerprints[-1]
-        long = _("deal checked: {words}").format(words=words)
-        checks = [say(f"{glyphs.CHECK} {text}", "good") for text in (long, words)]
-    dot = say(f" {glyphs.DOT} ", "muted")
-    facts = tuple(joined([*piles, check], dot) for check in checks)
-    return Heading(say(scene.lobby.title, "bold"), facts, _warning(scene, width, height))
-
-
-def _warning(scene: Scene, width: int, height: int) -> tuple[Line, ...]:
-    if scene.contact is Contact.SEARCHING:
-        return (say(_("Lost the host: searching for the table…")),)
-    if scene.contact is Contact.OUTNUMBERED:
-        return (say(_("Half the table or more is out of reach: waiting for them…")),)
-    if width < LEAST_WIDTH or height < LEAST_HEIGHT:
-        long = _("This window is {width}×{height}: enlarge it to 80×24 to see everything.")
-        return say(long.format(width=width, height=height)), say(_("Too small: needs 80×24"))
-    return ()
-
-
-def unseen(view: View, hidden: bool) -> tuple[Line, ...]:
-    """How many of each character may be in the Court or in others' hands."""
-    if hidden:
-        return (say(_("Your cards are hidden"), "muted"),)
-    counts = [(c, say(f" {view.unseen(c)}", "bold")) for c in view.state.rules.characters]
-    full = [card(character) + count for character, count in counts]
-    short = [card(character, short=True) + count for character, count in counts]
-    tight = [say(card_name(c)[:2], f"bold {c}") + count for c, count in counts]
-    label = say(_("Unseen"), "muted")
-    ways = ((full, "  "), (short, "  "), (short, " "), (tight, " "))
-    return tuple(joined([label, *parts], say(between)) for parts, between in ways)
-
-
-def hints(
-    scene: Scene, game: GameScene, hidden: bool, coached: bool
-) -> tuple[tuple[str, str], ...]:
+def commands(scene: Scene, game: GameScene, hidden: bool, solo: bool) -> dict[Command, str]:
+    """Those that this player may use now, with their labels."""
     seat = game.view.seat
     playing = seat in game.view.state.playing and game.view.state.winner is None
     away = bool(scene.me and scene.me.autopilot)
     offered = (
-        (keys.RULES, _("Rules"), True),
-        (keys.CHAT, _("Chat"), True),
-        (keys.HIDE, _("Show cards") if hidden else _("Hide cards"), seat is not None),
-        (keys.FAIRNESS, _("Fairness"), True),
-        (keys.COACH, _("Coach"), coached and playing),
-        (keys.STEP_AWAY, _("I'm back") if away else _("Step away"), playing or away),
-        (keys.LEAVE, _("Leave"), True),
+        (Command.RULES, _("Rules"), True),
+        (Command.CHAT, _("Chat"), True),
+        (Command.HIDE, _("Show cards") if hidden else _("Hide cards"), seat is not None),
+        (Command.FAIRNESS, _("Fairness"), True),
+        (Command.COACH, _("Coach"), solo and playing),
+        (Command.STEP_AWAY, _("I'm back") if away else _("Step away"), playing or away),
+        (Command.LEAVE, _("Leave"), True),
     )
-    return tuple((key, label) for key, label, shown in offered if shown)
+    return {command: label for command, label, is_offered in offered if is_offered}

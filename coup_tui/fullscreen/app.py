@@ -1,32 +1,25 @@
-"""The app: the settings, the backend and the warnings that its screens share."""
+"""The full-screen app. Each screen is imported when it is first shown, for a quick start."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, cast
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 
-from coup_protocol import Problem, ProtocolError, Reason
-from coup_tui.client.backend import Backend
-from coup_tui.config.paths import settings_file
-from coup_tui.config.settings_file import SettingsError, SettingsFile
+from coup_protocol import Problem
+from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
+from coup_tui.client.table_flow import Exit, Phase, TableFlow
 from coup_tui.fullscreen.look import theme
-from coup_tui.text.i18n import _, new_viewer, problem_text
-
-if TYPE_CHECKING:
-    from coup_protocol.net import Folder
-    from coup_tui.fullscreen.table_screens import TableFlow
-
-Opening = Callable[["CoupApp"], Awaitable[object]]
-"""What the app does in place of showing its home screen. The app ends when that returns."""
-
-_SHOWN_IN_THE_PROMPT = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
+from coup_tui.fullscreen.screens.base import CoupScreen
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import Line, say
 
 
-class CoupApp(App[None]):
+class CoupApp(App[None], FrontEnd):
+    """Its coroutines wait for screens, which Textual allows only in a worker."""
+
     TITLE = "Coup"
     CSS_PATH = theme.STYLESHEET
     ENABLE_COMMAND_PALETTE = False
@@ -35,30 +28,11 @@ class CoupApp(App[None]):
         Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
     ]
 
-    def __init__(
-        self,
-        opening: Opening | None = None,
-        *,
-        backend: Backend | None = None,
-        file: SettingsFile | None = None,
-        **overrides: Any,
-    ) -> None:
-        """`overrides` are settings for this run only, such as `name` or `ascii`."""
-        super().__init__()
-        new_viewer()
-        self.backend = backend or Backend()
-        self.file = file or SettingsFile(settings_file())
-        self.table_flow: TableFlow | None = None
-        self.failure: Problem | None = None  # For the command line to print, once the app is gone.
-        self._opening = opening
-        self._warned: set[str] = set()
-        saved, self._faults = self.file.load()
-        self.settings = replace(saved, **overrides)
-        self._apply_settings()
-
-    @property
-    def folder(self) -> "Folder":
-        return self.backend.folder
+    def __init__(self, task: Task | None = None, **options: Any) -> None:
+        """The app ends when its task does. With none, it shows the home screen."""
+        App.__init__(self)
+        FrontEnd.__init__(self, **options)
+        self._main_task = task or (lambda app: app.show_home())
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return theme.line_filters(super().get_line_filters())
@@ -69,69 +43,96 @@ class CoupApp(App[None]):
         asyncio.get_running_loop().set_task_factory(None)
 
     def on_mount(self) -> None:
-        if self._opening is None:
-            from coup_tui.fullscreen.screens.home import HomeScreen
+        self.run_worker(self._perform_and_exit())
+        self.warn_of_bad_settings()
 
-            self.push_screen(HomeScreen())
-        else:
-            self.run_worker(self._open(self._opening))
-        for fault in self._faults[:3]:
-            self.warn_once(fault)
-
-    async def _open(self, opening: Opening) -> None:
-        try:
-            outcome = await opening(self)
-        except ProtocolError as error:
-            outcome = error.problem
-        if isinstance(outcome, Problem) and outcome.reason is not Reason.TABLE_CLOSED:
-            self.failure = outcome
+    async def _perform_and_exit(self) -> None:
+        await self.perform(self._main_task)
         self.exit()
 
     async def on_unmount(self) -> None:
-        """However the app ends, a seat that was not given up can be resumed."""
-        if self.table_flow is not None:
-            await self.table_flow.session.suspend()
+        await self.suspend_seat()
 
     async def action_quit(self) -> None:
         if self.table_flow is None:
             self.exit()
         else:
-            self.table_flow.ask_to_quit()
+            from coup_tui.fullscreen.table_screens import ask_to_quit
 
-    def change_setting(self, key: str, value: Any) -> None:
-        self.settings = replace(self.settings, **{key: value})
-        self._apply_settings()
-        try:
-            self.file.save(key, value)
-        except SettingsError as error:
-            self.warn_once(str(error))
-        except OSError:
-            sentence = _("Your settings cannot be saved: they last until you quit.")
-            self.warn_once(sentence, topic=Reason.CANNOT_SAVE)
+            ask_to_quit(self, self.table_flow)
 
-    def _apply_settings(self) -> None:
-        self.settings.set_for_viewer()
+    def apply_settings(self) -> None:
+        super().apply_settings()
         theme.apply(self, self.settings)
 
-    def tell(self, problem: Problem) -> None:
-        """Show a notice that does not interrupt the game."""
-        if problem.reason is Reason.CANNOT_SAVE:
-            where = problem.detail if self.backend.allows_files else _("your folder")
-            self.warn_once(problem_text(Problem(problem.reason, detail=where)), problem.reason)
-        elif problem.reason is Reason.OLD_COPY:
-            from coup_tui.fullscreen.screens.game import keys
+    def warn(self, sentence: str) -> None:
+        self.notify(sentence, severity="warning", markup=False)
 
-            hint = _("Press {key} to see which.").format(key=keys.FAIRNESS)
-            self.notify(f"{problem_text(problem)} {hint}", severity="warning", markup=False)
-        elif problem.reason not in _SHOWN_IN_THE_PROMPT:
-            self.notify(problem_text(problem), severity="warning", markup=False)
+    def announce(self, sentence: str) -> None:
+        self.notify(sentence, timeout=20, markup=False)
 
-    def warn_once(self, sentence: str, topic: str = "") -> None:
-        if (topic or sentence) not in self._warned:
-            self._warned.add(topic or sentence)
-            self.notify(sentence, severity="warning", markup=False)
+    def fairness_hint(self) -> str:
+        from coup_tui.client.table_status import Command
+        from coup_tui.fullscreen.screens.game import keys
+
+        return _("Press {key} to see which.").format(key=keys.COMMANDS[Command.FAIRNESS])
+
+    async def inform(self, title: str, *paragraphs: Line, close: str = "") -> None:
+        from coup_tui.fullscreen.screens.dialogs import MessageBox
+
+        await self.push_screen_wait(MessageBox(title, paragraphs, close))
+
+    async def confirm(self, title: str, text: str, yes: str, no: str) -> bool:
+        from coup_tui.fullscreen.screens.dialogs import Confirm
+
+        return bool(await self.push_screen_wait(Confirm(title, text, yes, no)))
+
+    async def ask_text(self, question: TextQuestion) -> str | None:
+        from coup_tui.fullscreen.screens.dialogs import Ask
+
+        return await self.push_screen_wait(Ask(question))
+
+    async def wait_for(self, work: asyncio.Future[Any], title: str, text: str) -> None:
+        from coup_tui.fullscreen.screens.dialogs import MessageBox
+
+        def cancel(_result: None) -> None:
+            work.cancel()
+
+        waiting = MessageBox(title, [say(text)], _("Cancel"))
+        await self.push_screen(waiting, cancel)
+        await asyncio.wait([work])
+        waiting.dismiss()
+
+    async def attend(self, flow: TableFlow) -> Problem | None:
+        backdrop = CoupScreen[None]()  # Or the home screen would flash between two others.
+        self.push_screen(backdrop)
+        problem = await super().attend(flow)
+        if flow.quitting.done():
+            self.exit()
+        backdrop.dismiss()
+        return problem
+
+    async def show_phase(self, flow: TableFlow, phase: Phase) -> Exit:
+        from coup_tui.fullscreen.table_screens import show_phase
+
+        return await show_phase(self, flow, phase)
+
+    async def show_home(self, first: Task | None = None) -> None:
+        from coup_tui.fullscreen.screens.home import HomeScreen
+
+        await self.push_screen_wait(HomeScreen(first))
+
+    async def show_tables(self, watch: bool, passphrase: str) -> None:
+        from coup_tui.fullscreen.screens.tables import TablesScreen
+
+        await self.push_screen_wait(TablesScreen(watch, passphrase))
+
+    async def show_tutorial(self) -> None:
+        from coup_tui.fullscreen.screens.tutorial import TutorialScreen
+
+        await self.push_screen_wait(TutorialScreen())
 
 
-def showing(make_screen: Callable[[], Any]) -> Opening:
-    """An opening that shows one screen, such as `showing(StatsScreen)`."""
-    return lambda app: app.push_screen_wait(make_screen())
+def showing(make_screen: Callable[[], Any]) -> Task:
+    """A task for this app alone, which shows one screen: `showing(StatsScreen)`."""
+    return lambda app: cast(CoupApp, app).push_screen_wait(make_screen())

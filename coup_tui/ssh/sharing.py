@@ -3,7 +3,8 @@
 import logging
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
+
+from coup_tui.client.front_end import FrontEnd
 
 assert sys.platform != "win32"
 
@@ -20,9 +21,6 @@ from coup_tui.ssh.server import Server
 from coup_tui.ssh.wording import reachable_at, ssh_command
 from coup_tui.text.i18n import N_, _
 
-if TYPE_CHECKING:
-    from coup_tui.fullscreen.app import CoupApp
-
 HOST_LEFT = N_("The host has left, and the table cannot be reached over SSH without them.")
 
 
@@ -36,14 +34,14 @@ class SharedBackend(Backend):
         self._folders = ServerFolders(self.folder.path / "ssh")
         self._tables = OpenTables(logging.getLogger(__name__))
 
-    async def share(self, app: "CoupApp", options: TableOptions) -> Problem | None:
-        """An opening for the app: host the table, and serve guests for as long as that lasts."""
+    async def share(self, app: FrontEnd, options: TableOptions) -> Problem | None:
+        """Host the table, and serve guests for as long as that lasts."""
         _log_to_file(self._folders)
         server = Server(self._listener, self._folders, self._tables, Access(), Limits())
         server.open()
         sentence = _("Guests' ssh will show this host key: {fingerprint}")
         fingerprint = self._folders.host_key.get_fingerprint()
-        app.notify(sentence.format(fingerprint=fingerprint), timeout=20, markup=False)
+        app.announce(sentence.format(fingerprint=fingerprint))
         try:
             return await joining.host(app, options)
         finally:

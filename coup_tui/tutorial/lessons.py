@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from coup_tui.text.i18n import N_
+from coup_engine import Character
+from coup_tui.text.i18n import N_, _
+from coup_tui.text.narration import PRICES, Line, fill, the_card
 
 ME = 0
 NAMES = ("You", "Mara", "Otto")
@@ -124,3 +126,9 @@ LESSONS = (
         N_("Otto had {contessa}: a dagger would have failed, but nothing stops a coup."),
     ),
 )
+
+
+def worded(text: str, **fields: Line) -> Line:
+    """One of a lesson's texts, in the viewer's language."""
+    cards = {character.value: the_card(character) for character in Character}
+    return fill(_(text), **cards, **PRICES, **fields)

@@ -15,6 +15,7 @@ from coup_protocol.net.discovery import interfaces
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend, join_command
+from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen
@@ -212,7 +213,7 @@ async def test_a_game_its_results_a_rematch_and_the_score(friends):
         ana.step_away(True)
         results = await on_screen(pilot, ResultsScreen)
         first = ana.scene.game.id
-        results.dismiss(True)
+        results.dismiss(Exit.REMATCH)
         await see(pilot, "Waiting for Bo.", "1 game played", "★1")
         await pilot.press("q")
         await see(pilot, "Leave the table?")
@@ -235,7 +236,7 @@ async def test_quitting_a_game_asks_first_and_then_gives_up_the_seat(friends):
         await pilot.press("ctrl+q", "y")
         await until(pilot, lambda: not pilot.app.is_running)
     await sees(bo, lambda scene: names(scene) == ["Bo"])
-    assert pilot.app.folder.saved_seats() == []
+    assert pilot.app.backend.folder.saved_seats() == []
 
 
 async def test_a_latecomer_watches_the_game(friends):

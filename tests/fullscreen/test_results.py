@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from coup_engine import Rules
 from coup_protocol import Lobby, Member, Problem, Reason, Scene, Timers, Verdict
+from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen
 from coup_tui.stats.summary import Summary
@@ -82,7 +83,8 @@ async def test_it_opens_on_the_bluffs_and_each_key_does_what_it_says():
         await pilot.press("q")
         await on_screen(pilot, ResultsScreen)
 
-        for keys, expected in {"r": True, "l": None, "escape": None, "q y": False}.items():
+        exits = {"r": Exit.REMATCH, "l": None, "escape": None, "q y": Exit.LEAVE}
+        for keys, expected in exits.items():
             choices = []
             await pilot.app.push_screen(ResultsScreen(after(written())), choices.append)
             await pilot.press(*keys.split())
@@ -105,7 +107,7 @@ async def test_ten_seats_leave_room_for_the_headline_and_all_awards_are_a_key_aw
     late = (Member(f"Guest {n}", b"", id=n) for n in range(len(lobby.members), 10))
     session.scene = replace(session.scene, lobby=replace(lobby, members=(*lobby.members, *late)))
     async with running(lambda: ResultsScreen(session)) as pilot:
-        titles = [award.title for award in pilot.app.screen._awards]
+        titles = [award.title for award in pilot.app.screen._results.awards]
         await see(pilot, "█", "The evening")
         assert not all(title in text(pilot) for title in titles)
         await click_on(pilot, f"See all {len(titles)}")

@@ -1,14 +1,59 @@
-"""What every prompt is made from."""
+"""What a prompt is, and what each is made from."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
 
-from coup_engine import Move, View
+from coup_engine import Move, Verb, View
 from coup_engine import events as e
 from coup_engine.questions import Claim
-from coup_tui.fullscreen.screens.game.keys import key_for
-from coup_tui.fullscreen.widgets.prompt import Choice, Wordings
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, Narrator, fill, listed, say, toned
+
+Wordings = tuple[Line, ...]
+"""The same thing said in several ways, from the longest to the shortest."""
+
+
+class Reply(Enum):
+    """The answers that are no moves."""
+
+    OPEN_SEED = auto()
+    KEEP_SEED = auto()
+    GO_ON = auto()
+    WAIT = auto()
+
+
+class Choice(NamedTuple):
+    label: Line
+    answer: Move | Verb | Reply  # a verb is an action that still needs its target
+    details: Wordings = ((),)
+    explanation: Wordings = ()  # in whole sentences
+    is_barred: bool = False  # the details say why
+    coins: Line | None = None  # that an action brings or costs
+    gist: Line = ()  # of an action, in a few words
+
+
+class Prompt(NamedTuple):
+    title: Line = ()
+    text: Line = ()
+    choices: tuple[Choice, ...] = ()
+    note: Wordings = ((),)
+    start: int = 0  # the choice that risks least
+    urgent: bool = False  # the game waits for this player
+
+
+class Hints(NamedTuple):
+    """How to do these things, which each front end says in its own way."""
+
+    show_cards: Line = ()
+    take_seat_back: Line = ()
+    take_block_back: Line = ()
+    leave_targets: Line = ()
+    see_results: Line = ()
+
+
+def choice(answer: Move | Reply, label: Line | str, *details: Line) -> Choice:
+    return Choice(say(label) if isinstance(label, str) else label, answer, details or ((),))
 
 
 @dataclass(frozen=True)
@@ -17,7 +62,8 @@ class PromptContext:
 
     view: View
     narrator: Narrator
-    hidden: bool = False
+    hints: Hints
+    hidden: bool
 
     @property
     def me(self) -> int:
@@ -27,10 +73,6 @@ class PromptContext:
     @property
     def on_last_card(self) -> bool:
         return self.view.state.seats[self.me].influence == 1
-
-    def choice(self, move: Move, label: Line | str, *details: Line) -> Choice:
-        label = say(label) if isinstance(label, str) else label
-        return Choice(key_for(move, self.view), label, move, details or ((),))
 
     def loss(self) -> Line:
         """What losing one card means."""

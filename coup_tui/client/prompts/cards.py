@@ -3,9 +3,7 @@
 from coup_engine import Move, Verb
 from coup_engine import questions as q
 from coup_engine.cards import without
-from coup_tui.client.prompts.base import PromptContext
-from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.widgets.prompt import Choice, Prompt
+from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, choice
 from coup_tui.text.i18n import N_, _
 from coup_tui.text.narration import Line, card, fill, joined, say, the_card
 
@@ -21,10 +19,7 @@ def choice_of_cards(context: PromptContext, question: q.Question) -> Prompt:
     title, text = _heading(context, question)
     if context.hidden:
         # Even the number of choices would tell whether the cards are alike.
-        key = say(keys.HIDE, "bold gold")
-        return Prompt(
-            title, fill(_("Your cards are hidden. Press {key} to see and choose."), key=key)
-        )
+        return Prompt(title, say(_("Your cards are hidden.") + " ") + context.hints.show_cards)
     moves = context.view.moves
     choices = tuple(_choice(context, question, move) for move in moves)
     return Prompt(title, text, choices, start=moves.index(context.view.default_move()))
@@ -58,29 +53,27 @@ def _heading(context: PromptContext, question: q.Question) -> tuple[Line, Line]:
 
 def _choice(context: PromptContext, question: q.Question, move: Move) -> Choice:
     if move.verb is Verb.RETURN:
-        return context.choice(move, _("Hand it back"), say(_("you know one of their cards")))
+        return choice(move, _("Hand it back"), say(_("you know one of their cards")))
     if move.verb is Verb.DISCARD:
-        return context.choice(
-            move, _("Make them swap it"), say(_("they draw one that you do not see"))
-        )
+        return choice(move, _("Make them swap it"), say(_("they draw one that you do not see")))
     if move.verb is Verb.KEEP:
         label = joined([card(kept) for kept in move.cards], say(" + "))
         unchanged = move.cards == without(context.view.hand, context.view.sight.drawn)
         note = say(_("as before")) if unchanged and isinstance(question, q.ChooseKeep) else ()
-        return context.choice(move, label, note, ())
+        return choice(move, label, note, ())
     show = fill(_("Show {the}"), the=the_card(move.cards[0]))
     if move.verb is Verb.SHOW:
-        return context.choice(move, show)
+        return choice(move, show)
     if isinstance(question, q.AnswerChallenge) and _proves(move, question.claim):
         challenger = say(context.narrator.names[question.challenger])
-        return context.choice(
+        return choice(
             move,
             _("Show your hand") if move.verb is Verb.PROVE else show,
             fill(_("{name} loses a card, and you draw anew"), name=challenger),
             say(_("the challenger loses a card")),
         )
     cost = context.loss() if context.on_last_card else say(_("it stays face up"))
-    return context.choice(move, fill(_("Give up {the}"), the=the_card(move.cards[0])), cost)
+    return choice(move, fill(_("Give up {the}"), the=the_card(move.cards[0])), cost)
 
 
 def _proves(move: Move, claim: q.Claim) -> bool:

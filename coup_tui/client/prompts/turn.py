@@ -1,13 +1,10 @@
 """The player's turn: an action, and then its target."""
 
-from coup_engine import Move, Verb
+from coup_engine import Character, Move, Verb
 from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.legality import Obstacle, obstacle
 from coup_engine.rules import FORCED_COUP_COINS
-from coup_tui.client.prompts.base import PromptContext
-from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.widgets.prompt import Choice, Prompt, Wordings
-from coup_tui.text.cells import fit, key_hint
+from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, Wordings
 from coup_tui.text.i18n import N_, _, ngettext, pgettext
 from coup_tui.text.narration import (
     PRICES,
@@ -51,7 +48,6 @@ _TARGET_QUESTIONS = {
     Verb.CONVERT: N_("Who changes sides?"),
 }
 _SPACE = say(" ")
-_TERMS_WIDTH = 23  # A wide screen has room after these for the gist.
 
 
 def effect(verb: Verb) -> str:
@@ -63,45 +59,46 @@ def actions(context: PromptContext) -> Prompt:
     choices = tuple(_action(context, action) for action in actions_for(state.rules).values())
     forced = state.seats[context.me].coins >= FORCED_COUP_COINS
     title = _("Your turn: with {must_coup} coins you must coup") if forced else _("Your turn")
-    start = next(i for i, choice in enumerate(choices) if choice.answer is not None)
+    start = next(i for i, choice in enumerate(choices) if not choice.is_barred)
     return Prompt(fill(title, **PRICES), choices=choices, start=start)
 
 
 def _action(context: PromptContext, action: Action) -> Choice:
     verb = action.verb
-    key, label = keys.VERBS[verb], say(action_name(verb))
+    label = say(action_name(verb))
     if reason := obstacle(action, context.view.state.seats[context.me].coins):
         if reason is Obstacle.MUST_COUP:
             why = say(_("you must coup"))
         else:
             why = fill(_("needs {coins}"), coins=coins(action.cost))
-        return Choice(key, label, None, (why, ()), (say(effect(verb), "muted"),))
+        return Choice(label, verb, (why, ()), (say(effect(verb), "muted"),), is_barred=True)
     answer = Move(verb) if action.aim is Aim.NOBODY else verb
-    terms = _terms(context, action)
-    return Choice(key, label, answer, terms, _explanation(context, action))
+    gist = say(_(_GISTS[verb])) if verb in _GISTS else ()
+    choice = Choice(label, answer, (), _explanation(context, action), coins=_gain(context, action))
+    if action.claim:
+        return choice._replace(details=_claim(context, action, action.claim), gist=gist)
+    risk = say(_("blockable") if action.blockers else _("safe"))
+    return choice._replace(details=(gist or risk, ()))
 
 
-def _terms(context: PromptContext, action: Action) -> Wordings:
-    """The coins, the claim and whether it is a bluff, in a few cells."""
-    gain = (
-        context.view.state.reserve if action.verb is Verb.EMBEZZLE else action.takes - action.cost
-    )
-    money = say(f"{gain:+}" if gain or action.verb is Verb.EMBEZZLE else "  ", "gold")
-    gist = say(_(_GISTS[action.verb])) if action.verb in _GISTS else ()
+def _gain(context: PromptContext, action: Action) -> Line:
+    if action.verb is Verb.EMBEZZLE:
+        return say(f"{context.view.state.reserve:+}", "gold")
     if action.aim is Aim.ANYBODY:
-        money = say(f"{gain}/{2 * gain}", "gold")
-    if action.claim is None:
-        risk = say(_("blockable") if action.blockers else _("safe"))
-        return joined([money, gist or risk], _SPACE), money
+        return say(f"-{PRICES['convert']}/-{PRICES['convert_another']}", "gold")
+    return say(f"{gain:+}", "gold") if (gain := action.takes - action.cost) else ()
+
+
+def _claim(context: PromptContext, action: Action, claimed: Character) -> Wordings:
+    """The claim, and whether it is a bluff."""
     mark: Line = ()
     if not context.hidden:
         bluff = context.view.is_bluff(Move(action.verb))
         mark = say(_("bluff"), "bold danger") if bluff else say(pgettext("claim", "true"), "good")
-    names = [card(action.claim), card(action.claim, short=True)]
+    names = [card(claimed), card(claimed, short=True)]
     if action.denies:
         names = [fill(_("no {card}"), card=name) for name in names]
-    terms = [joined([money, name, mark], _SPACE) for name in names]
-    return (fit(terms[0], _TERMS_WIDTH) + gist, *terms, joined([money, mark], _SPACE))
+    return (*(joined([name, mark], _SPACE) for name in names), mark)
 
 
 def _explanation(context: PromptContext, action: Action) -> Wordings:
@@ -129,7 +126,7 @@ def targets(context: PromptContext, verb: Verb) -> Prompt:
     size = len(view.state.seats)
     around = [(context.me + step) % size for step in range(1, size + 1)]
     choices = tuple(_target(context, action, seat, aimed[seat]) for seat in around if seat in aimed)
-    back = key_hint(_("Esc"), _("Back"))
+    back = context.hints.leave_targets
     notes = [joined([back, more], say("   ")) for more in _explanation(context, action)]
     return Prompt(say(_(_TARGET_QUESTIONS[verb])), choices=choices, note=(*notes, back))
 
@@ -137,13 +134,12 @@ def targets(context: PromptContext, verb: Verb) -> Prompt:
 def _target(context: PromptContext, action: Action, index: int, move: Move) -> Choice:
     seat = context.view.state.seats[index]
     name = say(_("Yourself") if index == context.me else context.narrator.names[index])
-    key = keys.target_key(index, context.view)
     if action.aim is Aim.ANYBODY:
         price = coins(action.price(context.me, index))
-        return Choice(key, name, move, (fill(_("costs {coins}"), coins=price), price))
+        return Choice(name, move, (fill(_("costs {coins}"), coins=price), price))
     held = ngettext("{count} card", "{count} cards", seat.influence).format(count=seat.influence)
     facts = [say(held), coins(seat.coins)]
     guards = listed([card(claim) for claim in seat.claims if claim in action.blockers])
     warning = guards and fill(_("said {cards}"), cards=guards)
     ways = ([*facts, warning], facts, [facts[action.verb is Verb.STEAL]])
-    return Choice(key, name, move, tuple(joined(parts, say(", ")) for parts in ways))
+    return Choice(name, move, tuple(joined(parts, say(", ")) for parts in ways))

@@ -4,10 +4,8 @@ from coup_engine import Move, Verb
 from coup_engine import events as e
 from coup_engine import questions as q
 from coup_protocol import Contact, GameScene, Scene
-from coup_tui.client.prompts.base import PromptContext
-from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.widgets.prompt import Choice, Prompt
-from coup_tui.text.cells import key_hint
+from coup_tui.client.notices import LOST_CONTACT
+from coup_tui.client.prompts.base import Prompt, PromptContext, Reply, choice
 from coup_tui.text.i18n import N_, _
 from coup_tui.text.narration import PRICES, Line, card, fill, joined, say, toned
 
@@ -36,7 +34,7 @@ def waiting(
         title = context.narrator.tell(e.Won(state.winner))
         if game.report:
             done = say(_("Next: every hand, and every bluff."))
-            return Prompt(title, done, note=(key_hint(_("Enter"), _("Go on")),))
+            return Prompt(title, done, note=(context.hints.see_results,))
         audit = say(_("The deal is being audited…"))
         return Prompt(title, audit, note=context.waiting_for(game.dealing))
     if game.report:
@@ -73,8 +71,8 @@ def _absent(context: PromptContext, game: GameScene) -> Line:
 def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
     state = context.view.state
     if held and held.verb is Verb.BLOCK:
-        block = _("Unless somebody challenges, you then block as {card}. Esc takes that back.")
-        return fill(block, card=card(held.cards[0]))
+        block = _("Unless somebody challenges, you then block as {card}.")
+        return fill(block, card=card(held.cards[0])) + say(" ") + context.hints.take_block_back
     if context.view.seat is None:
         is_latecomer = scene.me and scene.me.seated
         return say(_("You play in the next game."), "good") if is_latecomer else ()
@@ -87,18 +85,13 @@ def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
 
 def stepped_away(context: PromptContext, scene: Scene, game: GameScene) -> Prompt:
     usual = waiting(context, scene, game)
-    back = fill(_("Press {key} to take it back."), key=say(keys.STEP_AWAY, "bold gold"))
-    text = joined([back, toned(context.situation(), "muted")], say(" "))
+    text = joined([context.hints.take_seat_back, toned(context.situation(), "muted")], say(" "))
     return usual._replace(title=say(_("A bot is playing your seat")), text=text)
 
 
 def out_of_reach(context: PromptContext, scene: Scene, game: GameScene) -> Prompt:
-    if scene.contact is Contact.SEARCHING:
-        title = _("The host is out of reach")
-        text = _("Trying it again, and calling the other players. Your seat is safe.")
-    else:
-        title = _("The game is on hold")
-        text = _("The others may be playing on without you, so only a player can drop them.")
+    words = LOST_CONTACT.get(scene.contact, LOST_CONTACT[Contact.OUTNUMBERED])
+    title, text = _(words.title), _(words.advice)
     gone = context.some_of(tuple(game.absences))
     told = joined([gone and fill(_("Out of reach: {names}."), names=gone), say(text)], say(" "))
     if not scene.may_go_on:
@@ -107,21 +100,19 @@ def out_of_reach(context: PromptContext, scene: Scene, game: GameScene) -> Promp
         say(_("they are dropped for good, and the game counts for nobody")),
         say(_("the game then counts for nobody")),
     )
-    go_on = Choice(keys.GO_ON, say(_("Go on without them")), True, costs)
-    wait = Choice(keys.NO, say(_("Keep waiting")), False)
+    go_on = choice(Reply.GO_ON, _("Go on without them"), *costs)
+    wait = choice(Reply.WAIT, _("Keep waiting"))
     return Prompt(say(title), told, (go_on, wait), start=1, urgent=True)
 
 
 def seed_question(context: PromptContext, game: GameScene) -> Prompt:
-
     why = _(
         "Dropped from the game: {names}. Your seed shows every card that you saw, and a cheating "
         "host could fake an absence to get it while the others play on."
     )
-
     choices = (
-        Choice(keys.YES, say(_("Open it")), True, (say(_("if you know that the game is over")),)),
-        Choice(keys.NO, say(_("Keep it closed")), False, (say(_("the proofs still hold")),)),
+        choice(Reply.OPEN_SEED, _("Open it"), say(_("if you know that the game is over"))),
+        choice(Reply.KEEP_SEED, _("Keep it closed"), say(_("the proofs still hold"))),
     )
     title = say(_("Open your seed for the audit?"))
     return Prompt(

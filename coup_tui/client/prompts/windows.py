@@ -3,8 +3,7 @@
 from coup_engine import Character, Move, Verb, View
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
-from coup_tui.client.prompts.base import PromptContext
-from coup_tui.fullscreen.widgets.prompt import Choice, Prompt
+from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, choice
 from coup_tui.text import glyphs
 from coup_tui.text.i18n import N_, _
 from coup_tui.text.narration import Line, card, coins, fill, say, the_card
@@ -41,7 +40,7 @@ def window(context: PromptContext, question: q.ChallengeWindow | q.BlockWindow) 
     if _is_attacked(context):
         title = fill(_(_THREATS[turn.action.verb]), name=context.narrator.name(turn.actor))
     label = _("Let it happen") if turn.block is None else _("Accept the block")
-    choices.append(context.choice(PASS, label, _outcome(context)))
+    choices.append(choice(PASS, label, _outcome(context)))
     note = context.waiting_for(question.seats)
     return Prompt(title, context.situation(), tuple(choices), note, start=len(choices) - 1)
 
@@ -62,13 +61,13 @@ def _challenge(context: PromptContext, claim: q.Claim) -> Choice:
     loss = say(_("you may lose both cards"), "danger") if both else context.loss()
     risk = fill(_("if wrong, {loss}"), loss=loss)
     if context.hidden or claim.denies:
-        return context.choice(CHALLENGE, _("Challenge"), risk)
+        return choice(CHALLENGE, _("Challenge"), risk)
     unseen = context.view.unseen(claim.character)
     if unseen == 0:
         sure = say(_("a sure thing: you can see every copy"), "good")
-        return context.choice(CHALLENGE, _("Challenge"), sure)
+        return choice(CHALLENGE, _("Challenge"), sure)
     odds = fill(_("{risk} (unseen: {count})"), risk=risk, count=unseen)
-    return context.choice(CHALLENGE, _("Challenge"), odds, risk)
+    return choice(CHALLENGE, _("Challenge"), odds, risk)
 
 
 def _block(context: PromptContext, character: Character) -> Choice:
@@ -83,7 +82,7 @@ def _block(context: PromptContext, character: Character) -> Choice:
     else:
         have = fill(_("you have {the}"), the=the_card(character))
         terms = say(f"{glyphs.CHECK} ", "bold good") + have
-    return context.choice(move, fill(_("Block as {card}"), card=card(character)), terms)
+    return choice(move, fill(_("Block as {card}"), card=card(character)), terms)
 
 
 def _outcome(context: PromptContext) -> Line:

@@ -1,7 +1,6 @@
 """Lists of choices for the screens around the table. Keys, arrows and the mouse all work."""
 
-from coup_tui.client.rows import Page, Row, cycled, switch_text
-from coup_tui.fullscreen.menus.menu import Menu
+from coup_tui.fullscreen.menus.menu import Menu, Page
 from coup_tui.fullscreen.menus.screen import Hint, MenuScreen
 
-__all__ = ["Hint", "Menu", "MenuScreen", "Page", "Row", "cycled", "switch_text"]
+__all__ = ["Hint", "Menu", "MenuScreen", "Page"]

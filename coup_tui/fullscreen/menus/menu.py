@@ -1,16 +1,28 @@
 """A framed list of rows with a cursor."""
 
-from typing import ClassVar
+from collections.abc import Sequence
+from inspect import iscoroutine
+from typing import ClassVar, NamedTuple
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.message import Message
+from textual.widget import Widget
 
-from coup_tui.client.rows import Page, Row
+from coup_tui.client.rows import Row
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text.cells import Block, framed, gap, width_of, wrap
-from coup_tui.text.narration import Line, say
+from coup_tui.text import glyphs
+from coup_tui.text.cells import Block, fit, framed, gap, spread, width_of, wrap
+from coup_tui.text.narration import Line, say, toned
+
+
+class Page(NamedTuple):
+    title: str = ""
+    rows: Sequence[Row] = ()
+    lead: Sequence[Line] = ()  # Paragraphs above the rows.
+    note: Line = ()  # At the foot, unless the row under the cursor has help.
+    corner: Line = ()  # In the top edge, opposite the title.
 
 
 class Menu(Canvas[Page], can_focus=True):
@@ -70,7 +82,7 @@ class Menu(Canvas[Page], can_focus=True):
         keyed = any(row.key for row in page.rows)
         for index in shown:
             pointed = active and index == self.cursor
-            body.append(page.rows[index].drawn(width - 2, pointed=pointed, keyed=keyed))
+            body.append(_drawn(page.rows[index], width - 2, pointed=pointed, keyed=keyed))
         note = say(self.row.help, "muted") if active and self.row and self.row.help else page.note
         foot = _paragraph(note, width)[: max(0, height - 2 - len(body))]
         body += [()] * (height - 2 - len(body) - len(foot)) + foot
@@ -115,7 +127,7 @@ class Menu(Canvas[Page], can_focus=True):
 
     def action_pick(self) -> None:
         if self.row:
-            self.row.pick()
+            start(self, self.row.pick())
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self.has_focus and self._rows_at.get(event.y, self.cursor) != self.cursor:
@@ -132,7 +144,7 @@ class Menu(Canvas[Page], can_focus=True):
         elif row.step and before_value <= 3:
             row.step(-1)
         else:
-            row.pick()
+            start(self, row.pick())
 
     def on_mouse_scroll_up(self) -> None:
         self._wheel(-1)
@@ -149,3 +161,20 @@ class Menu(Canvas[Page], can_focus=True):
 
 def _paragraph(line: Line, width: int) -> list[Line]:
     return [gap(1) + row for row in wrap(line, width - 4)]
+
+
+def start(owner: Widget, outcome: object) -> None:
+    """Run what a choice has returned, if that is a coroutine. It ends with the screen."""
+    if iscoroutine(outcome):
+        owner.screen.run_worker(outcome)
+
+
+def _drawn(row: Row, width: int, *, pointed: bool, keyed: bool) -> Line:
+    pointer = say(f"{glyphs.POINTER} ", "bold gold") if pointed else gap(2)
+    key = say(f"[{row.key}] ", "bold gold") if row.key else gap(4 if keyed else 0)
+    value = row.value
+    if row.step:
+        tone = "gold" if pointed else "muted"
+        value = (("◄ ", tone), *value, (" ►", tone))
+    line = fit(spread(pointer + key + row.label, gap(1) + value, width - 1), width)
+    return toned(line, "on chosen") if pointed else line

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual import events
 
-from coup_tui.fullscreen.menus.menu import Menu
+from coup_tui.fullscreen.menus.menu import Menu, start
 from coup_tui.fullscreen.screens.base import CoupScreen, Result
 from coup_tui.fullscreen.widgets.bars import KeyBar
 
@@ -73,4 +73,4 @@ class MenuScreen(CoupScreen[Result]):
         rows = (row for menu in self.query(Menu) for row in menu.model.rows)
         presses = {hint.key: hint.press for hint in self.hints()}
         if press := (presses | {row.key: row.pick for row in rows}).get(key):
-            press()
+            start(self, press())

@@ -2,13 +2,17 @@
 
 from typing import TYPE_CHECKING, TypeVar
 
+from textual.app import App
 from textual.await_complete import AwaitComplete
 from textual.screen import ModalScreen, Screen
 
+from coup_tui.client.front_end import FrontEnd
 from coup_tui.config.settings import Settings
 
 if TYPE_CHECKING:
-    from coup_tui.fullscreen.app import CoupApp
+    # What screens may use of the app, which itself imports them.
+    class _App(App[None], FrontEnd): ...
+
 
 Result = TypeVar("Result")
 
@@ -17,7 +21,7 @@ class CoupScreen(Screen[Result]):
     if TYPE_CHECKING:
 
         @property
-        def app(self) -> "CoupApp": ...  # type: ignore[override]
+        def app(self) -> _App: ...  # type: ignore[override]
 
     @property
     def settings(self) -> Settings:

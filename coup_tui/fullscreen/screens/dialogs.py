@@ -1,6 +1,6 @@
 """Small questions and messages over another screen. Their texts are never read as markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -8,11 +8,13 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from coup_protocol import clean
-from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page, Row
+from coup_tui.client.front_end import TextQuestion
+from coup_tui.client.rows import Row
+from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.screens.base import CoupModal, Result
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.text.i18n import _, pgettext
-from coup_tui.text.narration import say
+from coup_tui.text.narration import Line, say
 
 
 class Dialog(CoupModal[Result], MenuScreen[Result]):
@@ -37,10 +39,12 @@ class Dialog(CoupModal[Result], MenuScreen[Result]):
         self.menu("dialog").show(self.page())
 
 
-class Notice(Dialog[None]):
-    def __init__(self, title: str, text: str, close: str = "") -> None:
+class MessageBox(Dialog[None]):
+    def __init__(self, title: str, paragraphs: Sequence[Line], close: str = "") -> None:
         super().__init__()
-        self._page = Page(title, [Row(say(close or _("OK")), choose=self.dismiss)], [say(text), ()])
+        self._page = Page(
+            title, [Row(say(close or _("OK")), choose=self.dismiss)], [*paragraphs, ()]
+        )
 
     def page(self) -> Page:
         return self._page
@@ -49,11 +53,11 @@ class Notice(Dialog[None]):
 class Confirm(Dialog[bool]):
     """The cursor starts on "no", so that a stray Enter costs nothing."""
 
-    def __init__(self, title: str, text: str, yes: str = "", no: str = "") -> None:
+    def __init__(self, title: str, text: str, yes: str, no: str) -> None:
         super().__init__()
         rows = [
-            Row(say(no or _("No")), key="n", choose=self.escape),
-            Row(say(yes or _("Yes")), key=pgettext("key for yes", "y"), choose=self._agree),
+            Row(say(no), key="n", choose=self.escape),
+            Row(say(yes), key=pgettext("key for yes", "y"), choose=self._agree),
         ]
         self._page = Page(title, rows, [*map(say, text.splitlines()), ()])
 
@@ -71,7 +75,7 @@ class Confirm(Dialog[bool]):
 
 
 class Ask(CoupModal[str], MenuScreen[str]):
-    """One line of text, or None for Esc. `check` gives a sentence if the text will not do."""
+    """One line of text, or None for Esc."""
 
     AUTO_FOCUS = "Input"
     DEFAULT_CSS = """
@@ -80,24 +84,15 @@ class Ask(CoupModal[str], MenuScreen[str]):
     Ask Input { margin-top: 1; }
     """
 
-    def __init__(
-        self,
-        title: str,
-        text: str,
-        *,
-        limit: int,
-        value: str = "",
-        secret: bool = False,
-        check: Callable[[str], str | None] = lambda text: None,
-    ) -> None:
+    def __init__(self, question: TextQuestion) -> None:
         super().__init__()
-        self._title, self._text, self._limit, self._check = title, text, limit, check
-        self._input = TextField(value, limit=limit, secret=secret)
+        self._question = question
+        self._input = TextField(question.value, limit=question.limit, secret=question.is_secret)
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="panel active") as panel:
-            panel.border_title = Content(self._title)
-            yield Static(Content(self._text))
+            panel.border_title = Content(self._question.title)
+            yield Static(Content(self._question.text))
             yield self._input
             yield Static(classes="danger")
         yield KeyBar()
@@ -115,8 +110,8 @@ class Ask(CoupModal[str], MenuScreen[str]):
         self._submit()
 
     def _submit(self) -> None:
-        text = clean(self._input.value, self._limit)
-        if fault := self._check(text):
+        text = clean(self._input.value, self._question.limit)
+        if fault := self._question.check(text):
             self.query_one(".danger", Static).update(Content(fault))
         else:
             self.dismiss(text)

@@ -1,27 +1,16 @@
 """The key that leaves a table between games."""
 
-from coup_protocol import Kind
 from coup_tui.client.session import TableSession
+from coup_tui.client.table_flow import Exit, leave_table_question
 from coup_tui.fullscreen.menus import Hint
 from coup_tui.fullscreen.screens.base import CoupScreen
-from coup_tui.fullscreen.screens.dialogs import Confirm
 from coup_tui.text.i18n import _
 
 
-def leave_hint(screen: CoupScreen[bool], session: TableSession) -> Hint:
-    """Dismisses the screen with False. It asks first if there are people to be left behind."""
+def leave_hint(screen: CoupScreen[Exit], session: TableSession) -> Hint:
+    async def leave() -> None:
+        question = leave_table_question(session.scene)
+        if question is None or await screen.app.confirm(*question, _("Leave"), _("Stay")):
+            screen.dismiss(Exit.LEAVE)
 
-    def answered(leave: bool | None) -> None:
-        if leave:
-            screen.dismiss(False)
-
-    def ask() -> None:
-        scene = session.scene
-        if scene.ended or all(m == scene.me or m.kind is Kind.BOT for m in scene.lobby.members):
-            screen.dismiss(False)
-            return
-        text = _("The table stays open for the others.")
-        question = Confirm(_("Leave the table?"), text, _("Leave"), _("Stay"))
-        screen.app.push_screen(question, answered)
-
-    return Hint("q", _("Leave"), ask)
+    return Hint("q", _("Leave"), leave)

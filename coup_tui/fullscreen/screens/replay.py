@@ -14,7 +14,6 @@ from textual.message import Message
 
 from coup_protocol import History, ProtocolError
 from coup_tui.fullscreen.menus import Hint, MenuScreen
-from coup_tui.fullscreen.screens.dialogs import Notice
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.canvas import Canvas
@@ -113,8 +112,8 @@ class ReplayScreen(MenuScreen[None]):
                 lambda: ReplaySteps(open_record(game) if isinstance(game, Path) else game)
             )
         except ProtocolError as error:
-            notice = Notice(_("This game cannot be replayed"), problem_text(error.problem))
-            await self.app.push_screen_wait(notice)
+            why = say(problem_text(error.problem))
+            await self.app.inform(_("This game cannot be replayed"), why)
             self.dismiss()
         else:
             self.show_all()

@@ -10,7 +10,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from coup_protocol import clean
-from coup_tui.fullscreen.menus import Hint, Menu, Page, Row
+from coup_tui.client.rows import Row
+from coup_tui.fullscreen.menus import Hint, Menu, Page
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.saved_games import ArchiveScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar

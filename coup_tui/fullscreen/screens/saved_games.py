@@ -31,7 +31,7 @@ class ArchiveScreen(MenuScreen[None]):
 
     @property
     def summary(self) -> Summary:
-        return summary_of(self.app.folder.records)
+        return summary_of(self.app.backend.folder.records)
 
     def on_mount(self) -> None:
         self.run_worker(self._catch_up, thread=True)

@@ -7,8 +7,9 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from coup_tui.client.rows import cycled
 from coup_tui.fullscreen.look.lettering import large
-from coup_tui.fullscreen.menus import Hint, cycled
+from coup_tui.fullscreen.menus import Hint
 from coup_tui.fullscreen.screens.saved_games import ArchiveScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas

@@ -1,24 +1,24 @@
 """The tables on this network, as a live list: on the home screen, and alone for `coup join`."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 
 from coup_engine.rules import MAX_SEATS
-from coup_protocol import ProtocolError, net
-from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page, Row
+from coup_protocol.net import Address
+from coup_tui.client import joining
+from coup_tui.client.front_end import Task
+from coup_tui.client.rows import Row
+from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.text.i18n import _, problem_text
+from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, say
 
 if TYPE_CHECKING:
     from coup_protocol.net.discovery.tables import FoundTable
 
-Errand = Callable[[], Awaitable[object]]
-
-_MAX_ADDRESS = 260
 _BROWSING = "browsing"
 
 
@@ -92,46 +92,25 @@ class TablesScreen(MenuScreen[None]):
     def _watch_pointed(self) -> None:
         self._join(self._tables[self.menu("tables").cursor].address, watch=True)
 
-    def _join(self, address: "net.Address", watch: bool) -> None:
-        from coup_tui.client.joining import join
+    def _join(self, address: Address, watch: bool) -> None:
+        self.go_out(
+            partial(joining.join, address=address, watch=watch, passphrase=self._passphrase)
+        )
 
-        self.go_out(lambda: join(self.app, address, watch=watch, passphrase=self._passphrase))
+    async def join_by_address(self) -> None:
+        if text := await self.app.ask_text(joining.address_question(self._typed_address)):
+            self._typed_address = text
+            self._join(Address.parse(text), self._watch)
 
-    def join_by_address(self) -> None:
-        from coup_tui.fullscreen.screens.dialogs import Ask
-
-        def join(text: str | None) -> None:
-            if text:
-                self._typed_address = text
-                self._join(net.Address.parse(text), self._watch)
-
-        text = _("Type the address that the host's lobby shows, such as 192.168.1.20.")
-        title, value = _("Join by address"), self._typed_address
-        question = Ask(title, text, limit=_MAX_ADDRESS, value=value, check=_address_fault)
-        self.app.push_screen(question, join)
-
-    def go_out(self, errand: Errand) -> None:
+    def go_out(self, task: Task) -> None:
         """Go to a table, once however often the key is pressed. The list rests meanwhile."""
         if not self._is_out:
             self._is_out = True
-            self.run_worker(self._be_out(errand))
+            self.run_worker(self._be_out(task))
 
-    async def _be_out(self, errand: Errand) -> None:
-        from coup_tui.fullscreen.screens.dialogs import Notice
-
+    async def _be_out(self, task: Task) -> None:
         self.workers.cancel_group(self, _BROWSING)
-        try:
-            await errand()
-        except ProtocolError as error:
-            await self.app.push_screen_wait(Notice(_("No way in"), problem_text(error.problem)))
+        await joining.attempt(self.app, task)
         self._is_out = False
         self.show_tables(())
         self._browse()
-
-
-def _address_fault(text: str) -> str | None:
-    try:
-        net.Address.parse(text)
-    except ProtocolError as error:
-        return problem_text(error.problem)
-    return None

@@ -10,9 +10,9 @@ from textual.message import Message
 from coup_engine.cards import Cards
 from coup_engine.state import State
 from coup_protocol.wire.lobby import Player
+from coup_tui.client.seats import ShownSeat, shown_seat
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.fullscreen.widgets.seats import ShownSeat, shown_seat
 from coup_tui.fullscreen.widgets.tiles import (
     Grid,
     best_grid,

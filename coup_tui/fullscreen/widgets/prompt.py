@@ -1,12 +1,13 @@
 """What the game asks of the player, or whom it waits for."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
 
-from coup_engine import Move, Verb
+from coup_tui.client.prompts.base import Choice, Prompt, Wordings
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.text import glyphs
 from coup_tui.text.cells import (
@@ -19,33 +20,12 @@ from coup_tui.text.cells import (
     width_of,
     wrap,
 )
-from coup_tui.text.narration import Line, say, text_of, toned
+from coup_tui.text.narration import Line, joined, say, text_of, toned
 
 _BAR = 10
 _HURRY_SECONDS = 5
 _LEAST_COLUMN = 24
-
-Wordings = tuple[Line, ...]
-"""The same thing said in several ways, from the longest to the shortest."""
-
-
-class Choice(NamedTuple):
-    """Its `answer` is a move, an action that still needs a target, or a yes or no."""
-
-    key: str
-    label: Line
-    answer: Move | Verb | bool | None  # None: it cannot be chosen, and the details say why
-    details: Wordings = ((),)
-    explanation: Wordings = ()  # shown while the cursor is on it
-
-
-class Prompt(NamedTuple):
-    title: Line = ()
-    text: Line = ()
-    choices: tuple[Choice, ...] = ()
-    note: Wordings = ((),)
-    start: int = 0  # where the cursor starts: on the choice that risks least
-    urgent: bool = False  # the game waits for this player
+_TERMS_WIDTH = 23  # A wide screen has room after an action's terms for its gist.
 
 
 class Clock(NamedTuple):
@@ -55,6 +35,7 @@ class Clock(NamedTuple):
 
 class Asking(NamedTuple):
     prompt: Prompt = Prompt()
+    keys: Sequence[str] = ()  # of its choices
     cursor: int = 0
     clock: Clock | None = None
     notice: Line = ()
@@ -74,7 +55,7 @@ class PromptBox(Canvas[Asking]):
         self._places: list[Region] = []
 
     def draw(self, width: int, height: int) -> Block:
-        prompt, cursor, clock, notice = self.model
+        prompt, _keys, cursor, clock, notice = self.model
         inner, rows = width - 4, height - 2
         text = wrap(prompt.text, inner) if prompt.text else []
         notes = prompt.note
@@ -108,12 +89,14 @@ class PromptBox(Canvas[Asking]):
         for first in range(0, len(choices), tall):
             some = choices[first : first + tall]
             labels = min(max(width_of(choice.label) for choice in some), wide - 6)
-            if any(width_of(choice.details[-1]) for choice in some):
-                labels = min(labels, max(wide - 7 - max(width_of(c.details[-1]) for c in some), 14))
+            if shortest := max(width_of(details_of(choice)[-1]) for choice in some):
+                labels = min(labels, max(wide - 7 - shortest, 14))
             left = 2 + first // tall * (wide + 1)
             self._places += [Region(left, top + y, wide, 1) for y in range(len(some))]
             column = [
-                _row(choice, first + y == self.model.cursor, labels, wide)
+                _row(
+                    choice, self.model.keys[first + y], first + y == self.model.cursor, labels, wide
+                )
                 for y, choice in enumerate(some)
             ]
             columns.append(column + [gap(wide)] * (tall - len(some)))
@@ -131,16 +114,25 @@ class PromptBox(Canvas[Asking]):
                 self.post_message(self.Pointed(index, event))
 
 
-def _row(choice: Choice, pointed: bool, label_width: int, width: int) -> Line:
+def details_of(choice: Choice) -> Wordings:
+    """With an action's coins in a column of their own, and its gist if there is room."""
+    if choice.coins is None:
+        return choice.details
+    coins = choice.coins + gap(2 - width_of(choice.coins))
+    terms = [joined([coins, details], gap(1)) for details in choice.details]
+    return (fit(terms[0], _TERMS_WIDTH) + choice.gist, *terms) if choice.gist else tuple(terms)
+
+
+def _row(choice: Choice, key: str, pointed: bool, label_width: int, width: int) -> Line:
     between = 1 if width < 50 else 2
     line = (
         (f"{glyphs.POINTER} " if pointed else "  ", "bold gold"),
-        (f"[{choice.key}] " if choice.answer is not None else " -  ", "bold gold"),
+        (" -  " if choice.is_barred else f"[{key}] ", "bold gold"),
         *fit(toned(choice.label, "bold"), label_width),
         *gap(between),
-        *toned(first_that_fits(width - 6 - between - label_width, *choice.details), "muted"),
+        *toned(first_that_fits(width - 6 - between - label_width, *details_of(choice)), "muted"),
     )
-    row = fit(say(text_of(line), "muted") if choice.answer is None else line, width)
+    row = fit(say(text_of(line), "muted") if choice.is_barred else line, width)
     return toned(row, "on chosen") if pointed else row
 
 

@@ -4,16 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from coup_engine import Side
+from coup_tui.client.seats import ShownSeat
 from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.look.theme import Look
-from coup_tui.fullscreen.widgets.seats import (
-    ShownSeat,
-    claims,
-    name_tone,
-    purse,
-    spread_cards,
-    title,
-)
+from coup_tui.fullscreen.widgets.seats import claims, name_tone, purse, spread_cards, title
 from coup_tui.text import glyphs
 from coup_tui.text.cells import Block, centred, cut, fit, framed, gap, spread, width_of
 from coup_tui.text.narration import Line, joined, say, side_name, text_of

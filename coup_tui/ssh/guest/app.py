@@ -1,9 +1,7 @@
-"""The app as a guest gets it: a welcome first, and none of Textual's ways into the machine."""
+"""The app as a guest gets it: with none of Textual's ways into the machine."""
 
 import sys
 import traceback
-from contextlib import suppress
-from pathlib import Path
 
 assert sys.platform != "win32"
 
@@ -14,12 +12,9 @@ from textual.driver import Driver
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
-from coup_tui.client import joining
+from coup_tui.client.front_end import Task
 from coup_tui.fullscreen.app import CoupApp
-from coup_tui.fullscreen.screens.home import HomeScreen
 from coup_tui.ssh.guest.backend import GuestBackend
-from coup_tui.ssh.guest.welcome import Welcome
-from coup_tui.ssh.ipc import WELCOMED, GuestConfig
 
 
 class _Driver(LinuxDriver):
@@ -30,14 +25,11 @@ class _Driver(LinuxDriver):
 
 
 class GuestApp(CoupApp):
-    def __init__(self, backend: GuestBackend, config: GuestConfig, **overrides: bool) -> None:
-        super().__init__(lambda app: self._open_at_home(), backend=backend, file=None, **overrides)
+    def __init__(self, task: Task, backend: GuestBackend) -> None:
+        super().__init__(task, backend=backend)
         self.crash = ""
         # Textual would show the guest a traceback, with the values of its variables.
         self.error_console = Console(quiet=True)
-        self._guest_backend = backend
-        self._config = config
-        self._welcomed = Path(config.folder, WELCOMED)
 
     def get_driver_class(self) -> type[Driver]:
         return _Driver
@@ -67,19 +59,3 @@ class GuestApp(CoupApp):
         cause = getattr(error, "error", error)  # A worker's failure wraps what went wrong.
         self.crash = self.crash or "".join(traceback.format_exception(cause))[-8000:]
         super()._handle_exception(error)
-
-    async def _open_at_home(self) -> None:
-        await self.push_screen_wait(HomeScreen(self._arrive))
-
-    async def _arrive(self) -> object:
-        backend = self._guest_backend
-        if not self._welcomed.exists():
-            self.change_setting("name", self.settings.name)
-            await self.push_screen_wait(Welcome(self._config.return_command))
-            with suppress(OSError):
-                self._welcomed.touch()
-        if seats := [seat for seat in backend.saved_seats() if not seat.solo]:
-            return await joining.resume(self, seats[0])
-        if self._config.one_table and backend.tables:
-            return await joining.join(self, backend.tables[0].address)
-        return None

@@ -10,12 +10,14 @@ import socket
 import sys
 import traceback
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 
 from coup_tui.ssh import ipc
 from coup_tui.ssh.guest import sandbox
 from coup_tui.ssh.guest.app import GuestApp
 from coup_tui.ssh.guest.backend import GuestBackend
+from coup_tui.ssh.guest.welcome import arrive
 
 _NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 
@@ -50,7 +52,7 @@ async def _run(to_server: socket.socket) -> None:
     try:
         _confine(config)
         backend = GuestBackend(to_server, config)
-        app = GuestApp(backend, config)
+        app = GuestApp(lambda app: app.show_home(partial(arrive, backend, config)), backend)
         listening = asyncio.create_task(_listen(to_server, backend, app))
         await app.run_async()
         listening.cancel()

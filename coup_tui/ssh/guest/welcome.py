@@ -1,25 +1,36 @@
-"""What a guest is told once: who holds their cards, and what brings them back."""
+"""A guest's first steps: a welcome, once, and then back to their seat or on to the one table."""
 
-from coup_tui.fullscreen.menus import Page, Row
-from coup_tui.fullscreen.screens.dialogs import Dialog
+from contextlib import suppress
+from pathlib import Path
+
+from coup_tui.client import joining
+from coup_tui.client.front_end import FrontEnd
+from coup_tui.ssh.guest.backend import GuestBackend
+from coup_tui.ssh.ipc import WELCOMED, GuestConfig
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import say
 
 
-class Welcome(Dialog[None]):
-    def __init__(self, return_command: str) -> None:
-        super().__init__()
-        self._return_command = return_command
+async def arrive(backend: GuestBackend, config: GuestConfig, front: FrontEnd) -> object:
+    if not (welcomed := Path(config.folder, WELCOMED)).exists():
+        front.change_setting("name", front.settings.name)
+        await _welcome(front, config.return_command)
+        with suppress(OSError):
+            welcomed.touch()
+    if seats := [seat for seat in backend.saved_seats() if not seat.solo]:
+        return await joining.resume(front, seats[0])
+    if config.one_table and backend.tables:
+        return await joining.join(front, backend.tables[0].address)
+    return None
 
-    def page(self) -> Page:
-        trust = _(
-            "Over SSH, this machine holds your cards: whoever runs it could look at them. "
-            "To keep them to yourself, install Coup and use `coup join`."
-        )
-        if self._return_command:
-            code = _("You have no SSH key, so here is a private code. It brings back your seat:")
-            back = [say(code), (), say(self._return_command, "bold gold")]
-        else:
-            back = [say(_("Your SSH key brings back your name, your games and your seat."))]
-        rows = [Row(say(_("Got it")), choose=self.dismiss)]
-        return Page(_("Before you play"), rows, [say(trust), (), *back, ()])
+
+async def _welcome(front: FrontEnd, return_command: str) -> None:
+    trust = _(
+        "Over SSH, this machine holds your cards: whoever runs it could look at them. "
+        "To keep them to yourself, install Coup and use `coup join`."
+    )
+    back = [say(_("Your SSH key brings back your name, your games and your seat."))]
+    if return_command:
+        code = _("You have no SSH key, so here is a private code. It brings back your seat:")
+        back = [say(code), (), say(return_command, "bold gold")]
+    await front.inform(_("Before you play"), say(trust), (), *back, close=_("Got it"))

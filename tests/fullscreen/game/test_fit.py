@@ -10,6 +10,7 @@ from coup_engine import Move, Rules, Verb
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, clean
+from coup_tui.fullscreen.widgets.prompt import details_of
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import card_name, text_of
 from tests.fullscreen.game.seated import SEATS, seated
@@ -44,7 +45,7 @@ def assert_complete(pilot, table):
     assert text_of(prompt.text) in running_text, shown
     for choice in prompt.choices:
         assert text_of(choice.label) in shown
-        wordings = [text_of(details).strip() for details in choice.details]
+        wordings = [text_of(details).strip() for details in details_of(choice)]
         if screen.controller.aiming is None and isinstance(
             table.game.state.question, q.ChooseAction
         ):
@@ -78,8 +79,8 @@ async def test_a_whole_game_fits_80_by_24(seats, rules, language):
             assert_complete(pilot, table)
             for index, choice in enumerate(screen.controller.prompt.choices):
                 patch(screen.controller, "cursor", index)
-                verb = choice.answer if isinstance(choice.answer, Verb) else None
-                patch(screen.controller, "aiming", verb)
+                aims = isinstance(choice.answer, Verb) and not choice.is_barred
+                patch(screen.controller, "aiming", choice.answer if aims else None)
                 screen.follow()
                 assert_complete(pilot, table)
                 patch(screen.controller, "aiming", None)

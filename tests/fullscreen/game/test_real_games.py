@@ -8,6 +8,7 @@ import pytest
 from coup_engine import Rules
 from coup_protocol import Timers, Verdict
 from coup_protocol.net import Folder, Profile, TableOptions, solo
+from coup_tui.client.table_flow import Exit
 from tests.fullscreen.game.seated import playing
 from tests.support.pilot import PATIENCE, until
 
@@ -37,10 +38,11 @@ async def test_a_whole_solo_game_by_keys(against_bots, unguarded, bots, rules):
     async with playing(session, results) as pilot:
         controller = pilot.app.screen.controller
         while await until(pilot, lambda: results or controller.prompt.choices) is not results:
-            keys = [choice.key for choice in controller.prompt.choices if choice.answer is not None]
+            keyed = zip(controller.keys, controller.prompt.choices, strict=True)
+            keys = [key for key, choice in keyed if not choice.is_barred]
             await pilot.press("p" if "p" in keys and random.random() < 0.7 else random.choice(keys))
             presses += 1
-    assert results == [True]
+    assert results == [Exit.CONTINUE]
     assert presses > 2
     assert session.scene.game.report.verdict is Verdict.FAIR
 
@@ -49,5 +51,5 @@ async def test_a_table_where_nobody_presses_a_key_plays_itself_to_the_end(agains
     session, results = await against_bots(2, Timers(0.02, 0.02), Rules(reformation=True)), []
     async with playing(session, results) as pilot:
         await until(pilot, lambda: results)
-    assert results == [True]
+    assert results == [Exit.CONTINUE]
     assert session.scene.game.report.verdict is Verdict.FAIR

@@ -12,6 +12,7 @@ from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Absence, Contact, Countdown, Kind, Problem, Reason
 from coup_tui.client import story_feed
 from coup_tui.client.coach import coach_line
+from coup_tui.client.table_flow import Exit
 from coup_tui.text.narration import Narrator, text_of
 from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, playing, seated
 from tests.support.open_table import OpenTable
@@ -225,7 +226,7 @@ async def test_leaving_asks_first_and_says_what_will_happen():
         assert results == []
         await pilot.press("q", "y")
         await until(pilot, lambda: results)
-    assert results == [False]
+    assert results == [Exit.LEAVE]
 
 
 @pytest.mark.parametrize("motion", [False, True])
@@ -238,7 +239,7 @@ async def test_the_screen_ends_with_the_report_even_under_a_dialog(motion):
         assert results == []
         table.report()
         await until(pilot, lambda: results)
-    assert results == [True]
+    assert results == [Exit.CONTINUE]
 
 
 async def test_a_rush_of_dealing_is_painted_now_and_then_and_its_end_at_once(monkeypatch):

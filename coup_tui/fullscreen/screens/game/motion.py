@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from coup_engine import events as e
 from coup_engine.cards import Cards
-from coup_tui.fullscreen.widgets.seats import Card, ShownSeat
+from coup_tui.client.seats import Card, ShownSeat
 
 FRAME_SECONDS = 0.08
 

@@ -1,9 +1,7 @@
 """The game screen: the table, and the player's keys and mouse."""
 
-import asyncio
 import time
 from collections.abc import Callable
-from random import Random
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,12 +9,12 @@ from textual.widgets import Input
 
 from coup_protocol import GameScene
 from coup_protocol.wire.limits import MAX_CHAT
-from coup_tui.client.coach import coach_line
-from coup_tui.client.fairness_help import fairness_page
-from coup_tui.client.leaving import leave_question
-from coup_tui.client.rules_help import game_aid
-from coup_tui.fullscreen.screens.dialogs import Confirm, TextField
+from coup_tui.client.coach import ask_coach
+from coup_tui.client.table_flow import Exit, leave_game_question
+from coup_tui.client.table_status import Command
+from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.game import keys
+from coup_tui.fullscreen.screens.game.help_pages import fairness_page, rules_page
 from coup_tui.fullscreen.screens.game.overlay import Overlay
 from coup_tui.fullscreen.screens.game.table import TableScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
@@ -28,7 +26,7 @@ from coup_tui.text.narration import say
 
 
 class GameScreen(TableScreen):
-    """Shows one game. It ends with True when the game does, or with False if the player leaves."""
+    """Shows one game, until it ends or the player leaves."""
 
     DEFAULT_CSS = "GameScreen > TextField { dock: bottom; display: none; }"
 
@@ -39,7 +37,7 @@ class GameScreen(TableScreen):
         yield self._chat
 
     def leave_question(self) -> tuple[str, str]:
-        return leave_question(self.scene, self.session.is_solo)
+        return leave_game_question(self.scene, self.session.is_solo, keys.away_hint())
 
     def on_key(self, event: events.Key) -> None:
         key = event.character.lower() if event.character and event.is_printable else event.key
@@ -83,26 +81,22 @@ class GameScreen(TableScreen):
         if key == "escape":
             return self._back
         if key == "enter":
-            return self.finish if self.is_over else None
-        offered = dict(self.key_hints())
-        commands: dict[str, Callable[[], object]] = {
-            keys.RULES: lambda: self._open(_("How to play"), game_aid, key),
-            keys.FAIRNESS: lambda: self._open(_("Why this deal is fair"), fairness_page, key),
-            keys.CHAT: self._open_chat,
-            keys.HIDE: self._toggle_hidden,
-            keys.COACH: lambda: self.run_worker(self._advise(), "coach", "coach", exclusive=True),
-            keys.STEP_AWAY: self._toggle_away,
-            keys.LEAVE: self._ask_to_leave,
+            return self.finish if self.controller.is_over else None
+        commands: dict[Command, Callable[[], object]] = {
+            Command.RULES: lambda: self._open(_("How to play"), rules_page, key),
+            Command.FAIRNESS: lambda: self._open(_("Why this deal is fair"), fairness_page, key),
+            Command.CHAT: self._open_chat,
+            Command.HIDE: self._toggle_hidden,
+            Command.COACH: lambda: self.run_worker(self._advise(), group="coach", exclusive=True),
+            Command.STEP_AWAY: self._toggle_away,
+            Command.LEAVE: lambda: self.run_worker(self._ask_to_leave()),
         }
-        return commands[key] if key in offered else None
+        return next((commands[c] for c in self.commands() if keys.COMMANDS[c] == key), None)
 
     def _choose(self, index: int) -> None:
-        if self.session.scene is not self.scene:
-            topic = self.controller.topic
-            self.follow()
-            if self.controller.topic != topic or index >= len(self.controller.prompt.choices):
-                return  # The key was for a prompt that has just been overtaken.
-        self.controller.choose(index, self.scene, self.game)
+        controller = self.controller
+        controller.cursor = index
+        controller.choose(controller.topic, controller.prompt.choices[index].answer)
         self.follow()
 
     def _click(self, index: int | None, mouse: events.MouseEvent) -> None:
@@ -144,12 +138,9 @@ class GameScreen(TableScreen):
         self.app.clear_notifications()  # One may have pointed to this sheet, and would cover it.
         self.app.push_screen(sheet)
 
-    def _ask_to_leave(self) -> None:
-        def answered(leave: bool | None) -> None:
-            if leave:
-                self.dismiss(False)
-
-        self.app.push_screen(Confirm(*self.leave_question(), _("Leave"), _("Stay")), answered)
+    async def _ask_to_leave(self) -> None:
+        if await self.app.confirm(*self.leave_question(), _("Leave"), _("Stay")):
+            self.dismiss(Exit.LEAVE)
 
     def _open_chat(self) -> None:
         self._chat.display, self._chat.value = True, ""
@@ -169,15 +160,10 @@ class GameScreen(TableScreen):
         self._close_chat()
 
     async def _advise(self) -> None:
-        from coup_engine.bots.coach import advise
-
-        topic, game = self.controller.topic, self.game
-        if not isinstance(topic, int) or self.controller.hidden:
-            hint = _("Ask the coach when you have a choice to make, and your cards are showing.")
-            return self.show_notice(say(hint, "good"))
-        advice = await asyncio.to_thread(advise, game.view, list(game.events), Random(topic))
-        if self.controller.topic == topic and not self.controller.hidden:
-            self.story.add(coach_line(advice, self.narrator), secret=True)
+        if advice := await ask_coach(self.controller):
+            self.story.add(advice[0], secret=True)
             self.story.show_end()
-            self.point_at(advice.move)
-        return None
+            self.point_at(advice[1])
+        elif not isinstance(self.controller.topic, int) or self.controller.hidden:
+            hint = _("Ask the coach when you have a choice to make, and your cards are showing.")
+            self.show_notice(say(hint, "good"))

@@ -9,15 +9,19 @@ from textual.geometry import Region
 from textual.widget import Widget
 
 from coup_engine import Move
-from coup_protocol import Problem, Reason
+from coup_protocol import GameScene, Problem, Scene
 from coup_tui.client import table_status
-from coup_tui.client.prompt_controller import PromptController
+from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_RACES
 from coup_tui.client.session import TableSession
-from coup_tui.client.story_feed import StoryFeed
+from coup_tui.client.table_flow import Exit
+from coup_tui.client.table_status import Command
 from coup_tui.fullscreen.screens.base import CoupScreen
+from coup_tui.fullscreen.screens.game import keys, strips
+from coup_tui.fullscreen.screens.game.keyed_prompt import KeyedPrompt
 from coup_tui.fullscreen.screens.game.layout import lay_out
 from coup_tui.fullscreen.screens.game.motion import FRAME_SECONDS, Motion
 from coup_tui.fullscreen.screens.game.overlay import Overlay
+from coup_tui.fullscreen.screens.game.story_pace import StoryPace
 from coup_tui.fullscreen.screens.game.timer import OneShotTimer
 from coup_tui.fullscreen.widgets.bars import CoachStrip, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board
@@ -26,17 +30,15 @@ from coup_tui.fullscreen.widgets.prompt import Asking, Clock, PromptBox
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Frame, Story
 from coup_tui.text.i18n import _, problem_text
-from coup_tui.text.narration import Line, Narrator, say
+from coup_tui.text.narration import Line, say
 
-_NOTICES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
-_KEPT_IN_THE_STORY = (Reason.ANSWER_HELD_BACK, Reason.CARD_MAY_BE_SEEN)
 _NOTICE_SECONDS = 3.0
 _LAST_LOOK_SECONDS = 2.5
 _DEALING_SECONDS = 0.25
 _TIMER_SLACK = 0.01  # Wake just after a second has turned, not just before.
 
 
-class TableScreen(CoupScreen[bool]):
+class TableScreen(CoupScreen[Exit]):
     DEFAULT_CSS = """
     TableScreen { overflow: hidden hidden; }
     TableScreen > Canvas { position: absolute; }
@@ -46,18 +48,15 @@ class TableScreen(CoupScreen[bool]):
 
     def __init__(self, session: TableSession) -> None:
         super().__init__()
-        assert session.scene.game
         self.session = session
-        self.scene, self.game = session.scene, session.scene.game
-        self.narrator = Narrator([player.name for player in self.game.players], self.game.view.seat)
-        self.controller = PromptController(session, self.narrator, self.permits)
+        self.controller = KeyedPrompt(session, self.permits)
 
         self.story, self.box = Story(_("Story")), PromptBox()
         self._top, self._keys, self._coach = TopBar(), KeyBar(), CoachStrip()
         self._board = Board(grand=self.game.view.seat is None)
         self._hand, self._stage = Hand(), Stage()
 
-        self._teller = StoryFeed(self.story, self._stage, self.narrator, self.scene)
+        self._story_pace = StoryPace(self.story, self._stage, self.controller.narrator, self.scene)
         self._motion = Motion()
         self._notice: Line = ()
         self._rang_for: object = None
@@ -68,6 +67,14 @@ class TableScreen(CoupScreen[bool]):
         self._last_look = OneShotTimer(self, self.finish)
         self._dealing = OneShotTimer(self, self.follow)
 
+    @property
+    def scene(self) -> Scene:
+        return self.controller.scene
+
+    @property
+    def game(self) -> GameScene:
+        return self.controller.game
+
     def permits(self, move: Move) -> bool:
         """Asked before a chosen move is played. The tutorial refuses some."""
         return True
@@ -75,11 +82,10 @@ class TableScreen(CoupScreen[bool]):
     def caught_up(self) -> None:
         """Called whenever every event so far has been told."""
 
-    def key_hints(self) -> tuple[tuple[str, str], ...]:
-        """The keys of the bottom row, with their labels. Only these work."""
-        return table_status.hints(
-            self.scene, self.game, self.controller.hidden, self.session.is_solo
-        )
+    def commands(self) -> dict[Command, str]:
+        """Those of the bottom row, with their labels. Only these work."""
+        hidden, solo = self.controller.hidden, self.session.is_solo
+        return table_status.commands(self.scene, self.game, hidden, solo)
 
     def show_coach(self, line: Line | None) -> None:
         self._coach.show(line or ())
@@ -93,18 +99,8 @@ class TableScreen(CoupScreen[bool]):
         self._notice_end.set(_NOTICE_SECONDS if notice else None)
         self.draw_prompt()
 
-    @property
-    def is_over(self) -> bool:
-        latest = self.session.scene
-        return (
-            latest.ended
-            or not latest.game
-            or latest.game.id != self.game.id
-            or bool(self.game.report)
-        )
-
     def finish(self) -> None:
-        self.dismiss(True)
+        self.dismiss(Exit.CONTINUE)
 
     def compose(self) -> ComposeResult:
         yield from (self._top, self._board, self._hand, self._stage, self.story)
@@ -123,7 +119,7 @@ class TableScreen(CoupScreen[bool]):
 
     def on_resize(self, event: events.Resize) -> None:
         self._arrange(*event.size)
-        self._top.show(table_status.heading(self.scene, self.game, *event.size))
+        self._top.show(strips.heading(self.scene, self.game, *event.size))
 
     def on_screen_resume(self) -> None:
         self.controller.guard.new_prompt(time.monotonic())
@@ -156,13 +152,8 @@ class TableScreen(CoupScreen[bool]):
     def follow(self) -> None:
         """Bring everything up to the session's latest scene."""
         self._dealing.set(None)
-        scene = self.session.scene
-        if scene.game and scene.game.id == self.game.id:
-            self.scene, self.game = scene, scene.game
-        # Just after "go on", the events are newer than the rest of the scene.
-        self.narrator.has_winner = table_status.has_winner(self.game) and not self.scene.may_go_on
-        self.controller.follow(self.scene, self.game)
-        self._motion.start(self._teller.take(self.scene, self.game, self.settings.motion))
+        self.controller.follow()
+        self._motion.start(self._story_pace.take(self.scene, self.game, self.settings.motion))
         self._draw()
         self._set_second()
         if self._motion.running and not self._frame.is_set:
@@ -178,9 +169,9 @@ class TableScreen(CoupScreen[bool]):
         hidden = self.controller.hidden
         self._draw_seats()
         self.draw_prompt()
-        self._top.show(table_status.heading(self.scene, self.game, *self.app.size))
-        self._keys.show(self.key_hints())
-        self.story.show(Frame(table_status.unseen(self.game.view, hidden), hidden))
+        self._top.show(strips.heading(self.scene, self.game, *self.app.size))
+        self._keys.show(tuple((keys.COMMANDS[c], label) for c, label in self.commands().items()))
+        self.story.show(Frame(strips.unseen(self.game.view, hidden), hidden))
         if isinstance(self.app.screen, Overlay):
             self.app.screen.follow(self.controller.prompt.urgent)
 
@@ -202,14 +193,18 @@ class TableScreen(CoupScreen[bool]):
         self._board.show(tuple(seats))
 
     def draw_prompt(self) -> None:
-        timer = self.game.countdown
-        now = time.monotonic()
+        controller, timer, now = self.controller, self.game.countdown, time.monotonic()
         clock = Clock(table_status.seconds_left(timer, now), timer.length) if timer else None
-        self.box.show(Asking(self.controller.prompt, self.controller.cursor, clock, self._notice))
+        self.box.show(
+            Asking(controller.prompt, controller.keys, controller.cursor, clock, self._notice)
+        )
 
     def _set_second(self) -> None:
-        wait = table_status.until_next_second(self.game, time.monotonic())
-        self._second.set(None if wait is None else wait + _TIMER_SLACK)
+        """Wake when a number of seconds on the screen changes, if one will."""
+        game, now = self.game, time.monotonic()
+        running = [game.countdown, *(absence.grace for absence in game.absences.values())]
+        waits = ((c.ends - now) % 1 + _TIMER_SLACK for c in running if c and c.ends > now)
+        self._second.set(min(waits, default=None))
 
     def _tick(self) -> None:
         self.draw_prompt()
@@ -223,11 +218,9 @@ class TableScreen(CoupScreen[bool]):
         self._frame.set(FRAME_SECONDS if self._motion.running else None)
 
     def _tell(self) -> None:
-        if self._teller.is_behind and (
-            pause := self._teller.tell_next(self.controller.prompt.urgent)
-        ):
+        if pause := self._story_pace.tell_next(self.controller.prompt.urgent):
             self._pace.set(pause)
-        elif not self.is_over:
+        elif not self.controller.is_over:
             self.caught_up()
         elif not self.settings.motion or self.game.view.state.winner is None:
             self.finish()
@@ -235,7 +228,7 @@ class TableScreen(CoupScreen[bool]):
             self._last_look.set(_LAST_LOOK_SECONDS)
 
     def _note(self, problem: Problem) -> None:
-        if problem.reason in _NOTICES:
+        if problem.reason in LOST_RACES:
             self.show_notice(say(problem_text(problem), "bold gold"))
-        elif problem.reason in _KEPT_IN_THE_STORY:
+        elif problem.reason in KEPT_IN_THE_STORY:
             self.story.add(say(problem_text(problem), "bold danger"))

@@ -3,18 +3,20 @@
 import time
 from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from coup_protocol import Timers, net
-from coup_tui.fullscreen.menus import Hint, Menu, Page, Row
+from coup_protocol import net
+from coup_tui.client import joining
+from coup_tui.client.front_end import Task
+from coup_tui.client.option_rows import level_name
+from coup_tui.client.rows import Row
+from coup_tui.fullscreen.menus import Hint, Menu, Page
 from coup_tui.fullscreen.screens.home.banner import Banner
-from coup_tui.fullscreen.screens.tables import Errand, TablesScreen
-from coup_tui.fullscreen.screens.wording import level_name, time_ago
+from coup_tui.fullscreen.screens.tables import TablesScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import say
@@ -22,7 +24,6 @@ from coup_tui.text.narration import say
 if TYPE_CHECKING:
     from coup_protocol.net.discovery.tables import FoundTable
 
-_FIRST_BOTS = ("normal",) * 3
 _SEATS_OFFERED = 2
 
 
@@ -33,12 +34,12 @@ class HomeScreen(TablesScreen):
     HomeScreen Menu { width: 1fr; max-width: 57; height: 100%; }
     """
 
-    def __init__(self, errand: Errand | None = None) -> None:
-        """An `errand` is run at once, such as `lambda: entrance.resume(app, saved)`."""
+    def __init__(self, first: Task | None = None) -> None:
+        """The `first` task is begun at once, such as resuming a seat."""
         super().__init__()
-        self._errand = errand
+        self._first = first
         self._saved: list[net.SavedSeat] = []
-        self._solo: net.TableOptions | None = None  # As last chosen.
+        self._solo = joining.USUAL_SOLO_GAME  # As last chosen.
         self._untouched = True
 
     def compose(self) -> ComposeResult:
@@ -49,8 +50,8 @@ class HomeScreen(TablesScreen):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        if self._errand:
-            self.go_out(self._errand)
+        if self._first:
+            self.go_out(self._first)
 
     def on_screen_resume(self) -> None:
         """This also comes just after mounting."""
@@ -88,21 +89,21 @@ class HomeScreen(TablesScreen):
     def escape(self) -> None:
         self.menu("ways").focus()
 
-    def _resume_row(self, saved: "net.SavedSeat") -> Row:
+    def _resume_row(self, saved: net.SavedSeat) -> Row:
         text = _("Go on with your game against the bots.")
         if not saved.solo:
             text = _("Take back your seat at “{title}”.").format(title=saved.title)
         return Row(
             say(_("Resume"), "bold good"),
-            say(time_ago(time.time() - saved.saved_at), "muted"),
+            say(_time_ago(time.time() - saved.saved_at), "muted"),
             key="c" if saved is self._saved[0] else "",
-            choose=partial(self._resume, saved),
+            choose=partial(self.go_out, partial(joining.resume, saved=saved)),
             help=text,
             id=saved.path,
         )
 
     def _play_rows(self) -> list[Row]:
-        bots = self._solo.bots if self._solo else _FIRST_BOTS
+        bots = self._solo.bots
         opponents = say(f"{len(bots)} × {level_name(bots[0])}", "muted")
         play = _("A game against bots, right away. At the table, ? shows the rules.")
         choose = _("How many bots, how good they are, and which rules.")
@@ -120,56 +121,58 @@ class HomeScreen(TablesScreen):
         return rows
 
     def _other_rows(self) -> list[Row]:
-        screens = (
-            ("t", "tutorial", _("Tutorial"), _("New to Coup? Learn it in one short game.")),
-            ("r", "replays", _("Replays"), _("Your past games, with every hand open.")),
-            ("s", "stats", _("Stats"), _("Your wins, your bluffs and your challenges.")),
-            ("o", "settings", _("Settings"), _("Your name, the theme, the language and more.")),
+        learn = _("New to Coup? Learn it in one short game.")
+        tastes = _("Your name, the theme, the language and more.")
+        rows = (
+            ("t", self.app.show_tutorial, _("Tutorial"), learn),
+            ("r", self._open_replays, _("Replays"), _("Your past games, with every hand open.")),
+            ("s", self._open_stats, _("Stats"), _("Your wins, your bluffs and your challenges.")),
+            ("o", self._open_settings, _("Settings"), tastes),
         )
-        return [
-            Row(say(label), (), key, partial(self._open, module), help=text, id=key)
-            for key, module, label, text in screens
-        ]
+        return [Row(say(name), (), key, show, help=text, id=key) for key, show, name, text in rows]
 
-    def _open(self, name: str) -> None:
-        module = import_module(f"coup_tui.fullscreen.screens.{name}")
-        self.app.push_screen(getattr(module, f"{name.title()}Screen")())
+    def _open_replays(self) -> None:
+        from coup_tui.fullscreen.screens.replays import ReplaysScreen
 
-    def _solo_table(self) -> "net.TableOptions":
-        return self._solo or net.TableOptions(timers=Timers(0, 0), bots=_FIRST_BOTS)
+        self.app.push_screen(ReplaysScreen())
 
-    def _play(self, chosen: "net.TableOptions | None" = None) -> None:
-        from coup_tui.client.joining import play
+    def _open_stats(self) -> None:
+        from coup_tui.fullscreen.screens.stats import StatsScreen
 
+        self.app.push_screen(StatsScreen())
+
+    def _open_settings(self) -> None:
+        from coup_tui.fullscreen.screens.settings import SettingsScreen
+
+        self.app.push_screen(SettingsScreen())
+
+    def _play(self, chosen: net.TableOptions | None = None) -> None:
         self._solo = chosen or self._solo
-        self.go_out(lambda: play(self.app, self._solo_table()))
+        self.go_out(partial(joining.play, options=self._solo))
 
     def _set_up(self) -> None:
         from coup_tui.fullscreen.screens.home.set_up import SetUp
 
-        self.app.push_screen(SetUp(self._solo_table()), lambda t: self._play(t) if t else None)
+        self.app.push_screen(SetUp(self._solo), lambda t: self._play(t) if t else None)
 
     def _host(self) -> None:
-        from coup_tui.client.joining import host
+        self.go_out(partial(joining.host, options=net.TableOptions()))
 
-        self.go_out(lambda: host(self.app, net.TableOptions()))
-
-    def _resume(self, saved: "net.SavedSeat") -> None:
-        from coup_tui.client.joining import resume
-
-        self.go_out(lambda: resume(self.app, saved))
-
-    def _forget(self) -> None:
-        from coup_tui.fullscreen.screens.dialogs import Confirm
-
+    async def _forget(self) -> None:
         cursor = self.menu("ways").cursor
         saved = self._saved[cursor if cursor < len(self._saved) else 0]
+        text = _("Your seat at “{title}” cannot be resumed afterwards.").format(title=saved.title)
+        if await self.app.confirm(_("Forget this game?"), text, _("Forget"), _("Keep")):
+            self.app.backend.folder.forget(saved)
+            self._find_saved_seats()
 
-        def forget(confirmed: bool | None) -> None:
-            if confirmed:
-                self.app.folder.forget(saved)
-                self._find_saved_seats()
 
-        text = _("Your seat at “{title}” cannot be resumed afterwards.")
-        text = text.format(title=saved.title)
-        self.app.push_screen(Confirm(_("Forget this game?"), text, _("Forget"), _("Keep")), forget)
+def _time_ago(seconds: float) -> str:
+    minutes = int(seconds // 60)
+    if minutes < 1:
+        return _("just now")
+    if minutes < 60:
+        return _("{count} min ago").format(count=minutes)
+    if minutes < 48 * 60:
+        return _("{count} h ago").format(count=minutes // 60)
+    return _("{count} days ago").format(count=minutes // (24 * 60))

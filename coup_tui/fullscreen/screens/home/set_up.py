@@ -1,15 +1,10 @@
 """A quick choice of bots and rules for a solo game."""
 
-from dataclasses import replace
-from typing import Any
-
-from coup_engine.bots import LEVELS
-from coup_engine.rules import MAX_SEATS
 from coup_protocol.net import TableOptions
-from coup_tui.client.option_rows import rule_rows
-from coup_tui.fullscreen.menus import Page, Row, cycled
+from coup_tui.client.option_rows import solo_rows
+from coup_tui.client.rows import Row
+from coup_tui.fullscreen.menus import Page
 from coup_tui.fullscreen.screens.dialogs import Dialog
-from coup_tui.fullscreen.screens.wording import level_help, level_name
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import say
 
@@ -22,32 +17,14 @@ class SetUp(Dialog[TableOptions]):
         self._table = table
 
     def page(self) -> Page:
-        count, level = len(self._table.bots), self._table.bots[0]
-        rows = [
-            Row(
-                say(_("Bots")),
-                say(str(count), "bold"),
-                choose=self._start,
-                step=lambda by: self._change(
-                    bots=(level,) * cycled(range(1, MAX_SEATS), count, by)
-                ),
-                help=_("Left and right change a value. Enter starts the game."),
-            ),
-            Row(
-                say(_("Level")),
-                say(level_name(level), "bold"),
-                choose=self._start,
-                step=lambda by: self._change(bots=(cycled(LEVELS, level, by),) * count),
-                help=level_help(level),
-            ),
-        ]
-        rules = rule_rows(self._table.rules, count + 1, lambda rules: self._change(rules=rules))
-        rows += [row._replace(choose=self._start) for row in rules]
+        keys = _("Left and right change a value. Enter starts the game.")
+        rows = solo_rows(self._table, self._change)
+        rows = [row._replace(choose=self._start, help=row.help or keys) for row in rows]
         rows.append(Row(say(_("Play"), "bold good"), choose=self._start))
         return Page(_("Set up a game"), rows, corner=say(f"{_('Esc')} {_('Back')}", "muted"))
 
-    def _change(self, **changes: Any) -> None:
-        self._table = replace(self._table, **changes)
+    def _change(self, table: TableOptions) -> None:
+        self._table = table
         self.fill()
 
     def _start(self) -> None:

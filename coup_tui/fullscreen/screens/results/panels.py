@@ -1,16 +1,13 @@
 """The parts of the results screen, but for the story."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from coup_engine.cards import Cards
-from coup_protocol import Kind, Lobby, Member
+from coup_tui.client.results import Outcome, Standing
 from coup_tui.fullscreen.look import cards
 from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.stats.awards import Award
 from coup_tui.stats.charts import table
-from coup_tui.stats.tally import Tally
 from coup_tui.text import glyphs
 from coup_tui.text.cells import Block, framed, key_hint, placed, side_by_side, width_of, wrap
 from coup_tui.text.i18n import _
@@ -23,13 +20,7 @@ _LEAST_TEXT_WIDTH = 60
 _MOST_TEXT_WIDTH = 84
 
 
-class Outcome(NamedTuple):
-    headline: Line = ()
-    verdict: Line = ()
-    hand: Cards = ()  # the winner's
-
-
-class Banner(Canvas[Outcome]):
+class WinnerBanner(Canvas[Outcome]):
     """The winner, in the largest letters that there is room for, beside their cards."""
 
     def verdict_rows(self, width: int) -> int:
@@ -50,21 +41,6 @@ class Banner(Canvas[Outcome]):
         letters = large(headline, width) if height >= len(verdict) + 3 else None
         rows = letters or [toned(headline, "bold")]
         return placed([*rows, *[()] * (height > len(rows) + len(verdict)), *verdict], width, height)
-
-
-class Standing(NamedTuple):
-    name: str
-    member: Member | None  # None once they have left the table
-    tally: Tally | None  # None if they did not play in this game
-
-
-def standings(lobby: Lobby, names: Sequence[str], tallies: Sequence[Tally]) -> list[Standing]:
-    """This game's players and the next one's, the evening's best first."""
-    members = {member.name: member for member in lobby.members}
-    tally_of = dict(zip(names, tallies, strict=False))
-    everybody = dict.fromkeys([*names, *(member.name for member in lobby.seated)])
-    rows = [Standing(name, members.get(name), tally_of.get(name)) for name in everybody]
-    return sorted(rows, key=lambda row: -row.member.wins if row.member else 1)
 
 
 class Scoreboard(Canvas[Sequence[Standing]]):
@@ -94,12 +70,12 @@ def _ready(row: Standing) -> Line:
     member = row.member
     if member is None or not member.seated:
         return say(_("gone"), "muted")
-    if member.ready or member.kind is Kind.BOT:
+    if member.ready:
         return say(glyphs.CHECK, "bold good")
     return say("…", "muted")
 
 
-class Honours(Canvas[Sequence[Award]]):
+class AwardList(Canvas[Sequence[Award]]):
     """As many awards as fit, and the key that spreads them over the screen."""
 
     is_spread = False

@@ -1,52 +1,45 @@
-"""Dismissed with True for a rematch, None for the lobby, and False to leave the table."""
+"""The screen that follows a game."""
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from coup_engine.rules import HAND_SIZE
-from coup_protocol import Verdict
+from coup_protocol.net import Session
 from coup_protocol.wire.limits import MAX_CHAT
+from coup_tui.client.front_end import TextQuestion
+from coup_tui.client.notices import ChatCursor
+from coup_tui.client.results import Results
+from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.menus import Hint, MenuScreen
-from coup_tui.fullscreen.screens.dialogs import Ask
 from coup_tui.fullscreen.screens.leaving import leave_hint
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.results.panels import (
     AWARDS_KEY,
-    Banner,
-    Honours,
-    Outcome,
+    AwardList,
     Scoreboard,
-    standings,
+    WinnerBanner,
 )
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.story import Frame, Story
 from coup_tui.stats import wording
-from coup_tui.stats.awards import awards_of
 from coup_tui.stats.open_story import only_bluffs, story_of
-from coup_tui.stats.summary import summary_of
-from coup_tui.stats.tally import claims_of, tallies_of, total
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import _, ngettext
+from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, say
-
-if TYPE_CHECKING:
-    from coup_protocol.net import Session
 
 _ROWS_FOR_AWARDS = 5
 _WHOLE_STORY = 1_000_000  # rows
 
 
-class ResultsScreen(MenuScreen[bool]):
+class ResultsScreen(MenuScreen[Exit]):
     DEFAULT_CSS = """
     ResultsScreen TopBar { height: 1; }
     ResultsScreen Horizontal { height: 1fr; }
     ResultsScreen Vertical { width: 45%; max-width: 58; }
-    ResultsScreen Honours { height: 1fr; }
+    ResultsScreen AwardList { height: 1fr; }
     ResultsScreen Story { width: 1fr; height: 100%; }
     ResultsScreen.awards Vertical { width: 100%; max-width: 100%; }
     ResultsScreen.awards Scoreboard, ResultsScreen.awards Story { display: none; }
@@ -61,37 +54,27 @@ class ResultsScreen(MenuScreen[bool]):
         Binding("end", f"scroll({_WHOLE_STORY})"),
     ]
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        game, history = session.scene.game, session.history()
-        assert game
-        assert game.report
-        assert history
-        self._session, self._history, self._report = session, history, game.report
-        self._record, self._chat_count = session.record_path, session.scene.chat_count
-        self._names = [player.name for player in history.players]
-        claims = claims_of(history)
-        self._tallies = tallies_of(history, claims)
-        self._awards = awards_of(self._names, claims, self._tallies)
-        self._totals = total(self._tallies)
-        self._bluffs_only = self._totals.bluffs > 0  # They are what the table wants to know.
+        self._session, self._results = session, Results(session)
+        self._chat = ChatCursor(session.scene.chat_count)
+        self._remark: Line = ()
+        self._bluffs_only = self._results.totals.bluffs > 0  # The table wants to know those.
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        yield Banner(self._outcome())
+        yield WinnerBanner(self._results.outcome())
         with Horizontal():
             with Vertical():
                 yield Scoreboard(())
-                yield Honours(self._awards)
+                yield AwardList(self._results.awards)
             yield Story(_("What really happened"))
         yield KeyBar()
 
     def on_mount(self) -> None:
         self._unsubscribe = self._session.subscribe(lambda: self.call_next(self.show_all))
         self.call_after_refresh(self._tell_story)
-        if self._record:
-            remember = summary_of(self._record.parent).remember
-            self.app.run_worker(partial(remember, self._record, self._history), thread=True)
+        self.app.run_worker(self._results.add_to_stats, thread=True)
 
     def on_unmount(self) -> None:
         self._unsubscribe()
@@ -101,8 +84,8 @@ class ResultsScreen(MenuScreen[bool]):
 
     def fill(self) -> None:
         self.query_one(TopBar).show(self._heading())
-        rows = standings(self._session.scene.lobby, self._names, self._tallies)
-        scoreboard, banner = self.query_one(Scoreboard), self.query_one(Banner)
+        rows = self._results.standings(self._session.scene.lobby)
+        scoreboard, banner = self.query_one(Scoreboard), self.query_one(WinnerBanner)
         scoreboard.show(rows)
         scoreboard.styles.height = len(rows) + 3
         width, height = self.app.size
@@ -114,10 +97,11 @@ class ResultsScreen(MenuScreen[bool]):
     def _heading(self) -> Heading:
         """The table's title, until somebody has something to say about the game."""
         scene = self._session.scene
-        if scene.chat_count > self._chat_count:
-            chat = scene.chat[-1]
-            return Heading(((f"{chat.name} › ", "bold chat"), (chat.text, "chat")))
-        facts = say(wording.turns(self._report.turns), "muted")
+        for chat in self._chat.take(scene):
+            self._remark = ((f"{chat.name} › ", "bold chat"), (chat.text, "chat"))
+        if self._remark:
+            return Heading(self._remark)
+        facts = say(wording.turns(self._results.history.report.turns), "muted")
         return Heading(say(scene.lobby.title, "bold"), (facts,))
 
     def hints(self) -> Sequence[Hint]:
@@ -126,10 +110,12 @@ class ResultsScreen(MenuScreen[bool]):
         staying = not scene.ended
         story = _("Whole story") if self._bluffs_only else _("Only bluffs")
         return [
-            *[Hint("r", _("Rematch"), partial(self.dismiss, True))] * (staying and seated),
-            *[Hint("b", story, self._sift)] * bool(self._totals.bluffs),
-            Hint("v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(self._history))),
-            *[Hint("t", _("Chat"), self._chat)] * (staying and not self._session.is_solo),
+            *[Hint("r", _("Rematch"), partial(self.dismiss, Exit.REMATCH))] * (staying and seated),
+            *[Hint("b", story, self._sift)] * bool(self._results.totals.bluffs),
+            Hint(
+                "v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(self._results.history))
+            ),
+            *[Hint("t", _("Chat"), self._say)] * (staying and not self._session.is_solo),
             *[Hint("l", _("Lobby"), self.dismiss)] * staying,
             leave_hint(self, self._session),
         ]
@@ -143,7 +129,7 @@ class ResultsScreen(MenuScreen[bool]):
     def action_toggle_awards(self) -> None:
         """They take the place of the score and the story, so that all of them fit."""
         self.toggle_class("awards")
-        self.query_one(Honours).is_spread = self.has_class("awards")
+        self.query_one(AwardList).is_spread = self.has_class("awards")
 
     def action_scroll(self, rows: int) -> None:
         self.query_one(Story).scroll_rows(rows)
@@ -151,9 +137,10 @@ class ResultsScreen(MenuScreen[bool]):
     def action_page(self, direction: int) -> None:
         self.query_one(Story).page(direction)
 
-    def _chat(self) -> None:
-        question = Ask(_("Chat"), _("Anything to say for yourself?"), limit=MAX_CHAT)
-        self.app.push_screen(question, lambda text: self._session.say(text) if text else None)
+    async def _say(self) -> None:
+        question = TextQuestion(_("Chat"), _("Anything to say for yourself?"), MAX_CHAT)
+        if text := await self.app.ask_text(question):
+            self._session.say(text)
 
     def _sift(self) -> None:
         if self.has_class("awards"):
@@ -163,34 +150,9 @@ class ResultsScreen(MenuScreen[bool]):
         self.show_all()
 
     def _tell_story(self) -> None:
-        story, passages = self.query_one(Story), story_of(self._history)
+        story, passages = self.query_one(Story), story_of(self._results.history)
         story.clear()
         for passage in only_bluffs(passages) if self._bluffs_only else passages:
             story.add(passage.line, passage.heading)
-        story.show(Frame((self._count_of_bluffs(), ())))
+        story.show(Frame((self._results.count_of_bluffs(), ())))
         story.scroll_rows(-_WHOLE_STORY)
-
-    def _count_of_bluffs(self) -> Line:
-        totals = self._totals
-        if not totals.bluffs:
-            return () if totals.unknown else say(_("Not a single bluff!"), "muted")
-        bluffs = ngettext("{count} bluff", "{count} bluffs", totals.bluffs)
-        caught = ngettext("{count} caught", "{count} caught", totals.caught)
-        text = f"{bluffs.format(count=totals.bluffs)}, {caught.format(count=totals.caught)}"
-        return say(f"{glyphs.STAR} {text}", "gold")
-
-    def _outcome(self) -> Outcome:
-        history, report = self._history, self._report
-        verdict = wording.verdict_line(report, history.fairness)
-        if report.verdict is Verdict.FOUL:
-            return Outcome(say(_("Cheating!"), "danger"), verdict)
-        if report.verdict is Verdict.NO_MAJORITY:
-            last = history.moments[-1].state.winner
-            assert last is not None
-            verdict = wording.last_one_left(self._names[last], last == history.seat)
-        if report.winner is None or not report.is_fair:
-            return Outcome(say(_("No winner"), "muted"), verdict)
-        winner = self._names.index(report.winner)
-        headline = _("You win!") if winner == history.seat else _("{name} wins!")
-        hand = history.moments[-1].hands[winner] or ()
-        return Outcome(say(headline.format(name=report.winner), "gold"), verdict, hand[:HAND_SIZE])

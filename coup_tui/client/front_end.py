@@ -1,0 +1,146 @@
+"""What all front ends share, and what each has to provide."""
+
+from asyncio import Future
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from coup_protocol import Problem, ProtocolError, Reason
+from coup_tui.client.backend import Backend
+from coup_tui.client.notices import LOST_RACES
+from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.config.paths import settings_file
+from coup_tui.config.settings_file import SettingsError, SettingsFile
+from coup_tui.text.i18n import _, new_viewer, problem_text
+from coup_tui.text.narration import Line, say
+
+Task = Callable[["FrontEnd"], Awaitable[object]]
+"""Something to do in a front end, such as joining a table. It may return a Problem."""
+
+
+class TextQuestion(NamedTuple):
+    """Asks for one line of at most `limit` characters."""
+
+    title: str
+    text: str
+    limit: int
+    value: str = ""  # as it stands
+    is_secret: bool = False
+    check: Callable[[str], str | None] = lambda text: None  # says why a text will not do
+
+
+class FrontEnd:
+    """One viewer's settings and stay at a table. A subclass shows things, and asks questions."""
+
+    def __init__(
+        self, backend: Backend | None = None, file: SettingsFile | None = None, **overrides: Any
+    ) -> None:
+        """`overrides` are settings for this run only, such as `name` or `ascii`."""
+        new_viewer()
+        self.backend = backend or Backend()
+        self.file = file or SettingsFile(settings_file())
+        self.table_flow: TableFlow | None = None
+        self.failure: Problem | None = None  # for the command line to print at the end
+        self._warned: set[str] = set()
+        saved, self._faults = self.file.load()
+        self.settings = replace(saved, **overrides)
+        self.apply_settings()
+
+    async def perform(self, task: Task) -> None:
+        try:
+            outcome = await task(self)
+        except ProtocolError as error:
+            outcome = error.problem
+        if isinstance(outcome, Problem) and outcome.reason is not Reason.TABLE_CLOSED:
+            self.failure = outcome
+
+    async def attend(self, flow: TableFlow) -> Problem | None:
+        """Stay at a table. Returns what ended the stay, unless the player did."""
+        # If this is cancelled the flow stays set, for `suspend_seat` to find.
+        self.table_flow = flow
+        unsubscribe = flow.session.subscribe(lambda: None, self.tell)
+        problem = await flow.run(partial(self.show_phase, flow))
+        unsubscribe()
+        self.table_flow = None
+        if problem and not flow.quitting.done():
+            await self.inform(_("You are off the table"), say(problem_text(problem)))
+        return problem
+
+    async def suspend_seat(self) -> None:
+        """However the program ends, a seat that was not given up can be resumed."""
+        if self.table_flow:
+            await self.table_flow.session.suspend()
+
+    def change_setting(self, key: str, value: Any) -> None:
+        self.settings = replace(self.settings, **{key: value})
+        self.apply_settings()
+        try:
+            self.file.save(key, value)
+        except SettingsError as error:
+            self.warn_once(str(error))
+        except OSError:
+            sentence = _("Your settings cannot be saved: they last until you quit.")
+            self.warn_once(sentence, topic=Reason.CANNOT_SAVE)
+
+    def apply_settings(self) -> None:
+        self.settings.set_for_viewer()
+
+    def warn_of_bad_settings(self) -> None:
+        for fault in self._faults[:3]:
+            self.warn_once(fault)
+
+    def tell(self, problem: Problem) -> None:
+        """Pass on a session's notice. A lost race is for the prompt to tell."""
+        if problem.reason is Reason.CANNOT_SAVE:
+            where = problem.detail if self.backend.allows_files else _("your folder")
+            self.warn_once(problem_text(Problem(problem.reason, detail=where)), problem.reason)
+        elif problem.reason is Reason.OLD_COPY:
+            self.warn(f"{problem_text(problem)} {self.fairness_hint()}")
+        elif problem.reason not in LOST_RACES:
+            self.warn(problem_text(problem))
+
+    def warn_once(self, sentence: str, topic: str = "") -> None:
+        if (topic or sentence) not in self._warned:
+            self._warned.add(topic or sentence)
+            self.warn(sentence)
+
+    def announce(self, sentence: str) -> None:
+        """Like a warning, for what is no cause for worry."""
+        self.warn(sentence)
+
+    # What each front end provides
+
+    def warn(self, sentence: str) -> None:
+        """Say something without interrupting the game."""
+        raise NotImplementedError
+
+    def fairness_hint(self) -> str:
+        """How to see which protections are off."""
+        raise NotImplementedError
+
+    async def inform(self, title: str, *paragraphs: Line, close: str = "") -> None:
+        raise NotImplementedError
+
+    async def confirm(self, title: str, text: str, yes: str, no: str) -> bool:
+        raise NotImplementedError
+
+    async def ask_text(self, question: TextQuestion) -> str | None:
+        """None if the player backs out."""
+        raise NotImplementedError
+
+    async def wait_for(self, work: Future[Any], title: str, text: str) -> None:
+        """Returns when the work is done, or the player has cancelled it."""
+        raise NotImplementedError
+
+    async def show_phase(self, flow: TableFlow, phase: Phase) -> Exit:
+        raise NotImplementedError
+
+    async def show_home(self, first: Task | None = None) -> None:
+        raise NotImplementedError
+
+    async def show_tables(self, watch: bool, passphrase: str) -> None:
+        raise NotImplementedError
+
+    async def show_tutorial(self) -> None:
+        raise NotImplementedError

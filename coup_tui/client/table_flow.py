@@ -1,0 +1,100 @@
+"""One stay at a table: lobby, game, results and rematch, until the player or the table goes."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from coup_protocol import Kind, Problem, Scene
+from coup_tui.text.i18n import _
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Session
+
+
+class Phase(Enum):
+    LOBBY = auto()
+    GAME = auto()
+    RESULTS = auto()
+    ENDED = auto()
+
+
+class Exit(Enum):
+    """How the showing of a phase ends."""
+
+    CONTINUE = auto()  # to whatever the table calls for next
+    REMATCH = auto()
+    LEAVE = auto()
+
+
+class TableFlow:
+    def __init__(self, session: "Session") -> None:
+        self.session = session
+        self.quitting: asyncio.Future[None] = asyncio.Future()  # set to end the program too
+        self._shown: Phase | None = None
+        self._last_game: bytes | None = None
+
+    @property
+    def phase(self) -> Phase:
+        """What this player should be shown now."""
+        scene, shown = self.session.scene, self._shown
+        game = scene.game
+        is_last = game and game.id == self._last_game
+        # A game that was over before this player came is not theirs to see.
+        is_new = game and not is_last and (game.report is None or game.view.seat is not None)
+        is_shown = is_last and shown is Phase.GAME
+        if (is_shown and game and game.report) or (shown is Phase.RESULTS and not is_new):
+            return Phase.RESULTS
+        if scene.ended:
+            return Phase.ENDED
+        return Phase.GAME if is_new or is_shown else Phase.LOBBY
+
+    @property
+    def is_in_game(self) -> bool:
+        scene = self.session.scene
+        return not scene.ended and scene.game is not None and scene.game.report is None
+
+    async def run(self, show: Callable[[Phase], Awaitable[Exit]]) -> Problem | None:
+        """Show each phase, and then leave. Returns what ended the stay, unless the player did."""
+        session, way_out = self.session, Exit.CONTINUE
+        while not (way_out is Exit.LEAVE or self.quitting.done() or self.phase is Phase.ENDED):
+            self._shown = self.phase
+            if self._shown is Phase.GAME and session.scene.game:
+                self._last_game = session.scene.game.id
+            way_out = await show(self._shown)
+            if self._shown is Phase.RESULTS:
+                self._shown = None
+            if way_out is Exit.REMATCH and not session.scene.ended:
+                session.set_ready(True)
+        problem = session.scene.problem
+        if self.quitting.done() and session.is_solo and self.is_in_game:
+            await session.suspend()
+        elif not session.scene.ended:
+            await session.leave()
+        return problem
+
+
+def leave_table_question(scene: Scene) -> tuple[str, str] | None:
+    """A title and a text, between games. None if no person would be left behind."""
+    if scene.ended or all(m == scene.me or m.kind is Kind.BOT for m in scene.lobby.members):
+        return None
+    return _("Leave the table?"), _("The table stays open for the others.")
+
+
+def leave_game_question(scene: Scene, solo: bool, away_hint: str) -> tuple[str, str]:
+    """A title and a text. `away_hint` says how to let a bot play instead."""
+    if solo:
+        return _("Abandon this game?"), _("It ends here, with no winner, and cannot be resumed.")
+    game = scene.game
+    if game and game.view.seat in game.view.state.playing and game.view.state.winner is None:
+        text = _(
+            "You will be out of this game for good, and your cards go back to the Court unseen."
+        )
+        text += f" {away_hint}"
+    else:
+        text = _("You hold no cards, so the game goes on without you.")
+    if scene.hosting:
+        text += " " + _("Another player's machine takes over as host.")
+        if any(member.added for member in scene.lobby.members):
+            text += " " + _("The bots that you added leave with you.")
+    return _("Leave this game?"), text
