@@ -1,7 +1,7 @@
 """The lobby: who is here, the rules in force, and what this player can do about them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -17,8 +17,8 @@ from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.client.backend import is_loopback
 from coup_tui.client.front_end import FrontEnd, TextQuestion
 from coup_tui.client.notices import LOST_CONTACT
-from coup_tui.client.option_rows import level_name, rule_rows, timer_rows
-from coup_tui.client.rows import Row, cycled
+from coup_tui.client.option_rows import level_name, levels, rule_rows, timer_rows
+from coup_tui.client.rows import Row
 from coup_tui.text.i18n import _
 from coup_tui.text.narration import Line, fill, listed, say
 
@@ -29,8 +29,9 @@ _WORDS = re.compile(r"[\d.]{7,}|[\w.:]+")  # of a command, with an address apart
 class LobbyModel:
     """A row has `choose` or `step` only if this player may use it."""
 
-    def __init__(self, session: Session, front: FrontEnd) -> None:
-        self._session, self._front = session, front
+    def __init__(self, session: Session, front: FrontEnd, on_change: Callable[[], None]) -> None:
+        """`on_change` is for changes that are no news from the table."""
+        self._session, self._front, self._on_change = session, front, on_change
         self._level = "normal"  # of the next bot
 
     def invitations(self) -> tuple[Sequence[str], list[str]]:
@@ -52,7 +53,8 @@ class LobbyModel:
                 row = row._replace(choose=partial(self._remove, member))
             # Not a plug-in, to which no step would lead back.
             if scene.owns_lobby and member.added and member.level in LEVELS:
-                row = row._replace(step=partial(self._step_bot, member))
+                set_level = partial(self._session.set_level, member.id)
+                row = row.offering(levels(), member.level, set_level)
             rows.append((member, row))
         return rows
 
@@ -81,8 +83,8 @@ class LobbyModel:
             toggle = partial(session.set_ready, not me.ready)
             rows.append(Row(say(label, "" if me.ready else "bold"), choose=toggle, id="ready"))
         if scene.owns_lobby and len(lobby.seated) < MAX_SEATS:
-            row = Row(say(_("Add a bot")), say(level_name(self._level), "bold"), id="bot")
-            rows.append(row._replace(choose=self._add_bot, step=self._step_level))
+            row = Row(say(_("Add a bot")), choose=self._add_bot, id="bot")
+            rows.append(row.offering(levels(), self._level, self._set_level))
         if scene.may_go_on:
             rows.append(Row(say(_("Go on without them")), choose=session.go_on, id="go on"))
         elif me and not session.is_solo:
@@ -96,11 +98,9 @@ class LobbyModel:
             self._session.set_ready(False)
         self._session.add_bot(self._level)
 
-    def _step_level(self, by: int) -> None:
-        self._level = cycled(LEVELS, self._level, by)
-
-    def _step_bot(self, bot: Member, by: int) -> None:
-        self._session.set_level(bot.id, cycled(LEVELS, bot.level, by))
+    def _set_level(self, level: str) -> None:
+        self._level = level
+        self._on_change()
 
     def _configure(self, **changes: Any) -> None:
         lobby = replace(self._session.scene.lobby, **changes)

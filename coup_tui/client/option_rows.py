@@ -11,7 +11,7 @@ from coup_engine.bots import LEVELS
 from coup_engine.rules import MAX_SEATS
 from coup_protocol import Timers
 from coup_protocol.net import TableOptions
-from coup_tui.client.rows import Row, cycled, switch_text
+from coup_tui.client.rows import Row, on_and_off
 from coup_tui.text.i18n import N_, _
 from coup_tui.text.narration import Line, card, say
 
@@ -28,17 +28,19 @@ def level_name(level: str) -> str:
     return _(_LEVELS[level][0]) if level in _LEVELS else level
 
 
-def rule_rows(rules: Rules, seats: int, change: Callable[[Rules], None] | None) -> list[Row]:
-    def row(field: str, label: str, text: str, value: Line = (), applies: bool = True) -> Row:
-        on = getattr(rules, field)
-        return Row(
-            say(label, "" if applies else "muted"),
-            value or switch_text(on),
-            step=change and (lambda _by: change(replace(rules, **{field: not on}))),
-            help=text,
-            id=field,
-        )
+def levels() -> dict[str, Line]:
+    return {level: say(level_name(level), "bold") for level in LEVELS}
 
+
+def rule_rows(rules: Rules, seats: int, change: Callable[[Rules], None] | None) -> list[Row]:
+    def row(
+        field: str, label: str, text: str, names: dict[bool, Line], applies: bool = True
+    ) -> Row:
+        set_to = change and (lambda on: change(replace(rules, **{field: on})))
+        row = Row(say(label, "" if applies else "muted"), help=text, id=field)
+        return row.offering(names, getattr(rules, field), set_to)
+
+    fifths = {on: card(Rules(inquisitor=on).fifth) for on in (False, True)}
     fifth = _("The Ambassador swaps two cards with the Court. Best for first games.")
     if rules.inquisitor:
         fifth = _("The Inquisitor swaps one card, or looks at one of an opponent's.")
@@ -46,10 +48,10 @@ def rule_rows(rules: Rules, seats: int, change: Callable[[Rules], None] | None) 
     draft = _("With two players only: each is dealt one card, and picks the other.")
     short = _("With two players only: the first starts with one coin.")
     return [
-        row("inquisitor", _("Fifth card"), fifth, card(rules.fifth)),
-        row("reformation", _("Reformation"), sides),
-        row("draft", _("Draft (for two)"), draft, applies=seats == 2),
-        row("short_start", _("Short start (for two)"), short, applies=seats == 2),
+        row("inquisitor", _("Fifth card"), fifth, fifths),
+        row("reformation", _("Reformation"), sides, on_and_off()),
+        row("draft", _("Draft (for two)"), draft, on_and_off(), applies=seats == 2),
+        row("short_start", _("Short start (for two)"), short, on_and_off(), applies=seats == 2),
     ]
 
 
@@ -57,14 +59,11 @@ def timer_rows(timers: Timers, change: Callable[[Timers], None] | None) -> list[
     def row(field: str, label: str, text: str, zero: str = "") -> Row:
         seconds = getattr(timers, field)
         values = sorted({*(_SECONDS if zero else _SECONDS[1:]), seconds})
-        return Row(
-            say(label),
-            say(zero, "muted") if zero and not seconds else say(f"{seconds:g} s", "bold"),
-            step=change
-            and (lambda by: change(replace(timers, **{field: float(cycled(values, seconds, by))}))),
-            help=text,
-            id=field,
-        )
+        names = {each: say(f"{each:g} s", "bold") for each in values}
+        if zero:
+            names[0] = say(zero, "muted")
+        set_to = change and (lambda new: change(replace(timers, **{field: float(new)})))
+        return Row(say(label), help=text, id=field).offering(names, seconds, set_to)
 
     turn = _("How long to choose an action. After that, a safe move is played.")
     answer = _("How long to challenge, block or pick a card.")
@@ -83,17 +82,10 @@ def solo_rows(table: TableOptions, change: Callable[[TableOptions], None]) -> li
     def set_to(**changes: Any) -> None:
         change(dataclasses.replace(table, **changes))
 
+    counts = {each: say(str(each), "bold") for each in range(1, MAX_SEATS)}
+    skill = Row(say(_("Level")), help=_(_LEVELS[level][1]))
     return [
-        Row(
-            say(_("Bots")),
-            say(str(count), "bold"),
-            step=lambda by: set_to(bots=(level,) * cycled(range(1, MAX_SEATS), count, by)),
-        ),
-        Row(
-            say(_("Level")),
-            say(level_name(level), "bold"),
-            step=lambda by: set_to(bots=(cycled(LEVELS, level, by),) * count),
-            help=_(_LEVELS[level][1]),
-        ),
+        Row(say(_("Bots"))).offering(counts, count, lambda new: set_to(bots=(level,) * new)),
+        skill.offering(levels(), level, lambda new: set_to(bots=(new,) * count)),
         *rule_rows(table.rules, count + 1, lambda rules: set_to(rules=rules)),
     ]

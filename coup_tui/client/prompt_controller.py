@@ -31,7 +31,7 @@ class PromptController:
         self.aiming: Verb | None = None  # an action whose target is being chosen
         self.hidden = False  # the player's cards
         self._session, self._hints, self._permits = session, hints, permits
-        self._held: tuple[int, Move] | None = None  # the answer to the question of this number
+        self.held: tuple[int, Move] | None = None  # the answer to the question of this number
         self._answered: Scene | None = None  # a scene that is out of date, though none has followed
 
     @property
@@ -62,7 +62,7 @@ class PromptController:
         elif away and game.view.state.winner is None:
             self.prompt = waiting.stepped_away(context, scene, game)
         else:
-            held = self._held[1] if self._held else None
+            held = self.held[1] if self.held else None
             self.prompt = waiting.waiting(context, scene, game, held)
 
     def _ask(self, context: PromptContext, question: q.Question) -> Prompt:
@@ -83,13 +83,13 @@ class PromptController:
 
     def _settle_held(self, scene: Scene, game: GameScene, away: bool) -> None:
         """A challenge would have taken the held answer's number, so then the player is asked."""
-        if self._held is None or game.view.state.asked < self._held[0]:
+        if self.held is None or game.view.state.asked < self.held[0]:
             return
-        (number, move), question = self._held, game.view.question
+        (number, move), question = self.held, game.view.question
         due = isinstance(question, q.BlockWindow) and question.number == number and not away
         if due and not game.asked:
             return
-        self._held = None
+        self.held = None
         if due:
             self._answered = scene
             self._session.play(number, move)
@@ -122,10 +122,10 @@ class PromptController:
         if not self._permits(move):
             return
         if move != CHALLENGE and windows.may_block_next(self.game.view):
-            self._held, move = (self.topic + 1, move), PASS
+            self.held, move = (self.topic + 1, move), PASS
         self._answered = self.scene
         self._session.play(self.topic, move)
 
     def back(self) -> None:
         """Out of picking a target; or take back the answer that is held for the block window."""
-        self.aiming = self._held = None
+        self.aiming = self.held = None

@@ -4,8 +4,8 @@ import getpass
 from dataclasses import dataclass, field
 from typing import Literal
 
-from coup_protocol import clean
 from coup_protocol.wire.limits import MAX_NAME
+from coup_protocol.wire.text import clean
 from coup_tui.text.i18n import set_language, viewer
 
 

@@ -1,7 +1,6 @@
 """A guest's first steps: a welcome, once, and then back to their seat or on to the one table."""
 
 from contextlib import suppress
-from pathlib import Path
 
 from coup_tui.client import joining
 from coup_tui.client.front_end import FrontEnd
@@ -12,7 +11,7 @@ from coup_tui.text.narration import say
 
 
 async def arrive(backend: GuestBackend, config: GuestConfig, front: FrontEnd) -> object:
-    if not (welcomed := Path(config.folder, WELCOMED)).exists():
+    if not (welcomed := backend.folder.path / WELCOMED).exists():
         front.change_setting("name", front.settings.name)
         await _welcome(front, config.return_command)
         with suppress(OSError):

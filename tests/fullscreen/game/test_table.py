@@ -10,9 +10,9 @@ from coup_engine import Move, Verb
 from coup_engine.bots.advice import Advice, Why
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Absence, Contact, Countdown, Kind, Problem, Reason
-from coup_tui.client import story_feed
 from coup_tui.client.coach import coach_line
 from coup_tui.client.table_flow import Exit
+from coup_tui.fullscreen.screens.game import story_pace
 from coup_tui.text.narration import Narrator, text_of
 from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, playing, seated
 from tests.support.open_table import OpenTable
@@ -82,8 +82,8 @@ async def test_the_bell_rings_once_when_the_game_starts_to_wait_for_me(bell, mon
 
 
 async def test_the_story_is_paced_but_input_does_not_wait_for_it(monkeypatch):
-    monkeypatch.setattr(story_feed, "_PACE", 900)
-    monkeypatch.setattr(story_feed, "_HURRIED_PACE", 900)
+    monkeypatch.setattr(story_pace, "_PACE", 900)
+    monkeypatch.setattr(story_pace, "_HURRIED_PACE", 900)
     table = OpenTable.of(BO_TO_PLAY)
     async with seated(table, motion=True) as pilot:
         table.move(1, Move(Verb.INCOME))

@@ -49,7 +49,7 @@ class LobbyScreen(MenuScreen[Exit]):
         super().__init__()
         self.VERTICAL_BREAKPOINTS = [(0, "-cramped"), (24, "-usual"), (40, "-tall")]
         self.session = session
-        self._model, self._chat = LobbyModel(session, self.app), ChatCursor()
+        self._model, self._chat = LobbyModel(session, self.app, self.fill), ChatCursor()
 
     def compose(self) -> ComposeResult:
         yield TopBar()
@@ -82,7 +82,7 @@ class LobbyScreen(MenuScreen[Exit]):
         self.menu("seats").show(self._seats())
         note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
         self.menu("rules").show(Page(_("Rules in force"), model.options(), note=note))
-        actions = list(map(self._with_key, model.actions()))
+        actions = [row._replace(key=_KEYS[str(row.id)]) for row in model.actions()]
         self.menu("actions").show(Page(_("Next game"), actions, note=status(scene)))
         for line in self._chat.take(scene):
             self.query_one(Story).add((*say(f"{line.name}: ", "bold chat"), *say(line.text)))
@@ -113,14 +113,6 @@ class LobbyScreen(MenuScreen[Exit]):
         if watching := len(rows) - seated:
             count += " · " + _("{count} watching").format(count=watching)
         return Page(_("Seats"), rows, corner=say(count, "muted"))
-
-    def _with_key(self, action: Row) -> Row:
-        def step(by: int) -> None:
-            assert action.step
-            action.step(by)
-            self.fill()  # The next bot's level is no news from the table.
-
-        return action._replace(key=_KEYS[str(action.id)], step=action.step and step)
 
     def _remove_pointed(self) -> None:
         """The first press only goes to the seats, so that the owner sees whom the next removes."""
