@@ -36,9 +36,8 @@ def rule_rows(rules: Rules, seats: int, change: Callable[[Rules], None] | None) 
     def row(
         field: str, label: str, text: str, names: dict[bool, Line], applies: bool = True
     ) -> Row:
-        set_to = change and (lambda on: change(replace(rules, **{field: on})))
         row = Row(say(label, "" if applies else "muted"), help=text, id=field)
-        return row.offering(names, getattr(rules, field), set_to)
+        return row.offering(names, getattr(rules, field), _setter(rules, field, change))
 
     fifths = {on: card(Rules(inquisitor=on).fifth) for on in (False, True)}
     fifth = _("The Ambassador swaps two cards with the Court. Best for first games.")
@@ -59,11 +58,12 @@ def timer_rows(timers: Timers, change: Callable[[Timers], None] | None) -> list[
     def row(field: str, label: str, text: str, zero: str = "") -> Row:
         seconds = getattr(timers, field)
         values = sorted({*(_SECONDS if zero else _SECONDS[1:]), seconds})
-        names = {each: say(f"{each:g} s", "bold") for each in values}
+        names = {float(each): say(f"{each:g} s", "bold") for each in values}
         if zero:
             names[0] = say(zero, "muted")
-        set_to = change and (lambda new: change(replace(timers, **{field: float(new)})))
-        return Row(say(label), help=text, id=field).offering(names, seconds, set_to)
+        return Row(say(label), help=text, id=field).offering(
+            names, seconds, _setter(timers, field, change)
+        )
 
     turn = _("How long to choose an action. After that, a safe move is played.")
     answer = _("How long to challenge, block or pick a card.")
@@ -89,3 +89,7 @@ def solo_rows(table: TableOptions, change: Callable[[TableOptions], None]) -> li
         skill.offering(levels(), level, lambda new: set_to(bots=(new,) * count)),
         *rule_rows(table.rules, count + 1, lambda rules: set_to(rules=rules)),
     ]
+
+
+def _setter(options: Any, field: str, change: Callable[[Any], None] | None) -> Any:
+    return change and (lambda value: change(replace(options, **{field: value})))

@@ -1,18 +1,14 @@
-"""`coup host --ssh`: a player's own table, with a door for guests who have only `ssh`."""
+"""`coup host --ssh`: a player's own table, open to guests who have only `ssh`."""
 
 import logging
-import sys
 from contextlib import suppress
-
-from coup_tui.client.front_end import FrontEnd
-
-assert sys.platform != "win32"
 
 from coup_protocol import Problem
 from coup_protocol.net import Session, TableOptions
 from coup_protocol.net.table_pool import OpenTables
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend
+from coup_tui.client.front_end import FrontEnd
 from coup_tui.ssh import listener
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders
@@ -59,7 +55,7 @@ class SharedBackend(Backend):
 
 
 def _log_to_file(folders: ServerFolders) -> None:
-    """The terminal is the player's. The file holds the latest evening only."""
+    """The terminal is the player's. The file holds the latest run only."""
     log = logging.getLogger("coup_tui.ssh")
     log.setLevel(logging.INFO)
     log.propagate = False

@@ -1,9 +1,6 @@
 """The app as a guest gets it: with none of Textual's ways into the machine."""
 
-import sys
 import traceback
-
-assert sys.platform != "win32"
 
 from rich.console import Console, RenderableType
 from rich.traceback import Traceback
