@@ -43,7 +43,7 @@ def launch(
     import asyncio
 
     from coup_tui.fullscreen.app import CoupApp
-    from coup_tui.text.i18n import problem_text
+    from coup_tui.text import problem_text
 
     overrides: dict[str, str | bool] = {"name": name} if name else {}
     if ascii_only or not _terminal_takes_unicode():
@@ -61,7 +61,7 @@ def _refuse(check: Check | None) -> NoReturn:
     import asyncio
 
     from coup_protocol import ProtocolError
-    from coup_tui.text.i18n import _
+    from coup_tui.text import _
 
     try:
         if check:

@@ -194,7 +194,7 @@ def player_name(given: str | None) -> str:
 
 def failure(problem: Problem) -> click.ClickException:
     """One sentence on standard error, in the player's language, and exit status 1."""
-    from coup_tui.text.i18n import problem_text
+    from coup_tui.text import problem_text
 
     saved_settings()
     return click.ClickException(problem_text(problem))

@@ -20,9 +20,8 @@ from coup_tui.stats.digest import Digest, read_digest
 from coup_tui.stats.figures import Figures, figures_of
 from coup_tui.stats.open_story import story_of
 from coup_tui.stats.summary import Summary
+from coup_tui.text import _, text_of
 from coup_tui.text.glyphs import to_ascii
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import text_of
 
 _WORTH_MORE_CORES = 8  # records
 _WIDTH = 56

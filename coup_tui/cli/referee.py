@@ -9,7 +9,7 @@ import click
 
 from coup_engine.events import TurnBegan
 from coup_engine.script import MAX_SCRIPT_BYTES, ScriptedGame, ScriptError, run_script, write_move
-from coup_tui.text.narration import Narrator, text_of
+from coup_tui.text import Narrator, text_of
 
 
 @click.command("referee")

@@ -6,10 +6,11 @@ from random import Random
 from coup_engine import Move, Verb
 from coup_engine.bots.advice import Advice, Why
 from coup_tui.client.prompt_controller import PromptController
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import (
+from coup_tui.text import (
+    N_,
     Line,
     Narrator,
+    _,
     action_name,
     card,
     fill,

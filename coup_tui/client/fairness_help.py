@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 
 from coup_protocol import Fairness, GameScene, Kind
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import N_, _, problem_text
-from coup_tui.text.narration import Line, fill, joined, listed, say, toned
+from coup_tui.text import N_, Line, _, fill, glyphs, joined, listed, problem_text, say, toned
 
 _FINGERPRINTS_SHOWN = 3
 _COMMITMENT_BYTES = 12

@@ -12,8 +12,8 @@ from coup_tui.client.notices import LOST_RACES
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsError, SettingsFile
-from coup_tui.text.i18n import _, new_viewer, problem_text
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, problem_text, say
+from coup_tui.text.i18n import new_viewer
 
 Task = Callable[["FrontEnd"], Awaitable[object]]
 """Something to do in a front end, such as joining a table. It may return a Problem."""

@@ -12,8 +12,7 @@ from coup_protocol.net import Address, SavedSeat, TableOptions
 from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
 from coup_tui.client.table_flow import TableFlow
-from coup_tui.text.i18n import _, problem_text
-from coup_tui.text.narration import say
+from coup_tui.text import _, problem_text, say
 
 USUAL_SOLO_GAME = TableOptions(timers=Timers(0, 0), bots=("normal",) * 3)
 GAME_AFTER_TUTORIAL = replace(USUAL_SOLO_GAME, bots=("easy",) * 2)

@@ -19,8 +19,7 @@ from coup_tui.client.front_end import FrontEnd, TextQuestion
 from coup_tui.client.notices import LOST_CONTACT
 from coup_tui.client.option_rows import level_name, levels, rule_rows, timer_rows
 from coup_tui.client.rows import Row
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, fill, listed, say
+from coup_tui.text import Line, _, fill, listed, say
 
 _NAMES_LISTED = 2
 _WORDS = re.compile(r"[\d.]{7,}|[\w.:]+")  # of a command, with an address apart from its port

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coup_protocol import ChatLine, Contact, Reason, Scene
-from coup_tui.text.i18n import N_
+from coup_tui.text import N_
 
 LOST_RACES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
 """Another player was quicker. That is part of the game, and no cause for a warning."""

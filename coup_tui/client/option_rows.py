@@ -12,8 +12,7 @@ from coup_engine.rules import MAX_SEATS
 from coup_protocol import Timers
 from coup_protocol.net import TableOptions
 from coup_tui.client.rows import Row, on_and_off
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import Line, card, say
+from coup_tui.text import N_, Line, _, card, say
 
 _SECONDS = (0, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 300)
 _LEVELS = {

@@ -10,7 +10,7 @@ from coup_tui.client.prompts import cards, turn, waiting, windows
 from coup_tui.client.prompts.base import Hints, Prompt, PromptContext, Reply
 from coup_tui.client.session import TableSession
 from coup_tui.client.table_status import has_winner
-from coup_tui.text.narration import Narrator
+from coup_tui.text import Narrator
 
 Topic = int | str
 """What is being asked: a question's number, or one of the two names below."""

@@ -10,9 +10,7 @@ from coup_tui.stats import wording
 from coup_tui.stats.awards import awards_of
 from coup_tui.stats.summary import summary_of
 from coup_tui.stats.tally import Tally, claims_of, tallies_of, total
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import _, ngettext
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, glyphs, ngettext, say
 
 
 class Outcome(NamedTuple):

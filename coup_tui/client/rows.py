@@ -4,8 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 Value = TypeVar("Value")
 

@@ -2,9 +2,7 @@
 
 from coup_engine import Rules, Side
 from coup_protocol import Timers
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import PRICES, Line, fill, say, side_name
+from coup_tui.text import PRICES, Line, _, fill, glyphs, say, side_name
 
 
 def rules_paragraphs(

@@ -6,9 +6,7 @@ from coup_engine import Character, Side
 from coup_engine.cards import Cards
 from coup_engine.state import State
 from coup_protocol.wire.lobby import Kind, Player
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import PRICES, Line, say
+from coup_tui.text import PRICES, Line, _, glyphs, say
 
 
 class Card(NamedTuple):

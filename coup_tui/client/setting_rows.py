@@ -7,8 +7,7 @@ from typing import Any
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.client.front_end import FrontEnd, TextQuestion
 from coup_tui.client.rows import Row, on_and_off
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 
 def setting_rows(front: FrontEnd, on_change: Callable[[], object] = lambda: None) -> list[Row]:

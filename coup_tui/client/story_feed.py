@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from coup_engine import events as e
 from coup_protocol import GameScene, Scene
-from coup_tui.text.i18n import _, problem_text
-from coup_tui.text.narration import Line, Narrator, say, toned
+from coup_tui.text import Line, Narrator, _, problem_text, say, toned
 
 _STRESSED: dict[type[e.Event], str] = {
     e.Challenged: "gold",

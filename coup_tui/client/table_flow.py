@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from coup_protocol import Kind, Problem, Scene
-from coup_tui.text.i18n import _
+from coup_tui.text import _
 
 if TYPE_CHECKING:
     from coup_protocol.net import Session

@@ -6,8 +6,7 @@ from enum import Enum, auto
 from coup_engine import questions as q
 from coup_protocol import Countdown, GameScene, Scene
 from coup_tui.client.seats import ShownSeat, shown_seat
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 
 class Command(Enum):

@@ -13,8 +13,7 @@ from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.screens.base import CoupScreen
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 
 class CoupApp(App[None], FrontEnd):

@@ -8,7 +8,7 @@ from textual.app import App
 from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
 from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.fullscreen.screens.dialogs import Confirm
-from coup_tui.text.i18n import _
+from coup_tui.text import _
 
 
 async def show_phase(app: App[None], flow: TableFlow, phase: Phase) -> Exit:

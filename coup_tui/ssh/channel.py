@@ -12,7 +12,7 @@ from coup_protocol.net.transport.tcp import ip_of
 from coup_tui.ssh import folders, hooks, terminal
 from coup_tui.ssh.process import GuestProcess
 from coup_tui.ssh.wording import say, ssh_command
-from coup_tui.text.i18n import N_
+from coup_tui.text import N_
 
 log = logging.getLogger(__name__)
 

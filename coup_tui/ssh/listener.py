@@ -14,7 +14,7 @@ from coup_protocol.core.link.rates import Bucket
 from coup_protocol.net.transport.tcp import ip_of, listening_socket
 from coup_tui.ssh import ServerError, limits
 from coup_tui.ssh.limits import Limits
-from coup_tui.text.i18n import N_
+from coup_tui.text import N_
 
 log = logging.getLogger(__name__)
 

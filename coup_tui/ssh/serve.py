@@ -13,7 +13,7 @@ from coup_protocol.net.table_pool import TablePool
 from coup_tui.ssh import ServerError
 from coup_tui.ssh.server import Server
 from coup_tui.ssh.wording import reachable_at, ssh_command
-from coup_tui.text.i18n import N_
+from coup_tui.text import N_
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from coup_tui.ssh.channel import GuestChannel
 from coup_tui.ssh.folders import GuestId, ServerFolders, open_folder, trim
 from coup_tui.ssh.forkserver import ForkServer
 from coup_tui.ssh.login import Login
-from coup_tui.text.i18n import N_
+from coup_tui.text import N_
 
 log = logging.getLogger(__name__)
 

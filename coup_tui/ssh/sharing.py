@@ -15,7 +15,7 @@ from coup_tui.ssh.folders import ServerFolders
 from coup_tui.ssh.limits import Limits
 from coup_tui.ssh.server import Server
 from coup_tui.ssh.wording import reachable_at, ssh_command
-from coup_tui.text.i18n import N_, _
+from coup_tui.text import N_, _
 
 HOST_LEFT = N_("The host has left, and the table cannot be reached over SSH without them.")
 

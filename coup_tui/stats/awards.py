@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from coup_tui.stats.tally import CheckedClaim, ClaimResult, Tally
-from coup_tui.text.i18n import _, ngettext
-from coup_tui.text.narration import Line, Narrator, card, fill, the_card
+from coup_tui.text import Line, Narrator, _, card, fill, ngettext, the_card
 
 
 class Award(NamedTuple):

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from coup_tui.text import glyphs
+from coup_tui.text import Line, _, glyphs, say
 from coup_tui.text.cells import fit, gap, width_of
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
 
 SHADED = "▒"
 _EIGHTHS = " ▁▂▃▄▅▆▇█"

@@ -7,9 +7,7 @@ from coup_engine import events as e
 from coup_engine.cards import Cards
 from coup_protocol import History, Moment
 from coup_tui.stats.tally import CheckedClaim, ClaimResult, claim_in, claims_of, events_of
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, Narrator, card, fill, joined, say
+from coup_tui.text import Line, Narrator, _, card, fill, glyphs, joined, say
 
 
 class StoryLine(NamedTuple):

@@ -7,10 +7,8 @@ from statistics import fmean
 from coup_engine import Character
 from coup_tui.stats.charts import SHADED, Bar, bar_chart, column_chart, percent, share, table
 from coup_tui.stats.figures import Figures
-from coup_tui.text import glyphs
+from coup_tui.text import Line, _, card, glyphs, joined, ngettext, say
 from coup_tui.text.cells import spread
-from coup_tui.text.i18n import _, ngettext
-from coup_tui.text.narration import Line, card, joined, say
 
 Section = tuple[str, list[Line]]
 

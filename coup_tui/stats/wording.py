@@ -6,9 +6,20 @@ from msgspec.structs import replace
 
 from coup_protocol import Fairness, Problem, Report, Verdict
 from coup_tui.stats.digest import Digest
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import N_, _, ngettext, problem_text
-from coup_tui.text.narration import Line, card_name, fill, joined, listed, say, text_of
+from coup_tui.text import (
+    N_,
+    Line,
+    _,
+    card_name,
+    fill,
+    glyphs,
+    joined,
+    listed,
+    ngettext,
+    problem_text,
+    say,
+    text_of,
+)
 
 _BADGES = {
     Verdict.FAIR: (glyphs.CHECK, N_("Fair deal"), "good"),

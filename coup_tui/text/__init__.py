@@ -1,1 +1,46 @@
-"""Words for the player: languages, the game's sentences, symbols and cell widths."""
+"""Words for the player: languages, the game's sentences, symbols and cell widths.
+
+The common words are imported from here. `cells` and `glyphs` are not, because they load Rich.
+"""
+
+from coup_tui.text.i18n import N_, _, ngettext, pgettext, problem_text
+from coup_tui.text.narration import (
+    PRICES,
+    Line,
+    Narrator,
+    action_name,
+    card,
+    card_name,
+    coins,
+    fill,
+    joined,
+    listed,
+    say,
+    side_name,
+    text_of,
+    the_card,
+    toned,
+)
+
+__all__ = [
+    "N_",
+    "PRICES",
+    "Line",
+    "Narrator",
+    "_",
+    "action_name",
+    "card",
+    "card_name",
+    "coins",
+    "fill",
+    "joined",
+    "listed",
+    "ngettext",
+    "pgettext",
+    "problem_text",
+    "say",
+    "side_name",
+    "text_of",
+    "the_card",
+    "toned",
+]

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from coup_engine import Character
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import PRICES, Line, fill, the_card
+from coup_tui.text import N_, PRICES, Line, _, fill, the_card
 
 ME = 0
 NAMES = ("You", "Mara", "Otto")

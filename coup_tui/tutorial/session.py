@@ -20,7 +20,7 @@ from coup_protocol import (
     clean,
 )
 from coup_protocol.wire.limits import MAX_CHAT
-from coup_tui.text.i18n import _
+from coup_tui.text import _
 from coup_tui.tutorial.lessons import LESSONS, ME, NAMES, POSITION, Lesson
 
 _NO_TIMERS = Timers(0, 0)

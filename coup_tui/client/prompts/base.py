@@ -7,8 +7,7 @@ from typing import NamedTuple
 from coup_engine import Move, Verb, View
 from coup_engine import events as e
 from coup_engine.questions import Claim
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, Narrator, fill, listed, say, toned
+from coup_tui.text import Line, Narrator, _, fill, listed, say, toned
 
 Wordings = tuple[Line, ...]
 """The same thing said in several ways, from the longest to the shortest."""

@@ -4,8 +4,7 @@ from coup_engine import Move, Verb
 from coup_engine import questions as q
 from coup_engine.cards import without
 from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, choice
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import Line, card, fill, joined, say, the_card
+from coup_tui.text import N_, Line, _, card, fill, joined, say, the_card
 
 _CAUSES = {
     q.Cause.COUP: N_("Nothing stops a coup."),

@@ -5,16 +5,19 @@ from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.legality import Obstacle, obstacle
 from coup_engine.rules import FORCED_COUP_COINS
 from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, Wordings
-from coup_tui.text.i18n import N_, _, ngettext, pgettext
-from coup_tui.text.narration import (
+from coup_tui.text import (
+    N_,
     PRICES,
     Line,
+    _,
     action_name,
     card,
     coins,
     fill,
     joined,
     listed,
+    ngettext,
+    pgettext,
     say,
     the_card,
 )

@@ -6,8 +6,7 @@ from coup_engine import questions as q
 from coup_protocol import Contact, GameScene, Scene
 from coup_tui.client.notices import LOST_CONTACT
 from coup_tui.client.prompts.base import Prompt, PromptContext, Reply, choice
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import PRICES, Line, card, fill, joined, say, toned
+from coup_tui.text import N_, PRICES, Line, _, card, fill, joined, say, toned
 
 _DOINGS: dict[type[q.Question], str] = {
     q.ChooseAction: N_("{name} is choosing an action."),

@@ -4,9 +4,7 @@ from coup_engine import Character, Move, Verb, View
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
 from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, choice
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import Line, card, coins, fill, say, the_card
+from coup_tui.text import N_, Line, _, card, coins, fill, glyphs, say, the_card
 
 _THREATS = {
     Verb.ASSASSINATE: N_("{name} wants to assassinate you"),

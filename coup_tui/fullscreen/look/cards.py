@@ -5,10 +5,8 @@ from functools import lru_cache
 from coup_engine import Character
 from coup_tui.fullscreen.look.pictures import picture
 from coup_tui.fullscreen.look.theme import Look, current
-from coup_tui.text import glyphs
+from coup_tui.text import N_, PRICES, Line, _, card_name, glyphs, say, toned
 from coup_tui.text.cells import Block, centred, first_that_fits, placed, width_of
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import PRICES, Line, card_name, say, toned
 
 # What a character does, in a few letters, and what it blocks.
 _POWERS = {

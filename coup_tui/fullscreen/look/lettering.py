@@ -3,8 +3,8 @@
 import unicodedata
 
 from coup_tui.fullscreen.look.theme import current
+from coup_tui.text import Line, say
 from coup_tui.text.cells import width_of
-from coup_tui.text.narration import Line, say
 
 # Five rows of dots for each letter.
 _DOTS = {

@@ -2,8 +2,8 @@
 
 from coup_engine import Rules
 from coup_tui.fullscreen.look.cards import face
+from coup_tui.text import Line
 from coup_tui.text.cells import side_by_side
-from coup_tui.text.narration import Line
 
 SMALL_CARD = (16, 8)
 LARGE_CARD = (22, 13)

@@ -12,9 +12,8 @@ from textual.widget import Widget
 
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import glyphs
+from coup_tui.text import Line, glyphs, say, toned
 from coup_tui.text.cells import Block, fit, framed, gap, spread, width_of, wrap
-from coup_tui.text.narration import Line, say, toned
 
 
 class Page(NamedTuple):

@@ -13,8 +13,7 @@ from coup_tui.client.rows import Row
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.screens.base import CoupModal, Result
 from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.text.i18n import _, pgettext
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, pgettext, say
 
 
 class Dialog(CoupModal[Result], MenuScreen[Result]):

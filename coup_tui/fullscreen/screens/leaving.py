@@ -4,7 +4,7 @@ from coup_tui.client.session import TableSession
 from coup_tui.client.table_flow import Exit, leave_table_question
 from coup_tui.fullscreen.menus import Hint
 from coup_tui.fullscreen.screens.base import CoupScreen
-from coup_tui.text.i18n import _
+from coup_tui.text import _
 
 
 def leave_hint(screen: CoupScreen[Exit], session: TableSession) -> Hint:

@@ -24,10 +24,8 @@ from coup_tui.stats import wording
 from coup_tui.stats.digest import open_record
 from coup_tui.stats.open_story import narrator_of
 from coup_tui.stats.replay_steps import ReplaySteps
-from coup_tui.text import glyphs
+from coup_tui.text import _, glyphs, joined, problem_text, say
 from coup_tui.text.cells import Block, gap
-from coup_tui.text.i18n import _, problem_text
-from coup_tui.text.narration import joined, say
 
 SECONDS_A_STEP = 1.4
 

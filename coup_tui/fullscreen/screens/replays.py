@@ -17,9 +17,8 @@ from coup_tui.fullscreen.screens.saved_games import ArchiveScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.stats import wording
 from coup_tui.stats.summary import ListedGame
+from coup_tui.text import _, say
 from coup_tui.text.cells import fit
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import say
 
 _FOOT = 2
 _ROWS_AROUND_THE_LIST = 5 + _FOOT

@@ -8,8 +8,7 @@ from textual.worker import get_current_worker
 from coup_tui.fullscreen.menus import MenuScreen
 from coup_tui.stats.charts import Bar, bar_chart
 from coup_tui.stats.summary import ListedGame, Summary, summary_of
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 _PROGRESS_WIDTH = 44
 

@@ -7,8 +7,7 @@ from textual.app import ComposeResult
 from coup_tui.client.setting_rows import setting_rows
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 
 class SettingsScreen(MenuScreen[None]):

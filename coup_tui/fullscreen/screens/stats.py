@@ -15,9 +15,8 @@ from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.stats import sections
 from coup_tui.stats.figures import Figures, figures_of, names_in
+from coup_tui.text import Line, _, say
 from coup_tui.text.cells import Block, framed, placed, side_by_side, wrap
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
 
 _PANEL_WIDTHS = (38, 60)  # the least and the most
 _TALL = 42  # From here on all the panels fit, under a headline in large letters.

@@ -13,8 +13,7 @@ from coup_tui.client.front_end import Task
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 if TYPE_CHECKING:
     from coup_protocol.net.discovery.tables import FoundTable

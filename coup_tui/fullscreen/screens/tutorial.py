@@ -12,8 +12,7 @@ from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.fullscreen.screens.dialogs import Dialog
 from coup_tui.fullscreen.screens.game import GameScreen, keys
 from coup_tui.fullscreen.screens.game.timer import OneShotTimer
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say, toned
+from coup_tui.text import Line, _, say, toned
 from coup_tui.tutorial.lessons import LESSONS, worded
 from coup_tui.tutorial.session import TutorialSession
 

@@ -6,8 +6,8 @@ from textual import events
 from textual.message import Message
 
 from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text import Line, joined, say, toned
 from coup_tui.text.cells import Block, first_that_fits, fit, gap, key_hint, spread, width_of, wrap
-from coup_tui.text.narration import Line, joined, say, toned
 
 _LEAST_TITLE = 14
 

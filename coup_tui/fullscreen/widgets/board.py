@@ -21,8 +21,8 @@ from coup_tui.fullscreen.widgets.tiles import (
     tile,
     with_large_names,
 )
+from coup_tui.text import Line
 from coup_tui.text.cells import Block, gap, side_by_side
-from coup_tui.text.narration import Line
 
 _WIDTH_BESIDE_NAMES = 61
 

@@ -11,8 +11,8 @@ from textual.widget import Widget
 
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.look.palettes import Palette, style_of
+from coup_tui.text import Line
 from coup_tui.text.cells import Block, fit
-from coup_tui.text.narration import Line
 
 Model = TypeVar("Model")
 

@@ -3,8 +3,8 @@
 from coup_tui.client.seats import ShownSeat
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.seats import claims, purse, spread_cards, title
+from coup_tui.text import joined, say, side_name
 from coup_tui.text.cells import Block, centred, first_that_fits, spread, width_of
-from coup_tui.text.narration import joined, say, side_name
 
 _LARGE, _SMALL = (22, 14), (16, 8)
 

@@ -9,7 +9,7 @@ from textual.message import Message
 
 from coup_tui.client.prompts.base import Choice, Prompt, Wordings
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import glyphs
+from coup_tui.text import Line, glyphs, joined, say, text_of, toned
 from coup_tui.text.cells import (
     Block,
     first_that_fits,
@@ -20,7 +20,6 @@ from coup_tui.text.cells import (
     width_of,
     wrap,
 )
-from coup_tui.text.narration import Line, joined, say, text_of, toned
 
 _BAR = 10
 _HURRY_SECONDS = 5

@@ -2,10 +2,8 @@
 
 from coup_tui.client.seats import Card, ShownSeat
 from coup_tui.fullscreen.look import cards
-from coup_tui.text import glyphs
+from coup_tui.text import Line, _, card, fill, glyphs, joined, say
 from coup_tui.text.cells import Block, first_that_fits, side_by_side
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, card, fill, joined, say
 
 _GOLD_WORTH = 5
 _MOST_COINS_DRAWN = 19

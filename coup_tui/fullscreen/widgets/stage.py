@@ -9,10 +9,8 @@ from coup_engine.questions import Cause
 from coup_tui.fullscreen.look import cards
 from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import glyphs
+from coup_tui.text import N_, Line, Narrator, _, action_name, card_name, glyphs, joined, say
 from coup_tui.text.cells import Block, placed, side_by_side, wrap
-from coup_tui.text.i18n import N_, _
-from coup_tui.text.narration import Line, Narrator, action_name, card_name, joined, say
 
 _CARD_SIZES = ((22, 13), (16, 8), (16, 7), (16, 6), (10, 5))
 _LEAST_TEXT_WIDTH = 14

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from textual import events
 
 from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text import Line, _, say, text_of
 from coup_tui.text.cells import Block, cut, first_that_fits, framed, spread, wrap
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say, text_of
 
 _ROWS_FOR_HEADINGS = 8
 _WHEEL_ROWS = 2

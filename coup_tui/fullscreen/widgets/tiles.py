@@ -8,9 +8,8 @@ from coup_tui.client.seats import ShownSeat
 from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.look.theme import Look
 from coup_tui.fullscreen.widgets.seats import claims, name_tone, purse, spread_cards, title
-from coup_tui.text import glyphs
+from coup_tui.text import Line, glyphs, joined, say, side_name, text_of
 from coup_tui.text.cells import Block, centred, cut, fit, framed, gap, spread, width_of
-from coup_tui.text.narration import Line, joined, say, side_name, text_of
 
 _LEAST_WIDTH = 26  # holds the longest name with its marks
 _LARGE_COINS_WIDTH = 7

@@ -6,8 +6,7 @@ from coup_tui.client import joining
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.ssh.guest.backend import GuestBackend
 from coup_tui.ssh.ipc import WELCOMED, GuestConfig
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import say
+from coup_tui.text import _, say
 
 
 async def arrive(backend: GuestBackend, config: GuestConfig, front: FrontEnd) -> object:

@@ -6,10 +6,8 @@ from coup_tui.client.fairness_help import fairness_paragraphs
 from coup_tui.client.prompts.turn import effect
 from coup_tui.client.rules_help import rules_paragraphs
 from coup_tui.fullscreen.screens.game import keys
-from coup_tui.text import glyphs
+from coup_tui.text import Line, _, action_name, card, fill, glyphs, joined, say, text_of
 from coup_tui.text.cells import Block, fit, side_by_side, width_of, wrap
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, action_name, card, fill, joined, say, text_of
 
 _BLOCKERS_WIDTH = 11  # where they must go one above the other
 

@@ -4,9 +4,8 @@ from coup_engine import Move, Verb, View
 from coup_engine.actions import actions_for
 from coup_tui.client.prompts.base import Hints, Reply
 from coup_tui.client.table_status import Command
+from coup_tui.text import _, fill, say
 from coup_tui.text.cells import key_hint
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import fill, say
 
 COMMANDS = {
     Command.RULES: "?",

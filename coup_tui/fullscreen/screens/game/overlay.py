@@ -8,9 +8,8 @@ from textual.app import ComposeResult
 
 from coup_tui.fullscreen.screens.base import CoupModal
 from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text import Line, _, joined, say
 from coup_tui.text.cells import Block, framed, key_hint
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, joined, say
 
 Write = Callable[[int], Block]
 """Lays out a page for a width."""

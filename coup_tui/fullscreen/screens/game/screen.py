@@ -20,9 +20,8 @@ from coup_tui.fullscreen.screens.game.table import TableScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.prompt import PromptBox
+from coup_tui.text import _, say
 from coup_tui.text.cells import Block
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import say
 
 
 class GameScreen(TableScreen):

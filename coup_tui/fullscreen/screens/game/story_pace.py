@@ -8,7 +8,7 @@ from coup_tui.client.notices import ChatCursor
 from coup_tui.client.story_feed import StoryFeed
 from coup_tui.fullscreen.widgets.stage import Act, Stage
 from coup_tui.fullscreen.widgets.story import Story
-from coup_tui.text.narration import Line, Narrator
+from coup_tui.text import Line, Narrator
 
 _PACE, _HURRIED_PACE = 0.55, 0.15  # seconds for a line
 _LONG_QUEUE, _BULK = 6, 30

@@ -5,9 +5,7 @@ from coup_protocol import GameScene, Scene
 from coup_tui.client.notices import LOST_CONTACT
 from coup_tui.fullscreen.screens.game.layout import LEAST_HEIGHT, LEAST_WIDTH
 from coup_tui.fullscreen.widgets.bars import Heading
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, card, card_name, fill, joined, say
+from coup_tui.text import Line, _, card, card_name, fill, glyphs, joined, say
 
 
 def heading(scene: Scene, game: GameScene, width: int, height: int) -> Heading:

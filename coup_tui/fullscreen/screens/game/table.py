@@ -29,8 +29,7 @@ from coup_tui.fullscreen.widgets.hand import Hand
 from coup_tui.fullscreen.widgets.prompt import Asking, Clock, PromptBox
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Frame, Story
-from coup_tui.text.i18n import _, problem_text
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, problem_text, say
 
 _NOTICE_SECONDS = 3.0
 _LAST_LOOK_SECONDS = 2.5

@@ -6,9 +6,8 @@ from coup_tui.fullscreen.look.cards import face
 from coup_tui.fullscreen.look.lettering import HALVES
 from coup_tui.fullscreen.look.portraits import SMALL_CARD, court
 from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text import Line, _, say
 from coup_tui.text.cells import Block, centred, placed, side_by_side
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
 
 _CROWN = """\
 ............#..#..#.......................

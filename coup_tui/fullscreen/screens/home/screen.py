@@ -18,8 +18,7 @@ from coup_tui.fullscreen.menus import Hint, Menu, Page
 from coup_tui.fullscreen.screens.home.banner import Banner
 from coup_tui.fullscreen.screens.tables import TablesScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import say
+from coup_tui.text import _, say
 
 if TYPE_CHECKING:
     from coup_protocol.net.discovery.tables import FoundTable

@@ -5,8 +5,7 @@ from coup_tui.client.option_rows import solo_rows
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.menus import Page
 from coup_tui.fullscreen.screens.dialogs import Dialog
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import say
+from coup_tui.text import _, say
 
 
 class SetUp(Dialog[TableOptions]):

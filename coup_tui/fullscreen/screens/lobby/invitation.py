@@ -6,10 +6,8 @@ from typing import NamedTuple
 from coup_engine import Rules
 from coup_tui.fullscreen.look.portraits import court
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import glyphs
+from coup_tui.text import Line, _, fill, glyphs, joined, say
 from coup_tui.text.cells import Block, first_that_fits, placed
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, fill, joined, say
 
 
 class WaysIn(NamedTuple):

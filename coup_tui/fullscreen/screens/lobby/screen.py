@@ -20,10 +20,8 @@ from coup_tui.fullscreen.screens.leaving import leave_hint
 from coup_tui.fullscreen.screens.lobby.invitation import Invitation, WaysIn
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.story import Story
-from coup_tui.text import glyphs
+from coup_tui.text import _, glyphs, joined, ngettext, say
 from coup_tui.text.cells import gap
-from coup_tui.text.i18n import _, ngettext
-from coup_tui.text.narration import joined, say
 
 _KEYS = {"ready": "r", "bot": "b", "go on": "g", "sit": "s"}
 

@@ -8,10 +8,8 @@ from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.stats.awards import Award
 from coup_tui.stats.charts import table
-from coup_tui.text import glyphs
+from coup_tui.text import Line, _, glyphs, say, toned
 from coup_tui.text.cells import Block, framed, key_hint, placed, side_by_side, width_of, wrap
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say, toned
 
 AWARDS_KEY = "a"
 

@@ -27,8 +27,7 @@ from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.story import Frame, Story
 from coup_tui.stats import wording
 from coup_tui.stats.open_story import only_bluffs, story_of
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, say
+from coup_tui.text import Line, _, say
 
 _ROWS_FOR_AWARDS = 5
 _WHOLE_STORY = 1_000_000  # rows
