@@ -66,13 +66,13 @@ def test_a_machine_that_is_called_again_and_again_gets_few_guesses_at_the_passph
     patch(host.node_state, "knows", lambda key: False)
     patch(host.node_state, "passphrase_to_ask", lambda local: "a guess")
     patch(host.node_state.guesses, "count", lambda address, now: None)
-    exchanges, exchange = [], handshake.Exchange
+    exchanges, exchange = [], handshake.PassphraseExchange
 
     def counted(*arguments, caller):
         exchanges.extend([world.now] * caller)
         return exchange(*arguments, caller=caller)
 
-    monkeypatch.setattr(handshake, "Exchange", counted)
+    monkeypatch.setattr(handshake, "PassphraseExchange", counted)
     world.network.reset(guest)
     world.run_for(30)
     a_second, at_once = limits.GUESS_RATE

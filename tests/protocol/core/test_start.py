@@ -185,7 +185,7 @@ def test_the_host_cannot_draw_the_lots_again(names, version):
     world = table_of("Ana", *names, move=move, start_at=1 + len(names), **version)
     world.run_for(TIMERS.grace - 2)
     for guest in world.processes[1:]:
-        assert (len(guest.node_state.played), guest.ending) == (1, None)
+        assert (len(guest.node_state._played), guest.ending) == (1, None)
 
 
 @pytest.mark.parametrize("count", ["number", "term"])
