@@ -15,7 +15,7 @@ from typing import Literal
 from coup_protocol import ProtocolError, TableCard
 from coup_protocol.net import Address, ask_table
 from coup_protocol.net.discovery.interfaces import Interface, interfaces
-from coup_protocol.net.discovery.mdns import is_turned_off
+from coup_protocol.net.discovery.tables import is_turned_off
 from coup_protocol.net.transport.tcp import listening_socket
 from coup_tui.client.backend import join_command
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.link.links import Bucket
 from coup_protocol.net.transport.tcp import ip_of, listening_socket
 from coup_tui.ssh import ServerError, limits
 from coup_tui.ssh.limits import Limits

@@ -6,9 +6,8 @@ from functools import lru_cache
 from itertools import combinations
 
 from coup_engine import questions as q
-from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.cards import Cards
-from coup_engine.moves import CHALLENGE, PASS, IllegalMove, Move, Verb
+from coup_engine.moves import CHALLENGE, PASS, Action, Aim, IllegalMove, Move, Verb, actions_for
 from coup_engine.rules import FORCED_COUP_COINS, Rules
 from coup_engine.state import State
 

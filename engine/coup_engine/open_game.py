@@ -12,8 +12,8 @@ from coup_engine.cards import Cards, Character, without
 from coup_engine.events import Event
 from coup_engine.moves import Move
 from coup_engine.rules import Rules
+from coup_engine.turns import StateAndEvents
 from coup_engine.view import Sight, View, secret_events
-from coup_engine.working_state import StateAndEvents
 
 NextCard = Callable[[Sequence[Character]], Character]
 """Says which card of the Court is drawn next."""

@@ -4,8 +4,8 @@ from enum import IntEnum, auto
 
 from msgspec import Struct
 
-from coup_engine.actions import Action
 from coup_engine.cards import Cards, Side
+from coup_engine.moves import Action
 from coup_engine.operations import Operation
 from coup_engine.questions import Claim, Question
 from coup_engine.rules import Rules

@@ -7,10 +7,9 @@ from msgspec import Struct
 from coup_engine import events as e
 from coup_engine import operations as ops
 from coup_engine import questions as q
-from coup_engine.actions import actions_for
 from coup_engine.cards import Cards, Character, without
 from coup_engine.legality import legal_moves
-from coup_engine.moves import Move, Verb
+from coup_engine.moves import Move, Verb, actions_for
 from coup_engine.state import State
 
 

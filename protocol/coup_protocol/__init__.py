@@ -1,6 +1,5 @@
 """Coup between machines that need not trust each other. `coup_protocol.net` starts a session."""
 
-from coup_protocol.core.report import Report, Verdict
 from coup_protocol.core.scene import (
     Absence,
     ChatLine,
@@ -10,7 +9,9 @@ from coup_protocol.core.scene import (
     GameScene,
     History,
     Moment,
+    Report,
     Scene,
+    Verdict,
 )
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Standby, TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason

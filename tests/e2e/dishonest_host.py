@@ -7,8 +7,7 @@ from unittest.mock import patch
 from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.state.node_state import NodeState
-from coup_protocol.log.chain import Chain, message_of
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import Chain, message_of, sign
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.messages import Gone, Missing
 from coup_tui.cli import main

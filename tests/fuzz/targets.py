@@ -13,14 +13,13 @@ from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
 from coup_protocol.core.records import read_history, verify
 from coup_protocol.core.saved import SavedGame
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log.signed import Signed
 from coup_protocol.net import Address
-from coup_protocol.net.storage import seat_file
+from coup_protocol.net.storage.folder import parse_seat_file
 from coup_protocol.wire import limits
-from coup_protocol.wire.codec import decode, encode
+from coup_protocol.wire.codec import Framer, decode, encode, framed
 from coup_protocol.wire.frames import Frame
-from coup_protocol.wire.framing import Framer, framed
 from coup_protocol.wire.messages import Message
 from coup_tui.config.settings_file import SettingsError, SettingsFile
 from coup_tui.text.i18n import set_language
@@ -55,7 +54,7 @@ def records(data):
 def seat_files(data):
     config = NodeConfig("", None, SigningKey(bytes(32)), bytes)
     try:
-        node = Node.resume(config, 0.0, SavedGame(*seat_file.parse(data), log=[], age=0))
+        node = Node.resume(config, 0.0, SavedGame(*parse_seat_file(data), log=[], age=0))
     except ProtocolError:
         return
     for now in (1.0, 5.0, 9.0):

@@ -7,11 +7,9 @@ from itertools import combinations
 from coup_protocol import ProtocolError, Reason, Verdict
 from coup_protocol.core.records import verify
 from coup_protocol.dealer.faces import CHARACTERS
-from coup_protocol.log.chain import message_of
-from coup_protocol.log.signed import Signed
+from coup_protocol.log.signed import Signed, message_of
 from coup_protocol.wire import extensions, frames, limits, messages
-from coup_protocol.wire.codec import decode
-from coup_protocol.wire.framing import BANNER, Framer
+from coup_protocol.wire.codec import BANNER, Framer, decode
 
 HARMLESS_ENDINGS = (
     None,

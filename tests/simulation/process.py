@@ -9,7 +9,7 @@ from coup_protocol.core import effects as fx
 from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
 from coup_protocol.core.saved import SavedGame
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log import record
 from coup_protocol.wire import frames
 from coup_protocol.wire.extensions import KNOWN

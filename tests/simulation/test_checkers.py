@@ -6,11 +6,12 @@ import pytest
 
 from coup_protocol import Kind
 from coup_protocol.core import effects as fx
-from coup_protocol.core.judge import roster
+from coup_protocol.core.judge.rulings import Roster
 from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.local.seats import OwnSeats
-from coup_protocol.dealer import Dealer, plans
+from coup_protocol.dealer import Dealer
+from coup_protocol.dealer import dealer as dealer_module
 from tests.simulation import stories
 from tests.simulation.checkers import Violation, check_all
 from tests.simulation.stories import VERSION_1
@@ -53,7 +54,7 @@ def forget_what_was_sent(patch):
 
 
 def drop_seats_without_a_majority(patch):
-    patch.setattr(roster.Roster, "is_outnumbered", False)
+    patch.setattr(Roster, "is_outnumbered", False)
 
 
 def accept_any_hand_over(patch):
@@ -63,8 +64,8 @@ def accept_any_hand_over(patch):
 
 
 def rebuild_with_a_card_too_many(patch):
-    rebuild = plans._rebuild
-    patch.setattr(plans, "_rebuild", lambda table, pile: rebuild(table, (pile[0], *pile)))
+    rebuild = dealer_module._rebuild
+    patch.setattr(dealer_module, "_rebuild", lambda table, pile: rebuild(table, (pile[0], *pile)))
 
 
 def drop_a_seat_at_once(patch):

@@ -4,12 +4,10 @@ import asyncio
 import hashlib
 from random import Random
 
-from coup_protocol.crypto.hashing import digest
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import SigningKey, digest
 from coup_protocol.net.transport import tls
 from coup_protocol.wire import frames as f
-from coup_protocol.wire.codec import decode, encode
-from coup_protocol.wire.framing import BANNER, framed
+from coup_protocol.wire.codec import BANNER, decode, encode, framed
 from coup_protocol.wire.lobby import Wish
 from coup_protocol.wire.messages import Position
 

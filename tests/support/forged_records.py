@@ -5,7 +5,7 @@ from functools import cache
 from coup_engine import Move, Verb
 from coup_protocol import Timers
 from coup_protocol.core.judge.referee import Referee, read_entry
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log import record
 from coup_protocol.log.signed import sign
 from coup_protocol.wire.messages import Answer, HandOver, Vote

@@ -9,16 +9,13 @@ from coup_engine import Rules
 from coup_engine.cards import Character
 from coup_engine.moves import Move, Verb
 from coup_protocol.core.link.passphrase import PassphraseExchange
-from coup_protocol.crypto.hashing import digest
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import SigningKey, digest
 from coup_protocol.log import record
-from coup_protocol.log.chain import Chain
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import extensions
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import messages as m
-from coup_protocol.wire.codec import encode
-from coup_protocol.wire.framing import BANNER, framed
+from coup_protocol.wire.codec import BANNER, encode, framed
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Standby, TableCard, Timers, Wish
 from coup_protocol.wire.problems import Problem, Reason
 

@@ -1,8 +1,8 @@
 """The player's turn: an action, and then its target."""
 
 from coup_engine import Character, Move, Verb
-from coup_engine.actions import Action, Aim, actions_for
 from coup_engine.legality import Obstacle, obstacle
+from coup_engine.moves import Action, Aim, actions_for
 from coup_engine.rules import FORCED_COUP_COINS
 from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, Wordings
 from coup_tui.text import (

@@ -1,7 +1,7 @@
 """What cards, actions and sides are called, in the player's language and naming."""
 
 from coup_engine import Character, Rules, Side, Verb
-from coup_engine.actions import actions_for
+from coup_engine.moves import actions_for
 from coup_engine.rules import FORCED_COUP_COINS
 from coup_tui.text.i18n import N_, _, ngettext, pgettext, viewer
 from coup_tui.text.narration.spans import Line, fill, joined, say

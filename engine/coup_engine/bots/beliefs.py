@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from operator import mul
 
-from coup_engine.actions import Action
 from coup_engine.bots import styles
 from coup_engine.bots.memory import Fits, Memory
 from coup_engine.bots.styles import CHALLENGE_RATES, RATE_PRIOR, STYLE_PRIOR, STYLES, Style
 from coup_engine.cards import Cards, Character
 from coup_engine.events import Event
+from coup_engine.moves import Action
 from coup_engine.questions import Claim
 from coup_engine.rules import HAND_SIZE
 from coup_engine.view import View

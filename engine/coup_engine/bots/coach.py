@@ -4,15 +4,12 @@ from collections.abc import Sequence
 from random import Random
 
 from coup_engine import questions as q
-from coup_engine.actions import actions_for
 from coup_engine.bots.advice import Advice, Why
 from coup_engine.bots.beliefs import Beliefs, BeliefTracker
-from coup_engine.bots.blunders import is_certain_bluff, is_last_chance
-from coup_engine.bots.heuristics import party_to, threat
-from coup_engine.bots.levels import candidates
-from coup_engine.bots.search import search
+from coup_engine.bots.heuristics import is_certain_bluff, is_last_chance, party_to, threat
+from coup_engine.bots.levels import candidates, search
 from coup_engine.events import Event
-from coup_engine.moves import PASS, Move, Verb
+from coup_engine.moves import PASS, Move, Verb, actions_for
 from coup_engine.view import View
 
 _UNLIKELY = 0.35

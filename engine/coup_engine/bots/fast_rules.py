@@ -6,9 +6,8 @@ There are no events, checks or leavers here. A test holds it to the engine move 
 from abc import ABC, abstractmethod
 
 from coup_engine import questions as q
-from coup_engine.actions import Action, actions_for
 from coup_engine.cards import Cards, Character, Side
-from coup_engine.moves import Move, Verb
+from coup_engine.moves import Action, Move, Verb, actions_for
 from coup_engine.state import AutoStep, State
 
 # Looking a member up on an enum is slow.

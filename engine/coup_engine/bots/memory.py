@@ -8,11 +8,10 @@ from math import comb
 from operator import mul
 
 from coup_engine import events as e
-from coup_engine.actions import actions_for
 from coup_engine.bots import styles
 from coup_engine.bots.styles import CHALLENGE_RATES, STYLES
 from coup_engine.cards import Cards, Character
-from coup_engine.moves import Verb
+from coup_engine.moves import Verb, actions_for
 from coup_engine.questions import Claim
 from coup_engine.rules import HAND_SIZE, STARTING_COINS, Rules
 from coup_engine.view import View

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from coup_engine.actions import actions_for
 from coup_engine.cards import Cards, Character
-from coup_engine.moves import Verb
+from coup_engine.moves import Verb, actions_for
 from coup_engine.rules import Rules
 
 

@@ -15,8 +15,10 @@ from coup_engine.moves import PASS, IllegalMove, Move, Verb
 from coup_engine.open_game import NextCard, OpenGame
 from coup_engine.script.notation import (
     MAX_SCRIPT_BYTES,
+    SETUP_WORDS,
     IllegalScript,
     ScriptError,
+    Setup,
     UnreadableScript,
     fold,
     lines_of,
@@ -26,7 +28,6 @@ from coup_engine.script.notation import (
     read_seat,
     write_move,
 )
-from coup_engine.script.setup import SETUP_WORDS, Setup
 
 __all__ = [
     "MAX_SCRIPT_BYTES",

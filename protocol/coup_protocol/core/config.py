@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from coup_protocol.crypto.entropy import Entropy
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import Entropy, SigningKey
 from coup_protocol.wire.extensions import KNOWN
 from coup_protocol.wire.lobby import Wish
 

@@ -10,12 +10,10 @@ from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.link.passphrase import PassphraseExchange
 from coup_protocol.core.state.node_state import NodeState
-from coup_protocol.crypto.hashing import digest
-from coup_protocol.crypto.signing import is_signed
-from coup_protocol.wire.codec import decode
+from coup_protocol.crypto.primitives import digest, is_signed
+from coup_protocol.wire.codec import BANNER, check_banner, decode, framed
 from coup_protocol.wire.extensions import NONCE_MARK, Offer
 from coup_protocol.wire.frames import Farewell, Greeting, Hello, Join, Knock
-from coup_protocol.wire.framing import BANNER, check_banner, framed
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 Handshake = Generator[None, bytes, None]

@@ -10,9 +10,8 @@ from math import inf
 
 from coup_protocol.core.host.log_sender import LogSender
 from coup_protocol.core.judge.referee import UntrustedEntry
-from coup_protocol.core.judge.roster import is_majority
-from coup_protocol.core.link.links import Link
-from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.judge.rulings import is_majority
+from coup_protocol.core.link.links import Bucket, Link
 from coup_protocol.core.local.complaints import MOST_COMPLAINTS
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.roles.base import Role

@@ -4,8 +4,7 @@ from msgspec.structs import replace
 
 from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, UntrustedEntry
 from coup_protocol.core.judge.verdicts import history_of, report_of
-from coup_protocol.core.report import Report, Verdict
-from coup_protocol.core.scene import History
+from coup_protocol.core.scene import History, Report, Verdict
 from coup_protocol.log import record
 from coup_protocol.wire.problems import ProtocolError
 

@@ -1,7 +1,7 @@
 """All that a screen or a bot may know at one moment. Times are on the clock given to the core."""
 
 from collections.abc import Mapping, Sequence
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 
 from msgspec import Struct
 
@@ -9,10 +9,40 @@ from coup_engine.cards import Cards
 from coup_engine.events import Event
 from coup_engine.state import State
 from coup_engine.view import View
-from coup_protocol.core.report import Report
 from coup_protocol.wire.limits import GAME_VERSION
 from coup_protocol.wire.lobby import Lobby, Member, Player, Timers
 from coup_protocol.wire.problems import Problem
+
+
+class Verdict(StrEnum):
+    """What a record proves about its game. `docs/records.md` defines each."""
+
+    FAIR = "fair"
+    FAIR_UNOPENED = "fair-unopened"
+    UNFINISHED = "unfinished"
+    FOUL = "foul"
+    DAMAGED = "damaged"
+    NO_MAJORITY = "no-majority"
+
+
+class Report(Struct, frozen=True):
+    """The verdict on a game, with its players by name. `problem` says why it is not `fair`."""
+
+    verdict: Verdict
+    winner: str | None = None
+    seats: tuple[str, ...] = ()
+    turns: int = 0
+    dropped: tuple[str, ...] = ()
+    unopened: tuple[str, ...] = ()  # whose seeds the audit lacks
+    problem: Problem | None = None
+    culprit: str | None = None  # who signed the evidence of a foul
+    entry: int | None = None  # where that evidence is, counting from 0
+    claim: Problem | None = None  # the keeper's unproven reason for stopping; `problem` quotes it
+
+    @property
+    def is_fair(self) -> bool:
+        """Whether every proof holds and the game counts, even if some seeds stayed secret."""
+        return self.verdict in (Verdict.FAIR, Verdict.FAIR_UNOPENED)
 
 
 class Countdown(Struct, frozen=True):

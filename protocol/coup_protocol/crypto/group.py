@@ -14,8 +14,7 @@ from itertools import count
 from btclib_secp256k1 import CData, ffi, lib
 from btclib_secp256k1.context import ctx
 
-from coup_protocol.crypto.entropy import Entropy
-from coup_protocol.crypto.hashing import digest, expand, split
+from coup_protocol.crypto.primitives import Entropy, digest, expand, split
 
 ORDER = 0xFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFFEBAAEDCE6AF48A03BBFD25E8CD0364141
 POINT_SIZE = 33

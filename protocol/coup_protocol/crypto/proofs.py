@@ -7,7 +7,6 @@ Schoenmakers). A challenge hashes the caller's `binding`, every equation and eve
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.group import (
     SCALAR_SIZE,
     Malformed,
@@ -18,7 +17,7 @@ from coup_protocol.crypto.group import (
     random_scalars,
     total,
 )
-from coup_protocol.crypto.hashing import digest, split
+from coup_protocol.crypto.primitives import Entropy, digest, split
 
 CHALLENGE_SIZE = 16
 _CHALLENGES = 1 << 8 * CHALLENGE_SIZE

@@ -3,9 +3,8 @@
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 
-from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.group import POINT_SIZE, G, Malformed, Point, random_scalars
-from coup_protocol.crypto.hashing import digest
+from coup_protocol.crypto.primitives import Entropy, digest
 
 SEAL_OVERHEAD = POINT_SIZE + 16
 _NONCE = bytes(12)  # Each cipher key is used once.

@@ -10,7 +10,6 @@ from operator import mul
 from typing import NamedTuple
 
 from coup_protocol.crypto.elgamal import Pile, encode_pile
-from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.group import (
     ORDER,
     POINT_SIZE,
@@ -25,7 +24,7 @@ from coup_protocol.crypto.group import (
     random_scalars,
     total,
 )
-from coup_protocol.crypto.hashing import split
+from coup_protocol.crypto.primitives import Entropy, split
 from coup_protocol.crypto.proofs import CHALLENGE_SIZE, Equation, Relation, equation, prove, verify
 
 _SORT_KEY_SIZE = 16

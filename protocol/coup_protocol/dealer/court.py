@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from coup_engine.cards import Cards
 from coup_protocol.crypto.elgamal import Ciphertext, Pile
-from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.group import total
+from coup_protocol.crypto.primitives import Entropy
 from coup_protocol.crypto.sealing import seal
 from coup_protocol.dealer.faces import face_up, fingerprint
 from coup_protocol.dealer.rounds import (

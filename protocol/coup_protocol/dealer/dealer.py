@@ -1,16 +1,28 @@
 """The public side of the encrypted dealer: it says who owes a message, and checks each one."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from coup_engine import operations as ops
+from coup_engine.cards import Cards
 from coup_engine.operations import Operation
 from coup_protocol.crypto.group import G, Malformed
-from coup_protocol.crypto.hashing import digest
-from coup_protocol.dealer.court import read_parting_seal
-from coup_protocol.dealer.plans import plan
+from coup_protocol.crypto.primitives import digest
+from coup_protocol.dealer.commitments import Commit, OpenLots
+from coup_protocol.dealer.court import (
+    Deal,
+    ShuffleCourt,
+    TakeBack,
+    Withdraw,
+    lay_out,
+    read_parting_seal,
+    take_fingerprint,
+)
+from coup_protocol.dealer.hands import PickOne, Reveal, ShowOne, SortHand
+from coup_protocol.dealer.rebuild import Blind, Sift, Strike
 from coup_protocol.dealer.rounds import Foul, Payload, Round, Task
 from coup_protocol.dealer.state import DealerState, Holding
 
@@ -131,3 +143,44 @@ def _accept(dealer: Dealer, seat: int, data: bytes, context: bytes) -> Dealer:
     if waiting:
         return replace(dealer, state=state, waiting=waiting)
     return dealer._run(replace(current.close(state), shares={}), dealer.later)
+
+
+def plan(state: DealerState, operation: ops.Operation) -> list[Task]:
+    match operation:
+        case ops.Begin():
+            return [Commit(), OpenLots(operation.first), partial(lay_out, operation.pile)]
+        case ops.Draw():
+            if sum(count for _, count in operation.counts) > len(state.court):
+                raise ValueError("the Court is too small for this draw, or awaits its rebuild")
+            shuffle = [] if state.shuffled else [*_shuffles(state), take_fingerprint]
+            return [*shuffle, Deal(operation.counts)]
+        case ops.Return():
+            return [TakeBack(operation.seat, operation.count)]
+        case ops.Retire():
+            # The others' layers of a card that this seat has just returned are public, so its
+            # own would open that card to all. A shuffle of its own first cuts the link.
+            hide = [] if state.shuffled else [ShuffleCourt(operation.seat)]
+            return [*hide, Withdraw(operation.seat)]
+        case ops.Rebuild():
+            return _rebuild(state, tuple(sorted(operation.pile)))
+        case ops.TurnOver():
+            return [Reveal(operation.seat, operation.cards, operation.to_court)]
+        case ops.Pick():
+            return [PickOne(operation.seat, operation.pile)]
+        case ops.Arrange():
+            return [SortHand(operation.seat, operation.keep)]
+        case ops.Show():
+            return [ShowOne(operation.seat, operation.to)]
+    raise TypeError(f"not an operation: {operation!r}")
+
+
+def _shuffles(state: DealerState) -> list[Task]:
+    return [ShuffleCourt(seat) for seat in state.keyholders]
+
+
+def _rebuild(state: DealerState, layout: Cards) -> list[Task]:
+    start = partial(lay_out, layout)
+    strikes = [Strike(seat, layout) for seat in state.keyholders if state.hand(seat)]
+    if not strikes:
+        return [start]  # Nothing is dealt yet, so nothing is to be hidden.
+    return [start, *strikes, *_shuffles(state), Blind(), Sift(layout), take_fingerprint]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from coup_engine.cards import Character
 from coup_protocol.crypto.elgamal import Ciphertext, Pile, encode_pile
 from coup_protocol.crypto.group import named_point
-from coup_protocol.crypto.hashing import digest
+from coup_protocol.crypto.primitives import digest
 
 FACES = {character: named_point(f"card {character.value}") for character in Character}
 CHARACTERS = {face: character for character, face in FACES.items()}

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from coup_engine.cards import Cards
 from coup_protocol.crypto.elgamal import CIPHERTEXT_SIZE, Pile, decode_pile, encode_pile
-from coup_protocol.crypto.entropy import Entropy
 from coup_protocol.crypto.group import POINT_SIZE, G, Point, decode_points, encode_points
+from coup_protocol.crypto.primitives import Entropy
 from coup_protocol.crypto.proofs import Relation, equation, proof_size, prove, verify_any
 from coup_protocol.crypto.shuffle import Mix, prove_shuffle, shuffle_proof_size, verify_shuffle
 from coup_protocol.dealer.state import DealerState

@@ -3,7 +3,7 @@
 from coup_engine.cards import Cards, Character
 from coup_engine.view import Sight
 from coup_protocol.crypto.elgamal import Ciphertext, Pile
-from coup_protocol.crypto.entropy import Entropy
+from coup_protocol.crypto.primitives import Entropy
 from coup_protocol.dealer.court import write_parting_seal
 from coup_protocol.dealer.dealer import Dealer
 from coup_protocol.dealer.faces import CHARACTERS

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from coup_protocol.crypto.elgamal import Pile, encode_pile
 from coup_protocol.crypto.group import SCALAR_SIZE, Point, scalars_from
-from coup_protocol.crypto.hashing import digest, expand
+from coup_protocol.crypto.primitives import digest, expand
 from coup_protocol.crypto.sealing import SEAL_OVERHEAD
 from coup_protocol.crypto.shuffle import Mix, random_order
 

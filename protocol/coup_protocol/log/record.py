@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from coup_protocol.log.signed import KEY_SIZE, SIGNATURE_SIZE, Signed
 from coup_protocol.wire import limits
-from coup_protocol.wire.framing import Framer, framed
+from coup_protocol.wire.codec import Framer, framed
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.shapes import Count, Id, SeatNumber, Tagged
 

@@ -12,14 +12,14 @@ from coup_protocol.net.storage.folder import Folder, SavedSeat, read_record
 
 if TYPE_CHECKING:
     from coup_protocol.net.greeting import ask_table
-    from coup_protocol.net.opening import host, join, join_through, resume, solo
+    from coup_protocol.net.new_session import host, join, join_through, resume, solo
     from coup_protocol.net.session import Session
 else:
 
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(name)
-        module = {"ask_table": "greeting", "Session": "session"}.get(name, "opening")
+        module = {"ask_table": "greeting", "Session": "session"}.get(name, "new_session")
         return getattr(import_module(f"{__name__}.{module}"), name)
 
 

@@ -1,16 +1,15 @@
-"""Runs a node on asyncio: its transports, its clock and its disk."""
+"""Runs a node on asyncio: its transports, its connections, its clock and its disk."""
 
 import asyncio
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from coup_protocol.core import effects as fx
 from coup_protocol.core.node import Node
 from coup_protocol.net.address import Address
-from coup_protocol.net.connection import Connection
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, tls
 from coup_protocol.net.transport.base import Stream, Transport, dial_errors
@@ -21,6 +20,70 @@ from coup_protocol.wire.problems import Problem, ProtocolError
 _TICK = 0.25
 _SLICE = 0.01  # Work for longer than this is followed by a pause, in which a screen can paint.
 _PAUSE = 0.001
+
+
+class Connection(asyncio.Protocol):
+    """One stream, as a link of a node. `opened` takes the listener's fingerprint, and gives it."""
+
+    def __init__(
+        self,
+        node: Node,
+        registry: dict[int, "Connection"],
+        opened: Callable[[bytes], int],
+        wake: Callable[[], None],
+    ) -> None:
+        self._loop = asyncio.get_running_loop()
+        self.closed: asyncio.Future[None] = self._loop.create_future()
+        self._node, self._registry, self._opened, self._wake = node, registry, opened, wake
+        self._link = 0
+        self._closing = False
+
+    def send(self, data: bytes) -> None:
+        if self._closing or self._transport.is_closing():
+            return
+        self._transport.write(data)
+        if self._transport.get_write_buffer_size() > limits.MAX_BACKLOG:
+            self.abort()
+
+    def close(self) -> None:
+        """Close after what has been sent, but do not wait long for the other side to read it."""
+        if not self._closing:
+            self._closing = True
+            self._transport.close()
+            patience = self._loop.call_later(limits.HEARTBEAT, self.abort)
+            # Or the timer would hold the TLS buffers of every closed connection for that long.
+            self.closed.add_done_callback(lambda _: patience.cancel())
+
+    def abort(self) -> None:
+        self._closing = True
+        if not self.closed.done():
+            self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(high=limits.MAX_FRAME)
+        self._link = self._opened(tls.listener_fingerprint(transport))
+        self._registry[self._link] = self
+        if not self._node.is_open(self._link):
+            self.abort()  # The node gave up on it while it was connecting.
+        self._wake()
+
+    def data_received(self, data: bytes) -> None:
+        if self._node.received(time.monotonic(), self._link, data):
+            self._wake()
+
+    def pause_writing(self) -> None:
+        self._node.jammed(time.monotonic(), self._link, True)
+
+    def resume_writing(self) -> None:
+        self._node.jammed(time.monotonic(), self._link, False)
+        self._wake()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._registry.pop(self._link, None)
+        self.closed.set_result(None)
+        self._node.closed(time.monotonic(), self._link)
+        self._wake()
 
 
 class Driver:

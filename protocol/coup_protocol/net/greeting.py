@@ -9,9 +9,8 @@ from coup_protocol.net.address import Address
 from coup_protocol.net.transport import Transports, tls
 from coup_protocol.net.transport.base import dial_errors
 from coup_protocol.wire import limits
-from coup_protocol.wire.codec import decode, encode
+from coup_protocol.wire.codec import BANNER, Framer, check_banner, decode, encode, framed
 from coup_protocol.wire.frames import Farewell, Greeting, Hello
-from coup_protocol.wire.framing import BANNER, Framer, check_banner, framed
 from coup_protocol.wire.lobby import TableCard
 from coup_protocol.wire.problems import ProtocolError, Reason
 

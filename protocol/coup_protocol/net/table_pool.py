@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from coup_engine.bots import LEVELS
 from coup_protocol import Contact, Kind, ProtocolError, Reason, TableCard
-from coup_protocol.net import opening
+from coup_protocol.net.new_session import host, resume
 from coup_protocol.net.options import Profile, TableOptions
 from coup_protocol.net.session import Session
 
@@ -113,7 +113,7 @@ class TablePool(OpenTables):
         """Bring back the games that were in play when the server stopped."""
         for saved in self._profile.folder.saved_seats():
             try:
-                self.add(await opening.resume(self._profile, saved, self.discovery))
+                self.add(await resume(self._profile, saved, self.discovery))
             except ProtocolError as error:
                 self._log.warning("The game at %r cannot go on. %s", saved.title, error)
         return len(self._tables)
@@ -158,7 +158,7 @@ class TablePool(OpenTables):
         ports = range(first, min(first + self._most, 65536)) if first else [0]
         for port in (port for port in ports if port not in taken):
             try:
-                return await opening.host(self._profile, options, self.bind, port, self.discovery)
+                return await host(self._profile, options, self.bind, port, self.discovery)
             except ProtocolError as error:
                 if error.problem.reason is not Reason.PORT_IN_USE:
                     raise

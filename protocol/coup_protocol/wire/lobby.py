@@ -8,8 +8,8 @@ from msgspec.structs import force_setattr
 
 from coup_engine.rules import Rules
 from coup_protocol.wire import limits
-from coup_protocol.wire.names import clean_name, told_apart
 from coup_protocol.wire.shapes import Count, Id, Key, Port, Shape, clean_field
+from coup_protocol.wire.text import clean_name, told_apart
 
 _Seconds = Annotated[float, Meta(ge=0, le=limits.MAX_TIMER)]
 

@@ -9,8 +9,8 @@ from coup_engine.moves import Move
 from coup_engine.rules import MAX_SEATS, MIN_SEATS, Rules
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Player, Timers
-from coup_protocol.wire.names import clean_name, told_apart
 from coup_protocol.wire.shapes import Count, Hash, Id, Key, SeatNumber, Shape, Tagged, clean_field
+from coup_protocol.wire.text import clean_name, told_apart
 
 
 class Start(Tagged, frozen=True, tag="start"):

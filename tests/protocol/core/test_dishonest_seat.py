@@ -10,7 +10,7 @@ from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Reason, Verdict
 from coup_protocol.core.judge.referee import read_entry
 from coup_protocol.core.records import verify
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import Answer, Gone

@@ -9,8 +9,7 @@ from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.records import verify
 from coup_protocol.core.roles.base import Role
 from coup_protocol.core.state import lobby_rules as lobbies
-from coup_protocol.log.chain import Chain
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import frames, limits
 from coup_protocol.wire.messages import Answer, Back, Missing, Vote
 from tests.simulation import dishonest

@@ -6,8 +6,7 @@ from coup_engine import Rules
 from coup_protocol import Reason, Verdict
 from coup_protocol.core.records import verify
 from coup_protocol.wire import extensions, frames, limits
-from coup_protocol.wire.codec import decode, encode
-from coup_protocol.wire.framing import BANNER, Framer, framed
+from coup_protocol.wire.codec import BANNER, Framer, decode, encode, framed
 from coup_protocol.wire.messages import AnchoredLeave
 from tests.simulation.adversary.coalition import Branch
 from tests.simulation.stories import VERSION_1, finish_together, key_of, still_table

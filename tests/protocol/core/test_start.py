@@ -9,8 +9,7 @@ from coup_engine import Rules
 from coup_protocol import Kind, Player, Reason, Timers, Verdict
 from coup_protocol.core.roles import hosting
 from coup_protocol.core.state import lobby_rules as lobbies
-from coup_protocol.log.chain import Chain
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import frames, limits
 from coup_protocol.wire.extensions import Status
 from coup_protocol.wire.lobby import Wish

@@ -6,9 +6,8 @@ from random import Random
 import pytest
 
 from coup_protocol.crypto.group import G
-from coup_protocol.crypto.hashing import digest, expand
+from coup_protocol.crypto.primitives import SigningKey, digest, expand, is_signed
 from coup_protocol.crypto.sealing import SEAL_OVERHEAD, open_seal, seal
-from coup_protocol.crypto.signing import SigningKey, is_signed
 
 
 def flipped(data):

@@ -8,7 +8,7 @@ import pytest
 
 from coup_engine import operations as ops
 from coup_protocol.crypto.group import named_point
-from coup_protocol.crypto.hashing import digest, expand, frame
+from coup_protocol.crypto.primitives import digest, expand, frame
 from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words
 from coup_protocol.dealer.seeds import SeatHashes
 from tests.protocol.dealer.tour import KINDS

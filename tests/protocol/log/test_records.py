@@ -10,7 +10,7 @@ from coup_protocol.core.records import read_history, verify
 from coup_protocol.log import record
 from coup_protocol.net import read_record
 from coup_protocol.wire import limits
-from coup_protocol.wire.framing import HEADER, Framer, framed
+from coup_protocol.wire.codec import HEADER, Framer, framed
 from tests.fixtures.kept import RECORDS
 
 FAIR = RECORDS["fair"].read_bytes()

@@ -7,9 +7,8 @@ from coup_protocol import Problem, Reason, Verdict
 from coup_protocol.core.judge.referee import Referee, read_entry
 from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.records import read_history, verify
-from coup_protocol.log.chain import Chain
 from coup_protocol.log.record import Objection
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire.messages import Leave
 from tests.simulation.dishonest import cheat_with_the_cards
 from tests.simulation.world import World

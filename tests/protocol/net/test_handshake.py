@@ -10,7 +10,7 @@ from coup_protocol import Reason, net
 from coup_protocol.net.transport import tls
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
-from coup_protocol.wire.framing import BANNER, framed
+from coup_protocol.wire.codec import BANNER, framed
 from tests.protocol.net.relay import Relay
 from tests.support.sessions import refusal, sees
 

@@ -18,7 +18,7 @@ from coup_protocol.net.transport.callers import Callers
 from coup_protocol.net.transport.tcp import TcpTransport
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
-from coup_protocol.wire.framing import framed
+from coup_protocol.wire.codec import framed
 from coup_protocol.wire.messages import Chat
 from tests.support.patching import patch
 from tests.support.sessions import eventually, is_dealt, play_out, refusal, report, sees

@@ -7,8 +7,7 @@ import pytest
 from coup_protocol import ProtocolError, Reason, clean
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
-from coup_protocol.wire.codec import decode
-from coup_protocol.wire.framing import Framer, framed
+from coup_protocol.wire.codec import Framer, decode, framed
 from coup_protocol.wire.lobby import Lobby, Timers, Wish
 from coup_protocol.wire.messages import Chat
 from coup_protocol.wire.problems import SENTENCES, Problem

@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack
 from coup_engine.bots.names import NAMES
 from coup_protocol.wire.limits import MAX_ITEMS, MAX_NAME
 from coup_protocol.wire.lobby import Lobby, Member, Player, Wish
-from coup_protocol.wire.names import clean_name, is_form_of, looks_like, numbered, told_apart
+from coup_protocol.wire.text import clean_name, is_form_of, looks_like, numbered, told_apart
 from tests.protocol.wire.old_cleaning import old_clean, old_numbered
 
 KEY = bytes(32)

@@ -8,8 +8,7 @@ import unicodedata
 import pytest
 
 from coup_protocol import clean
-from coup_protocol.wire import names
-from coup_protocol.wire.names import clean_name
+from coup_protocol.wire.text import _looks, clean_name
 from tests.protocol.wire import unicode_tables
 from tests.protocol.wire.old_cleaning import old_clean
 
@@ -57,7 +56,7 @@ def test_what_is_clean_stays_so_here_and_in_the_first_release():
 def test_every_python_cleans_and_compares_alike():
     digest = hashlib.sha256()
     for text in texts():
-        digest.update("\n".join([clean(text, 16), clean_name(text), *names._looks(text)]).encode())
+        digest.update("\n".join([clean(text, 16), clean_name(text), *_looks(text)]).encode())
     assert digest.hexdigest() == "8169d8fdadc6b179cb912295149829bd278a52c2a64bd19cdbcaf3088de8d04a"
 
 

@@ -5,13 +5,11 @@ from math import inf
 from random import Random
 
 from coup_protocol.core.judge.referee import Referee
-from coup_protocol.core.judge.roster import is_majority
-from coup_protocol.log.chain import message_of
-from coup_protocol.log.signed import Signed, sign
+from coup_protocol.core.judge.rulings import is_majority
+from coup_protocol.log.signed import Signed, message_of, sign
 from coup_protocol.wire import extensions, frames, limits
 from coup_protocol.wire import messages as m
-from coup_protocol.wire.codec import decode, encode
-from coup_protocol.wire.framing import Framer, framed
+from coup_protocol.wire.codec import Framer, decode, encode, framed
 from coup_protocol.wire.problems import ProtocolError
 from tests.simulation.stories import key_of
 from tests.support.patching import patch

@@ -10,8 +10,7 @@ from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire import messages as m
-from coup_protocol.wire.codec import encode
-from coup_protocol.wire.framing import framed
+from coup_protocol.wire.codec import encode, framed
 from tests.simulation.adversary.coalition import Branch, signed_in
 from tests.simulation.adversary.moves import (
     FOR_EVER,

@@ -6,8 +6,7 @@ from coup_engine import Rules
 from coup_protocol.core.judge.referee import read_entry
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.state import lobby_rules as lobbies
-from coup_protocol.log.chain import Chain
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire.messages import Position
 from tests.simulation import dishonest

@@ -7,7 +7,7 @@ from coup_protocol import Reason
 from coup_protocol.core.judge import verdicts
 from coup_protocol.core.judge.play import Play
 from coup_protocol.core.judge.referee import HostFoul, Referee, read_entry
-from coup_protocol.core.judge.roster import Roster
+from coup_protocol.core.judge.rulings import Roster
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.addresses import AddressBook
 from coup_protocol.core.local.complaints import Complaints

@@ -1,6 +1,6 @@
 """Lays out the rules and the fairness panel for a width."""
 
-from coup_engine.actions import Action, actions_for
+from coup_engine.moves import Action, actions_for
 from coup_protocol import GameScene
 from coup_tui.client.fairness_help import fairness_paragraphs
 from coup_tui.client.prompts.turn import effect

@@ -1,7 +1,7 @@
 """The table's keys. They are the same in both languages."""
 
 from coup_engine import Move, Verb, View
-from coup_engine.actions import actions_for
+from coup_engine.moves import actions_for
 from coup_tui.client.prompts.base import Hints, Reply
 from coup_tui.client.table_status import Command
 from coup_tui.text import _, fill, say

@@ -1,8 +1,7 @@
 """The machines that follow this host: what each has been sent, and how fast it may ask."""
 
 from coup_protocol.core.host.log_sender import LogSender
-from coup_protocol.core.link.links import Link
-from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.link.links import Bucket, Link
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2

@@ -4,9 +4,8 @@ from functools import lru_cache
 
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.state.node_state import NodeState
-from coup_protocol.wire.codec import encode
+from coup_protocol.wire.codec import encode, framed
 from coup_protocol.wire.frames import Entry
-from coup_protocol.wire.framing import framed
 from coup_protocol.wire.messages import Position
 
 _BATCH = 16

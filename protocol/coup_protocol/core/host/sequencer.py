@@ -5,8 +5,8 @@ Every machine checks such a drop: `judge/rulings.py` its witnesses, `local/repli
 
 from contextlib import suppress
 
-from coup_protocol.core.judge.roster import is_majority
-from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.judge.rulings import is_majority
+from coup_protocol.core.link.links import Bucket
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign

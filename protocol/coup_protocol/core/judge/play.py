@@ -11,8 +11,9 @@ from coup_engine import questions as q
 from coup_engine.events import Event
 from coup_engine.operations import MoversOperation, Operation
 from coup_engine.state import State
-from coup_protocol.crypto.hashing import digest
-from coup_protocol.dealer import Dealer, Foul, unseal
+from coup_engine.view import Sight, secret_events
+from coup_protocol.crypto.primitives import digest
+from coup_protocol.dealer import Dealer, Foul, Secrets, unseal
 from coup_protocol.wire import limits
 from coup_protocol.wire.messages import Answer, Start
 
@@ -179,3 +180,22 @@ class Play(Struct, frozen=True):
 
     def _next_step(self) -> "Play":
         return replace(self, step=self.step + 1, after=self.trail)
+
+
+class SeatView:
+    """The seat's cards, and the events that it may see. With no secrets, a spectator's."""
+
+    def __init__(self, secrets: Secrets | None = None) -> None:
+        self.secrets = secrets
+        self.sight = Sight()
+        self.events: list[Event] = []
+
+    def take_in(self, change: Change) -> list[Event]:
+        """Take in a change. Returns what this seat alone learned from it."""
+        learned: list[Event] = []
+        if self.secrets:
+            before, self.sight = self.sight, self.secrets.sight(change.dealer)
+            if change.operation:
+                learned = secret_events(change.operation, self.secrets.seat, before, self.sight)
+        self.events += learned + change.events
+        return learned

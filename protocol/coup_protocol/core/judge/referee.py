@@ -5,11 +5,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from coup_protocol.core.judge.play import Change, Play
-from coup_protocol.core.judge.roster import Roster
-from coup_protocol.core.judge.rulings import VerifiedState, rule_on
+from coup_protocol.core.judge.rulings import Roster, VerifiedState, rule_on
 from coup_protocol.dealer import Audit, audit
-from coup_protocol.log.chain import Chain, message_of
-from coup_protocol.log.signed import Signed
+from coup_protocol.log.signed import Chain, Signed, message_of
 from coup_protocol.wire import limits
 from coup_protocol.wire import messages as m
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason

@@ -2,10 +2,9 @@
 
 from msgspec.structs import replace
 
+from coup_protocol.core.judge.play import SeatView
 from coup_protocol.core.judge.referee import Offence, Referee
-from coup_protocol.core.judge.seat_view import SeatView
-from coup_protocol.core.report import Report, Verdict
-from coup_protocol.core.scene import Fairness, History, Moment
+from coup_protocol.core.scene import Fairness, History, Moment, Report, Verdict
 from coup_protocol.dealer import Secrets, fingerprint_words
 from coup_protocol.log.record import Label
 from coup_protocol.wire.problems import Problem, Reason

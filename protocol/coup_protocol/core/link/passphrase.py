@@ -2,9 +2,8 @@
 
 from hmac import compare_digest
 
-from coup_protocol.core.link.rates import Bucket
-from coup_protocol.crypto.entropy import Entropy
-from coup_protocol.crypto.hashing import digest
+from coup_protocol.core.link.links import Bucket
+from coup_protocol.crypto.primitives import Entropy, digest
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import ProtocolError, Reason
 

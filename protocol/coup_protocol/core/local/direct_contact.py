@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from coup_protocol.core.judge.referee import Referee
-from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits

@@ -6,20 +6,17 @@ from typing import NamedTuple
 
 from coup_protocol.core.effects import Effect, WriteRecord
 from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, UntrustedEntry, read_entry
-from coup_protocol.core.judge.roster import Roster, is_majority
+from coup_protocol.core.judge.rulings import Roster, is_majority
 from coup_protocol.core.judge.verdicts import report_of
-from coup_protocol.core.link.links import Link
-from coup_protocol.core.link.rates import Bucket
+from coup_protocol.core.link.links import Bucket, Link
 from coup_protocol.core.local.complaints import Complaints
 from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.core.local.direct_contact import DirectContact
 from coup_protocol.core.local.seats import OwnSeats
-from coup_protocol.core.report import Report
-from coup_protocol.crypto.entropy import Entropy
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.core.scene import Report
+from coup_protocol.crypto.primitives import Entropy, SigningKey
 from coup_protocol.log import record
-from coup_protocol.log.chain import message_of
-from coup_protocol.log.signed import KEY_SIZE, Signed, sign
+from coup_protocol.log.signed import KEY_SIZE, Signed, message_of, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2
 from coup_protocol.wire.lobby import Timers

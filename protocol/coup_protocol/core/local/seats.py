@@ -9,13 +9,10 @@ from coup_engine.questions import Question
 from coup_engine.state import State
 from coup_engine.view import View
 from coup_protocol.core.effects import Effect, Notify, SaveSent
-from coup_protocol.core.judge.play import Play
+from coup_protocol.core.judge.play import Play, SeatView
 from coup_protocol.core.judge.referee import Referee
-from coup_protocol.core.judge.seat_view import SeatView
 from coup_protocol.core.saved import Anchor, Sent
-from coup_protocol.crypto.entropy import Entropy
-from coup_protocol.crypto.hashing import digest
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import Entropy, SigningKey, digest
 from coup_protocol.dealer import Secrets
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire.messages import AnchoredLeave, Answer, Leave

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.judge.referee import UntrustedEntry
-from coup_protocol.core.judge.roster import is_majority, read_vote
+from coup_protocol.core.judge.rulings import is_majority, read_vote
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import Arrival
 from coup_protocol.core.state.node_state import NodeState

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.local.complaints import candidate_of
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.roles.campaign import Campaign

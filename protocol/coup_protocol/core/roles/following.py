@@ -18,8 +18,8 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2, AnyFrame, OldCopies, Testify
 from coup_protocol.wire.lobby import Lobby
 from coup_protocol.wire.messages import Submitted, Witness
-from coup_protocol.wire.names import is_form_of
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+from coup_protocol.wire.text import is_form_of
 
 _TIME_AN_ENTRY = 0.1
 _RETRY = 2.0  # between calls to another guest

@@ -7,15 +7,14 @@ from msgspec.structs import replace
 from coup_protocol.core.host import requests
 from coup_protocol.core.host.followers import Followers
 from coup_protocol.core.host.sequencer import Sequencer
-from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.roles.base import HostFound, HostLost, Role, Stopped
 from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.consent import stray_bots
 from coup_protocol.core.state.node_state import NodeState
-from coup_protocol.log.chain import Chain
-from coup_protocol.log.signed import sign
+from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import AnyFrame, OldCopies, Testify

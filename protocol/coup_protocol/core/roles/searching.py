@@ -1,7 +1,7 @@
 """The role of a machine with no host: it calls all the others, votes, and may stand itself."""
 
 from coup_protocol.core.host.log_sender import LogSender
-from coup_protocol.core.judge.roster import is_majority
+from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import has_waited_out_grace
 from coup_protocol.core.roles.base import Elected, Role, Stopped

@@ -18,7 +18,7 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Ready
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Timers, Wish
 from coup_protocol.wire.messages import Start
-from coup_protocol.wire.names import is_form_of
+from coup_protocol.wire.text import is_form_of
 
 _MOST_NAMES = 1024
 _Seated = TypeVar("_Seated", bound=Player)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from coup_protocol.core.link.rates import Backoff
+from coup_protocol.core.link.links import Backoff
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.wire import limits
 

@@ -9,8 +9,8 @@ from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Wish
 from coup_protocol.wire.messages import Start
-from coup_protocol.wire.names import numbered
 from coup_protocol.wire.problems import ProtocolError, Reason
+from coup_protocol.wire.text import numbered
 
 _MANY = 2**60  # games or wins
 

@@ -7,7 +7,7 @@ from coup_protocol.core.effects import DeleteSeatFile, Effect, WriteSeatFile
 from coup_protocol.core.link.addresses import AddressBook
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.saved import SavedNode
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.wire.lobby import Lobby
 
 

@@ -11,8 +11,7 @@ from coup_protocol.core.effects import DeleteSeatFile, SaveSent, WriteRecord, Wr
 from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.log import record
 from coup_protocol.net.storage.atomic import replacing
-from coup_protocol.net.storage.folder import Folder, read_record
-from coup_protocol.net.storage.seat_file import SeatFile
+from coup_protocol.net.storage.folder import Folder, SeatFile, read_record
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 

@@ -1,5 +1,6 @@
 """The ways to a table: alone, as its host, as a guest, or back to a saved seat."""
 
+import asyncio
 import os
 import time
 from contextlib import suppress
@@ -11,20 +12,22 @@ from coup_engine.rules import MAX_SEATS
 from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
 from coup_protocol.core.saved import SavedGame
-from coup_protocol.crypto.entropy import Entropy
-from coup_protocol.crypto.signing import SigningKey
+from coup_protocol.crypto.primitives import Entropy, SigningKey
 from coup_protocol.net.address import Address, bare_host
+from coup_protocol.net.greeting import greet
 from coup_protocol.net.options import Profile, TableOptions
-from coup_protocol.net.rejoin import find_seat
 from coup_protocol.net.session import Session
 from coup_protocol.net.storage.folder import SavedSeat
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, tls
 from coup_protocol.net.transport.local import LOCAL, Connect
 from coup_protocol.wire import limits
+from coup_protocol.wire.frames import Greeting
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, Wish
 from coup_protocol.wire.problems import ProtocolError, Reason
 from coup_protocol.wire.text import clean
+
+_RECENT = 2 * limits.MAX_TIMER  # seconds; an older seat is for its own host to vouch for
 
 
 async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.urandom) -> Session:
@@ -63,7 +66,7 @@ async def join(
     entropy: Entropy = os.urandom,
 ) -> Session:
     """Take a seat, or take back the one saved under this name. Raises ProtocolError."""
-    if not watch and (saved := await find_seat(profile, address)):
+    if not watch and (saved := await _find_seat(profile, address)):
         seat, answering = saved
         with suppress(ProtocolError):  # Another copy of the app was quicker.
             return _resume(profile, seat, discovery, None, entropy, answering)
@@ -159,3 +162,30 @@ def _lobby(config: NodeConfig, options: TableOptions) -> Lobby:
 def _listen(transports: Transports, host: str, port: int) -> Address:
     tls.own_certificate()
     return transports.tcp.listen(Address(host, port))
+
+
+async def _find_seat(profile: Profile, address: Address) -> tuple[SavedSeat, Standby | None] | None:
+    """The seat saved under this name for that table, and the machine that answers there."""
+    name = Wish(profile.name).name.casefold()
+    seats = [s for s in profile.folder.saved_seats() if s.name.casefold() == name and not s.solo]
+    if not seats:
+        return None
+    try:
+        greeting = await greet(address, limits.SILENCE)
+    except ProtocolError as error:
+        if error.problem.reason is not Reason.UNREACHABLE:
+            return None
+        # That host may have gone, and the table on without it.
+        seat = seats[0]
+        is_recent = time.time() - seat.saved_at < _RECENT
+        if is_recent and (address in seat.addresses or await _is_still_played(seat)):
+            return seat, None
+        return None
+    answering = Standby(greeting.key, *address)
+    return next(((seat, answering) for seat in seats if seat.table == greeting.table), None)
+
+
+async def _is_still_played(seat: SavedSeat) -> bool:
+    calls = (greet(address, limits.SILENCE) for address in seat.addresses)
+    answers = await asyncio.gather(*calls, return_exceptions=True)
+    return any(isinstance(each, Greeting) and each.table == seat.table for each in answers)
