@@ -19,7 +19,7 @@ def record_of(key, entries, seat=None, objection=None):
     """The log, as if the holder of this key had kept it."""
     label = record.Label(read_entry(entries[0]).message.game, 1.0, seat)
     note = record.note_frame(sign(key, objection)) if objection else b""
-    return record.opening(sign(key, label)) + b"".join(map(record.entry_frame, entries)) + note
+    return record.header(sign(key, label)) + b"".join(map(record.entry_frame, entries)) + note
 
 
 def log_of(process):

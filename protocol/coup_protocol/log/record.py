@@ -12,7 +12,7 @@ from coup_protocol.wire.shapes import Count, Id, SeatNumber, Tagged
 
 FORMAT_VERSION = 1
 _MAGIC = b"COUP"
-_OPENING = _MAGIC + FORMAT_VERSION.to_bytes(2, "big")
+_PREFIX = _MAGIC + FORMAT_VERSION.to_bytes(2, "big")
 _NOTE, _ENTRY = b"N", b"E"
 _SHORTEST = KEY_SIZE + SIGNATURE_SIZE  # so that a file of tiny frames is refused at its first
 
@@ -43,8 +43,8 @@ class Record(NamedTuple):
     keeper: bytes = b""  # the key that signed the notes
 
 
-def opening(signed_label: bytes) -> bytes:
-    return _OPENING + note_frame(signed_label)
+def header(signed_label: bytes) -> bytes:
+    return _PREFIX + note_frame(signed_label)
 
 
 def note_frame(signed_note: bytes) -> bytes:
@@ -57,13 +57,13 @@ def entry_frame(entry: bytes) -> bytes:
 
 def parse(data: bytes) -> Record:
     """Cut a record into its parts. Raises ProtocolError if not even its label can be read."""
-    _check_opening(data)
+    _check_prefix(data)
     framer = Framer(limits.MAX_FRAME)
     label: Signed | None = None
     objection: Signed | None = None
     entries: list[bytes] = []
     try:
-        for frame in framer.feed(data[len(_OPENING) :]):
+        for frame in framer.feed(data[len(_PREFIX) :]):
             if label is None:
                 label = _read_note(frame, Label)
             elif objection or len(frame) < _SHORTEST:
@@ -82,14 +82,14 @@ def parse(data: bytes) -> Record:
     return Record(label.message, entries, said, damage, label.author)
 
 
-def _check_opening(data: bytes) -> None:
+def _check_prefix(data: bytes) -> None:
     if not data:
         raise ProtocolError(Reason.RECORD_EMPTY)
     if len(data) > limits.MAX_RECORD:
         raise ProtocolError(Reason.RECORD_TOO_LARGE)
-    start = data[: len(_OPENING)]
-    if not _OPENING.startswith(start):
-        newer = start.startswith(_MAGIC) and start > _OPENING
+    start = data[: len(_PREFIX)]
+    if not _PREFIX.startswith(start):
+        newer = start.startswith(_MAGIC) and start > _PREFIX
         raise ProtocolError(Reason.RECORD_TOO_NEW if newer else Reason.NOT_A_RECORD)
 
 

@@ -117,7 +117,7 @@ class Replica:
     def write_record(self) -> None:
         self._size = 0
         frames = map(record.entry_frame, self.referee.chain.entries)
-        self._write(record.opening(sign(self._key, self.label)) + b"".join(frames))
+        self._write(record.header(sign(self._key, self.label)) + b"".join(frames))
 
     def take(self, index: int, entry: bytes, arrival: Arrival) -> bool:
         """Take an entry from another machine. False if it has to wait for the grace to run out."""
