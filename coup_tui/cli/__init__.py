@@ -1,10 +1,11 @@
 """The `coup` command. Each subcommand is a module here, loaded only when it is needed."""
 
 from importlib import import_module
+from typing import Any
 
 import click
 
-from coup_tui.cli.options import ascii_option, name_option
+from coup_tui.cli.options import viewer_options
 
 COMMANDS = (
     "play",
@@ -73,8 +74,7 @@ def _print_version(context: click.Context, _option: click.Parameter, wanted: boo
     epilog=_EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-@name_option
-@ascii_option
+@viewer_options
 @click.option(
     "--version",
     is_flag=True,
@@ -84,12 +84,11 @@ def _print_version(context: click.Context, _option: click.Parameter, wanted: boo
     help="Show the version, and the protocol's.",
 )
 @click.pass_context
-def main(context: click.Context, name: str | None, ascii_only: bool) -> None:
+def main(context: click.Context, /, **viewer: Any) -> None:
     """Coup, the bluffing card game, in the terminal. With no command: the home screen."""
     if context.invoked_subcommand is None:
         from coup_tui.cli.launch import launch
 
-        launch(name=name, ascii_only=ascii_only)
+        launch(**viewer)
     else:  # `coup --name Ana play` means the same as `coup play --name Ana`.
-        given = {"name": name, "ascii_only": ascii_only}
-        context.default_map = {context.invoked_subcommand: {k: v for k, v in given.items() if v}}
+        context.default_map = {context.invoked_subcommand: {k: v for k, v in viewer.items() if v}}

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -71,8 +71,7 @@ Examples:
     metavar="DIR",
     help="Keep this machine's records of the games here.",
 )
-@options.name_option
-@options.ascii_option
+@options.viewer_options
 def command(
     title: str | None,
     bind: str,
@@ -90,8 +89,7 @@ def command(
     start_at: int | None,
     games: int | None,
     record_dir: Path | None,
-    name: str | None,
-    ascii_only: bool,
+    **viewer: Any,
 ) -> None:
     """Open a table that others can join.
 
@@ -125,10 +123,11 @@ def command(
     if headless:
         from coup_tui.cli.headless import run
 
-        run(backend.profile(options.player_name(name)), table, bind, port, backend.discovery)
+        profile = backend.profile(options.player_name(viewer["name"]))
+        run(profile, table, bind, port, backend.discovery)
     else:
         backend, task = _with_a_seat(backend, table, ssh_port)
-        launch(task, backend=backend, name=name, ascii_only=ascii_only, check=backend.try_listening)
+        launch(task, backend=backend, check=backend.try_listening, **viewer)
 
 
 def _with_a_seat(

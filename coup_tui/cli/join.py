@@ -1,5 +1,6 @@
 """`coup join`, and what `coup watch` shares with it."""
 
+from functools import partial
 from typing import Any
 
 import click
@@ -16,12 +17,7 @@ Examples:
 
 
 def arrive(
-    watch: bool,
-    address: tuple[str, ...],
-    passphrase: str,
-    no_discovery: bool,
-    name: str | None,
-    ascii_only: bool,
+    watch: bool, address: tuple[str, ...], passphrase: str, no_discovery: bool, **viewer: Any
 ) -> None:
     from coup_protocol import ProtocolError, net
     from coup_tui.client import joining
@@ -29,26 +25,15 @@ def arrive(
 
     backend = Backend(discovery=not no_discovery)
     if not address:
-        launch(
-            lambda app: app.show_tables(watch, passphrase),
-            backend=backend,
-            name=name,
-            ascii_only=ascii_only,
-        )
+        launch(lambda app: app.show_tables(watch, passphrase), backend=backend, **viewer)
         return
     try:
         where = net.Address.parse(" ".join(address))
     except ProtocolError as error:
         raise options.failure(error.problem) from None
-    launch(
-        lambda app: joining.join(
-            app, where, watch=watch, passphrase=passphrase, offers_other_ways=False
-        ),
-        backend=backend,
-        name=name,
-        ascii_only=ascii_only,
-        check=lambda: net.ask_table(where),
-    )
+    join = partial(joining.join, watch=watch, passphrase=passphrase, offers_other_ways=False)
+    check = partial(net.ask_table, where)
+    launch(lambda app: join(app, where), backend=backend, check=check, **viewer)
 
 
 arrival_options = options.stacked(
@@ -60,8 +45,7 @@ arrival_options = options.stacked(
         is_flag=True,
         help="Neither look for tables, nor announce this one if you become its host.",
     ),
-    options.name_option,
-    options.ascii_option,
+    options.viewer_options,
 )
 
 

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from coup_tui.client.backend import Backend
     from coup_tui.client.front_end import Task
     from coup_tui.fullscreen.app import CoupApp
+    from coup_tui.plain.app import PlainApp
 
 Check = Callable[[], Coroutine[Any, Any, object]]
 
@@ -30,31 +31,42 @@ def launch(
     backend: "Backend | None" = None,
     name: str | None = None,
     ascii_only: bool = False,
+    plain: bool = False,
     check: Check | None = None,
 ) -> None:
     """Run the app until it ends.
 
-    With no terminal it cannot start. `check` then looks for what else is wrong with the command,
-    so that a script's log names the address or the port, if that is at fault.
+    With no terminal only the plain mode can start. `check` looks for what else is wrong with the
+    command, so that a script's log names the address or the port, if that is at fault.
     """
-    if not has_terminal():
+    plain = plain or saved_settings().wants_plain_mode
+    if not (plain or has_terminal()):
         _refuse(check)
     gc.disable()  # Until the first screen is up: what starting makes is nearly all kept.
     import asyncio
 
-    from coup_tui.fullscreen.app import CoupApp
     from coup_tui.text import problem_text
 
     overrides: dict[str, str | bool] = {"name": name} if name else {}
     if ascii_only or not _terminal_takes_unicode():
         overrides["ascii"] = True
-    app = CoupApp(task, backend=backend, file=None, **overrides)
+    app = _new_app(task, plain, backend=backend, **overrides)
     with asyncio.Runner() as runner:
         runner.get_loop().call_later(_STARTING_SECONDS, _collect_garbage_again)
         runner.run(run_until_signal(app))
     if app.failure:
         raise click.ClickException(problem_text(app.failure))
     sys.exit(app.return_code)
+
+
+def _new_app(task: "Task | None", plain: bool, **options: Any) -> "CoupApp | PlainApp":
+    if plain:
+        from coup_tui.plain.app import PlainApp
+
+        return PlainApp(task, **options)
+    from coup_tui.fullscreen.app import CoupApp
+
+    return CoupApp(task, **options)
 
 
 def _refuse(check: Check | None) -> NoReturn:
@@ -68,9 +80,8 @@ def _refuse(check: Check | None) -> NoReturn:
             asyncio.run(check())
     except ProtocolError as error:
         raise failure(error.problem) from None
-    saved_settings()
     raise click.ClickException(
-        _("Coup needs a terminal: run it with no pipe or redirection, and over ssh with -t.")
+        _("Coup needs a terminal: use no pipe, and -t with ssh. Or add --plain, which needs none.")
     )
 
 
@@ -79,7 +90,7 @@ def _collect_garbage_again() -> None:
     gc.enable()
 
 
-async def run_until_signal(app: "CoupApp") -> None:
+async def run_until_signal(app: "CoupApp | PlainApp") -> None:
     """Run the app. A closed window or a `kill` ends it in good order, with its seat saved."""
     import asyncio
     import signal
@@ -94,6 +105,10 @@ async def run_until_signal(app: "CoupApp") -> None:
         for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
     await app.run_async()
+
+
+def has_full_screen() -> bool:
+    return has_terminal() and not saved_settings().wants_plain_mode
 
 
 def has_terminal() -> bool:

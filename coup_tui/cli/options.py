@@ -107,6 +107,11 @@ name_option = click.option(
 ascii_option = click.option(
     "--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only."
 )
+plain_option = click.option(
+    "--plain",
+    is_flag=True,
+    help="Play in whole sentences, a line at a time, as for a screen reader.",
+)
 passphrase_option = click.option(
     "--passphrase",
     type=Text(limits.MAX_PASSPHRASE),
@@ -137,6 +142,10 @@ def bots_option(least: int, default: int, most: int = MAX_SEATS - 1) -> _Decorat
 def stacked(*options: _Decorator) -> _Decorator:
     """Several options as one decorator. They keep their order in the help."""
     return lambda command: reduce(lambda inner, add: add(inner), reversed(options), command)
+
+
+viewer_options = stacked(name_option, ascii_option, plain_option)
+"""Those that `launch` takes."""
 
 
 def rules_options(command: _Command) -> _Command:

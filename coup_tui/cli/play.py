@@ -1,5 +1,7 @@
 """`coup play`"""
 
+from typing import Any
+
 import click
 
 from coup_engine import Rules
@@ -22,16 +24,9 @@ Examples:
 @options.think_option
 @options.rules_options
 @options.timer_options(Timers(0, 0))
-@options.name_option
-@options.ascii_option
+@options.viewer_options
 def command(
-    bots: int,
-    level: str,
-    think: float | None,
-    rules: Rules,
-    timers: Timers,
-    name: str | None,
-    ascii_only: bool,
+    bots: int, level: str, think: float | None, rules: Rules, timers: Timers, **viewer: Any
 ) -> None:
     """Play against bots, with no network."""
     from coup_protocol.net import TableOptions
@@ -39,9 +34,4 @@ def command(
     from coup_tui.client.backend import Backend
 
     table = TableOptions(rules=rules, timers=timers, bots=(level,) * bots)
-    launch(
-        lambda app: joining.play(app, table),
-        backend=Backend(think=think),
-        name=name,
-        ascii_only=ascii_only,
-    )
+    launch(lambda app: joining.play(app, table), backend=Backend(think=think), **viewer)

@@ -6,7 +6,7 @@ import click
 
 from coup_protocol import ProtocolError
 from coup_tui.cli import options
-from coup_tui.cli.launch import has_terminal, launch
+from coup_tui.cli.launch import has_full_screen, launch
 
 _EXAMPLES = """\b
 Examples:
@@ -30,7 +30,7 @@ def command(file: Path | None, ascii_only: bool) -> None:
         history = open_record(file) if file else None
     except ProtocolError as error:
         raise options.failure(error.problem) from None
-    if not has_terminal():
+    if not has_full_screen():
         from coup_tui.cli.printing import print_replay
 
         print_replay(history, ascii_only)

@@ -4,7 +4,7 @@ import click
 
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.cli import options
-from coup_tui.cli.launch import has_terminal, launch
+from coup_tui.cli.launch import has_full_screen, launch
 
 _EXAMPLES = """\b
 Examples:
@@ -28,7 +28,7 @@ def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
 
     They come from the saved records of finished games. In a pipe they are printed as text.
     """
-    if has_terminal() and not as_json:
+    if has_full_screen() and not as_json:
         from coup_tui.fullscreen.app import showing
         from coup_tui.fullscreen.screens.stats import StatsScreen
 

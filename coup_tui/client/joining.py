@@ -16,6 +16,7 @@ from coup_tui.text import _, problem_text, say
 
 USUAL_SOLO_GAME = TableOptions(timers=Timers(0, 0), bots=("normal",) * 3)
 GAME_AFTER_TUTORIAL = replace(USUAL_SOLO_GAME, bots=("easy",) * 2)
+SEATS_OFFERED = 2  # of the saved ones, to be resumed
 
 _MAX_ADDRESS = 260
 

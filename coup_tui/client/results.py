@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from coup_engine.cards import Cards
 from coup_engine.rules import HAND_SIZE
-from coup_protocol import Lobby, Member, Verdict
+from coup_protocol import Lobby, Member, Scene, Verdict
 from coup_protocol.net import Session
 from coup_tui.stats import wording
 from coup_tui.stats.awards import awards_of
@@ -75,3 +75,7 @@ class Results:
         headline = _("You win!") if winner == history.seat else _("{name} wins!")
         hand = history.moments[-1].hands[winner] or ()
         return Outcome(say(headline.format(name=report.winner), "gold"), verdict, hand[:HAND_SIZE])
+
+
+def offers_rematch(scene: Scene) -> bool:
+    return not scene.ended and scene.me is not None and scene.me.seated

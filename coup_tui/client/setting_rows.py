@@ -41,4 +41,7 @@ def setting_rows(front: FrontEnd, on_change: Callable[[], object] = lambda: None
         row("bell", _("Bell"), _("Rings when the game starts to wait for you.")),
         row("motion", _("Motion"), _("Brief animation of coins and turned cards.")),
         row("ascii", _("ASCII only"), _("For a font that lacks the symbols.")),
+        row(
+            "plain", _("Plain mode"), _("Lines of text, for a screen reader. From the next start.")
+        ),
     ]

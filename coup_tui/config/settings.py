@@ -1,6 +1,7 @@
 """A player's own choices. None of them changes the game for anybody else."""
 
 import getpass
+import os
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -26,6 +27,12 @@ class Settings:
     card_names: Literal["duke", "duchess"] = "duke"
     language: Literal["auto", "en", "fr"] = "auto"
     ascii: bool = False
+    plain: bool = False
+
+    @property
+    def wants_plain_mode(self) -> bool:
+        """A dumb terminal cannot show the full screen."""
+        return self.plain or os.environ.get("TERM") == "dumb"
 
     def set_for_viewer(self) -> None:
         """Choose words by these settings from now on."""

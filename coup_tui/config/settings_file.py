@@ -25,6 +25,7 @@ _CHOICES: dict[str, dict[str, str] | dict[str, bool]] = {
     "bell": _SWITCH,
     "motion": _SWITCH,
     "ascii": _SWITCH,
+    "plain": _SWITCH,
 }
 _SYNONYMS = {"english": "en", "french": "fr", "français": "fr", "1": "true", "0": "false"}
 _KEYS = tuple(field.name for field in fields(Settings))
@@ -38,7 +39,7 @@ _NEW_FILE = """\
 #   theme       "dark", "light" or "terminal"
 #   card_names  "duke" or "duchess"
 #   language    "auto", "en" or "fr"
-#   bell, motion, ascii   true or false
+#   bell, motion, ascii, plain   true or false
 """
 
 

@@ -9,6 +9,7 @@ from asyncssh import SSHKey, SSHServerChannel, SSHServerSession
 
 from coup_protocol.net.table_pool import OpenTables
 from coup_protocol.net.transport.tcp import ip_of
+from coup_tui.plain.console import END_OF_INPUT
 from coup_tui.ssh import folders, hooks, terminal
 from coup_tui.ssh.process import GuestProcess
 from coup_tui.ssh.wording import say, ssh_command
@@ -17,7 +18,6 @@ from coup_tui.text import N_
 log = logging.getLogger(__name__)
 
 ONLY_COUP = N_("This server only plays Coup: it runs no commands and transfers no files.")
-NO_TERMINAL = N_("Coup needs a terminal: add -t to your ssh command.")
 NO_AGENT = N_("Your agent was not forwarded: this server has no use for it.")
 NO_VARIABLES = N_("Variables other than the terminal's and the locale's were ignored.")
 HOW_TO_RETURN = N_("To come back as the same player: {command}")
@@ -76,8 +76,6 @@ class GuestChannel(SSHServerSession[bytes]):
         refusal: str | None
         if self._channel.get_command() is not None or self._channel.get_subsystem() is not None:
             refusal = ONLY_COUP
-        elif self._channel.get_terminal_type() is None:
-            refusal = NO_TERMINAL
         else:
             refusal = self._admit(self)
         if refusal:
@@ -87,10 +85,12 @@ class GuestChannel(SSHServerSession[bytes]):
     def data_received(self, data: bytes, datatype: int | None) -> None:
         self._active_at = time.monotonic()
         if keys := self._keyboard.filter(data):
-            self.process.type(keys)
+            self.process.type(keys, may_wait=not self.has_terminal)
 
     def eof_received(self) -> bool:
-        return True  # With no more keys to come, a guest can still watch.
+        if not self.has_terminal:
+            self.process.type(END_OF_INPUT.encode(), may_wait=True)
+        return True  # With no more keys to come, a guest with a terminal can still watch.
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         self.process.resize((width, height))
@@ -105,6 +105,10 @@ class GuestChannel(SSHServerSession[bytes]):
         self._hang_up()
 
     @property
+    def has_terminal(self) -> bool:
+        return self._channel.get_terminal_type() is not None
+
+    @property
     def idle_seconds(self) -> float:
         return time.monotonic() - self._active_at
 
@@ -114,7 +118,8 @@ class GuestChannel(SSHServerSession[bytes]):
 
     @property
     def environment(self) -> dict[str, str]:
-        return terminal.environment(self._channel.get_terminal_type() or "", self._variables)
+        term = self._channel.get_terminal_type()
+        return terminal.environment("dumb" if term is None else term, self._variables)
 
     @property
     def return_command(self) -> str:
@@ -146,7 +151,7 @@ class GuestChannel(SSHServerSession[bytes]):
             sentences, self._told_how_to_return = (*sentences, HOW_TO_RETURN), True
         for sentence in filter(None, sentences):
             text = say(sentence, self._variables, folder).format(command=self.return_command)
-            if self._channel.get_terminal_type() is None:
+            if not self.has_terminal:
                 self._channel.write_stderr(f"{text}\n".encode())
             else:
                 self._channel.write(f"{text}\r\n".encode())

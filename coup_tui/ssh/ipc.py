@@ -31,6 +31,7 @@ class GuestConfig(_Message, frozen=True):
 
     name: str
     environment: dict[str, str]
+    has_terminal: bool
     folder: str
     private: str  # the server's own folder, of which the guest's is a part
     disk_bytes: int

@@ -57,6 +57,7 @@ class GuestProcess:
         finally:
             os.close(slave)
         self._loop.add_reader(self._master, self._read)
+        self._write()
 
     async def serve(self, config: ipc.GuestConfig) -> None:
         """Returns once all that the app wrote has been read, or it has been hung up."""
@@ -77,8 +78,9 @@ class GuestProcess:
             columns, rows = terminal.window(*size)
             termios.tcsetwinsize(self._master, (rows, columns))
 
-    def type(self, keys: bytes) -> None:
-        if self._master is not None and len(self._unread) < _MAX_UNREAD:
+    def type(self, keys: bytes, *, may_wait: bool = False) -> None:
+        """Keys that come before the process has started are dropped, unless they `may_wait`."""
+        if (may_wait or self._master is not None) and len(self._unread) < _MAX_UNREAD:
             self._unread += keys
             self._write()
 
@@ -122,7 +124,8 @@ class GuestProcess:
             self.hang_up()
 
     def _write(self) -> None:
-        assert self._master is not None
+        if self._master is None:
+            return
         with suppress(OSError):  # Either the pty is full, or `_read` is about to find it closed.
             self._unread = self._unread[os.write(self._master, self._unread) :]
         if self._unread:

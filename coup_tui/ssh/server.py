@@ -152,6 +152,7 @@ class Server:
         return ipc.GuestConfig(
             name=channel.name,
             environment=channel.environment,
+            has_terminal=channel.has_terminal,
             folder=str(guest.folder),
             private=str(self.folders.root),
             disk_bytes=self._limits.disk_bytes,

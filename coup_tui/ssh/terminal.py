@@ -89,6 +89,7 @@ class GuestOutput:
         self._repaint = repaint
         self._backlog = 0
         self._last = b""
+        self._draws = False  # The plain mode sends no escape sequence, and must get none.
         # A client may promise room and then read nothing, which asyncssh does not notice.
         self._socket = selectors.PollSelector()
         self._socket.register(channel.get_extra_info("socket").fileno(), selectors.EVENT_WRITE)
@@ -98,13 +99,14 @@ class GuestOutput:
             return
         self._backlog = self._backlog + len(output) if self._is_stalled() else 0
         self._last = (self._last + output)[-64:]
+        self._draws |= b"\x1b" in output
         self._channel.write(output)
         if self._backlog > MAX_BACKLOG:
             self._recover()
 
     def restore(self) -> None:
         """Put the terminal back, unless the app has done so or has never touched it."""
-        is_restored = not self._last or LEAVE_SCREEN in self._last
+        is_restored = not self._draws or LEAVE_SCREEN in self._last
         if not is_restored and not self._channel.is_closing():
             self._channel.write(RESTORE)
 
@@ -118,5 +120,5 @@ class GuestOutput:
             asyncio.get_running_loop().call_later(0.25, self._recover)
         else:
             self._backlog = 0
-            self.write(CANCEL)
+            self.write(CANCEL if self._draws else b"\r\n")
             self._repaint()

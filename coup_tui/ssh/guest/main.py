@@ -13,11 +13,15 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
+from coup_tui.client.front_end import FrontEnd
+from coup_tui.config.paths import settings_file
+from coup_tui.config.settings_file import SettingsFile
 from coup_tui.ssh import ipc
 from coup_tui.ssh.guest import sandbox
 from coup_tui.ssh.guest.app import GuestApp
 from coup_tui.ssh.guest.backend import GuestBackend
-from coup_tui.ssh.guest.welcome import arrive
+from coup_tui.ssh.guest.plain import plain_app
+from coup_tui.ssh.guest.welcome import serve_guest
 
 _NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 
@@ -52,11 +56,13 @@ async def _run(to_server: socket.socket) -> None:
     try:
         _confine(config)
         backend = GuestBackend(to_server, config)
-        app = GuestApp(lambda app: app.show_home(partial(arrive, backend, config)), backend)
+        task = partial(serve_guest, backend, config)
+        is_plain = SettingsFile(settings_file()).load()[0].wants_plain_mode
+        app = plain_app(task, backend, config.has_terminal) if is_plain else GuestApp(task, backend)
         listening = asyncio.create_task(_listen(to_server, backend, app))
         await app.run_async()
         listening.cancel()
-        crash = app.crash
+        crash = app.crash if isinstance(app, GuestApp) else ""
     except Exception:
         crash = traceback.format_exc()
     await ipc.call(to_server, ipc.Exited(crash))
@@ -73,11 +79,11 @@ def _confine(config: ipc.GuestConfig) -> None:
     sandbox.install(config.folder, config.private)
 
 
-async def _listen(to_server: socket.socket, backend: GuestBackend, app: GuestApp) -> None:
+async def _listen(to_server: socket.socket, backend: GuestBackend, app: FrontEnd) -> None:
     with suppress(OSError):
         while notice := await ipc.receive(to_server):
             if isinstance(notice, ipc.TableList):
                 backend.update(notice)
-            else:
+            elif isinstance(app, GuestApp):
                 app.call_later(app.repaint)
     os._exit(0)

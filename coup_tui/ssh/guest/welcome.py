@@ -1,6 +1,7 @@
 """A guest's first steps: a welcome, once, and then back to their seat or on to the one table."""
 
 from contextlib import suppress
+from functools import partial
 
 from coup_tui.client import joining
 from coup_tui.client.front_end import FrontEnd
@@ -9,7 +10,11 @@ from coup_tui.ssh.ipc import WELCOMED, GuestConfig
 from coup_tui.text import _, say
 
 
-async def arrive(backend: GuestBackend, config: GuestConfig, front: FrontEnd) -> object:
+async def serve_guest(backend: GuestBackend, config: GuestConfig, front: FrontEnd) -> None:
+    await front.show_home(partial(_arrive, backend, config))
+
+
+async def _arrive(backend: GuestBackend, config: GuestConfig, front: FrontEnd) -> object:
     if not (welcomed := backend.folder.path / WELCOMED).exists():
         front.change_setting("name", front.settings.name)
         await _welcome(front, config.return_command)

@@ -1,0 +1,130 @@
+"""Lines in and lines out, on a terminal or through pipes."""
+
+import asyncio
+import codecs
+import os
+import re
+import sys
+import threading
+from collections import deque
+from contextlib import suppress
+from typing import NamedTuple
+
+from coup_tui.text.glyphs import to_ascii
+
+MAX_LINE = 1000  # characters; the rest of a longer line is dropped
+END_OF_INPUT = "\x04"  # Ctrl+D, where no terminal turns it into the end of a file
+
+_CHUNK = 1024  # bytes
+_CHUNKS_AHEAD = 16  # of the reader, so that a flood waits in its pipe and not in memory
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+class EndOfInput(Exception):
+    """The input has ended, or nobody reads the output any more."""
+
+
+class TypedLine(NamedTuple):
+    text: str
+    stamp: int  # the console's, when the line's first character came
+
+
+class Console:
+    """Reads on a thread, because that works on every system and for every kind of input."""
+
+    def __init__(self, source: int = 0, sink: int = 1) -> None:
+        """Both are file descriptors."""
+        self.stamp = 0  # Whoever asks questions changes it with each.
+        self.is_ascii = False
+        self.is_terminal = os.isatty(sink)
+        self.lines_written = 0
+        self._source, self._sink = source, sink
+        self._lines: deque[TypedLine] = deque()
+        self._has_ended = self._is_reading = self._is_woken = False
+        self._stirred = asyncio.Event()
+        self._room = threading.Semaphore(_CHUNKS_AHEAD)
+        self._chunks_queued = 0
+
+    @property
+    def is_flooded(self) -> bool:
+        """Whether more lines are already waiting, as they never are when a person types."""
+        return bool(self._lines)
+
+    def say(self, *lines: str) -> None:
+        """Empty lines are left out, and so is padding."""
+        for line in lines:
+            if text := " ".join(line.split()):
+                self._write(f"{to_ascii(text) if self.is_ascii else text}\n")
+                self.lines_written += 1
+
+    def ring(self) -> None:
+        if self.is_terminal:
+            self._write("\a")
+
+    def wake(self) -> None:
+        """Have `next_line` return, so that there is a look at the news."""
+        self._is_woken = True
+        self._stirred.set()
+
+    async def next_line(self) -> TypedLine | None:
+        """None if it was woken first. Raises EndOfInput."""
+        if not self._is_reading:  # Not before, so that what was typed ahead meets a question.
+            self._is_reading = True
+            threading.Thread(
+                target=self._read, args=[asyncio.get_running_loop()], daemon=True
+            ).start()
+        await asyncio.sleep(0)  # A flood of lines must not starve the game.
+        while not (self._lines or self._has_ended or self._is_woken):
+            if self._chunks_queued:
+                self._room.release(self._chunks_queued)
+                self._chunks_queued = 0
+            self._stirred.clear()
+            await self._stirred.wait()
+        if self._lines:
+            return self._lines.popleft()
+        if self._has_ended:
+            raise EndOfInput
+        self._is_woken = False
+        return None
+
+    def _write(self, text: str) -> None:
+        try:
+            with open(self._sink, "wb", closefd=False) as sink:
+                sink.write(text.encode(_encoding_of(sys.stdout), "replace"))
+        except OSError:
+            if not self.is_terminal:  # A terminal that is closed sends a signal instead.
+                self._lines.clear()
+                self._receive([], has_ended=True)
+
+    def _receive(self, lines: list[TypedLine], has_ended: bool) -> None:
+        if not self._has_ended:
+            self._lines += lines
+            self._chunks_queued += 1
+            self._has_ended = has_ended
+        self._stirred.set()
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        decoder = codecs.getincrementaldecoder(_encoding_of(sys.stdin))("replace")
+        was_terminal, begun, ended_in_return = os.isatty(self._source), TypedLine("", 0), False
+        has_ended = False
+        while not has_ended and self._room.acquire():
+            data = b""
+            with suppress(OSError), open(self._source, "rb", 0, closefd=False) as source:
+                data = source.read(_CHUNK) or b""
+            if was_terminal and not os.isatty(self._source):
+                return  # The window was closed. That keeps the seat, where leaving would not.
+            text, end, _ = decoder.decode(data).partition(END_OF_INPUT)
+            has_ended, stamp = bool(end) or not data, self.stamp
+            pieces = _LINE_END.split(text.removeprefix("\n" * ended_in_return))
+            ended_in_return = text.endswith("\r")
+            lines = [TypedLine(piece[:MAX_LINE], stamp) for piece in pieces]
+            if begun.text:
+                lines[0] = TypedLine((begun.text + pieces[0])[:MAX_LINE], begun.stamp)
+            if not (has_ended and lines[-1].text):
+                begun = lines.pop()
+            with suppress(RuntimeError):  # The program is ending.
+                loop.call_soon_threadsafe(self._receive, lines, has_ended)
+
+
+def _encoding_of(stream: object) -> str:
+    return getattr(stream, "encoding", None) or "utf-8"

@@ -1,0 +1,140 @@
+"""Asks one question at a time, and sorts what is typed into answers, commands and slips."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from inspect import iscoroutine
+
+from coup_tui.client.table_flow import Exit
+from coup_tui.plain.commands import Handler, command_in, help_lines
+from coup_tui.plain.console import Console, TypedLine
+from coup_tui.plain.questions import Option, Question
+from coup_tui.text.i18n import _
+
+# These are also the labels of options, which then come first.
+_GIVE_WAY = ("leave", "back")
+
+
+class PhaseOver(Exception):
+    """Ends whatever is being asked, however deep in menus the player is."""
+
+    def __init__(self, way_out: Exit = Exit.CONTINUE) -> None:
+        self.way_out = way_out
+
+
+class Dialogue:
+    """A line answers only the question that was open when it came.
+
+    But a player may still be typing, or listening, when a question closes without their answer. So
+    the next line after that is refused once, if it would have fitted the closed question.
+    """
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.commands: dict[str, Handler] = {}  # that work just now
+        self.tell_news: Callable[[], None] = lambda: None  # It may raise, to end any question.
+        self.question: Question | None = None
+        self._is_answered = False
+        self._missed: Question | None = None
+        self._last_hint: tuple[str, int] = "", 0
+
+    @contextmanager
+    def within(self, commands: dict[str, Handler]) -> Iterator[None]:
+        """For a part of the program that has more commands, and may set its own `tell_news`."""
+        outside = self.commands, self.tell_news
+        self.commands = self.commands | commands
+        try:
+            yield
+        finally:
+            self.commands, self.tell_news = outside
+            self.pose(None)
+
+    async def ask(self, current: Callable[[], Question | None]) -> Option:
+        """Keep the player up to date until they answer. `current` gives what is asked just now."""
+        line = None
+        while True:
+            self.tell_news()
+            self.pose(current())
+            if line is None:
+                line = await self.console.next_line()
+            elif option := await self._take(line):
+                return option
+            else:
+                line = None
+
+    async def ask_text(self, *intro: str) -> str:
+        """Any line is the answer, even one that is a command elsewhere."""
+        self.withdraw()
+        self.console.say(*intro)
+        self.console.stamp += 1
+        while True:
+            self.tell_news()
+            line = await self.console.next_line()
+            if line and line.stamp == self.console.stamp:
+                self.console.stamp += 1
+                return line.text
+
+    def pose(self, question: Question | None) -> None:
+        old, self.question = self.question, question
+        if (old and [old.topic]) != (question and [question.topic]):
+            if old and not self._is_answered:
+                self._missed = old
+            self.console.stamp += 1
+            self._is_answered = False
+            self.repeat()
+        elif old and question and old.listed() != question.listed():
+            self.console.say(*question.listed())
+
+    def withdraw(self) -> None:
+        """Close the question at the player's own wish."""
+        self._is_answered = True
+        self.pose(None)
+
+    def repeat(self) -> None:
+        if self.question:
+            self.console.say(*self.question.intro, *self.question.listed(), self.question.outro)
+
+    async def _take(self, line: TypedLine) -> Option | None:
+        question, missed, self._missed = self.question, self._missed, None
+        meant = question.meant_by(line.text) if question else []
+        command, rest = command_in(line.text)
+        is_late = line.stamp != self.console.stamp
+        if command and not (meant and command in _GIVE_WAY):
+            await self._run(command, rest)
+        elif question is None:
+            self._hint(_("Nothing is asked of you just now. Type help to see what you can do."))
+        elif meant and (is_late or (missed and missed.meant_by(line.text))):
+            if self._hint(_("That may have been for an earlier question, so it does not count.")):
+                self.repeat()
+                self._last_hint = self._last_hint[0], self.console.lines_written
+        elif len(meant) > 1:
+            self._hint(_("That fits more than one choice: type its number."))
+        elif not meant:
+            hint = _("Type a number from 1 to {count}, a word of your choice, or help.")
+            self._hint(hint.format(count=len(question.options)))
+        elif meant[0].is_barred:
+            self._hint(_("You cannot choose that: {why}.").format(why=meant[0].details))
+        else:
+            self._is_answered = True
+            if not question.stays_open:
+                self.pose(None)
+            return meant[0]
+        return None
+
+    async def _run(self, command: str, rest: str) -> None:
+        if command == "help":
+            self.console.say(*help_lines(self.commands))
+        elif command == "again" and self.question:
+            self.repeat()
+        elif command not in self.commands:
+            self._hint(_("That does nothing here. Type help to see what you can do."))
+        elif iscoroutine(outcome := self.commands[command](rest)):
+            await outcome
+
+    def _hint(self, hint: str) -> bool:
+        """A flood of slips gets one hint. Returns whether this one was given."""
+        is_repeat = self._last_hint == (hint, self.console.lines_written)
+        if is_repeat and self.console.is_flooded:
+            return False
+        self.console.say(hint)
+        self._last_hint = hint, self.console.lines_written
+        return True

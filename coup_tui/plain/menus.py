@@ -1,0 +1,44 @@
+"""The client layer's rows, as questions."""
+
+from collections.abc import Callable, Sequence
+from inspect import iscoroutine
+
+from coup_tui.client.rows import Row
+from coup_tui.plain.dialogue import Dialogue
+from coup_tui.plain.questions import Option, Question, labelled, sentence
+from coup_tui.text.i18n import _
+from coup_tui.text.narration import text_of
+
+
+def describe(row: Row) -> str:
+    return labelled(text_of(row.label), text_of(row.value))
+
+
+def menu(title: str, rows: Sequence[Row], *, stays_open: bool = False) -> Question:
+    """It stays the same question for as long as each number means the same row."""
+    options = [Option(text_of(row.label), row, text_of(row.value)) for row in rows]
+    topic = title, *(row.label if row.id is None else row.id for row in rows)
+    return Question(topic, [sentence(title)], options, stays_open)
+
+
+async def pick_from(
+    dialogue: Dialogue, title: str, rows: Callable[[], Sequence[Row]]
+) -> Row | None:
+    """None if the player goes back."""
+
+    def question() -> Question:
+        asked = menu(title, rows())
+        return asked._replace(options=[*asked.options, Option(_("Back"), None, words="back")])
+
+    dialogue.withdraw()
+    row: Row | None = (await dialogue.ask(question)).value
+    return row
+
+
+async def use(dialogue: Dialogue, row: Row | None) -> object:
+    """Do what choosing the row does or, if it only has values, ask for one."""
+    if row and row.values and not row.choose:
+        values = row.values
+        row = await pick_from(dialogue, f"{describe(row)} {row.help}", lambda: values)
+    outcome = row and row.pick()
+    return await outcome if iscoroutine(outcome) else outcome

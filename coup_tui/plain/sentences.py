@@ -1,0 +1,130 @@
+"""What the full screen draws, in whole sentences."""
+
+import re
+import time
+from collections.abc import Iterator
+
+from coup_engine import Rules
+from coup_engine.actions import actions_for
+from coup_protocol import GameScene, Member, Scene, Timers
+from coup_tui.client import table_status
+from coup_tui.client.lobby import tags_of
+from coup_tui.client.prompts.turn import effect
+from coup_tui.client.results import Results
+from coup_tui.client.rules_help import rules_paragraphs
+from coup_tui.client.seats import ShownSeat
+from coup_tui.plain.questions import labelled, sentence
+from coup_tui.text import glyphs
+from coup_tui.text.i18n import _, ngettext
+from coup_tui.text.narration import (
+    Line,
+    action_name,
+    card,
+    card_name,
+    coins,
+    fill,
+    listed,
+    side_name,
+    text_of,
+    the_card,
+)
+
+_MARKS = re.escape(glyphs.CHECK + glyphs.CROSS + glyphs.STAR)
+_MARK = re.compile(rf"^\s*[{_MARKS}{glyphs.WARNING}{glyphs.DOT}]\s|\s[{_MARKS}]$")
+
+
+def spoken(line: Line) -> str:
+    """Without the symbols that decorate it, which a screen reader would read out by name."""
+    return _MARK.sub("", text_of(line)).replace(f" {glyphs.DOT} ", ": ").strip()
+
+
+def hand(game: GameScene) -> str:
+    view = game.view
+    if view.seat is None or not view.hand:
+        return _("You hold no cards.")
+    cards = listed([the_card(each) for each in view.hand])
+    purse = coins(view.state.seats[view.seat].coins)
+    return text_of(fill(_("You hold {cards}, and have {coins}."), cards=cards, coins=purse))
+
+
+def game_table(scene: Scene, game: GameScene) -> Iterator[str]:
+    view, state = game.view, game.view.state
+    yield from map(_seat, table_status.seats(scene, game, time.monotonic(), hidden=False))
+    yield _("The Court has {count} cards.").format(count=state.court)
+    if state.rules.reformation:
+        yield text_of(fill(_("The Reserve has {coins}."), coins=coins(state.reserve)))
+    counts = (f"{card_name(each)} {view.unseen(each)}" for each in state.rules.characters)
+    yield labelled(_("Copies that you have not seen"), ", ".join(counts))
+
+
+def _seat(seat: ShownSeat) -> str:
+    held = sum(not each.dead for each in seat.cards)
+    lost = listed([card(each.character) for each in seat.cards if each.dead and each.character])
+    said = listed([card(each) for each in seat.claims])
+    facts = (
+        ngettext("{count} card", "{count} cards", held).format(count=held) * (not seat.out),
+        text_of(coins(seat.coins)) * (not seat.out),
+        side_name(seat.side) if seat.side else "",
+        text_of(lost and fill(_("lost {cards}"), cards=lost)),
+        text_of(said and fill(_("said {cards}"), cards=said)),
+        spoken(seat.status).rstrip("…"),
+    )
+    name = f"{seat.name} ({seat.tag})" if seat.tag else seat.name
+    return labelled(name, "; ".join(filter(None, facts)))
+
+
+def member(one: Member, scene: Scene) -> str:
+    facts = [text_of(tag) for tag in tags_of(one, scene)]
+    if one.seated and not scene.lobby.playing:
+        facts.append(_("ready") if one.ready else _("not ready"))
+    if one.wins:
+        facts.append(_wins(one.wins))
+    return labelled(one.name, ", ".join(facts))
+
+
+def _wins(count: int) -> str:
+    return ngettext("{count} win", "{count} wins", count).format(count=count)
+
+
+def seconds(count: int) -> str:
+    return ngettext("{count} second", "{count} seconds", count).format(count=count)
+
+
+def time_left(game: GameScene | None) -> Iterator[str]:
+    now = time.monotonic()
+    if game is None or not (game.countdown or game.absences):
+        yield _("No timer is running.")
+        return
+    if game.countdown:
+        left = seconds(table_status.seconds_left(game.countdown, now))
+        yield _("Time left to answer: {seconds}.").format(seconds=left)
+    for seat, absence in game.absences.items():
+        left = seconds(table_status.seconds_left(absence.grace, now))
+        text = _("Time left for {name} to come back: {seconds}.")
+        yield text.format(name=game.players[seat].name, seconds=left)
+
+
+def rules(in_force: Rules, seats: int, timers: Timers) -> Iterator[str]:
+    for action in actions_for(in_force).values():
+        parts = [effect(action.verb)]
+        if action.claim:
+            claim = _("It claims {the}.")
+            if action.denies:
+                claim = _("It claims not to hold {the}.")
+            parts.append(text_of(fill(claim, the=the_card(action.claim))))
+        if blockers := listed([card(each) for each in action.blockers]):
+            parts.append(text_of(fill(_("Blocked by: {cards}."), cards=blockers)))
+        yield labelled(action_name(action.verb), " ".join(parts))
+    timeout = _("When time runs out, a safe move is played for you.")
+    for title, text in rules_paragraphs(in_force, seats, timers, timeout):
+        yield f"{title} {re.sub('|'.join(glyphs.SIDES.values()), '', text_of(text))}"
+
+
+def results(of_game: Results, scene: Scene) -> Iterator[str]:
+    outcome = of_game.outcome()
+    yield from (sentence(spoken(line)) for line in (outcome.headline, outcome.verdict))
+    yield sentence(spoken(of_game.count_of_bluffs()))
+    yield from (labelled(award.title, text_of(award.deed)) for award in of_game.awards)
+    here = of_game.standings(scene.lobby)
+    scores = [f"{each.name} {_wins(each.member.wins)}" for each in here if each.member]
+    yield labelled(_("The evening"), ", ".join(scores))

@@ -1,0 +1,188 @@
+"""A stay at a table: the lobby, each game and its results."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from coup_protocol import Problem
+from coup_tui.client.front_end import FrontEnd
+from coup_tui.client.lobby import LobbyModel, status
+from coup_tui.client.notices import LOST_RACES
+from coup_tui.client.results import Results, offers_rematch
+from coup_tui.client.rows import Row
+from coup_tui.client.table_flow import (
+    Exit,
+    Phase,
+    TableFlow,
+    leave_game_question,
+    leave_table_question,
+)
+from coup_tui.plain import menus, sentences
+from coup_tui.plain.commands import word_for
+from coup_tui.plain.console import EndOfInput
+from coup_tui.plain.dialogue import Dialogue, PhaseOver
+from coup_tui.plain.game import PlainGame
+from coup_tui.plain.questions import Question, sentence
+from coup_tui.plain.transcript import Transcript
+from coup_tui.stats.open_story import only_bluffs, story_of
+from coup_tui.text.i18n import _, problem_text
+from coup_tui.text.narration import fill, listed, say, text_of
+
+
+class PlainTable:
+    def __init__(self, flow: TableFlow, front: FrontEnd, dialogue: Dialogue) -> None:
+        self._flow, self._session, self._front, self._dialogue = flow, flow.session, front, dialogue
+        self._say = dialogue.console.say
+        self._transcript = Transcript(flow.session, dialogue)
+        self._lobby = LobbyModel(flow.session, front, dialogue.console.wake)
+        self._members: dict[str, str] = {}  # as last told, by name
+        self._facts: list[str] = []  # the lobby's options and status, as last told
+
+    async def show(self, phase: Phase) -> Exit:
+        shows = {Phase.LOBBY: self._in_lobby, Phase.GAME: self._in_game}
+        commands = {
+            **self._transcript.commands(),
+            "leave": self._leave,
+            "table": self._tell_members,
+        }
+        unsubscribe = self._session.subscribe(self._dialogue.console.wake, self._tell_race)
+        try:
+            with self._dialogue.within(commands), suppress(EndOfInput):
+                await shows.get(phase, self._after_game)()
+        except PhaseOver as over:
+            return over.way_out
+        finally:
+            unsubscribe()
+        return Exit.LEAVE
+
+    async def _in_game(self) -> None:
+        session, dialogue = self._session, self._dialogue
+        game = PlainGame(session, dialogue, self._transcript.tell, self._front.settings.bell)
+        shown, at_table = game.controller.game, dialogue.commands
+
+        def tell_news() -> None:
+            game.tell_news()
+            self._transcript.tell_chat()
+            dialogue.commands = at_table | game.commands()
+            if game.controller.is_over:
+                raise PhaseOver
+
+        names = listed([say(player.name) for player in shown.players])
+        self._transcript.tell(text_of(fill(_("A game of {names}."), names=names)))
+        if shown.view.seat is None:
+            is_latecomer = session.scene.me and session.scene.me.seated
+            self._say(_("You play in the next game.") if is_latecomer else _("You are watching."))
+        if session.is_solo:  # So that `hand`, typed ahead, finds one.
+            await session.until(lambda scene: not (scene.game and scene.game.dealing))
+        dialogue.tell_news = tell_news
+        await game.play()
+
+    async def _in_lobby(self) -> None:
+        commands, remarks = self._lobby.invitations()
+        invitations = [_("A friend types: {command}").format(command=each) for each in commands]
+        self._say(sentence(self._session.scene.lobby.title), *invitations, *remarks)
+        self._facts = self._facts[:-1]  # The status is told anew.
+        await self._between_games(Phase.LOBBY, _("Next game"), self._lobby_rows)
+
+    async def _after_game(self) -> None:
+        session, results = self._session, Results(self._session)
+        # The score comes just after the game's last entry.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(session.until(lambda scene: not scene.lobby.playing), 1)
+        for line in sentences.results(results, session.scene):
+            self._transcript.tell(line)
+        await asyncio.to_thread(results.add_to_stats)
+        self._members = self._described_members()
+        await self._between_games(
+            Phase.RESULTS, _("What next?"), partial(self._result_rows, results)
+        )
+
+    async def _between_games(self, phase: Phase, title: str, rows: Callable[[], list[Row]]) -> None:
+        def tell_news() -> None:
+            self._transcript.tell_chat()
+            if self._flow.phase is not phase:
+                raise PhaseOver
+            self._tell_changes(with_options=phase is Phase.LOBBY)
+
+        def question() -> Question:
+            leave = Row(say(_("Leave")), choose=self._leave)
+            return menus.menu(title, [*rows(), leave], stays_open=True)
+
+        self._dialogue.tell_news = tell_news
+        while True:
+            await menus.use(self._dialogue, (await self._dialogue.ask(question)).value)
+
+    def _described_members(self) -> dict[str, str]:
+        scene = self._session.scene
+        return {one.name: sentences.member(one, scene) for one in scene.lobby.members}
+
+    def _tell_changes(self, with_options: bool) -> None:
+        before, self._members = self._members, self._described_members()
+        gone = _("{name} has left the table.")
+        news = [gone.format(name=name) for name in before if name not in self._members]
+        news += [line for name, line in self._members.items() if before.get(name) != line]
+        if with_options:
+            facts = [
+                *map(menus.describe, self._lobby.options()),
+                text_of(status(self._session.scene)),
+            ]
+            news += [fact for fact in facts if fact not in self._facts]
+            self._facts = facts
+        for line in news:
+            self._transcript.tell(line)
+
+    def _lobby_rows(self) -> list[Row]:
+        rows = self._lobby.actions()
+        if self._session.scene.owns_lobby:
+            rows.append(Row(say(_("Set the rules")), choose=self._set_rules))
+            rows.append(Row(say(_("Change a seat")), choose=self._change_seat))
+        return rows
+
+    async def _set_rules(self) -> None:
+        row = await menus.pick_from(self._dialogue, _("Rules in force"), self._lobby.options)
+        await menus.use(self._dialogue, row)
+
+    async def _change_seat(self) -> None:
+        def others() -> list[Row]:
+            return [row for _member, row in self._lobby.members() if row.choose]
+
+        if row := await menus.pick_from(self._dialogue, _("Seats"), others):
+            changes = [*row.values, Row(say(_("Remove")), choose=row.choose)]
+            change = await menus.pick_from(self._dialogue, menus.describe(row), lambda: changes)
+            await menus.use(self._dialogue, change)
+
+    def _result_rows(self, results: Results) -> list[Row]:
+        def end(way_out: Exit) -> None:
+            raise PhaseOver(way_out)
+
+        def tell_story(bluffs_only: bool) -> None:
+            story = story_of(results.history)
+            lines = only_bluffs(story) if bluffs_only else story
+            self._say(*(sentence(sentences.spoken(each.line)) for each in lines))
+
+        scene = self._session.scene
+        rows = (
+            (_("Rematch"), partial(end, Exit.REMATCH), offers_rematch(scene)),
+            (_("Only bluffs"), partial(tell_story, True), results.totals.bluffs),
+            (_("Whole story"), partial(tell_story, False), True),
+            (_("Lobby"), partial(end, Exit.CONTINUE), not scene.ended),
+        )
+        return [Row(say(label), choose=choose) for label, choose, is_offered in rows if is_offered]
+
+    def _tell_members(self, _rest: str) -> None:
+        self._say(*self._described_members().values(), text_of(status(self._session.scene)))
+
+    def _tell_race(self, problem: Problem) -> None:
+        if problem.reason in LOST_RACES:
+            self._say(problem_text(problem))
+
+    async def _leave(self, _rest: str = "") -> None:
+        session = self._session
+        question = leave_table_question(session.scene)
+        if self._flow.is_in_game:
+            hint = _("For a short break, stay and type {word}: a bot then plays for you.")
+            hint = hint.format(word=word_for("away"))
+            question = leave_game_question(session.scene, session.is_solo, hint)
+        if question is None or await self._front.confirm(*question, _("Leave"), _("Stay")):
+            raise PhaseOver(Exit.LEAVE)

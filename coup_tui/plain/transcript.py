@@ -1,0 +1,51 @@
+"""What has happened and been said at one table, and the commands that need no more."""
+
+from collections import deque
+
+from coup_protocol.wire.limits import MAX_CHAT
+from coup_tui.client.notices import ChatCursor
+from coup_tui.client.session import TableSession
+from coup_tui.plain import sentences
+from coup_tui.plain.commands import Handler, word_for
+from coup_tui.plain.dialogue import Dialogue
+from coup_tui.text.i18n import _
+
+_LINES_KEPT = 200
+_LINES_REPEATED = 6
+
+
+class Transcript:
+    def __init__(self, session: TableSession, dialogue: Dialogue) -> None:
+        self._session, self._say = session, dialogue.console.say
+        self._lines: deque[str] = deque(maxlen=_LINES_KEPT)
+        self._chat = ChatCursor()
+
+    def tell(self, line: str) -> None:
+        self._lines.append(line)
+        self._say(line)
+
+    def tell_chat(self) -> None:
+        for line in self._chat.take(self._session.scene):
+            text = _("You say: {text}") if line.mine else _("{name} says: {text}")
+            self.tell(text.format(name=line.name, text=line.text))
+
+    def commands(self) -> dict[str, Handler]:
+        return {"last": self._repeat, "say": self._send, "rules": self._tell_rules}
+
+    def _repeat(self, count: str) -> None:
+        lines = list(self._lines)[-max(int(count[:9] or _LINES_REPEATED), 1) :]
+        self._say(*lines or [_("Nothing has happened yet.")])
+
+    def _send(self, text: str) -> None:
+        if 0 < len(text) <= MAX_CHAT:
+            self._session.say(text)
+        else:
+            hint = _("Type {word} and then your message, in up to {limit} characters.")
+            self._say(hint.format(word=word_for("say"), limit=MAX_CHAT))
+
+    def _tell_rules(self, _rest: str) -> None:
+        lobby, game = self._session.scene.lobby, self._session.scene.game
+        if game and not game.report:
+            self._say(*sentences.rules(game.view.state.rules, len(game.players), game.timers))
+        else:
+            self._say(*sentences.rules(lobby.rules, len(lobby.seated), lobby.timers))
