@@ -1,6 +1,7 @@
 import pytest
 
 from coup_tui.text.i18n import new_viewer
+from tests.support.friends import Friends
 
 
 @pytest.fixture(autouse=True)
@@ -18,3 +19,11 @@ def private_machine(tmp_path, monkeypatch):
 def english():
     """One test's French must not reach the next."""
     new_viewer()
+
+
+@pytest.fixture
+async def friends(tmp_path):
+    """Other machines, on loopback."""
+    others = Friends(tmp_path)
+    yield others
+    await others.go_home()

@@ -32,11 +32,11 @@ class TypedLine(NamedTuple):
 class Console:
     """Reads on a thread, because that works on every system and for every kind of input."""
 
-    def __init__(self, source: int = 0, sink: int = 1) -> None:
-        """Both are file descriptors."""
+    def __init__(self, source: int = 0, sink: int = 1, *, has_bell: bool = True) -> None:
+        """`source` and `sink` are file descriptors. Only a terminal is ever rung."""
         self.stamp = 0  # Whoever asks questions changes it with each.
         self.is_ascii = False
-        self.is_terminal = os.isatty(sink)
+        self._is_terminal, self._has_bell = os.isatty(sink), has_bell
         self.lines_written = 0
         self._source, self._sink = source, sink
         self._lines: deque[TypedLine] = deque()
@@ -58,7 +58,7 @@ class Console:
                 self.lines_written += 1
 
     def ring(self) -> None:
-        if self.is_terminal:
+        if self._is_terminal and self._has_bell:
             self._write("\a")
 
     def wake(self) -> None:
@@ -92,7 +92,7 @@ class Console:
             with open(self._sink, "wb", closefd=False) as sink:
                 sink.write(text.encode(_encoding_of(sys.stdout), "replace"))
         except OSError:
-            if not self.is_terminal:  # A terminal that is closed sends a signal instead.
+            if not self._is_terminal:  # A terminal that is closed sends a signal instead.
                 self._lines.clear()
                 self._receive([], has_ended=True)
 

@@ -37,7 +37,8 @@ class Question(NamedTuple):
         typed = words_of(line)
         if len(typed) == 1 and typed[0].isdecimal():
             numbers = {str(number): option for number, option in enumerate(self.options, 1)}
-            return [numbers[typed[0]]] if typed[0] in numbers and "-" not in line else []
+            amounts = [option for option in self.options if words_of(option.label)[:1] == typed]
+            return [] if "-" in line else [numbers[typed[0]]] if typed[0] in numbers else amounts
         if same := [option for option in self.options if typed and words_of(option.label) == typed]:
             return same
         if not any(len(word) >= _SHORTEST_WORD and word not in _TOO_COMMON for word in typed):

@@ -9,6 +9,7 @@ import tty
 from coup_tui.client.backend import Backend
 from coup_tui.client.front_end import Task
 from coup_tui.plain.app import PlainApp
+from coup_tui.plain.console import Console
 
 
 def plain_app(task: Task, backend: Backend, has_terminal: bool) -> PlainApp:
@@ -21,6 +22,6 @@ def plain_app(task: Task, backend: Backend, has_terminal: bool) -> PlainApp:
     else:
         modes[tty.OFLAG] &= ~termios.OPOST
     termios.tcsetattr(0, termios.TCSANOW, modes)
-    app = PlainApp(task, backend=backend)
+    app = PlainApp(task, Console(has_bell=has_terminal), backend=backend)
     asyncio.get_running_loop().add_signal_handler(signal.SIGINT, app.exit)
     return app

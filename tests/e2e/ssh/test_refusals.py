@@ -31,12 +31,6 @@ def test_a_command_is_not_run(server, tmp_path, terminal, command):
     assert not (tmp_path / "made").exists()
 
 
-def test_a_client_with_no_terminal_is_told_to_add_t(server):
-    done = server.run("ssh", "-T", GUEST)
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "add -t" in done.stderr
-
-
 @pytest.mark.parametrize("protocol", [[], ["-O"]], ids=["sftp", "scp"])
 def test_no_file_is_copied_either_way(server, tmp_path, protocol):
     (tmp_path / "mine").write_text("hello")

@@ -1,0 +1,121 @@
+"""Somebody who reads the plain mode's lines and types into it, through real pipes."""
+
+import asyncio
+import os
+import re
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from random import Random
+
+from coup_protocol import net
+from coup_tui.client.backend import Backend
+from coup_tui.config.settings_file import SettingsFile
+from coup_tui.plain.app import PlainApp
+from coup_tui.plain.console import Console
+
+PATIENCE = 60.0
+
+
+class Player:
+    def __init__(self, reader, keyboard):
+        """`reader` is a StreamReader; `keyboard` has `write` and `close`."""
+        self.output = ""
+        self._reader, self._keyboard = reader, keyboard
+
+    def type(self, *lines):
+        self._keyboard.write("".join(f"{line}\n" for line in lines).encode())
+
+    def end_input(self):
+        self._keyboard.close()
+
+    async def line(self):
+        """The next one, or "" at the end."""
+        try:
+            line = (await asyncio.wait_for(self._reader.readline(), PATIENCE)).decode()
+        except TimeoutError:
+            raise AssertionError(f"Nothing follows:\n{self.output}") from None
+        self.output += line
+        return line
+
+    async def hears(self, pattern):
+        """Reads up to a line that has the pattern. Returns all that was read."""
+        start = len(self.output)
+        while not re.search(pattern, line := await self.line()):
+            assert line, f"The output ended without {pattern!r}:\n{self.output}"
+        return self.output[start:]
+
+    async def asks(self, typed, pattern):
+        self.type(typed)
+        return await self.hears(pattern)
+
+    async def plays_until(self, pattern):
+        """Takes the first choice that is allowed, but for a challenge."""
+        while not re.search(pattern, line := await self.line()):
+            assert line, f"The output ended without {pattern!r}:\n{self.output}"
+            if line.startswith("1. "):
+                self.type("pass" if "Challenge" in line else "1")
+            elif "you must coup" in line and line.startswith("You cannot"):
+                self.type("coup")
+
+    async def rest(self):
+        while await self.line():
+            pass
+        return self.output
+
+
+def assert_plain(output):
+    assert not re.search(r"[\x00-\x09\x0b-\x1f\x7f]", output)
+    assert not re.search(r"^ | $|  |^$", output.rstrip("\n"), re.MULTILINE)
+    assert not set(output) & set("✓✗★◉●►■▲·│─")
+
+
+@asynccontextmanager
+async def playing(task=None, *, seed=0, **settings):
+    """Yields a Player of the real front end in this process. Its `app` is that front end."""
+    home = Path(os.environ["COUP_HOME"], settings.get("name", "Ana"))
+    backend = Backend(
+        net.Folder(home), think=0, bind="127.0.0.1", port=0, entropy=Random(seed).randbytes
+    )
+    (source, keys), (lines, sink) = os.pipe(), os.pipe()
+    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader()
+    pipe, _ = await loop.connect_read_pipe(
+        lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(lines, "rb")
+    )
+    player = Player(reader, os.fdopen(keys, "wb", 0))
+
+    async def run():
+        file, console = SettingsFile(home / "settings.toml"), Console(source, sink)
+        player.app = PlainApp(
+            task, console, backend=backend, file=file, **{"name": "Ana", **settings}
+        )
+        try:
+            await player.app.run_async()
+        finally:
+            os.close(sink)
+
+    running = asyncio.create_task(run())
+    try:
+        yield player
+    finally:
+        player.end_input()
+        await asyncio.wait_for(running, PATIENCE)
+        pipe.close()
+    assert_plain(player.output)
+
+
+@asynccontextmanager
+async def process_playing(*command, env=None):
+    """Yields a Player of a real process. Its `process` is that process."""
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        *command, stdin=pipe, stdout=pipe, env=os.environ | (env or {}), start_new_session=True
+    )
+    player = Player(process.stdout, process.stdin)
+    player.process = process
+    try:
+        yield player
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+    assert_plain(player.output)
