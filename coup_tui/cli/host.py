@@ -34,21 +34,11 @@ Examples:
 @click.option(
     "--bind", default="", metavar="ADDR", help="The address to listen on.  [default: all]"
 )
-@click.option(
-    "--port",
-    type=options.PORT,
-    default=DEFAULT_PORT,
-    show_default=True,
-    metavar="P",
-    help="The port to listen on; 0 for any that is free.",
-)
+@options.port_option("--port", DEFAULT_PORT, "The port to listen on; 0 for any that is free.")
 @click.option("--no-discovery", is_flag=True, help="Do not announce the table on the network.")
 @click.option("--ssh", is_flag=True, help="Let in friends who have nothing but ssh, too.")
-@click.option(
-    "--ssh-port",
-    type=options.PORT,
-    metavar="P",
-    help=f"The port for them; implies --ssh.  [default: {SSH_PORT}]",
+@options.port_option(
+    "--ssh-port", None, f"The port for them; implies --ssh.  [default: {SSH_PORT}]"
 )
 @options.passphrase_option
 @options.bots_option(least=0, default=0, most=MAX_SEATS)
@@ -123,7 +113,7 @@ def command(
     if headless:
         from coup_tui.cli.headless import run
 
-        profile = backend.profile(options.player_name(viewer["name"]))
+        profile = backend.profile(viewer["name"] or options.saved_settings().name)
         run(profile, table, bind, port, backend.discovery)
     else:
         backend, task = _with_a_seat(backend, table, ssh_port)

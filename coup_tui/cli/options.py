@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from coup_tui.config.settings import Settings
 
 _Command = Callable[..., None]
-_Decorator = Callable[[_Command], _Command]
+Decorator = Callable[[_Command], _Command]
 
 
 class _Level(click.ParamType[str]):
@@ -96,7 +96,6 @@ class Count(click.ParamType[int]):
 
 LEVEL = _Level()
 SECONDS = _Seconds()
-PORT = click.IntRange(0, 65535)
 
 name_option = click.option(
     "--name",
@@ -132,14 +131,19 @@ think_option = click.option(
 )
 
 
-def bots_option(least: int, default: int, most: int = MAX_SEATS - 1) -> _Decorator:
+def port_option(flag: str, default: int | None, text: str) -> Decorator:
+    port = click.IntRange(0, 65535)
+    return click.option(flag, type=port, default=default, show_default=True, metavar="P", help=text)
+
+
+def bots_option(least: int, default: int, most: int = MAX_SEATS - 1) -> Decorator:
     count = Count(least, most)
     return click.option(
         "--bots", type=count, default=default, show_default=True, help="How many bots sit down."
     )
 
 
-def stacked(*options: _Decorator) -> _Decorator:
+def stacked(*options: Decorator) -> Decorator:
     """Several options as one decorator. They keep their order in the help."""
     return lambda command: reduce(lambda inner, add: add(inner), reversed(options), command)
 
@@ -172,7 +176,7 @@ def rules_options(command: _Command) -> _Command:
     return stacked(*options)(with_rules)
 
 
-def timer_options(defaults: Timers) -> _Decorator:
+def timer_options(defaults: Timers) -> Decorator:
     """Adds the three options for the timers, and passes them on as `timers`."""
 
     def decorate(command: _Command) -> _Command:
@@ -194,11 +198,6 @@ def timer_options(defaults: Timers) -> _Decorator:
         return stacked(*options)(with_timers)
 
     return decorate
-
-
-def player_name(given: str | None) -> str:
-    """For a command with no screen: `--name`, or else the name in the settings."""
-    return given or saved_settings().name
 
 
 def failure(problem: Problem) -> click.ClickException:

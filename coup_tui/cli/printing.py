@@ -28,7 +28,7 @@ _WIDTH = 56
 
 
 def print_stats(name: str | None, as_json: bool, ascii_only: bool) -> None:
-    ascii_only = _follow_settings(ascii_only)
+    ascii_only |= saved_settings().ascii
     figures = figures_of([game.digest for game in _whole_summary().games], name)
     if as_json:
         click.echo(json.dumps(_stats_json(figures)))
@@ -38,19 +38,13 @@ def print_stats(name: str | None, as_json: bool, ascii_only: bool) -> None:
 
 def print_replay(history: History | None, ascii_only: bool) -> None:
     """A game's story or, with no game, the list of saved games."""
-    ascii_only = _follow_settings(ascii_only)
+    ascii_only |= saved_settings().ascii
     _print_lines(_story(history) if history else _saved_games(), ascii_only)
-
-
-def _follow_settings(ascii_only: bool) -> bool:
-    """Take up the player's language and card names. Returns whether to keep to ASCII."""
-    settings = saved_settings()
-    return ascii_only or settings.ascii or "utf" not in sys.stdout.encoding.lower()
 
 
 def _print_lines(lines: Iterable[str], ascii_only: bool) -> None:
     text = "\n".join(line.rstrip() for line in lines).replace("\u00a0", " ")
-    if ascii_only:
+    if ascii_only or "utf" not in sys.stdout.encoding.lower():
         text = to_ascii(text)
     click.echo(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
 

@@ -40,5 +40,5 @@ def command(file: Path | None, ascii_only: bool) -> None:
     from coup_tui.fullscreen.screens.replay import ReplayScreen
     from coup_tui.fullscreen.screens.replays import ReplaysScreen
 
-    opening = showing(lambda: ReplayScreen(history) if history else ReplaysScreen())
-    launch(opening, ascii_only=ascii_only)
+    task = showing(lambda: ReplayScreen(history) if history else ReplaysScreen())
+    launch(task, ascii_only=ascii_only)

@@ -8,6 +8,7 @@ import click
 
 from coup_protocol.wire.limits import DEFAULT_PORT as TABLE_PORT
 from coup_tui.cli import options
+from coup_tui.cli.options import Decorator
 from coup_tui.ssh import NOT_ON_WINDOWS, ServerError
 from coup_tui.ssh.limits import DEFAULT_PORT, Limits
 
@@ -15,26 +16,26 @@ _EXAMPLES = """\b
 Examples:
   coup serve
   coup serve --password
-  coup serve --authorized-keys serve.keys --public-name coup.example.org
+  coup serve --authorized-keys club.keys --public-name coup.example.org
 """
 _MEGABYTE = 1_000_000
+_PER_ADDRESS = "How many of them may come from one address."
+_IDLE = "Disconnect a guest who presses nothing for this long; 0 for never."
+_DISK = "What each guest may keep. Past it, their oldest games are deleted."
+
+
+def _limit(flag: str, unit: str, least: int, most: int | None, usual: int, text: str) -> Decorator:
+    allowed = click.IntRange(least, most)
+    return click.option(flag, type=allowed, default=usual, metavar=unit, help=text)
 
 
 @click.command(epilog=_EXAMPLES, context_settings={"show_default": True})
 @click.option("--bind", metavar="ADDR", help="The address to listen on.  [default: all]")
-@click.option(
-    "--port",
-    type=options.PORT,
-    default=DEFAULT_PORT,
-    metavar="P",
-    help="The port for SSH; 0 for any that is free.",
-)
-@click.option(
+@options.port_option("--port", DEFAULT_PORT, "The port for SSH; 0 for any that is free.")
+@options.port_option(
     "--table-port",
-    type=options.PORT,
-    default=TABLE_PORT,
-    metavar="P",
-    help="The first port for `coup join`. Each table takes the next free one; 0 for any.",
+    TABLE_PORT,
+    "The first port for `coup join`. Each table takes the next free one; 0 for any.",
 )
 @click.option("--no-discovery", is_flag=True, help="Do not announce the tables on the network.")
 @click.option(
@@ -61,34 +62,10 @@ _MEGABYTE = 1_000_000
     metavar="FILE",
     help="Let in only these public keys, and those who know the password if there is one.",
 )
-@click.option(
-    "--max-guests",
-    type=click.IntRange(1, 1000),
-    default=Limits.guests,
-    metavar="N",
-    help="How many guests may be connected at once.",
-)
-@click.option(
-    "--max-per-address",
-    type=click.IntRange(1, 1000),
-    default=Limits.from_one_address,
-    metavar="N",
-    help="How many of them may come from one address.",
-)
-@click.option(
-    "--idle-time",
-    type=click.IntRange(0),
-    default=Limits.idle_seconds,
-    metavar="SECONDS",
-    help="Disconnect a guest who presses nothing for this long; 0 for never.",
-)
-@click.option(
-    "--guest-disk",
-    type=click.IntRange(1, 100_000),
-    default=Limits.disk_bytes // _MEGABYTE,
-    metavar="MB",
-    help="What each guest may keep. Past it, their oldest games are deleted.",
-)
+@_limit("--max-guests", "N", 1, 1000, Limits.guests, "How many guests may be connected at once.")
+@_limit("--max-per-address", "N", 1, 1000, Limits.from_one_address, _PER_ADDRESS)
+@_limit("--idle-time", "SECONDS", 0, None, Limits.idle_seconds, _IDLE)
+@_limit("--guest-disk", "MB", 1, 100_000, Limits.disk_bytes // _MEGABYTE, _DISK)
 @options.think_option
 def command(
     bind: str | None,

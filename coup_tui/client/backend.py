@@ -1,4 +1,4 @@
-"""The one door through which screens reach the world outside the app."""
+"""All that a front end may do outside itself: open, find and join tables, and see saved seats."""
 
 from __future__ import annotations
 
@@ -12,13 +12,13 @@ from importlib import import_module
 from ipaddress import ip_address
 from typing import TYPE_CHECKING
 
-from coup_protocol import Kind, ProtocolError, Reason
-from coup_protocol import net as network
+from coup_protocol import Kind, ProtocolError, Reason, net
+from coup_protocol.net import Address, Folder, Profile, SavedSeat, TableOptions
 from coup_protocol.wire.limits import DEFAULT_PORT
 from coup_tui.config.paths import data_folder
 
 if TYPE_CHECKING:
-    from coup_protocol.net import Address, Folder, Profile, SavedSeat, Session, TableOptions
+    from coup_protocol.net import Session
     from coup_protocol.net.discovery.tables import FoundTable
 
 _ALL_INTERFACES = ("", "0.0.0.0", "::")
@@ -41,14 +41,14 @@ class Backend:
     entropy: Callable[[int], bytes] = os.urandom
 
     def profile(self, name: str) -> Profile:
-        return network.Profile(name, self.folder, kind=self.kind, think=self.think)
+        return Profile(name, self.folder, kind=self.kind, think=self.think)
 
     async def solo(self, name: str, options: TableOptions) -> Session:
-        return await network.solo(self.profile(name), options, entropy=self.entropy)
+        return await net.solo(self.profile(name), options, entropy=self.entropy)
 
     async def host(self, name: str, options: TableOptions) -> Session:
         async def listen(port: int) -> Session:
-            return await network.host(
+            return await net.host(
                 self.profile(name), options, self.bind, port, self.discovery, entropy=self.entropy
             )
 
@@ -61,23 +61,22 @@ class Backend:
 
     async def try_listening(self) -> None:
         """Raises what `host` would, without announcing or seating anybody."""
-        session = await replace(self, discovery=False).host("?", network.TableOptions(seated=False))
+        session = await replace(self, discovery=False).host("?", TableOptions(seated=False))
         await session.leave()
 
     async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
         """The address is a listed table's or, if `allows_addresses`, one that was typed."""
-        return await network.join(
+        return await net.join(
             self.profile(name), address, watch, passphrase, self.discovery, entropy=self.entropy
         )
 
     def saved_seats(self) -> list[SavedSeat]:
-        return [
-            saved for saved in self.folder.saved_seats() if saved.name
-        ]  # Not a headless host's.
+        """Not those of a headless host, which have no name."""
+        return [saved for saved in self.folder.saved_seats() if saved.name]
 
     async def resume(self, saved: SavedSeat) -> Session:
         profile = self.profile(saved.name)
-        return await network.resume(profile, saved, self.discovery, entropy=self.entropy)
+        return await net.resume(profile, saved, self.discovery, entropy=self.entropy)
 
     async def browse(self, on_change: Callable[[list[FoundTable]], None]) -> None:
         """Report the tables that can be joined whenever they change, until cancelled."""
@@ -106,7 +105,7 @@ class Backend:
             hosts = own_addresses()
         elif is_loopback(host) and not session.scene.hosting:
             hosts = [each for each in own_addresses() if _is_taken(each, port)] or hosts
-        return [join_command(network.Address(each, port)) for each in hosts]
+        return [join_command(Address(each, port)) for each in hosts]
 
 
 def is_loopback(host: str) -> bool:

@@ -2,10 +2,8 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from coup_protocol.net import Folder
+from coup_protocol.net import Folder
 
 _APP = "coup"
 
@@ -18,10 +16,8 @@ def data_path() -> Path:
     return _chosen_home() or _usual_place("data")
 
 
-def data_folder() -> "Folder":
+def data_folder() -> Folder:
     """The records of games, and the seats that can be resumed."""
-    from coup_protocol.net import Folder
-
     return Folder(data_path())
 
 

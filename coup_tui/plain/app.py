@@ -18,8 +18,7 @@ from coup_tui.plain.home import PlainHome
 from coup_tui.plain.questions import Option, Question, labelled, sentence
 from coup_tui.plain.table import PlainTable
 from coup_tui.plain.tutorial import PlainLessons
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import Line, text_of
+from coup_tui.text import Line, _, text_of
 
 
 class PlainApp(FrontEnd):

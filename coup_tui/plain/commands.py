@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from coup_tui.plain.questions import labelled, words_of
-from coup_tui.text.i18n import _, pgettext
+from coup_tui.text import _, pgettext
 
 Handler = Callable[[str], object]
 """Is given the rest of the line. It may return a coroutine."""

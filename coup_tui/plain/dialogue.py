@@ -8,7 +8,7 @@ from coup_tui.client.table_flow import Exit
 from coup_tui.plain.commands import Handler, command_in, help_lines
 from coup_tui.plain.console import Console, TypedLine
 from coup_tui.plain.questions import Option, Question
-from coup_tui.text.i18n import _
+from coup_tui.text import _
 
 # These are also the labels of options, which then come first.
 _GIVE_WAY = ("leave", "back")

@@ -9,7 +9,7 @@ from coup_engine.questions import ChooseAction
 from coup_protocol import Contact
 from coup_tui.client import table_status
 from coup_tui.client.coach import ask_coach
-from coup_tui.client.fairness_help import fairness_paragraphs
+from coup_tui.client.help import fairness_paragraphs
 from coup_tui.client.prompt_controller import PromptController, Topic
 from coup_tui.client.prompts.base import Choice, Hints, Reply
 from coup_tui.client.session import TableSession
@@ -20,8 +20,7 @@ from coup_tui.plain.commands import Handler, word_for
 from coup_tui.plain.dialogue import Dialogue
 from coup_tui.plain.questions import Option, Question, sentence
 from coup_tui.plain.sentences import spoken
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import say, text_of
+from coup_tui.text import _, say, text_of
 
 _HURRY_SECONDS = 5  # are left when the player is reminded
 _USUAL_SITUATION = Contact.TOGETHER, False, False, ()

@@ -6,8 +6,7 @@ from inspect import iscoroutine
 from coup_tui.client.rows import Row
 from coup_tui.plain.dialogue import Dialogue
 from coup_tui.plain.questions import Option, Question, labelled, sentence
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import text_of
+from coup_tui.text import _, text_of
 
 
 def describe(row: Row) -> str:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from coup_tui.text.i18n import _
+from coup_tui.text import _
 
 _SHORTEST_WORD = 3  # Or a stray "a" or "it" would play a move.
 _TOO_COMMON = ("the", "les", "une")

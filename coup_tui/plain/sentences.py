@@ -5,25 +5,26 @@ import time
 from collections.abc import Iterator
 
 from coup_engine import Rules
-from coup_engine.actions import actions_for
+from coup_engine.moves import actions_for
 from coup_protocol import GameScene, Member, Scene, Timers
 from coup_tui.client import table_status
+from coup_tui.client.help import rules_paragraphs
 from coup_tui.client.lobby import tags_of
 from coup_tui.client.prompts.turn import effect
 from coup_tui.client.results import Results
-from coup_tui.client.rules_help import rules_paragraphs
 from coup_tui.client.seats import ShownSeat
 from coup_tui.plain.questions import labelled, sentence
-from coup_tui.text import glyphs
-from coup_tui.text.i18n import _, ngettext
-from coup_tui.text.narration import (
+from coup_tui.text import (
     Line,
+    _,
     action_name,
     card,
     card_name,
     coins,
     fill,
+    glyphs,
     listed,
+    ngettext,
     side_name,
     text_of,
     the_card,

@@ -26,8 +26,7 @@ from coup_tui.plain.game import PlainGame
 from coup_tui.plain.questions import Question, sentence
 from coup_tui.plain.transcript import Transcript
 from coup_tui.stats.open_story import only_bluffs, story_of
-from coup_tui.text.i18n import _, problem_text
-from coup_tui.text.narration import fill, listed, say, text_of
+from coup_tui.text import _, fill, listed, problem_text, say, text_of
 
 
 class PlainTable:

@@ -8,7 +8,7 @@ from coup_tui.client.session import TableSession
 from coup_tui.plain import sentences
 from coup_tui.plain.commands import Handler, word_for
 from coup_tui.plain.dialogue import Dialogue
-from coup_tui.text.i18n import _
+from coup_tui.text import _
 
 _LINES_KEPT = 200
 _LINES_REPEATED = 6

@@ -7,8 +7,7 @@ from coup_tui.plain.dialogue import Dialogue, PhaseOver
 from coup_tui.plain.game import PlainGame
 from coup_tui.plain.questions import Question
 from coup_tui.plain.transcript import Transcript
-from coup_tui.text.i18n import _
-from coup_tui.text.narration import text_of
+from coup_tui.text import _, text_of
 from coup_tui.tutorial.lessons import LESSONS, worded
 from coup_tui.tutorial.session import TutorialSession
 

@@ -14,7 +14,7 @@ import warnings
 # What asyncssh's own imports deprecate is nothing that a host can act on.
 warnings.filterwarnings("ignore", module=r"asyncssh\.")
 
-NOT_ON_WINDOWS = "Hosting over SSH needs Linux, macOS or WSL: on Windows, use plain `coup host`."
+NOT_ON_WINDOWS = "Hosting over SSH needs Linux, macOS or WSL: on Windows, use `coup host` alone."
 
 
 class ServerError(Exception):

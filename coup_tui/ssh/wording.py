@@ -8,7 +8,8 @@ from pathlib import Path
 
 from coup_protocol.net.discovery.interfaces import own_addresses
 from coup_tui.config.settings_file import SettingsFile
-from coup_tui.text.i18n import _, locale_language, new_viewer, set_language
+from coup_tui.text import _
+from coup_tui.text.i18n import locale_language, new_viewer, set_language
 
 
 def reachable_at(bind: str) -> str:

@@ -20,6 +20,7 @@ class Player:
     def __init__(self, reader, keyboard):
         """`reader` is a StreamReader; `keyboard` has `write` and `close`."""
         self.output = ""
+        self.app = self.process = None  # whichever it plays
         self._reader, self._keyboard = reader, keyboard
 
     def type(self, *lines):

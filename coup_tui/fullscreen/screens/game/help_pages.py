@@ -2,9 +2,8 @@
 
 from coup_engine.moves import Action, actions_for
 from coup_protocol import GameScene
-from coup_tui.client.fairness_help import fairness_paragraphs
+from coup_tui.client.help import fairness_paragraphs, rules_paragraphs
 from coup_tui.client.prompts.turn import effect
-from coup_tui.client.rules_help import rules_paragraphs
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.text import Line, _, action_name, card, fill, glyphs, joined, say, text_of
 from coup_tui.text.cells import Block, fit, side_by_side, width_of, wrap

@@ -1,0 +1,95 @@
+"""The client layer by itself, with no front end."""
+
+import asyncio
+
+from coup_engine import Move, Verb
+from coup_engine.moves import CHALLENGE, PASS
+from coup_protocol import Timers
+from coup_tui.client.notices import ChatCursor
+from coup_tui.client.prompt_controller import PromptController
+from coup_tui.client.prompts.base import Hints
+from coup_tui.client.story_feed import StoryFeed
+from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.text import Narrator, text_of
+from coup_tui.text.i18n import new_viewer, set_language
+from tests.support.friends import sees
+from tests.support.open_table import OpenTable
+
+SEATS = "seat Ana 3 duke captain\nseat Bo 3 assassin contessa\nseat Cy 2 duke contessa\n"
+
+
+def following(table):
+    controller = PromptController(table, Hints())
+    controller.follow()
+    return controller
+
+
+def test_an_answer_to_a_topic_that_has_closed_is_ignored():
+    table = OpenTable.of(SEATS + "Ana income\nBo tax")
+    controller = following(table)
+    stale = controller.topic
+    table.move(2, CHALLENGE)
+    table.move(1, Move(Verb.REVEAL, cards=("assassin",)))
+    table.move(2, Move(Verb.TAX))
+    controller.choose(stale, CHALLENGE)
+    assert table.played == []
+    controller.choose(controller.topic, CHALLENGE)
+    assert table.played == [CHALLENGE]
+
+
+def test_only_what_the_prompt_offers_can_be_chosen():
+    table = OpenTable.of(SEATS)
+    controller = following(table)
+    for answer in (PASS, Verb.COUP, Move(Verb.STEAL, 1)):
+        controller.choose(controller.topic, answer)
+    assert (table.played, controller.aiming) == ([], None)
+    controller.choose(controller.topic, Verb.STEAL)
+    controller.choose(controller.topic, Move(Verb.STEAL, 1))
+    assert table.played == [Move(Verb.STEAL, 1)]
+
+
+def test_the_story_and_the_chat_give_each_item_once():
+    table = OpenTable.of(SEATS)
+    feed, chat = StoryFeed(Narrator(["Ana", "Bo", "Cy"], 0), table.scene), ChatCursor()
+
+    def news():
+        items = feed.take(table.scene, table.scene.game)
+        told = [text_of(item.line) for item in items if item.line]
+        return told + [line.text for line in chat.take(table.scene)]
+
+    assert "The last with a hidden card wins" in news()[0]
+    table.move(0, Move(Verb.INCOME))
+    table.chat("Bo", "timid")
+    assert news() == ["You take income: 1 coin.", "Turn 2: Bo", "timid"]
+    assert news() == []
+
+
+async def test_each_viewer_keeps_their_language_while_others_run():
+    both_set = asyncio.Barrier(2)
+
+    async def title_in(language):
+        new_viewer()
+        set_language(language)
+        await both_set.wait()
+        return text_of(following(OpenTable.of(SEATS)).prompt.title)
+
+    assert await asyncio.gather(title_in("en"), title_in("fr")) == ["Your turn", "À toi de jouer"]
+
+
+async def test_a_stay_goes_from_the_lobby_through_a_rematch(friends):
+    bo = await friends.host(bots=("easy",), timers=Timers(0.01, 0.01))
+    flow, shown = TableFlow(bo), []
+
+    async def show(phase):
+        shown.append(phase)
+        if phase is Phase.RESULTS:
+            await sees(bo, lambda scene: not scene.lobby.playing)
+            return Exit.REMATCH if shown.count(phase) == 1 else Exit.LEAVE
+        if len(shown) == 1:
+            bo.set_ready(True)
+        await sees(bo, lambda _scene: flow.phase is not phase)
+        return Exit.CONTINUE
+
+    assert await flow.run(show) is None
+    assert shown == [Phase.LOBBY, Phase.GAME, Phase.RESULTS] * 2
+    assert bo.scene.ended
