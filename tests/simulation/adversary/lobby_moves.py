@@ -17,13 +17,13 @@ from tests.support.card_cheats import stack_the_court
 from tests.support.patching import patch
 
 
-def _sealed(member, start):
+def _as_entry(member, start):
     return Chain().sign_entry(member.node_state.key, sign(member.node_state.key, start))
 
 
 def _change_the_start(host, change):
     begin = host.node_state.begin
-    changed = lambda first: begin(_sealed(host, change(read_entry(first).message)))  # noqa: E731
+    changed = lambda first: begin(_as_entry(host, change(read_entry(first).message)))  # noqa: E731
     patch(host.node_state, "begin", changed)
 
 
@@ -96,7 +96,7 @@ def make_up_a_start(us):
         member.work()
         us.world.run_for(1)
         for victim in victims:
-            us.send(member, victim, status, frames.Entry(start.game, 0, _sealed(member, start)))
+            us.send(member, victim, status, frames.Entry(start.game, 0, _as_entry(member, start)))
 
 
 LOBBY_MOVES = (
