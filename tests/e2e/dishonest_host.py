@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 from unittest.mock import patch
 
-from coup_protocol.core.host.log_sender import LogSender
+from coup_protocol.core.host.sending import LogSender
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Chain, message_of, sign

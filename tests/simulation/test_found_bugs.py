@@ -1,7 +1,7 @@
 """Faults that the simulator has found."""
 
 from coup_protocol import Contact, Reason
-from coup_protocol.core.host.log_sender import LogSender
+from coup_protocol.core.host.sending import LogSender
 from coup_protocol.core.roles.campaign import Campaign
 from coup_protocol.wire import frames
 from coup_protocol.wire.messages import Position

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
 
-from coup_protocol.core.host.log_sender import LogSender
+from coup_protocol.core.host.sending import LogSender
 from coup_protocol.core.judge.referee import UntrustedEntry
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Bucket, Link

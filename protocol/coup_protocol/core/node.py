@@ -19,9 +19,8 @@ from coup_protocol.core.judge.verdicts import history_of
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.neighbours import Neighbours
-from coup_protocol.core.roles.arriving import Arriving
 from coup_protocol.core.roles.base import Role, Stopped
-from coup_protocol.core.roles.following import Following
+from coup_protocol.core.roles.following import Arriving, Following
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.roles.searching import Searching
 from coup_protocol.core.roles.transitions import next_role

@@ -5,9 +5,8 @@ from itertools import product
 import pytest
 
 from coup_protocol.core import node
-from coup_protocol.core.roles.arriving import Arriving
 from coup_protocol.core.roles.base import Elected, HostFound, HostLost
-from coup_protocol.core.roles.following import Following
+from coup_protocol.core.roles.following import Arriving, Following
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.roles.searching import Searching
 from coup_protocol.core.roles.transitions import TRANSITIONS, next_role

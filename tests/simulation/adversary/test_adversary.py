@@ -16,8 +16,7 @@ from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.neighbours import Neighbours
 from coup_protocol.core.roles.base import HostLost
-from coup_protocol.core.roles.campaign import Campaign
-from coup_protocol.core.roles.candidates import CandidatesByTerm
+from coup_protocol.core.roles.campaign import Campaign, CandidatesByTerm
 from coup_protocol.core.roles.following import Following
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.state import consent

@@ -1,4 +1,4 @@
-"""The role of a guest: catch up with the host's log, then check each entry and answer."""
+"""A guest's roles: it calls a table, catches up with its log, and then follows the host."""
 
 from contextlib import suppress
 
@@ -8,7 +8,7 @@ from coup_protocol.core.judge.referee import HostFoul, UntrustedEntry
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import Arrival, Replica
-from coup_protocol.core.roles.base import HostLost, Role, Stopped
+from coup_protocol.core.roles.base import HostFound, HostLost, Role, Stopped
 from coup_protocol.core.roles.redial import Redial
 from coup_protocol.core.state.lobby_rules import is_sound
 from coup_protocol.core.state.node_state import NodeState
@@ -25,7 +25,28 @@ _TIME_AN_ENTRY = 0.1
 _RETRY = 2.0  # between calls to another guest
 
 
+class Arriving(Role):
+    """Makes the first call to a table. If that fails, its player is told."""
+
+    def __init__(self, node_state: NodeState, address: str, port: int) -> None:
+        super().__init__(node_state)
+        self._call = self.links.dial(address, port, b"", limits.HANDSHAKE_TIME)
+
+    def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
+        if link is self._call and isinstance(frame, f.Welcome) and frame.lobby.host == link.key:
+            self.event = HostFound(link, frame)
+        else:
+            self.event = Stopped(Problem(Reason.NOT_A_TABLE))
+        return True
+
+    def lost(self, link: Link, problem: Problem | None) -> None:
+        if link is self._call:
+            self.event = Stopped(problem or Problem(Reason.UNREACHABLE))
+
+
 class Following(Role):
+    """Catches up with the host's log, then checks each entry and answers."""
+
     def __init__(self, node_state: NodeState, link: Link, welcome: f.Welcome) -> None:
         super().__init__(node_state)
         self._host = self.host_link = link

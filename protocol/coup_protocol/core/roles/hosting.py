@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from coup_protocol.core.host import requests
-from coup_protocol.core.host.followers import Followers
+from coup_protocol.core.host.sending import Followers
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link

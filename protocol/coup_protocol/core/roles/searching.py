@@ -1,12 +1,17 @@
 """The role of a machine with no host: it calls all the others, votes, and may stand itself."""
 
-from coup_protocol.core.host.log_sender import LogSender
+from coup_protocol.core.host.sending import LogSender
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import has_waited_out_grace
 from coup_protocol.core.roles.base import Elected, Role, Stopped
-from coup_protocol.core.roles.campaign import Campaign, cast_vote
-from coup_protocol.core.roles.candidates import STAGGER, CandidatesByTerm, CandidatesByWaiting
+from coup_protocol.core.roles.campaign import (
+    STAGGER,
+    Campaign,
+    CandidatesByTerm,
+    CandidatesByWaiting,
+    cast_vote,
+)
 from coup_protocol.core.roles.redial import PATIENCE, Redial
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import frames as f

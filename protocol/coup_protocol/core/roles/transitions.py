@@ -12,9 +12,8 @@ from collections.abc import Callable
 
 from msgspec.structs import astuple
 
-from coup_protocol.core.roles.arriving import Arriving
 from coup_protocol.core.roles.base import Elected, HostFound, HostLost, Role, RoleEvent
-from coup_protocol.core.roles.following import Following
+from coup_protocol.core.roles.following import Arriving, Following
 from coup_protocol.core.roles.hosting import Hosting
 from coup_protocol.core.roles.searching import Searching
 
