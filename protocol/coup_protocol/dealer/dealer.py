@@ -8,20 +8,10 @@ from msgspec.structs import replace
 
 from coup_engine import operations as ops
 from coup_engine.cards import Cards
-from coup_engine.operations import Operation
 from coup_protocol.crypto.group import G, Malformed
 from coup_protocol.crypto.primitives import digest
+from coup_protocol.dealer import court, hands
 from coup_protocol.dealer.commitments import Commit, OpenLots
-from coup_protocol.dealer.court import (
-    Deal,
-    ShuffleCourt,
-    TakeBack,
-    Withdraw,
-    lay_out,
-    read_parting_seal,
-    take_fingerprint,
-)
-from coup_protocol.dealer.hands import PickOne, Reveal, ShowOne, SortHand
 from coup_protocol.dealer.rebuild import Blind, Sift, Strike
 from coup_protocol.dealer.rounds import Foul, Payload, Round, Task
 from coup_protocol.dealer.state import DealerState, Holding
@@ -68,7 +58,7 @@ class Dealer(Struct, frozen=True):
             and G.times_secret(hashes.card_secret(seed)) == commitment.key
         )
 
-    def begin(self, operation: Operation) -> "Dealer":
+    def begin(self, operation: ops.Operation) -> "Dealer":
         """Start an operation. One that needs no message is complete at once."""
         if self.waiting:
             raise ValueError("an operation is still in progress")
@@ -88,7 +78,7 @@ class Dealer(Struct, frozen=True):
         if seat in state.keyholders:
             holdings = {**state.holdings, seat: Holding()}
             state = replace(state, keyholders=state.others(seat), holdings=holdings, court=())
-            if parting := read_parting_seal(state, seat, seal):
+            if parting := court.read_parting_seal(state, seat, seal):
                 state = state.with_seal(seat, parting)
         return self._after("drop", bytes([seat]), seal)._run(state, ())
 
@@ -146,41 +136,42 @@ def _accept(dealer: Dealer, seat: int, data: bytes, context: bytes) -> Dealer:
 
 
 def plan(state: DealerState, operation: ops.Operation) -> list[Task]:
+    """The rounds and local tasks that one of the engine's operations takes."""
     match operation:
         case ops.Begin():
-            return [Commit(), OpenLots(operation.first), partial(lay_out, operation.pile)]
+            return [Commit(), OpenLots(operation.first), partial(court.lay_out, operation.pile)]
         case ops.Draw():
             if sum(count for _, count in operation.counts) > len(state.court):
                 raise ValueError("the Court is too small for this draw, or awaits its rebuild")
-            shuffle = [] if state.shuffled else [*_shuffles(state), take_fingerprint]
-            return [*shuffle, Deal(operation.counts)]
+            shuffle = [] if state.shuffled else [*_shuffles(state), court.take_fingerprint]
+            return [*shuffle, court.Deal(operation.counts)]
         case ops.Return():
-            return [TakeBack(operation.seat, operation.count)]
+            return [court.TakeBack(operation.seat, operation.count)]
         case ops.Retire():
             # The others' layers of a card that this seat has just returned are public, so its
             # own would open that card to all. A shuffle of its own first cuts the link.
-            hide = [] if state.shuffled else [ShuffleCourt(operation.seat)]
-            return [*hide, Withdraw(operation.seat)]
+            hide = [] if state.shuffled else [court.ShuffleCourt(operation.seat)]
+            return [*hide, court.Withdraw(operation.seat)]
         case ops.Rebuild():
             return _rebuild(state, tuple(sorted(operation.pile)))
         case ops.TurnOver():
-            return [Reveal(operation.seat, operation.cards, operation.to_court)]
+            return [hands.Reveal(operation.seat, operation.cards, operation.to_court)]
         case ops.Pick():
-            return [PickOne(operation.seat, operation.pile)]
+            return [hands.PickOne(operation.seat, operation.pile)]
         case ops.Arrange():
-            return [SortHand(operation.seat, operation.keep)]
+            return [hands.SortHand(operation.seat, operation.keep)]
         case ops.Show():
-            return [ShowOne(operation.seat, operation.to)]
+            return [hands.ShowOne(operation.seat, operation.to)]
     raise TypeError(f"not an operation: {operation!r}")
 
 
 def _shuffles(state: DealerState) -> list[Task]:
-    return [ShuffleCourt(seat) for seat in state.keyholders]
+    return [court.ShuffleCourt(seat) for seat in state.keyholders]
 
 
 def _rebuild(state: DealerState, layout: Cards) -> list[Task]:
-    start = partial(lay_out, layout)
+    start = partial(court.lay_out, layout)
     strikes = [Strike(seat, layout) for seat in state.keyholders if state.hand(seat)]
     if not strikes:
         return [start]  # Nothing is dealt yet, so nothing is to be hidden.
-    return [start, *strikes, *_shuffles(state), Blind(), Sift(layout), take_fingerprint]
+    return [start, *strikes, *_shuffles(state), Blind(), Sift(layout), court.take_fingerprint]

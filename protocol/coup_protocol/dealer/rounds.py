@@ -127,10 +127,8 @@ class SoloRound(Round, frozen=True):
         return (self.seat,)
 
 
-LocalTask = Callable[[DealerState], DealerState]
-"""Something that everybody can do alone, between rounds."""
-
-Task = Round | LocalTask
+Task = Round | Callable[[DealerState], DealerState]
+"""A round, or something that everybody can do alone between rounds."""
 
 
 def layers_relation(key: Point, cards: Pile, layers: Sequence[Point]) -> Relation:

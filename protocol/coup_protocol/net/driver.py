@@ -1,4 +1,4 @@
-"""Runs a node on asyncio: its transports, its connections, its clock and its disk."""
+"""Runs a node on asyncio: its callers, its connections, its clock and its disk."""
 
 import asyncio
 import time
@@ -13,77 +13,70 @@ from coup_protocol.net.address import Address
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, tls
 from coup_protocol.net.transport.base import Stream, Transport, dial_errors
-from coup_protocol.net.transport.callers import Caller, Callers
 from coup_protocol.wire import limits
 from coup_protocol.wire.problems import Problem, ProtocolError
+
+_SLOW_HANDSHAKE = 1.0  # A stranger that is slower than this may be cut off to make room.
+
+
+class Caller:
+    def __init__(self, transport: Transport, stream: Stream) -> None:
+        self.transport, self.stream = transport, stream
+        self.since = time.monotonic()
+        self.is_stranger: Callable[[], bool] = lambda: True  # It has not proved its key yet.
+
+
+class Callers:
+    """`serve` starts a task that lasts as long as the connection, and closes it if cancelled."""
+
+    def __init__(self, serve: Callable[[Caller], asyncio.Task[None]]) -> None:
+        self._serve = serve
+        self._counted: dict[asyncio.Task[None], Caller] = {}
+
+    async def accept_from(self, transport: Transport) -> None:
+        """Until cancelled."""
+        while True:
+            try:
+                caller = Caller(transport, await transport.accept())
+            except OSError:  # out of descriptors, or the caller gave up
+                await asyncio.sleep(0.1)
+                continue
+            if transport.is_private:
+                self._serve(caller)
+            elif self._make_room(caller):
+                task = self._serve(caller)
+                self._counted[task] = caller
+                task.add_done_callback(lambda done: self._counted.pop(done, None))
+            else:
+                _turn_away(caller.stream)
+            await asyncio.sleep(0)  # A flood of callers must not starve the game.
+
+    def _make_room(self, new: Caller) -> bool:
+        counted = self._counted
+        near = [task for task in counted if counted[task].stream.origin == new.stream.origin]
+        for crowd, most, most_strangers in (
+            (near, limits.MAX_CONNECTIONS_FROM_ONE_ADDRESS, limits.MAX_STRANGERS_FROM_ONE_ADDRESS),
+            (counted, limits.MAX_CONNECTIONS, limits.MAX_STRANGERS),
+        ):
+            strangers = [task for task in crowd if counted[task].is_stranger()]
+            if len(crowd) >= most or len(strangers) >= most_strangers:
+                if not strangers or new.since - counted[strangers[0]].since < _SLOW_HANDSHAKE:
+                    return False
+                strangers[0].cancel()
+                del counted[strangers[0]]
+        return True
+
+
+def _turn_away(stream: Stream) -> None:
+    with stream.socket as sock, suppress(OSError):
+        sock.setblocking(False)
+        sock.send(tls.BUSY)
+        sock.recv(limits.MAX_FRAME)  # Closing with unread data would discard the alert.
+
 
 _TICK = 0.25
 _SLICE = 0.01  # Work for longer than this is followed by a pause, in which a screen can paint.
 _PAUSE = 0.001
-
-
-class Connection(asyncio.Protocol):
-    """One stream, as a link of a node. `opened` takes the listener's fingerprint, and gives it."""
-
-    def __init__(
-        self,
-        node: Node,
-        registry: dict[int, "Connection"],
-        opened: Callable[[bytes], int],
-        wake: Callable[[], None],
-    ) -> None:
-        self._loop = asyncio.get_running_loop()
-        self.closed: asyncio.Future[None] = self._loop.create_future()
-        self._node, self._registry, self._opened, self._wake = node, registry, opened, wake
-        self._link = 0
-        self._closing = False
-
-    def send(self, data: bytes) -> None:
-        if self._closing or self._transport.is_closing():
-            return
-        self._transport.write(data)
-        if self._transport.get_write_buffer_size() > limits.MAX_BACKLOG:
-            self.abort()
-
-    def close(self) -> None:
-        """Close after what has been sent, but do not wait long for the other side to read it."""
-        if not self._closing:
-            self._closing = True
-            self._transport.close()
-            patience = self._loop.call_later(limits.HEARTBEAT, self.abort)
-            # Or the timer would hold the TLS buffers of every closed connection for that long.
-            self.closed.add_done_callback(lambda _: patience.cancel())
-
-    def abort(self) -> None:
-        self._closing = True
-        if not self.closed.done():
-            self._transport.abort()
-
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._transport = cast(asyncio.Transport, transport)
-        self._transport.set_write_buffer_limits(high=limits.MAX_FRAME)
-        self._link = self._opened(tls.listener_fingerprint(transport))
-        self._registry[self._link] = self
-        if not self._node.is_open(self._link):
-            self.abort()  # The node gave up on it while it was connecting.
-        self._wake()
-
-    def data_received(self, data: bytes) -> None:
-        if self._node.received(time.monotonic(), self._link, data):
-            self._wake()
-
-    def pause_writing(self) -> None:
-        self._node.jammed(time.monotonic(), self._link, True)
-
-    def resume_writing(self) -> None:
-        self._node.jammed(time.monotonic(), self._link, False)
-        self._wake()
-
-    def connection_lost(self, exc: Exception | None) -> None:
-        self._registry.pop(self._link, None)
-        self.closed.set_result(None)
-        self._node.closed(time.monotonic(), self._link)
-        self._wake()
 
 
 class Driver:
@@ -221,3 +214,67 @@ class Driver:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+
+class Connection(asyncio.Protocol):
+    """One stream, as a link of a node. `opened` takes the listener's fingerprint, and gives it."""
+
+    def __init__(
+        self,
+        node: Node,
+        registry: dict[int, "Connection"],
+        opened: Callable[[bytes], int],
+        wake: Callable[[], None],
+    ) -> None:
+        self._loop = asyncio.get_running_loop()
+        self.closed: asyncio.Future[None] = self._loop.create_future()
+        self._node, self._registry, self._opened, self._wake = node, registry, opened, wake
+        self._link = 0
+        self._closing = False
+
+    def send(self, data: bytes) -> None:
+        if self._closing or self._transport.is_closing():
+            return
+        self._transport.write(data)
+        if self._transport.get_write_buffer_size() > limits.MAX_BACKLOG:
+            self.abort()
+
+    def close(self) -> None:
+        """Close after what has been sent, but do not wait long for the other side to read it."""
+        if not self._closing:
+            self._closing = True
+            self._transport.close()
+            patience = self._loop.call_later(limits.HEARTBEAT, self.abort)
+            # Or the timer would hold the TLS buffers of every closed connection for that long.
+            self.closed.add_done_callback(lambda _: patience.cancel())
+
+    def abort(self) -> None:
+        self._closing = True
+        if not self.closed.done():
+            self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(high=limits.MAX_FRAME)
+        self._link = self._opened(tls.listener_fingerprint(transport))
+        self._registry[self._link] = self
+        if not self._node.is_open(self._link):
+            self.abort()  # The node gave up on it while it was connecting.
+        self._wake()
+
+    def data_received(self, data: bytes) -> None:
+        if self._node.received(time.monotonic(), self._link, data):
+            self._wake()
+
+    def pause_writing(self) -> None:
+        self._node.jammed(time.monotonic(), self._link, True)
+
+    def resume_writing(self) -> None:
+        self._node.jammed(time.monotonic(), self._link, False)
+        self._wake()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._registry.pop(self._link, None)
+        self.closed.set_result(None)
+        self._node.closed(time.monotonic(), self._link)
+        self._wake()

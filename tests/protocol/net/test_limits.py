@@ -13,8 +13,8 @@ from coup_protocol import ProtocolError, Reason, Timers, Verdict, net
 from coup_protocol.core.link.links import Links
 from coup_protocol.core.records import verify
 from coup_protocol.log.signed import sign
+from coup_protocol.net.driver import Callers
 from coup_protocol.net.transport import tls
-from coup_protocol.net.transport.callers import Callers
 from coup_protocol.net.transport.tcp import TcpTransport
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits

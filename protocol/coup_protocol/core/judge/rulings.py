@@ -11,15 +11,6 @@ from coup_protocol.dealer import Foul
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire import messages as m
-from coup_protocol.wire.messages import (
-    HandOver,
-    Missing,
-    Position,
-    Start,
-    Vote,
-    Witness,
-    WitnessedGone,
-)
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import looks_like
 
@@ -35,8 +26,8 @@ def is_majority(some: Iterable[bytes], machines: Collection[bytes]) -> bool:
 
 def read_vote(raw: bytes, table: bytes, term: int, candidate: bytes) -> Signed:
     """The vote, if it is a genuine one in this very election. Raises ProtocolError."""
-    signed = Signed.read(raw, Vote)
-    vote: Vote = signed.message
+    signed = Signed.read(raw, m.Vote)
+    vote: m.Vote = signed.message
     if not signed.is_genuine or (vote.table, vote.term, vote.candidate) != (table, term, candidate):
         raise ProtocolError(Reason.MALFORMED, detail="a false vote")
     return signed
@@ -49,12 +40,12 @@ class Roster(Struct, frozen=True):
     term: int
     machines: tuple[bytes, ...]  # those that count, in the order of succession
     original_machines: tuple[bytes, ...]  # all that ever counted, the signer of `start` first
-    missing: Mapping[bytes, Missing] = {}
+    missing: Mapping[bytes, m.Missing] = {}
     mark_heads: Mapping[bytes, bytes] = {}  # the log's head just before each of those graces began
     went_on_alone: bool = False  # a side with no majority has dropped somebody
 
     @staticmethod
-    def of(start: Start, host: bytes) -> "Roster":
+    def of(start: m.Start, host: bytes) -> "Roster":
         machines = tuple(dict.fromkeys([host, *(player.machine for player in start.players)]))
         return Roster(host, start.term, machines, machines)
 
@@ -72,7 +63,7 @@ class Roster(Struct, frozen=True):
         """Whether the machines that are neither away nor late are no more than half."""
         return not is_majority(set(self.machines) - self.missing.keys(), self.machines)
 
-    def marked(self, mark: Missing, head: bytes) -> "Roster":
+    def marked(self, mark: m.Missing, head: bytes) -> "Roster":
         heads = {mark.machine: head, **self.mark_heads}  # A second mark starts no new grace.
         return replace(self, missing={**self.missing, mark.machine: mark}, mark_heads=heads)
 
@@ -82,15 +73,15 @@ class Roster(Struct, frozen=True):
 
     def read_witness(self, raw: bytes, game: bytes) -> Signed:
         """The statement, if it is genuine and about a running grace. Raises ProtocolError."""
-        signed = Signed.read(raw, Witness)
-        witness: Witness = signed.message
+        signed = Signed.read(raw, m.Witness)
+        witness: m.Witness = signed.message
         # Or a host could keep the witnesses of a short absence, and drop that machine later.
         is_current = (witness.game, witness.mark) == (game, self.mark_heads.get(witness.machine))
         if not (is_current and signed.author in self.machines and signed.is_genuine):
             raise ProtocolError(Reason.MALFORMED, detail="a false witness")
         return signed
 
-    def has_enough_witnesses(self, gone: WitnessedGone) -> bool:
+    def has_enough_witnesses(self, gone: m.WitnessedGone) -> bool:
         """It takes a majority, so that a host cannot drop a player whom the others still reach."""
         statements = [self.read_witness(raw, gone.game) for raw in gone.witnesses]
         signers = (each.author for each in statements if each.message.machine == gone.machine)
@@ -100,9 +91,11 @@ class Roster(Struct, frozen=True):
         staying = tuple(machine for machine in self.machines if machine not in machines)
         return replace(self.unmarked(machines), machines=staying)
 
-    def handed_over(self, host: bytes, message: HandOver, start: Start, log: Position) -> "Roster":
+    def handed_over(
+        self, host: bytes, message: m.HandOver, start: m.Start, log: m.Position
+    ) -> "Roster":
         """Under a new host. With no majority, the voters go on alone. Raises ProtocolError."""
-        votes: dict[bytes, Vote] = {}
+        votes: dict[bytes, m.Vote] = {}
         for raw in message.votes:
             signed = read_vote(raw, start.table, message.term, host)
             votes[signed.author] = signed.message
