@@ -17,6 +17,9 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.problems import Problem, ProtocolError
 
 _SLOW_HANDSHAKE = 1.0  # A stranger that is slower than this may be cut off to make room.
+_TICK = 0.25
+_SLICE = 0.01  # Work for longer than this is followed by a pause, in which a screen can paint.
+_PAUSE = 0.001
 
 
 class Caller:
@@ -27,7 +30,10 @@ class Caller:
 
 
 class Callers:
-    """`serve` starts a task that lasts as long as the connection, and closes it if cancelled."""
+    """The limits on callers, for all transports together. The excess is turned away before any TLS.
+
+    `serve` starts a task that lasts as long as the connection, and closes it if cancelled.
+    """
 
     def __init__(self, serve: Callable[[Caller], asyncio.Task[None]]) -> None:
         self._serve = serve
@@ -74,11 +80,6 @@ def _turn_away(stream: Stream) -> None:
         sock.recv(limits.MAX_FRAME)  # Closing with unread data would discard the alert.
 
 
-_TICK = 0.25
-_SLICE = 0.01  # Work for longer than this is followed by a pause, in which a screen can paint.
-_PAUSE = 0.001
-
-
 class Driver:
     """Feeds the node bytes and the time, and carries out its effects in order."""
 
@@ -94,7 +95,7 @@ class Driver:
         self.dial_failure: Problem | None = None
         self._on_change, self._on_notice = on_change, on_notice
         self._loop = asyncio.get_running_loop()
-        self._connections: dict[int, Connection] = {}
+        self.connections: dict[int, Connection] = {}
         self._dials: dict[int, asyncio.Task[None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._callers = Callers(lambda caller: self._spawn(self._serve(caller)))
@@ -120,9 +121,9 @@ class Driver:
             task.cancel()
         for transport in self._transports.all:
             transport.stop_listening()
-        if closing := [connection.closed for connection in self._connections.values()]:
+        if closing := [connection.closed for connection in self.connections.values()]:
             await asyncio.wait(closing, timeout=limits.HEARTBEAT)
-        for connection in list(self._connections.values()):
+        for connection in list(self.connections.values()):
             connection.abort()
         for task in self._tasks:
             task.cancel()
@@ -149,12 +150,12 @@ class Driver:
         for effect in self.node.effects():
             match effect:
                 case fx.Send():
-                    if connection := self._connections.get(effect.link):
+                    if connection := self.connections.get(effect.link):
                         connection.send(effect.data)
                 case fx.HangUp():
                     if dial := self._dials.pop(effect.link, None):
                         dial.cancel()
-                    if connection := self._connections.get(effect.link):
+                    if connection := self.connections.get(effect.link):
                         connection.abort() if effect.dead else connection.close()
                 case fx.Dial():
                     self._dials[effect.link] = self._spawn(self._dial(effect))
@@ -176,7 +177,7 @@ class Driver:
 
         try:
             with dial_errors(address):
-                await tls.dial(transport, address, lambda s: self._connection(partial(opened, s)))
+                await tls.dial(transport, address, lambda s: Connection(self, partial(opened, s)))
         except ProtocolError as error:
             self.dial_failure = error.problem
             self.node.closed(time.monotonic(), dial.link)
@@ -185,8 +186,7 @@ class Driver:
     def _listen_as_standby(self, transport: Transport, host: str) -> None:
         """Listen where the table can reach this machine, in case it has to become the host."""
         with suppress(ProtocolError):  # If it cannot, it can still play and vote.
-            tls.own_certificate()
-            self.node.listening(*transport.listen(Address(host, 0)))
+            self.node.listening(*tls.listen(transport, Address(host, 0)))
             self._accept_from(transport)
 
     def _accept_from(self, transport: Transport) -> None:
@@ -199,15 +199,12 @@ class Driver:
             caller.is_stranger = lambda: not self.node.is_established(link_id)
             return link_id
 
-        connection = self._connection(opened)
+        connection = Connection(self, opened)
         if await tls.answer(caller.transport, caller.stream, connection):
             try:
                 await asyncio.shield(connection.closed)
             finally:
                 connection.abort()
-
-    def _connection(self, opened: Callable[[bytes], int]) -> Connection:
-        return Connection(self.node, self._connections, opened, self.wake)
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = self._loop.create_task(work)
@@ -217,18 +214,12 @@ class Driver:
 
 
 class Connection(asyncio.Protocol):
-    """One stream, as a link of a node. `opened` takes the listener's fingerprint, and gives it."""
+    """One stream, as a link. `opened` takes the listener's fingerprint, and gives the link's id."""
 
-    def __init__(
-        self,
-        node: Node,
-        registry: dict[int, "Connection"],
-        opened: Callable[[bytes], int],
-        wake: Callable[[], None],
-    ) -> None:
+    def __init__(self, driver: Driver, opened: Callable[[bytes], int]) -> None:
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
-        self._node, self._registry, self._opened, self._wake = node, registry, opened, wake
+        self._driver, self._node, self._opened = driver, driver.node, opened
         self._link = 0
         self._closing = False
 
@@ -257,24 +248,24 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(high=limits.MAX_FRAME)
         self._link = self._opened(tls.listener_fingerprint(transport))
-        self._registry[self._link] = self
+        self._driver.connections[self._link] = self
         if not self._node.is_open(self._link):
             self.abort()  # The node gave up on it while it was connecting.
-        self._wake()
+        self._driver.wake()
 
     def data_received(self, data: bytes) -> None:
         if self._node.received(time.monotonic(), self._link, data):
-            self._wake()
+            self._driver.wake()
 
     def pause_writing(self) -> None:
         self._node.jammed(time.monotonic(), self._link, True)
 
     def resume_writing(self) -> None:
         self._node.jammed(time.monotonic(), self._link, False)
-        self._wake()
+        self._driver.wake()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._registry.pop(self._link, None)
+        self._driver.connections.pop(self._link, None)
         self.closed.set_result(None)
         self._node.closed(time.monotonic(), self._link)
-        self._wake()
+        self._driver.wake()

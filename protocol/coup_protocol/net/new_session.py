@@ -11,7 +11,6 @@ from msgspec import structs
 from coup_engine.rules import MAX_SEATS
 from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
-from coup_protocol.core.saved import SavedGame
 from coup_protocol.crypto.primitives import Entropy, SigningKey
 from coup_protocol.net.address import Address, bare_host
 from coup_protocol.net.greeting import greet
@@ -52,8 +51,8 @@ async def host(
     config, transports = _config(profile, entropy), Transports()
     if not options.seated:
         config = replace(config, wish=None)
-    listens_at, lobby = _listen(transports, bare_host(bind), port), _lobby(config, options)
-    node = Node.host(config, time.monotonic(), lobby, options.bots, listens_at)
+    listens_at = tls.listen(transports.tcp, Address(bare_host(bind), port))
+    node = Node.host(config, time.monotonic(), _lobby(config, options), options.bots, listens_at)
     return Session(node, Store(profile.folder), transports, profile.think, discovery)
 
 
@@ -114,10 +113,10 @@ def _resume(
     answering: Standby | None = None,
 ) -> Session:
     config, store = _config(profile, entropy), Store(profile.folder)
-    game, transports = SavedGame(*store.reopen(saved.path)), Transports(connect)
+    game, transports = store.reopen(saved.path), Transports(connect)
     for port in (game.place.port, 0) if game.place.port else ():
         with suppress(ProtocolError):
-            _listen(transports, game.place.address, port)
+            tls.listen(transports.tcp, Address(game.place.address, port))
             break
     listens_at = transports.tcp.address or ("", 0)
     try:
@@ -157,11 +156,6 @@ def _lobby(config: NodeConfig, options: TableOptions) -> Lobby:
         start_at=options.start_at,
         closes_after=options.closes_after,
     )
-
-
-def _listen(transports: Transports, host: str, port: int) -> Address:
-    tls.own_certificate()
-    return transports.tcp.listen(Address(host, port))
 
 
 async def _find_seat(profile: Profile, address: Address) -> tuple[SavedSeat, Standby | None] | None:

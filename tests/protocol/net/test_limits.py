@@ -108,7 +108,7 @@ async def test_a_peer_that_never_reads_is_cut_off_and_the_game_goes_on(club):
     deaf = await spectator(club, host)
     deaf.writer.transport.pause_reading()
     await sees(host, lambda scene: len(scene.lobby.members) == 3)
-    connection = host._driver._connections[max(host._driver._connections)]
+    connection = host._driver.connections[max(host._driver.connections)]
 
     chunk, queued = bytes(limits.MAX_FRAME), 0
     while not connection.closed.done():
@@ -141,7 +141,7 @@ def crowd_of(size, from_each):
 @pytest.mark.usefixtures("patient")
 @pytest.mark.parametrize("in_all", [False, True], ids=["from one address", "in all"])
 async def test_strangers_are_turned_away_or_make_room(club, monkeypatch, in_all):
-    monkeypatch.setattr("coup_protocol.net.transport.callers._SLOW_HANDSHAKE", 600.0)
+    monkeypatch.setattr("coup_protocol.net.driver._SLOW_HANDSHAKE", 600.0)
     host, from_each = await club.host(), limits.MAX_STRANGERS_FROM_ONE_ADDRESS
     crowd = crowd_of(limits.MAX_STRANGERS if in_all else from_each, from_each)
     oldest, *_ = [await club.visit(host.address, source) for source in crowd]
@@ -153,7 +153,7 @@ async def test_strangers_are_turned_away_or_make_room(club, monkeypatch, in_all)
     else:
         await spectator(club, host, "127.0.0.99")
 
-    monkeypatch.setattr("coup_protocol.net.transport.callers._SLOW_HANDSHAKE", 0.0)
+    monkeypatch.setattr("coup_protocol.net.driver._SLOW_HANDSHAKE", 0.0)
     assert (await club.join(host.address)).scene.me.seated
     assert await oldest.receive() is None
 

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.net.address import Address
@@ -57,7 +57,7 @@ class Folder:
 
     def forget(self, seat: SavedSeat) -> None:
         """Delete a saved seat, unless it is being played. It raises nothing."""
-        with suppress(OSError, ProtocolError), SeatFile(seat.path) as file:
+        with suppress(OSError, ProtocolError), closing(SeatFile(seat.path)) as file:
             file.delete()
 
 
@@ -99,32 +99,27 @@ class SeatFile:
         from filelock import FileLock, Timeout  # Most starts of the app have no seat to look at.
 
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        self.path = path
+        self.path, self._durable = path, True
         self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
         try:
             self._lock.acquire(timeout=_LOCK_WAIT, poll_interval=_LOCK_WAIT / 10)
         except Timeout:
             raise ProtocolError(Reason.SEAT_IN_USE) from None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
-
     def load(self) -> tuple[SavedNode, list[Sent]]:
         with self.path.open("rb") as file:
             return parse_seat_file(file.read(limits.MAX_RECORD))
 
     def replace(self, place: SavedNode, sent: Iterable[Sent]) -> None:
+        self._durable = not place.solo  # Alone, a lost answer was seen by nobody.
         frames = (framed(encode(note)) for note in (place, *sent))
         with replacing(self.path, self.path.with_suffix(".new")) as draft:
-            _write(draft, "wb", _HEADER + b"".join(frames), durable=not place.solo)
-        if not place.solo:
+            _write(draft, "wb", _HEADER + b"".join(frames), durable=self._durable)
+        if self._durable:
             _force_to_disk(self.path.parent)
 
-    def add(self, sent: Sent, *, durable: bool) -> None:
-        _write(self.path, "ab", framed(encode(sent)), durable=durable)
+    def add(self, sent: Sent) -> None:
+        _write(self.path, "ab", framed(encode(sent)), durable=self._durable)
 
     def delete(self) -> None:
         for path in (self.path, self.path.with_suffix(".new")):

@@ -8,7 +8,7 @@ from math import inf
 from pathlib import Path
 
 from coup_protocol.core.effects import DeleteSeatFile, SaveSent, WriteRecord, WriteSeatFile
-from coup_protocol.core.saved import SavedNode, Sent
+from coup_protocol.core.saved import SavedGame
 from coup_protocol.log import record
 from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.net.storage.folder import Folder, SeatFile, read_record
@@ -21,10 +21,9 @@ class Store:
         self._folder = folder
         self.warn: Callable[[Problem], None] | None = None
         self._seat: SeatFile | None = None
-        self._durable = True
 
-    def reopen(self, path: Path) -> tuple[SavedNode, list[Sent], list[bytes], float]:
-        """A saved place, what is left of its log, and the age of that. Raises ProtocolError."""
+    def reopen(self, path: Path) -> SavedGame:
+        """A saved seat, with what is left of its log. Raises ProtocolError."""
         try:
             self._seat = SeatFile(path)
             place, sent = self._seat.load()
@@ -37,8 +36,8 @@ class Store:
             if self.record_path:
                 kept = record.parse(read_record(self.record_path))
                 age = time.time() - self.record_path.stat().st_mtime
-                return place, sent, kept.entries, inf if kept.damage else max(age, 0)
-        return place, sent, [], inf
+                return SavedGame(place, sent, kept.entries, inf if kept.damage else max(age, 0))
+        return SavedGame(place, sent, [], inf)
 
     def carry_out(self, effect: WriteRecord | WriteSeatFile | SaveSent | DeleteSeatFile) -> None:
         try:
@@ -48,7 +47,7 @@ class Store:
                 case WriteSeatFile():
                     self._save(effect)
                 case SaveSent() if self._seat:
-                    self._seat.add(effect.sent, durable=self._durable)
+                    self._seat.add(effect.sent)
                 case DeleteSeatFile():
                     self._forget()
         except (OSError, ProtocolError):
@@ -90,7 +89,6 @@ class Store:
         if not (self._seat and self._seat.path == path):
             self._forget()
             self._seat = SeatFile(path)
-        self._durable = not save.place.solo  # Alone, a lost answer was seen by nobody.
         self._seat.replace(save.place, save.sent)
 
     def _forget(self) -> None:

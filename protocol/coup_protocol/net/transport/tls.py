@@ -43,8 +43,14 @@ async def dial(
     return wire
 
 
+def listen(transport: Transport, address: Address) -> Address:
+    """Listen, unless there is no certificate to answer with. Raises ProtocolError."""
+    own_certificate()
+    return transport.listen(address)
+
+
 async def answer(transport: Transport, stream: Stream, protocol: asyncio.Protocol) -> bool:
-    """The same on a stream that was accepted. If TLS fails, it closes it and returns False."""
+    """Run a protocol on an accepted stream. If TLS fails, it closes it and returns False."""
     try:
         await asyncio.get_running_loop().connect_accepted_socket(
             lambda: protocol,
@@ -85,7 +91,7 @@ def caller_context() -> ssl.SSLContext:
 
 @cache
 def own_certificate() -> Certificate:
-    """One for the whole process. Call it before listening: it may raise ProtocolError."""
+    """One for the whole process. Raises ProtocolError."""
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes, serialization
     from cryptography.hazmat.primitives.asymmetric import ec
