@@ -14,8 +14,15 @@ import coup_protocol
 import coup_tui
 from coup_protocol import Problem, Reason
 from coup_protocol.wire.problems import SENTENCES
-from coup_tui.text.i18n import _, locale_language, ngettext, problem_text, set_language
-from coup_tui.text.i18n.catalogue import CONTEXT_END, read_catalogue
+from coup_tui.text.i18n import (
+    CONTEXT_END,
+    _,
+    locale_language,
+    ngettext,
+    problem_text,
+    read_catalogue,
+    set_language,
+)
 
 PACKAGE = Path(coup_tui.__file__).parent
 CATALOGUES = {

@@ -5,8 +5,7 @@ import pytest
 from coup_tui.stats.awards import awards_of
 from coup_tui.stats.digest import digest_of
 from coup_tui.stats.figures import figures_of
-from coup_tui.stats.open_story import only_bluffs, story_of
-from coup_tui.stats.replay_steps import ReplaySteps
+from coup_tui.stats.open_story import ReplaySteps, only_bluffs, story_of
 from coup_tui.stats.tally import ClaimResult, Tally, claims_of, tallies_of
 from coup_tui.text.narration import text_of
 from tests.support.histories import MOVES, written

@@ -7,7 +7,7 @@ import pytest
 from coup_engine import events as e
 from coup_engine.moves import CHALLENGE
 from coup_tui.fullscreen.screens import tutorial
-from coup_tui.fullscreen.screens.game import GameScreen, key_guard, table
+from coup_tui.fullscreen.screens.game import GameScreen, display, keys
 from coup_tui.fullscreen.screens.tutorial import LessonScreen, TutorialScreen
 from coup_tui.tutorial.lessons import LESSONS
 from coup_tui.tutorial.session import TutorialSession
@@ -17,10 +17,10 @@ from tests.support.pilot import click_on, lines, on_screen, running, see, text, 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     for delay in ("SETTLE", "QUIET", "REPEAT", "BURST"):
-        monkeypatch.setattr(key_guard, delay, 0)
+        monkeypatch.setattr(keys, delay, 0)
     for pause in ("SECONDS_TO_READ", "SECONDS_TO_THINK"):
         monkeypatch.setattr(tutorial, pause, 0.01)
-    monkeypatch.setattr(table, "_NOTICE_SECONDS", 600)  # A nudge must outlast a slow machine.
+    monkeypatch.setattr(display, "_NOTICE_SECONDS", 600)  # A nudge must outlast a slow machine.
 
 
 async def lesson(pilot, number):
@@ -67,10 +67,10 @@ async def test_wrong_keys_get_a_nudge_and_enter_alone_finishes_it():
     wrong = {1: "ixwz9s1", 2: "sk", 3: "cpn", 4: "p", 5: "cx", 6: "2", 7: "c", 8: "a", 9: "k"}
     async with running(TutorialScreen, name="Otto") as pilot:
         screen = await on_screen(pilot, LessonScreen)
-        for number, keys in wrong.items():
+        for number, presses in wrong.items():
             await lesson(pilot, number)
             before = len(screen.game.events)
-            await pilot.press(*keys)
+            await pilot.press(*presses)
             await see(pilot, "Not just yet!")
             assert len(screen.session.scene.game.events) == before
             await pilot.press("enter")

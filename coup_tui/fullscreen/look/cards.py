@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from coup_engine import Character
+from coup_engine import Character, Rules
 from coup_tui.fullscreen.look.pictures import picture
 from coup_tui.fullscreen.look.theme import Look, current
 from coup_tui.text import N_, PRICES, Line, _, card_name, glyphs, say, toned
-from coup_tui.text.cells import Block, centred, first_that_fits, placed, width_of
+from coup_tui.text.cells import Block, centred, first_that_fits, placed, side_by_side, width_of
 
 # What a character does, in a few letters, and what it blocks.
 _POWERS = {
@@ -18,6 +18,9 @@ _POWERS = {
     Character.INQUISITOR: (N_("examines"), N_("blocks stealing")),
 }
 _ROWS_WITH_COUNTER = 14
+
+SMALL_CARD = (16, 8)
+LARGE_CARD = (22, 13)
 
 
 def face(card: Character, width: int, height: int, dead: bool = False) -> Block:
@@ -96,3 +99,11 @@ def _edge(corners: str, text: Line, inner: int, tone: str) -> Line:
     text = (*say(" "), *text, *say(" ")) if 0 < width_of(text) <= inner - 2 else ()
     left, odd = divmod(inner - width_of(text), 2)
     return ((corners[0] + "─" * left, tone), *text, ("─" * (left + odd) + corners[1], tone))
+
+
+def court(rules: Rules, width: int, height: int) -> list[Line]:
+    """The largest portraits that fit, or nothing."""
+    for size in (LARGE_CARD, SMALL_CARD):
+        if height >= size[1] and width >= len(rules.characters) * (size[0] + 1):
+            return side_by_side([face(character, *size) for character in rules.characters], 1)
+    return []

@@ -7,8 +7,7 @@ from textual.color import Color
 
 from coup_engine import Character
 from coup_tui.fullscreen.look.lettering import HALVES
-from coup_tui.fullscreen.look.palettes import DARK, NO_COLOUR
-from coup_tui.fullscreen.look.theme import Look
+from coup_tui.fullscreen.look.theme import DARK, NO_COLOUR, Look
 from coup_tui.text.narration.spans import Line, Span, say
 
 _PAINTS = {

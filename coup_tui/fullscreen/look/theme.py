@@ -1,20 +1,152 @@
-"""The look in force. It holds for the whole process, which has one terminal."""
+"""The colours of each theme, and the look in force in this process, which has one terminal."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rich.segment import Segment
+from rich.style import Style
 from textual.app import App
 from textual.color import Color
 from textual.filter import LineFilter, NoColor
+from textual.theme import Theme
 
+from coup_engine import Character
 from coup_tui.config.settings import Settings
-from coup_tui.fullscreen.look.palettes import DARK, LIGHT, NO_COLOUR, TERMINAL, Palette
 from coup_tui.text.glyphs import to_ascii
 from coup_tui.text.i18n import viewer
 
+# Name: in the dark theme, in the light theme, and among the terminal's own 16 colours.
+# Stylesheets know them as `$gold` and so on.
+_COLOURS = {
+    "table": ("#15121d", "#f7f1e3", "default"),
+    "raised": ("#221d30", "#ece3cd", "default"),
+    "chosen": ("#3a3050", "#e2cf9c", "default"),
+    "line": ("#4d4466", "#b5a888", "bright_black"),
+    "ink": ("#ece6d8", "#2a2333", "default"),
+    "muted": ("#9d94b3", "#6b6172", "default"),
+    "gold": ("#f0c050", "#8f6200", "yellow"),
+    "silver": ("#c3c8d4", "#667085", "default"),
+    "danger": ("#ff7468", "#b8261c", "red"),
+    "good": ("#7fd48a", "#1e7034", "green"),
+    "chat": ("#86cfe0", "#11657a", "cyan"),
+    "back": ("#8a76c4", "#6d58a8", "blue"),
+    "loyalist": ("#7fb2ff", "#1f56b5", "bright_blue"),
+    "reformist": ("#ff9d6b", "#a8480c", "red"),
+    "duke": ("#cf8cf5", "#8030b0", "magenta"),
+    "assassin": ("#5fd0c5", "#0b6f68", "cyan"),
+    "captain": ("#66a8ff", "#1a5cc0", "bright_blue"),
+    "contessa": ("#ff6f91", "#bf1f4d", "bright_red"),
+    "ambassador": ("#a5d55f", "#476f0c", "green"),
+    "inquisitor": ("#ffa14f", "#a84e00", "yellow"),
+}
+_ATTRIBUTES = frozenset({"bold", "dim", "italic", "reverse", "strike", "underline"})
+
 STYLESHEET = Path(__file__).with_name("coup.tcss")
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """`true_colour` palettes paint their own background; the others keep the terminal's."""
+
+    name: str
+    colours: dict[str, str]
+    true_colour: bool
+    dark: bool = True
+
+    def theme(self) -> Theme:
+        css = {
+            name: colour if self.true_colour else f"ansi_{colour}"
+            for name, colour in self.colours.items()
+        }
+        return Theme(
+            self.name,
+            primary=css["gold"],
+            secondary=css["back"],
+            accent=css["gold"],
+            warning=css["inquisitor"],
+            error=css["danger"],
+            success=css["good"],
+            foreground=css["ink"],
+            background=css["table"],
+            surface=css["raised"],
+            panel=css["raised"],
+            dark=self.dark,
+            ansi=not self.true_colour,
+            variables=css | self._widget_variables(css),
+        )
+
+    def _widget_variables(self, css: dict[str, str]) -> dict[str, str]:
+        """Dress Textual's own widgets. Without a background of ours, a cursor is reversed."""
+        mark = "bold" if self.true_colour else "bold reverse"
+        return {
+            "ansi-background": css["table"],
+            "ansi-foreground": css["ink"],
+            "border": css["gold"],
+            "border-blurred": css["line"],
+            "block-cursor-background": css["chosen"],
+            "block-cursor-foreground": css["ink"],
+            "block-cursor-text-style": mark,
+            "block-cursor-blurred-background": css["raised"],
+            "block-cursor-blurred-foreground": css["ink"],
+            "input-cursor-background": css["table"],
+            "input-cursor-foreground": css["ink"],
+            "input-cursor-text-style": "reverse",
+            "input-selection-background": css["chosen"],
+            "input-selection-foreground": css["ink"],
+            "screen-selection-background": css["chosen"],
+            "screen-selection-foreground": css["ink"],
+            "scrollbar": css["line"],
+            "scrollbar-hover": css["back"],
+            "scrollbar-active": css["gold"],
+            "scrollbar-background": css["table"],
+            "scrollbar-background-hover": css["table"],
+            "scrollbar-background-active": css["table"],
+        }
+
+
+@cache
+def style_of(palette: Palette, tone: str) -> Style:
+    """A tone's words are attributes, colours by name or as #rrggbb, and "on" a background."""
+    colours = {"front": "ink", "on": "table"}
+    attributes: set[str] = set()
+    layer = "front"
+    for word in tone.split():
+        if word in _ATTRIBUTES:
+            attributes.add(word)
+        elif word == "on":
+            layer = word
+        else:
+            colours[layer], layer = word, "front"
+    if not palette.true_colour:
+        attributes |= {"dim"} if colours["front"] == "muted" else set()
+        if colours["on"] == "chosen":
+            colours["front"], attributes = "ink", attributes - {"dim"} | {"reverse"}
+    front, back = (palette.colours.get(name, name) for name in colours.values())
+    return Style.parse(f"{' '.join(attributes)} {front} on {back}")
+
+
+def _painted(name: str, column: int, dark: bool) -> Palette:
+    colours = {meaning: row[column] for meaning, row in _COLOURS.items()}
+    table = Color.parse(colours["table"])
+    for card in (*Character, "back"):
+        colours[f"{card}-wash"] = table.blend(
+            Color.parse(colours[card]), 0.16 if dark else 0.24
+        ).hex
+    return Palette(name, colours, True, dark)
+
+
+def _borrowed(name: str, colours: dict[str, str]) -> Palette:
+    washes = {f"{card}-wash": "default" for card in (*Character, "back")}
+    return Palette(name, colours | washes, False)
+
+
+DARK = _painted("coup-dark", 0, dark=True)
+LIGHT = _painted("coup-light", 1, dark=False)
+TERMINAL = _borrowed("coup-terminal", {meaning: row[2] for meaning, row in _COLOURS.items()})
+NO_COLOUR = _borrowed("coup-plain", dict.fromkeys(_COLOURS, "default"))
 
 
 class _AsciiFilter(LineFilter):

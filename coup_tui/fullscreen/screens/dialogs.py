@@ -8,7 +8,9 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from coup_protocol import clean
+from coup_protocol.net import TableOptions
 from coup_tui.client.front_end import TextQuestion
+from coup_tui.client.option_rows import solo_rows
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.screens.base import CoupModal, Result
@@ -132,3 +134,25 @@ class TextField(Input):
     def replace(self, text: str, start: int, end: int) -> None:
         room = (self.max_length or 0) - len(self.value) + abs(end - start)
         super().replace(clean(text, room) if len(text) > 1 else text, start, end)
+
+
+class SetUp(Dialog[TableOptions]):
+    FOOT = 2
+
+    def __init__(self, table: TableOptions) -> None:
+        super().__init__()
+        self._table = table
+
+    def page(self) -> Page:
+        keys = _("Left and right change a value. Enter starts the game.")
+        rows = solo_rows(self._table, self._change)
+        rows = [row._replace(choose=self._start, help=row.help or keys) for row in rows]
+        rows.append(Row(say(_("Play"), "bold good"), choose=self._start))
+        return Page(_("Set up a game"), rows, corner=say(f"{_('Esc')} {_('Back')}", "muted"))
+
+    def _change(self, table: TableOptions) -> None:
+        self._table = table
+        self.fill()
+
+    def _start(self) -> None:
+        self.dismiss(self._table)

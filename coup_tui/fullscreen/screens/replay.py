@@ -17,13 +17,12 @@ from coup_tui.fullscreen.menus import Hint, MenuScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.fullscreen.widgets.seats import best_grid
 from coup_tui.fullscreen.widgets.stage import Act, Stage
 from coup_tui.fullscreen.widgets.story import Story
-from coup_tui.fullscreen.widgets.tiles import best_grid
 from coup_tui.stats import wording
 from coup_tui.stats.digest import open_record
-from coup_tui.stats.open_story import narrator_of
-from coup_tui.stats.replay_steps import ReplaySteps
+from coup_tui.stats.open_story import ReplaySteps, narrator_of
 from coup_tui.text import _, glyphs, joined, problem_text, say
 from coup_tui.text.cells import Block, gap
 

@@ -1,4 +1,4 @@
-"""The seats around the table."""
+"""The seats around the table, and the player's own."""
 
 from collections.abc import Sequence
 
@@ -13,18 +13,24 @@ from coup_protocol.wire.lobby import Player
 from coup_tui.client.seats import ShownSeat, shown_seat
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.fullscreen.widgets.tiles import (
+from coup_tui.fullscreen.widgets.seats import (
     Grid,
     best_grid,
+    claims,
     has_room_for_side,
+    purse,
     row,
+    spread_cards,
     tile,
+    title,
     with_large_names,
 )
-from coup_tui.text import Line
-from coup_tui.text.cells import Block, gap, side_by_side
+from coup_tui.text import Line, joined, say, side_name
+from coup_tui.text.cells import Block, centred, first_that_fits, gap, side_by_side, spread, width_of
 
 _WIDTH_BESIDE_NAMES = 61
+
+_LARGE, _SMALL = (22, 14), (16, 8)
 
 
 class Board(Canvas[tuple[ShownSeat, ...]]):
@@ -92,3 +98,23 @@ class Board(Canvas[tuple[ShownSeat, ...]]):
         for seat, place in self._places.items():
             if place.contains(event.x, event.y):
                 self.post_message(self.Picked(seat, event))
+
+
+class Hand(Canvas[ShownSeat | None]):
+    def __init__(self) -> None:
+        super().__init__(None)
+
+    def draw(self, width: int, height: int) -> Block:
+        view = self.model
+        if view is None:
+            return []
+        card = _LARGE if width > 2 * _LARGE[0] and height >= _LARGE[1] else _SMALL
+        card = (card[0], max(min(card[1], height - 1), 1))
+        room = min(2 * card[0] + 1, width) - 2
+        side = say(side_name(view.side), view.side) if view.side else ()
+        who = joined([title(view), purse(view)], say("  "))
+        said = claims(view, room - width_of(who) - 2, always=False)
+        notes = [[side, view.status, said], [view.status, said], [view.status], []]
+        right = first_that_fits(room - width_of(who) - 1, *[joined(n, say("  ")) for n in notes])
+        rows = [spread(who, right, room), *spread_cards(view.cards, *card, width)]
+        return [*[()] * ((height - len(rows)) // 2), *[centred(row, width) for row in rows]]

@@ -10,7 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from coup_tui.fullscreen.look import theme
-from coup_tui.fullscreen.look.palettes import Palette, style_of
+from coup_tui.fullscreen.look.theme import Palette, style_of
 from coup_tui.text import Line
 from coup_tui.text.cells import Block, fit
 

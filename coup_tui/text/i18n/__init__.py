@@ -1,6 +1,8 @@
 """The app's two languages. English text is the key; `fr/*.po` holds the French."""
 
+import json
 import os
+import re
 from collections.abc import Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -8,9 +10,13 @@ from functools import cache
 from pathlib import Path
 
 from coup_protocol.wire.problems import SENTENCES, Problem
-from coup_tui.text.i18n.catalogue import CONTEXT_END, read_catalogue
 
 LANGUAGES = ("en", "fr")
+
+CONTEXT_END = "\x04"  # gettext's own separator between a context and its text
+
+_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_FIELD = re.compile(rf"^(msg\w+)(?:\[\d\])?((?:\s+{_STRING})+)", re.MULTILINE)
 
 
 @dataclass
@@ -84,4 +90,23 @@ def _catalogue(code: str) -> dict[str, tuple[str, ...]]:
     entries: dict[str, tuple[str, ...]] = {}
     for path in sorted((Path(__file__).parent / code).glob("*.po")):
         entries |= read_catalogue(path.read_text(encoding="utf-8"))
+    return entries
+
+
+def read_catalogue(source: str) -> dict[str, tuple[str, ...]]:
+    """Each English text with its translation, or with its singular and plural translations.
+
+    The .po files are read as they are, so that there is no compiled copy to go stale.
+    """
+    entries: dict[str, tuple[str, ...]] = {}
+    context = key = ""
+    for keyword, strings in _FIELD.findall(source):
+        text = "".join(json.loads(string) for string in re.findall(_STRING, strings))
+        if keyword == "msgctxt":
+            context = text + CONTEXT_END
+        elif keyword == "msgid":
+            key, context = context + text, ""
+            entries.pop(key, None)
+        elif keyword == "msgstr" and key and text:
+            entries[key] = (*entries.get(key, ()), text)
     return entries

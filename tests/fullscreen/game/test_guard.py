@@ -4,8 +4,8 @@ import pytest
 from textual import events
 
 from coup_engine import Move, Verb
-from coup_tui.fullscreen.screens.game import key_guard
-from coup_tui.fullscreen.screens.game.key_guard import KeyGuard
+from coup_tui.fullscreen.screens.game import keys
+from coup_tui.fullscreen.screens.game.keys import KeyGuard
 from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, seated
 from tests.support.open_table import OpenTable
 from tests.support.pilot import see, until
@@ -13,12 +13,12 @@ from tests.support.pilot import see, until
 
 def answers(presses):
     """The times of the presses that answer, when each answer brings a new prompt at once."""
-    keys, admitted = KeyGuard(), []
-    keys.new_prompt(0)
+    guard, admitted = KeyGuard(), []
+    guard.new_prompt(0)
     for key, time in presses:
-        if keys.admits(key, time, answers=key in "pc1", known=False):
+        if guard.admits(key, time, answers=key in "pc1", known=False):
             admitted.append(time)
-            keys.new_prompt(time)
+            guard.new_prompt(time)
     return admitted
 
 
@@ -40,9 +40,9 @@ def test_a_paste_that_arrives_as_keys_answers_nothing():
     assert answers([(key, 1 + n * 0.004) for n, key in enumerate("accept copy 1" * 50)]) == []
 
 
-async def burst(pilot, keys):
+async def burst(pilot, typed):
     """Keys that were read in one go, as from a terminal that does not mark pastes."""
-    pressed = [events.Key("enter" if key == "\r" else key, key) for key in keys]
+    pressed = [events.Key("enter" if key == "\r" else key, key) for key in typed]
     for event in pressed:
         event.time = pressed[0].time
         pilot.app.post_message(event)
@@ -50,7 +50,7 @@ async def burst(pilot, keys):
 
 
 async def test_a_paste_makes_no_move(monkeypatch):
-    monkeypatch.setattr(key_guard, "SETTLE", 0)
+    monkeypatch.setattr(keys, "SETTLE", 0)
     table = OpenTable.of(SEATS)
     async with seated(table) as pilot:
         pilot.app.post_message(events.Paste("i\nx\ns1\n"))
@@ -60,7 +60,7 @@ async def test_a_paste_makes_no_move(monkeypatch):
 
 
 async def test_a_key_for_the_last_prompt_does_not_answer_the_next(monkeypatch):
-    monkeypatch.setattr(key_guard, "SETTLE", 0)
+    monkeypatch.setattr(keys, "SETTLE", 0)
     table = OpenTable.of(BO_TO_PLAY + "Bo tax")
     async with seated(table) as pilot:
         late = events.Key("c", "c")

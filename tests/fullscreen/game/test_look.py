@@ -12,7 +12,7 @@ from textual.color import Color
 
 from coup_engine import Character, OpenGame, Rules, Verb
 from coup_engine import events as e
-from coup_tui.fullscreen.look import cards, palettes, theme
+from coup_tui.fullscreen.look import cards, theme
 from coup_tui.text import cells, glyphs
 from coup_tui.text.glyphs import to_ascii
 from coup_tui.text.i18n import set_language, viewer
@@ -22,7 +22,7 @@ from tests.support.patching import patch
 LINES = st.lists(st.tuples(st.text("ab é小 ", max_size=30), st.sampled_from(["", "gold"]))).map(
     tuple
 )
-PALETTES = [palettes.DARK, palettes.LIGHT, palettes.TERMINAL, palettes.NO_COLOUR]
+PALETTES = [theme.DARK, theme.LIGHT, theme.TERMINAL, theme.NO_COLOUR]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -42,7 +42,7 @@ def test_every_card_is_exactly_the_size_that_was_asked_for(palette, ascii_only, 
         faces = [cards.face(card, *size, dead) for card in Character for dead in (False, True)]
         for block in [*faces, cards.back(*size), cards.turning(*size, 0.1)]:
             assert [cells.width_of(row) for row in block] == [size[0]] * size[1]
-            assert all(palettes.style_of(palette, tone) for row in block for _, tone in row)
+            assert all(theme.style_of(palette, tone) for row in block for _, tone in row)
         if size[0] >= 6:
             assert len({tuple(map(text_of, face)) for face in faces}) == len(faces)
 

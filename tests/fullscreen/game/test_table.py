@@ -12,7 +12,7 @@ from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Absence, Contact, Countdown, Kind, Problem, Reason
 from coup_tui.client.coach import coach_line
 from coup_tui.client.table_flow import Exit
-from coup_tui.fullscreen.screens.game import story_pace
+from coup_tui.fullscreen.screens.game import animation
 from coup_tui.text.narration import Narrator, text_of
 from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, playing, seated
 from tests.support.open_table import OpenTable
@@ -82,8 +82,8 @@ async def test_the_bell_rings_once_when_the_game_starts_to_wait_for_me(bell, mon
 
 
 async def test_the_story_is_paced_but_input_does_not_wait_for_it(monkeypatch):
-    monkeypatch.setattr(story_pace, "_PACE", 900)
-    monkeypatch.setattr(story_pace, "_HURRIED_PACE", 900)
+    monkeypatch.setattr(animation, "_PACE", 900)
+    monkeypatch.setattr(animation, "_HURRIED_PACE", 900)
     table = OpenTable.of(BO_TO_PLAY)
     async with seated(table, motion=True) as pilot:
         table.move(1, Move(Verb.INCOME))
@@ -251,9 +251,9 @@ async def test_a_rush_of_dealing_is_painted_now_and_then_and_its_end_at_once(mon
         return pilot.app.screen.game.dealing == dealing
 
     async with seated(table) as pilot:
-        monkeypatch.setattr("coup_tui.fullscreen.screens.game.table._DEALING_SECONDS", 3600)
+        monkeypatch.setattr("coup_tui.fullscreen.screens.game.display._DEALING_SECONDS", 3600)
         assert [await is_painted(1), await is_painted(2), await is_painted()] == [True, False, True]
-        monkeypatch.setattr("coup_tui.fullscreen.screens.game.table._DEALING_SECONDS", 0.01)
+        monkeypatch.setattr("coup_tui.fullscreen.screens.game.display._DEALING_SECONDS", 0.01)
         await is_painted(1)
         await is_painted(2)
         await until(pilot, lambda: pilot.app.screen.game.dealing == (2,))

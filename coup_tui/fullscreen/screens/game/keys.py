@@ -1,8 +1,13 @@
-"""The table's keys. They are the same in both languages."""
+"""The game's keys, which are the same in both languages, and when a key counts as an answer."""
+
+import time
+from collections.abc import Callable
 
 from coup_engine import Move, Verb, View
 from coup_engine.moves import actions_for
+from coup_tui.client.prompt_controller import PromptController
 from coup_tui.client.prompts.base import Hints, Reply
+from coup_tui.client.session import TableSession
 from coup_tui.client.table_status import Command
 from coup_tui.text import _, fill, say
 from coup_tui.text.cells import key_hint
@@ -37,6 +42,11 @@ _REPLIES = {Reply.OPEN_SEED: "y", Reply.KEEP_SEED: "n", Reply.GO_ON: "g", Reply.
 _BLOCKS = "bn"
 _DIGITS = "1234567890"
 
+SETTLE = 0.35  # Seconds in which a new prompt takes no answer.
+QUIET = 0.15  # Keys closer together than this are a stream: a paste, or a key that repeats.
+BURST = 0.02  # No fingers type two letters this close together.
+REPEAT = 0.7  # The longest that keyboards wait before a held key first repeats.
+
 
 def key_for(answer: Move | Verb | Reply, view: View) -> str:
     if not isinstance(answer, Move):
@@ -64,3 +74,72 @@ def prompt_hints() -> Hints:
 def away_hint() -> str:
     hint = _("For a short break, stay and press {key}: a bot then plays for you.")
     return hint.format(key=COMMANDS[Command.STEP_AWAY])
+
+
+class KeyedPrompt(PromptController):
+    """A prompt as a keyboard meets it: a key for each choice, a cursor, and a guard."""
+
+    def __init__(self, session: TableSession, permits: Callable[[Move], bool]) -> None:
+        super().__init__(session, prompt_hints(), permits)
+        self.keys: list[str] = []
+        self.cursor = 0
+        self.guard = KeyGuard()
+
+    def follow(self) -> None:
+        topic, before = self.topic, [choice.answer for choice in self.prompt.choices]
+        super().follow()
+        answers = [choice.answer for choice in self.prompt.choices]
+        self.keys = [key_for(answer, self.game.view) for answer in answers]
+        if topic != self.topic:
+            self.guard.new_prompt(time.monotonic())
+        if (topic, before) != (self.topic, answers):
+            self.cursor = self.prompt.start
+
+    def index_of(self, key: str) -> int | None:
+        return self.keys.index(key) if key in self.keys else None
+
+    def move_cursor(self, steps: int) -> None:
+        if self.keys:
+            self.cursor = (self.cursor + steps) % len(self.keys)
+
+    def point_at(self, move: Move) -> None:
+        for index, choice in enumerate(self.prompt.choices):
+            if choice.answer == move or choice.answer is move.verb:
+                self.cursor = index
+
+    @property
+    def target_keys(self) -> dict[int, str]:
+        """By seat, while a target is being picked."""
+        answers = zip((choice.answer for choice in self.prompt.choices), self.keys, strict=True)
+        return {a.target: key for a, key in answers if isinstance(a, Move) and a.target is not None}
+
+
+class KeyGuard:
+    """Keeps a late key, a held key or a paste from answering a prompt that nobody has read.
+
+    It is told of every key, with the time at which that was read.
+    """
+
+    def __init__(self) -> None:
+        self._ready_at = 0.0
+        self._key, self._time = "", float("-inf")
+        self._repeats = 0
+        self._trusted = True  # the last key was meant for what is on the screen now
+
+    def new_prompt(self, now: float) -> None:
+        self._ready_at, self._trusted = now + SETTLE, False
+
+    def admits(self, key: str, time: float, *, answers: bool, known: bool = True) -> bool:
+        """Whether to act on a key. One that is not `known` does nothing, but may start a stream."""
+        pause = time - self._time
+        self._repeats = self._repeats + 1 if key == self._key and pause < REPEAT else 0
+        calm = pause >= QUIET or (self._trusted and (pause >= BURST or len(self._key) > 1))
+        self._key, self._time = key, time
+        if answers:
+            # One press and then another may be a held key. More, with pauses, are a person.
+            held = self._repeats == 1 or (self._repeats > 1 and pause < QUIET)
+            admitted = time >= self._ready_at and not held and calm
+        else:
+            admitted = known and calm
+        self._trusted = admitted
+        return admitted

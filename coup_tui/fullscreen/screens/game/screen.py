@@ -14,9 +14,8 @@ from coup_tui.client.table_flow import Exit, leave_game_question
 from coup_tui.client.table_status import Command
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.screens.game.help_pages import fairness_page, rules_page
-from coup_tui.fullscreen.screens.game.overlay import Overlay
-from coup_tui.fullscreen.screens.game.table import TableScreen
+from coup_tui.fullscreen.screens.game.display import TableScreen
+from coup_tui.fullscreen.screens.game.help_pages import Overlay, fairness_page, rules_page
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.prompt import PromptBox

@@ -8,28 +8,25 @@ from textual.app import ComposeResult
 from textual.geometry import Region
 from textual.widget import Widget
 
-from coup_engine import Move
+from coup_engine import Move, View
 from coup_protocol import GameScene, Problem, Scene
 from coup_tui.client import table_status
-from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_RACES
+from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_CONTACT, LOST_RACES
 from coup_tui.client.session import TableSession
 from coup_tui.client.table_flow import Exit
 from coup_tui.client.table_status import Command
-from coup_tui.fullscreen.screens.base import CoupScreen
-from coup_tui.fullscreen.screens.game import keys, strips
-from coup_tui.fullscreen.screens.game.keyed_prompt import KeyedPrompt
-from coup_tui.fullscreen.screens.game.layout import lay_out
-from coup_tui.fullscreen.screens.game.motion import FRAME_SECONDS, Motion
-from coup_tui.fullscreen.screens.game.overlay import Overlay
-from coup_tui.fullscreen.screens.game.story_pace import StoryPace
-from coup_tui.fullscreen.screens.game.timer import OneShotTimer
-from coup_tui.fullscreen.widgets.bars import CoachStrip, KeyBar, TopBar
-from coup_tui.fullscreen.widgets.board import Board
-from coup_tui.fullscreen.widgets.hand import Hand
+from coup_tui.fullscreen.screens.base import CoupScreen, OneShotTimer
+from coup_tui.fullscreen.screens.game import keys
+from coup_tui.fullscreen.screens.game.animation import FRAME_SECONDS, Motion, StoryPace
+from coup_tui.fullscreen.screens.game.help_pages import Overlay
+from coup_tui.fullscreen.screens.game.keys import KeyedPrompt
+from coup_tui.fullscreen.screens.game.layout import LEAST_HEIGHT, LEAST_WIDTH, lay_out
+from coup_tui.fullscreen.widgets.bars import CoachStrip, Heading, KeyBar, TopBar
+from coup_tui.fullscreen.widgets.board import Board, Hand
 from coup_tui.fullscreen.widgets.prompt import Asking, Clock, PromptBox
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Frame, Story
-from coup_tui.text import Line, _, problem_text, say
+from coup_tui.text import Line, _, card, card_name, fill, glyphs, joined, problem_text, say
 
 _NOTICE_SECONDS = 3.0
 _LAST_LOOK_SECONDS = 2.5
@@ -118,7 +115,7 @@ class TableScreen(CoupScreen[Exit]):
 
     def on_resize(self, event: events.Resize) -> None:
         self._arrange(*event.size)
-        self._top.show(strips.heading(self.scene, self.game, *event.size))
+        self._top.show(_heading(self.scene, self.game, *event.size))
 
     def on_screen_resume(self) -> None:
         self.controller.guard.new_prompt(time.monotonic())
@@ -168,9 +165,9 @@ class TableScreen(CoupScreen[Exit]):
         hidden = self.controller.hidden
         self._draw_seats()
         self.draw_prompt()
-        self._top.show(strips.heading(self.scene, self.game, *self.app.size))
+        self._top.show(_heading(self.scene, self.game, *self.app.size))
         self._keys.show(tuple((keys.COMMANDS[c], label) for c, label in self.commands().items()))
-        self.story.show(Frame(strips.unseen(self.game.view, hidden), hidden))
+        self.story.show(Frame(_unseen(self.game.view, hidden), hidden))
         if isinstance(self.app.screen, Overlay):
             self.app.screen.follow(self.controller.prompt.urgent)
 
@@ -231,3 +228,41 @@ class TableScreen(CoupScreen[Exit]):
             self.show_notice(say(problem_text(problem), "bold gold"))
         elif problem.reason in KEPT_IN_THE_STORY:
             self.story.add(say(problem_text(problem), "bold danger"))
+
+
+def _heading(scene: Scene, game: GameScene, width: int, height: int) -> Heading:
+    state = game.view.state
+    turn = say(_("turn {number}").format(number=state.turn.number)) if state.turn.number else ()
+    piles = [turn, fill(_("Court {count}"), count=say(str(state.court), "bold"))]
+    if state.rules.reformation:
+        piles.append(fill(_("Reserve {count}"), count=say(str(state.reserve), "bold gold")))
+    checks: list[Line] = [()]
+    if game.fairness.fingerprints:
+        words = game.fairness.fingerprints[-1]
+        long = _("deal checked: {words}").format(words=words)
+        checks = [say(f"{glyphs.CHECK} {text}", "good") for text in (long, words)]
+    dot = say(f" {glyphs.DOT} ", "muted")
+    facts = tuple(joined([*piles, check], dot) for check in checks)
+    return Heading(say(scene.lobby.title, "bold"), facts, _warning(scene, width, height))
+
+
+def _warning(scene: Scene, width: int, height: int) -> tuple[Line, ...]:
+    if words := LOST_CONTACT.get(scene.contact):
+        return (say(_(words.warning)),)
+    if width < LEAST_WIDTH or height < LEAST_HEIGHT:
+        long = _("This window is {width}×{height}: enlarge it to 80×24 to see everything.")
+        return say(long.format(width=width, height=height)), say(_("Too small: needs 80×24"))
+    return ()
+
+
+def _unseen(view: View, hidden: bool) -> tuple[Line, ...]:
+    """How many of each character may be in the Court or in others' hands."""
+    if hidden:
+        return (say(_("Your cards are hidden"), "muted"),)
+    counts = [(c, say(f" {view.unseen(c)}", "bold")) for c in view.state.rules.characters]
+    full = [card(character) + count for character, count in counts]
+    short = [card(character, short=True) + count for character, count in counts]
+    tight = [say(card_name(c)[:2], f"bold {c}") + count for c, count in counts]
+    label = say(_("Unseen"), "muted")
+    ways = ((full, "  "), (short, "  "), (short, " "), (tight, " "))
+    return tuple(joined([label, *parts], say(between)) for parts, between in ways)

@@ -1,11 +1,13 @@
-"""The lobby's screen."""
+"""The table between games."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
 
+from coup_engine import Rules
 from coup_engine.rules import MAX_SEATS
 from coup_protocol import Kind, Member, Scene
 from coup_protocol.net import Session
@@ -14,16 +16,45 @@ from coup_tui.client.lobby import LobbyModel, status, tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.rows import Row
 from coup_tui.client.table_flow import Exit
+from coup_tui.fullscreen.look.cards import court
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.leaving import leave_hint
-from coup_tui.fullscreen.screens.lobby.invitation import Invitation, WaysIn
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
+from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.story import Story
-from coup_tui.text import _, glyphs, joined, ngettext, say
-from coup_tui.text.cells import gap
+from coup_tui.text import Line, _, fill, glyphs, joined, ngettext, say
+from coup_tui.text.cells import Block, first_that_fits, gap, placed
 
 _KEYS = {"ready": "r", "bot": "b", "go on": "g", "sit": "s"}
+
+
+class WaysIn(NamedTuple):
+    commands: Sequence[str] = ()
+    remarks: Sequence[str] = ()
+    rules: Rules = Rules()
+
+
+class Invitation(Canvas[WaysIn]):
+    def draw(self, width: int, height: int) -> Block:
+        rows = self._rows_for(width - 2)
+        cards = court(self.model.rules, width, height - 3)
+        return placed([*cards, (), *rows] if cards else rows, width, height)
+
+    def _rows_for(self, width: int) -> list[Line]:
+        commands = [say(command, "bold gold") for command in self.model.commands]
+        if not commands:
+            return [say(_("Just you and the bots."), "muted")]
+        first = fill(_("Friends type  {command}"), command=commands[0])
+        rows = [first_that_fits(width, first, commands[0])]
+        if others := commands[1:]:
+            counts = range(len(others), 0, -1)
+            lists = (joined(others[:count], say(f" {glyphs.DOT} ", "muted")) for count in counts)
+            ways = [fill(_("or  {command}"), command=some) for some in lists]
+            rows.append(first_that_fits(width, *ways, others[0]))
+        elif remarks := self.model.remarks:
+            rows.append(say(" ".join(remarks), "muted"))
+        return rows
 
 
 class LobbyScreen(MenuScreen[Exit]):

@@ -1,4 +1,4 @@
-"""Every way to a game, and to what is around one. Each screen is imported when it is opened."""
+"""The first screen: every way to a game. Each other screen is imported when it is opened."""
 
 import time
 from collections.abc import Sequence
@@ -9,21 +9,47 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from coup_engine import Character, Rules
 from coup_protocol import net
 from coup_tui.client import joining
 from coup_tui.client.front_end import Task
 from coup_tui.client.option_rows import level_name
 from coup_tui.client.rows import Row
+from coup_tui.fullscreen.look import theme
+from coup_tui.fullscreen.look.cards import SMALL_CARD, court, face
+from coup_tui.fullscreen.look.lettering import HALVES
 from coup_tui.fullscreen.menus import Hint, Menu, Page
-from coup_tui.fullscreen.screens.home.banner import Banner
 from coup_tui.fullscreen.screens.tables import TablesScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.text import _, say
+from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.text import Line, _, say
+from coup_tui.text.cells import Block, centred, placed, side_by_side
 
 if TYPE_CHECKING:
     from coup_protocol.net.discovery.tables import FoundTable
 
 _SEATS_OFFERED = 2
+
+_CROWN = """\
+............#..#..#.......................
+............##.#.##.......................
+............#######.......................
+..........................................
+"""
+_WORD = """\
+..#####.#....#####....#####.###..#######..
+.##...###...##...##....###...#....###..##.
+###....##..###...###...###...#....###..###
+###.....#..###...###...###...#....###..###
+###........###...###...###...#....###..##.
+###........###...###...###...#....######..
+###........###...###...###...#....###.....
+###.....#..###...###...###...#....###.....
+.##....##...##...##....###..##....###.....
+..######.....#####......#####....#####....
+"""
+_WIDTH = _WORD.index("\n")
+_DAGGER: Line = (("●━━━━━", "back"), ("╋", "gold"), ("━" * (_WIDTH - 11) + "───►", "silver"))
 
 
 class HomeScreen(TablesScreen):
@@ -150,7 +176,7 @@ class HomeScreen(TablesScreen):
         self.go_out(partial(joining.play, options=self._solo))
 
     def _set_up(self) -> None:
-        from coup_tui.fullscreen.screens.home.set_up import SetUp
+        from coup_tui.fullscreen.screens.dialogs import SetUp
 
         self.app.push_screen(SetUp(self._solo), lambda t: self._play(t) if t else None)
 
@@ -175,3 +201,31 @@ def _time_ago(seconds: float) -> str:
     if minutes < 48 * 60:
         return _("{count} h ago").format(count=minutes // 60)
     return _("{count} days ago").format(count=minutes // (24 * 60))
+
+
+class Banner(Canvas[None]):
+    def draw(self, width: int, height: int) -> Block:
+        motto = say(_("Claim anything. Doubt everyone."), "italic muted")
+        title = _title()
+        if cards := court(Rules(), width, height - len(title) - 3):
+            return placed([(), *title, motto, (), *cards], width, height)
+        if height <= len(title):
+            return placed([say("C O U P", "bold gold"), motto], width, height)
+        if width >= _WIDTH + 2 * SMALL_CARD[0] + 4:
+            left, right = (face(c, *SMALL_CARD) for c in (Character.DUKE, Character.ASSASSIN))
+            title = side_by_side([left, title, right], 2)
+        return placed([*title, motto], width, height)
+
+
+def _title() -> list[Line]:
+    if theme.current().ascii:
+        crown = [centred((), _WIDTH), say(" " * 12 + "\\^^^^^/".ljust(_WIDTH - 12), "contessa")]
+        word = [say(_WORD.split()[row].replace(".", " "), "gold") for row in (0, 2, 5, 7, 9)]
+        return [*crown, *word, _DAGGER]
+    return [*_in_blocks(_CROWN, "contessa"), *_in_blocks(_WORD, "gold"), _DAGGER]
+
+
+def _in_blocks(picture: str, tone: str) -> list[Line]:
+    dots = picture.split()
+    pairs = (zip(*rows, strict=True) for rows in zip(dots[::2], dots[1::2], strict=True))
+    return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in pairs]
