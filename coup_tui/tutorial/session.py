@@ -1,4 +1,4 @@
-"""A table that follows the plot: the real engine, open cards, and no network."""
+"""A table that follows the script: the real engine, open cards, and no network."""
 
 from collections import deque
 from collections.abc import Callable
@@ -61,7 +61,7 @@ class TutorialSession:
 
     @property
     def lesson(self) -> int:
-        """The place in the plot of the lesson that is under way."""
+        """The number of the lesson that is under way."""
         return self._script[0][0] if self._script else len(LESSONS) - 1
 
     @property
@@ -86,7 +86,7 @@ class TutorialSession:
         return lambda: self._listeners.remove(on_change)
 
     def play(self, question_number: int, move: Move) -> None:
-        """A move that is not in the plot is ignored."""
+        """A move that is not in the script is ignored."""
         question = self._game.state.question
         if question and question.number == question_number and self._script[0][1:] == (ME, move):
             self._step()

@@ -101,8 +101,8 @@ def _edge(corners: str, text: Line, inner: int, tone: str) -> Line:
     return ((corners[0] + "─" * left, tone), *text, ("─" * (left + odd) + corners[1], tone))
 
 
-def court(rules: Rules, width: int, height: int) -> list[Line]:
-    """The largest portraits that fit, or nothing."""
+def portraits(rules: Rules, width: int, height: int) -> list[Line]:
+    """A game's characters side by side, as large as fits, or nothing."""
     for size in (LARGE_CARD, SMALL_CARD):
         if height >= size[1] and width >= len(rules.characters) * (size[0] + 1):
             return side_by_side([face(character, *size) for character in rules.characters], 1)

@@ -44,14 +44,14 @@ _ASCII_KINDS = (("ascii portrait", 5, 14), ("ascii emblem", 3, 8))
 
 
 @cache
-def _sheet() -> dict[str, dict[Character, tuple[str, ...]]]:
+def _pictures() -> dict[str, dict[Character, tuple[str, ...]]]:
     _, *sections = Path(__file__).with_name("art.txt").read_text("utf-8").split("\n== ")
-    sheet = {}
+    pictures = {}
     for section in sections:
         kind, *rows = section.strip().splitlines()
         columns = zip(*map(str.split, rows), strict=True)
-        sheet[kind] = dict(zip(Character, columns, strict=True))
-    return sheet
+        pictures[kind] = dict(zip(Character, columns, strict=True))
+    return pictures
 
 
 def picture(card: Character, width: int, height: int, dead: bool, look: Look) -> list[Line]:
@@ -63,8 +63,8 @@ def picture(card: Character, width: int, height: int, dead: bool, look: Look) ->
         return []
     tone = card if not dead else "line" if look.palette.true_colour else "muted"
     if look.ascii:
-        return [say(row.replace("~", " "), tone) for row in _sheet()[kind][card][:height]]
-    cells = _cropped(_sheet()[kind][card], width, height, look.card_names)
+        return [say(row.replace("~", " "), tone) for row in _pictures()[kind][card][:height]]
+    cells = _cropped(_pictures()[kind][card], width, height, look.card_names)
     if kind in ("crest", "emblem"):
         return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in cells]
     paints = _paints(card, dead, look)

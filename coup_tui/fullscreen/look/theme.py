@@ -79,7 +79,7 @@ class Palette:
         )
 
     def _widget_variables(self, css: dict[str, str]) -> dict[str, str]:
-        """Dress Textual's own widgets. Without a background of ours, a cursor is reversed."""
+        """Colours for Textual's own widgets. Without a background of ours, a cursor is reversed."""
         mark = "bold" if self.true_colour else "bold reverse"
         return {
             "ansi-background": css["table"],
@@ -128,7 +128,7 @@ def style_of(palette: Palette, tone: str) -> Style:
     return Style.parse(f"{' '.join(attributes)} {front} on {back}")
 
 
-def _painted(name: str, column: int, dark: bool) -> Palette:
+def _true_colour(name: str, column: int, dark: bool) -> Palette:
     colours = {meaning: row[column] for meaning, row in _COLOURS.items()}
     table = Color.parse(colours["table"])
     for card in (*Character, "back"):
@@ -138,15 +138,17 @@ def _painted(name: str, column: int, dark: bool) -> Palette:
     return Palette(name, colours, True, dark)
 
 
-def _borrowed(name: str, colours: dict[str, str]) -> Palette:
+def _terminal_colours(name: str, colours: dict[str, str]) -> Palette:
     washes = {f"{card}-wash": "default" for card in (*Character, "back")}
     return Palette(name, colours | washes, False)
 
 
-DARK = _painted("coup-dark", 0, dark=True)
-LIGHT = _painted("coup-light", 1, dark=False)
-TERMINAL = _borrowed("coup-terminal", {meaning: row[2] for meaning, row in _COLOURS.items()})
-NO_COLOUR = _borrowed("coup-plain", dict.fromkeys(_COLOURS, "default"))
+DARK = _true_colour("coup-dark", 0, dark=True)
+LIGHT = _true_colour("coup-light", 1, dark=False)
+TERMINAL = _terminal_colours(
+    "coup-terminal", {meaning: row[2] for meaning, row in _COLOURS.items()}
+)
+NO_COLOUR = _terminal_colours("coup-plain", dict.fromkeys(_COLOURS, "default"))
 
 
 class _AsciiFilter(LineFilter):
@@ -174,7 +176,7 @@ def current() -> Look:
 
 
 def apply(app: App[Any], settings: Settings) -> None:
-    """Dress the app. Call it before the first screen, and whenever the settings change."""
+    """Give the app its look. Call it before the first screen, and whenever the settings change."""
     global _look
     if app.no_color:
         palette = NO_COLOUR

@@ -55,8 +55,10 @@ class CoupModal(ModalScreen[Result], CoupScreen[Result]):
 
 
 class OneShotTimer:
-    def __init__(self, owner: MessagePump, ring: Callable[[], None]) -> None:
-        self._owner, self._ring = owner, ring
+    """Runs only while there is something to wait for."""
+
+    def __init__(self, owner: MessagePump, callback: Callable[[], None]) -> None:
+        self._owner, self._callback = owner, callback
         self._timer: Timer | None = None
 
     @property
@@ -64,11 +66,11 @@ class OneShotTimer:
         return self._timer is not None
 
     def set(self, seconds: float | None) -> None:
-        """Ring once after so long, in place of any earlier setting. None only stops it."""
+        """Call back once after so long, in place of any earlier setting. None only stops it."""
         if self._timer:
             self._timer.stop()
-        self._timer = None if seconds is None else self._owner.set_timer(seconds, self._rung)
+        self._timer = None if seconds is None else self._owner.set_timer(seconds, self._expired)
 
-    def _rung(self) -> None:
+    def _expired(self) -> None:
         self._timer = None
-        self._ring()
+        self._callback()

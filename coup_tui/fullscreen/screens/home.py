@@ -16,7 +16,7 @@ from coup_tui.client.front_end import Task
 from coup_tui.client.option_rows import level_name
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.look import theme
-from coup_tui.fullscreen.look.cards import SMALL_CARD, court, face
+from coup_tui.fullscreen.look.cards import SMALL_CARD, face, portraits
 from coup_tui.fullscreen.look.lettering import HALVES
 from coup_tui.fullscreen.menus import Hint, Menu, Page
 from coup_tui.fullscreen.screens.tables import TablesScreen
@@ -76,7 +76,7 @@ class HomeScreen(TablesScreen):
 
     def on_mount(self) -> None:
         if self._first:
-            self.go_out(self._first)
+            self.go_to_table(self._first)
 
     def on_screen_resume(self) -> None:
         """This also comes just after mounting."""
@@ -122,7 +122,7 @@ class HomeScreen(TablesScreen):
             say(_("Resume"), "bold good"),
             say(_time_ago(time.time() - saved.saved_at), "muted"),
             key="c" if saved is self._saved[0] else "",
-            choose=partial(self.go_out, partial(joining.resume, saved=saved)),
+            choose=partial(self.go_to_table, partial(joining.resume, saved=saved)),
             help=text,
             id=saved.path,
         )
@@ -147,12 +147,12 @@ class HomeScreen(TablesScreen):
 
     def _other_rows(self) -> list[Row]:
         learn = _("New to Coup? Learn it in one short game.")
-        tastes = _("Your name, the theme, the language and more.")
+        settings = _("Your name, the theme, the language and more.")
         rows = (
             ("t", self.app.show_tutorial, _("Tutorial"), learn),
             ("r", self._open_replays, _("Replays"), _("Your past games, with every hand open.")),
             ("s", self._open_stats, _("Stats"), _("Your wins, your bluffs and your challenges.")),
-            ("o", self._open_settings, _("Settings"), tastes),
+            ("o", self._open_settings, _("Settings"), settings),
         )
         return [Row(say(name), (), key, show, help=text, id=key) for key, show, name, text in rows]
 
@@ -173,7 +173,7 @@ class HomeScreen(TablesScreen):
 
     def _play(self, chosen: net.TableOptions | None = None) -> None:
         self._solo = chosen or self._solo
-        self.go_out(partial(joining.play, options=self._solo))
+        self.go_to_table(partial(joining.play, options=self._solo))
 
     def _set_up(self) -> None:
         from coup_tui.fullscreen.screens.dialogs import SetUp
@@ -181,7 +181,7 @@ class HomeScreen(TablesScreen):
         self.app.push_screen(SetUp(self._solo), lambda t: self._play(t) if t else None)
 
     def _host(self) -> None:
-        self.go_out(partial(joining.host, options=net.TableOptions()))
+        self.go_to_table(partial(joining.host, options=net.TableOptions()))
 
     async def _forget(self) -> None:
         cursor = self.menu("ways").cursor
@@ -207,7 +207,7 @@ class Banner(Canvas[None]):
     def draw(self, width: int, height: int) -> Block:
         motto = say(_("Claim anything. Doubt everyone."), "italic muted")
         title = _title()
-        if cards := court(Rules(), width, height - len(title) - 3):
+        if cards := portraits(Rules(), width, height - len(title) - 3):
             return placed([(), *title, motto, (), *cards], width, height)
         if height <= len(title):
             return placed([say("C O U P", "bold gold"), motto], width, height)

@@ -16,7 +16,7 @@ from coup_tui.client.lobby import LobbyModel, status, tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.rows import Row
 from coup_tui.client.table_flow import Exit
-from coup_tui.fullscreen.look.cards import court
+from coup_tui.fullscreen.look.cards import portraits
 from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.leaving import leave_hint
@@ -29,16 +29,16 @@ from coup_tui.text.cells import Block, first_that_fits, gap, placed
 _KEYS = {"ready": "r", "bot": "b", "go on": "g", "sit": "s"}
 
 
-class WaysIn(NamedTuple):
+class Invitations(NamedTuple):
     commands: Sequence[str] = ()
     remarks: Sequence[str] = ()
     rules: Rules = Rules()
 
 
-class Invitation(Canvas[WaysIn]):
+class InvitationPanel(Canvas[Invitations]):
     def draw(self, width: int, height: int) -> Block:
         rows = self._rows_for(width - 2)
-        cards = court(self.model.rules, width, height - 3)
+        cards = portraits(self.model.rules, width, height - 3)
         return placed([*cards, (), *rows] if cards else rows, width, height)
 
     def _rows_for(self, width: int) -> list[Line]:
@@ -61,11 +61,11 @@ class LobbyScreen(MenuScreen[Exit]):
     DEFAULT_CSS = """
     LobbyScreen { align: center middle; }
     LobbyScreen TopBar { dock: top; height: 1; }
-    LobbyScreen Invitation { height: 1fr; max-height: 19; max-width: 116; }
+    LobbyScreen InvitationPanel { height: 1fr; max-height: 19; max-width: 116; }
     LobbyScreen #panels {
         layout: grid; grid-size: 2; grid-rows: 13 1fr; height: 20; max-width: 116;
     }
-    LobbyScreen.-cramped Invitation { height: 2; }
+    LobbyScreen.-cramped InvitationPanel { height: 2; }
     LobbyScreen.-cramped #panels { height: 1fr; grid-rows: 1fr 6; }
     LobbyScreen.-tall #panels { height: 24; }
     LobbyScreen #panels > * { width: 100%; height: 100%; }
@@ -82,7 +82,7 @@ class LobbyScreen(MenuScreen[Exit]):
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        yield Invitation(WaysIn())
+        yield InvitationPanel(Invitations())
         with Container(id="panels"):
             yield Menu("seats")
             yield Menu("rules", foot=2)
@@ -107,7 +107,7 @@ class LobbyScreen(MenuScreen[Exit]):
     def fill(self) -> None:
         scene, model = self.session.scene, self._model
         self.query_one(TopBar).show(self._heading())
-        self.query_one(Invitation).show(WaysIn(*model.invitations(), scene.lobby.rules))
+        self.query_one(InvitationPanel).show(Invitations(*model.invitations(), scene.lobby.rules))
         self.menu("seats").show(self._seats())
         note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
         self.menu("rules").show(Page(_("Rules in force"), model.options(), note=note))

@@ -18,7 +18,7 @@ from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.seats import best_grid
-from coup_tui.fullscreen.widgets.stage import Act, Stage
+from coup_tui.fullscreen.widgets.stage import Highlight, Stage
 from coup_tui.fullscreen.widgets.story import Story
 from coup_tui.stats import wording
 from coup_tui.stats.digest import open_record
@@ -130,7 +130,7 @@ class ReplayScreen(MenuScreen[None]):
         narrator = narrator_of(history)
         self.query_one(Board).show_game(history.players, moment.state, hands, narrator.has_winner)
         stage, story = self.query_one(Stage), self.query_one(Story)
-        stage.show(Act())
+        stage.show(Highlight())
         stage.show_events(narrator, steps.public_events[-_EVENTS_FOR_THE_STAGE:])
         story.clear()
         for passage in steps.story:
@@ -156,7 +156,11 @@ class ReplayScreen(MenuScreen[None]):
             Hint("↑↓", _("Turn"), partial(self.action_turn, 1)),
             Hint(_("Space"), _("Pause") if self._playing else _("Play"), self.action_play),
             *bluff * (self._steps.hands_open and bool(self._steps.bluffs)),
-            Hint("h", _("Hide hands") if self._steps.hands_open else _("Show hands"), self._flip),
+            Hint(
+                "h",
+                _("Hide hands") if self._steps.hands_open else _("Show hands"),
+                self._toggle_hands,
+            ),
             back,
         ]
 
@@ -196,7 +200,7 @@ class ReplayScreen(MenuScreen[None]):
             later = (place for place in steps.bluffs if place > steps.place)
             self.action_go_to(next(later, steps.bluffs[0]))
 
-    def _flip(self) -> None:
+    def _toggle_hands(self) -> None:
         if self._steps:
             self._steps.hands_open = not self._steps.hands_open
             self.show_all()

@@ -13,7 +13,7 @@ from coup_protocol import clean
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.menus import Hint, Menu, Page
 from coup_tui.fullscreen.screens.replay import ReplayScreen
-from coup_tui.fullscreen.screens.saved_games import ArchiveScreen
+from coup_tui.fullscreen.screens.saved_games import SavedGamesScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.stats import wording
 from coup_tui.stats.summary import ListedGame
@@ -26,7 +26,7 @@ _OUTCOME_WIDTH = 14
 _LONGEST_FILE_NAME = 70
 
 
-class ReplaysScreen(ArchiveScreen):
+class ReplaysScreen(SavedGamesScreen):
     """Its menu holds one page however many games there are, so the screen moves the cursor."""
 
     DEFAULT_CSS = "ReplaysScreen Menu { height: 1fr; }"

@@ -21,7 +21,7 @@ from coup_tui.fullscreen.screens.leaving import leave_hint
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.fullscreen.widgets.story import Frame, Story
+from coup_tui.fullscreen.widgets.story import Story, StoryOptions
 from coup_tui.stats import wording
 from coup_tui.stats.awards import Award
 from coup_tui.stats.charts import table
@@ -116,7 +116,7 @@ class ResultsScreen(MenuScreen[Exit]):
         story = _("Whole story") if self._bluffs_only else _("Only bluffs")
         return [
             *[Hint("r", _("Rematch"), partial(self.dismiss, Exit.REMATCH))] * (staying and seated),
-            *[Hint("b", story, self._sift)] * bool(self._results.totals.bluffs),
+            *[Hint("b", story, self._toggle_bluffs)] * bool(self._results.totals.bluffs),
             Hint(
                 "v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(self._results.history))
             ),
@@ -147,7 +147,7 @@ class ResultsScreen(MenuScreen[Exit]):
         if text := await self.app.ask_text(question):
             self._session.say(text)
 
-    def _sift(self) -> None:
+    def _toggle_bluffs(self) -> None:
         if self.has_class("awards"):
             self.action_toggle_awards()
         self._bluffs_only = not self._bluffs_only
@@ -159,7 +159,7 @@ class ResultsScreen(MenuScreen[Exit]):
         story.clear()
         for passage in only_bluffs(passages) if self._bluffs_only else passages:
             story.add(passage.line, passage.heading)
-        story.show(Frame((self._results.count_of_bluffs(), ())))
+        story.show(StoryOptions((self._results.count_of_bluffs(), ())))
         story.scroll_rows(-_WHOLE_STORY)
 
 

@@ -13,14 +13,14 @@ from coup_tui.text import Line, _, say
 _PROGRESS_WIDTH = 44
 
 
-class ArchiveScreen(MenuScreen[None]):
+class SavedGamesScreen(MenuScreen[None]):
     """Records that the summary lacks are read on a thread, and appear one by one."""
 
-    DEFAULT_CSS = "ArchiveScreen TopBar { height: 1; }"
+    DEFAULT_CSS = "SavedGamesScreen TopBar { height: 1; }"
 
     class Progressed(Message):
         def can_replace(self, message: Message) -> bool:
-            return isinstance(message, ArchiveScreen.Progressed)
+            return isinstance(message, SavedGamesScreen.Progressed)
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,7 +43,7 @@ class ArchiveScreen(MenuScreen[None]):
                     return
                 self.post_message(self.Progressed())
 
-    def on_archive_screen_progressed(self) -> None:
+    def on_saved_games_screen_progressed(self) -> None:
         self._unread = self.summary.unread
         self.is_complete = not self._unread
         self.games = self.summary.games

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from coup_tui.client.rows import cycled
 from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.menus import Hint
-from coup_tui.fullscreen.screens.saved_games import ArchiveScreen
+from coup_tui.fullscreen.screens.saved_games import SavedGamesScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.stats import sections
@@ -23,12 +23,12 @@ _TALL = 42  # From here on all the panels fit, under a headline in large letters
 _SCROLL_ROWS = 3
 
 
-class _Page(NamedTuple):
+class _PlayerFigures(NamedTuple):
     figures: Figures
     player: str | None
 
 
-class _Sheet(Canvas[_Page | None]):
+class _Charts(Canvas[_PlayerFigures | None]):
     def __init__(self) -> None:
         super().__init__(None)
         self._top = 0
@@ -71,8 +71,8 @@ def _panels(figures: Figures, width: int) -> list[Line]:
     return rows
 
 
-class StatsScreen(ArchiveScreen):
-    DEFAULT_CSS = "StatsScreen _Sheet { height: 1fr; }"
+class StatsScreen(SavedGamesScreen):
+    DEFAULT_CSS = "StatsScreen _Charts { height: 1fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", f"scroll({-_SCROLL_ROWS})"),
         Binding("down", f"scroll({_SCROLL_ROWS})"),
@@ -90,7 +90,7 @@ class StatsScreen(ArchiveScreen):
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        yield _Sheet()
+        yield _Charts()
         yield KeyBar()
 
     def fill(self) -> None:
@@ -101,7 +101,7 @@ class StatsScreen(ArchiveScreen):
         headline = say(sections.headline(figures), "bold gold") if figures.games else ()
         self.query_one(TopBar).show(Heading(title, (self.progress() or headline,)))
         is_known = figures.games or self.is_complete
-        self.query_one(_Sheet).show(_Page(figures, self._player) if is_known else None)
+        self.query_one(_Charts).show(_PlayerFigures(figures, self._player) if is_known else None)
 
     def hints(self) -> Sequence[Hint]:
         scrolling = [
@@ -120,7 +120,7 @@ class StatsScreen(ArchiveScreen):
         self.show_all()
 
     def action_scroll(self, rows: int) -> None:
-        self.query_one(_Sheet).scroll_rows(rows)
+        self.query_one(_Charts).scroll_rows(rows)
 
     def action_switch(self, step: int) -> None:
         choices = [None, *self._players]

@@ -33,7 +33,7 @@ class TablesScreen(MenuScreen[None]):
         self._passphrase = passphrase
         self._tables: Sequence[FoundTable] = ()
         self._typed_address = ""
-        self._is_out = False
+        self._is_at_table = False
 
     def compose(self) -> ComposeResult:
         yield Menu("tables", foot=2)
@@ -43,7 +43,7 @@ class TablesScreen(MenuScreen[None]):
         self.set_timer(0.1, self._browse)  # Its imports must not compete with the first paint.
 
     def _browse(self) -> None:
-        if not self._is_out:
+        if not self._is_at_table:
             self.run_worker(self.app.backend.browse(self.show_tables), group=_BROWSING)
 
     def show_tables(self, tables: Sequence["FoundTable"]) -> None:
@@ -92,7 +92,7 @@ class TablesScreen(MenuScreen[None]):
         self._join(self._tables[self.menu("tables").cursor].address, watch=True)
 
     def _join(self, address: Address, watch: bool) -> None:
-        self.go_out(
+        self.go_to_table(
             partial(joining.join, address=address, watch=watch, passphrase=self._passphrase)
         )
 
@@ -101,15 +101,15 @@ class TablesScreen(MenuScreen[None]):
             self._typed_address = text
             self._join(Address.parse(text), self._watch)
 
-    def go_out(self, task: Task) -> None:
+    def go_to_table(self, task: Task) -> None:
         """Go to a table, once however often the key is pressed. The list rests meanwhile."""
-        if not self._is_out:
-            self._is_out = True
-            self.run_worker(self._be_out(task))
+        if not self._is_at_table:
+            self._is_at_table = True
+            self.run_worker(self._stay_at_table(task))
 
-    async def _be_out(self, task: Task) -> None:
+    async def _stay_at_table(self, task: Task) -> None:
         self.workers.cancel_group(self, _BROWSING)
         await joining.attempt(self.app, task)
-        self._is_out = False
+        self._is_at_table = False
         self.show_tables(())
         self._browse()

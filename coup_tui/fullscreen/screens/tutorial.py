@@ -22,7 +22,7 @@ _COMMANDS = (Command.RULES, Command.CHAT, Command.HIDE, Command.LEAVE)  # The de
 
 
 class TutorialScreen(CoupScreen[None]):
-    """Leads from the lessons to the farewell, and on to a real game."""
+    """Leads from the lessons to the congratulations, and on to a real game."""
 
     def on_mount(self) -> None:
         self.run_worker(self._teach())
@@ -30,7 +30,7 @@ class TutorialScreen(CoupScreen[None]):
     async def _teach(self) -> None:
         app, lessons = self.app, LessonScreen(TutorialSession(self.settings.name))
         finished = await app.push_screen_wait(lessons) is Exit.CONTINUE
-        if finished and await app.push_screen_wait(LastLesson()):
+        if finished and await app.push_screen_wait(Congratulations()):
             await joining.play(app, joining.GAME_AFTER_TUTORIAL)
         self.dismiss()
 
@@ -118,7 +118,7 @@ class LessonScreen(GameScreen):
         return toned(worded(LESSONS[self._tutorial.lesson].order, key=key), "bold")
 
 
-class LastLesson(Dialog[bool]):
+class Congratulations(Dialog[bool]):
     def page(self) -> Page:
         words = [
             say(_("That is all of Coup: claim what you like, and doubt what they say.")),

@@ -36,7 +36,7 @@ _LARGE, _SMALL = (22, 14), (16, 8)
 class Board(Canvas[tuple[ShownSeat, ...]]):
     """Draws the largest cards that fit. A `grand` board puts large names before large cards."""
 
-    class Picked(Message):
+    class SeatClicked(Message):
         def __init__(self, seat: int, mouse: events.Click) -> None:
             super().__init__()
             self.seat, self.mouse = seat, mouse
@@ -97,7 +97,7 @@ class Board(Canvas[tuple[ShownSeat, ...]]):
     def on_click(self, event: events.Click) -> None:
         for seat, place in self._places.items():
             if place.contains(event.x, event.y):
-                self.post_message(self.Picked(seat, event))
+                self.post_message(self.SeatClicked(seat, event))
 
 
 class Hand(Canvas[ShownSeat | None]):

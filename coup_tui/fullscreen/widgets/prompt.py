@@ -27,20 +27,20 @@ _LEAST_COLUMN = 24
 _TERMS_WIDTH = 23  # A wide screen has room after an action's terms for its gist.
 
 
-class Clock(NamedTuple):
-    left: int
+class TimeLeft(NamedTuple):
+    seconds: int
     length: float
 
 
-class Asking(NamedTuple):
+class ShownPrompt(NamedTuple):
     prompt: Prompt = Prompt()
     keys: Sequence[str] = ()  # of its choices
     cursor: int = 0
-    clock: Clock | None = None
+    time_left: TimeLeft | None = None
     notice: Line = ()
 
 
-class PromptBox(Canvas[Asking]):
+class PromptBox(Canvas[ShownPrompt]):
     class Pointed(Message):
         """The mouse is over a choice, or has clicked it."""
 
@@ -49,12 +49,12 @@ class PromptBox(Canvas[Asking]):
             self.index, self.mouse = index, mouse
 
     def __init__(self) -> None:
-        super().__init__(Asking())
+        super().__init__(ShownPrompt())
         self.column_height = 1
         self._places: list[Region] = []
 
     def draw(self, width: int, height: int) -> Block:
-        prompt, _keys, cursor, clock, notice = self.model
+        prompt, _keys, cursor, time_left, notice = self.model
         inner, rows = width - 4, height - 2
         text = wrap(prompt.text, inner) if prompt.text else []
         notes = prompt.note
@@ -71,7 +71,7 @@ class PromptBox(Canvas[Asking]):
             (width, height),
             tone,
             heavy=prompt.urgent,
-            top=(toned(prompt.title, "bold gold" if prompt.urgent else "bold"), _bar(clock)),
+            top=(toned(prompt.title, "bold gold" if prompt.urgent else "bold"), _bar(time_left)),
             bottom=(note, ()),
         )
 
@@ -135,13 +135,13 @@ def _row(choice: Choice, key: str, pointed: bool, label_width: int, width: int) 
     return toned(row, "on chosen") if pointed else row
 
 
-def _bar(clock: Clock | None) -> Line:
-    if clock is None:
+def _bar(time_left: TimeLeft | None) -> Line:
+    if time_left is None:
         return ()
-    full = min(-(-_BAR * clock.left // max(round(clock.length), 1)), _BAR)
-    tone = "bold danger" if clock.left <= _HURRY_SECONDS else "gold"
+    full = min(-(-_BAR * time_left.seconds // max(round(time_left.length), 1)), _BAR)
+    tone = "bold danger" if time_left.seconds <= _HURRY_SECONDS else "gold"
     return (
         (glyphs.TICK * full, tone),
         (glyphs.TOCK * (_BAR - full), "line"),
-        (f" {clock.left:2} s", tone),
+        (f" {time_left.seconds:2} s", tone),
     )

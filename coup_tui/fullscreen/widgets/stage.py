@@ -24,7 +24,7 @@ _LOSSES = {
 }
 
 
-class Act(NamedTuple):
+class Highlight(NamedTuple):
     who: Line = ()
     word: Line = ()  # in large letters
     sentence: Line = ()
@@ -32,43 +32,43 @@ class Act(NamedTuple):
     dead: bool = False
 
 
-class Stage(Canvas[Act]):
+class Stage(Canvas[Highlight]):
     def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(Act(), id=id)
+        super().__init__(Highlight(), id=id)
 
     def show_events(self, narrator: Narrator, events: Iterable[e.Event]) -> None:
         """Go on from what is shown."""
-        act = self.model
+        shown = self.model
         for event in events:
-            act = _after(act, event, narrator)
-        self.show(act)
+            shown = _after(shown, event, narrator)
+        self.show(shown)
 
     def draw(self, width: int, height: int) -> Block:
-        act = self.model
-        if not act.word:
+        shown = self.model
+        if not shown.word:
             return placed(large(say("Coup", "line"), width) or [], width, height)
-        if act.card and width < _WIDE_ENOUGH and height >= _TALL_ENOUGH:
-            face = cards.face(act.card, 16, 8, act.dead)
-            return placed([*_words(act, width - 2, height - 8), *face], width, height)
+        if shown.card and width < _WIDE_ENOUGH and height >= _TALL_ENOUGH:
+            face = cards.face(shown.card, 16, 8, shown.dead)
+            return placed([*_words(shown, width - 2, height - 8), *face], width, height)
         for size in _CARD_SIZES:
             room = min(width - size[0] - 3, _WIDE_ENOUGH)
             # The words go between this card and the player's own, so that it is not taken for one.
-            if act.card and size[1] <= height and room >= _LEAST_TEXT_WIDTH:
-                face = placed(cards.face(act.card, *size, act.dead), size[0], height)
-                words = placed(_words(act, room, height), room, height)
+            if shown.card and size[1] <= height and room >= _LEAST_TEXT_WIDTH:
+                face = placed(cards.face(shown.card, *size, shown.dead), size[0], height)
+                words = placed(_words(shown, room, height), room, height)
                 return placed(side_by_side([words, face], 1), width, height)
-        return placed(_words(act, width - 2, height), width, height)
+        return placed(_words(shown, width - 2, height), width, height)
 
 
-def _words(act: Act, width: int, height: int) -> list[Line]:
+def _words(shown: Highlight, width: int, height: int) -> list[Line]:
     """As much as fits of who, what in large letters, and the sentence."""
-    sentence = wrap(act.sentence, width)
+    sentence = wrap(shown.sentence, width)
     if len(sentence) >= height:
-        sentence = wrap(act.who, width)
+        sentence = wrap(shown.who, width)
     spare = height - len(sentence)
-    capitals = [tuple((text.upper(), f"bold {tone}") for text, tone in act.word)]
-    word = (spare >= 3 and large(act.word, width)) or capitals
-    who = (spare >= 8 and act.who and large(act.who, width)) or []
+    capitals = [tuple((text.upper(), f"bold {tone}") for text, tone in shown.word)]
+    word = (spare >= 3 and large(shown.word, width)) or capitals
+    who = (spare >= 8 and shown.who and large(shown.who, width)) or []
     return [*who, *word, *[()] * (spare > len(who) + len(word)), *sentence]
 
 
@@ -77,31 +77,37 @@ def _who(narrator: Narrator, seat: int, other: int | None = None) -> Line:
     return joined(names, say(f" {glyphs.POINTER} ", "muted"))
 
 
-def _after(act: Act, event: e.Event, narrator: Narrator) -> Act:
+def _after(shown: Highlight, event: e.Event, narrator: Narrator) -> Highlight:
     if isinstance(event, e.Secret | e.Passed | e.Picked | e.WentOut | e.Left | e.Refunded):
-        return act
+        return shown
     told, who = narrator.tell(event), _who(narrator, event.seat)
     match event:
         case e.TurnBegan():
-            return Act(word=say(_("Your turn"), "gold")) if event.seat == narrator.me else act
+            return (
+                Highlight(word=say(_("Your turn"), "gold")) if event.seat == narrator.me else shown
+            )
         case e.Acted():
             claimed = event.claim.character if event.claim else None
             tone = claimed or ("danger" if event.verb is Verb.COUP else "gold")
             named = claimed and event.verb is not Verb.EMBEZZLE
             word = say(card_name(claimed) if claimed and named else action_name(event.verb), tone)
-            return Act(_who(narrator, event.seat, event.target), word, told, claimed)
+            return Highlight(_who(narrator, event.seat, event.target), word, told, claimed)
         case e.Blocked():
-            return Act(who, say(_("Block!"), event.claim.character), told, event.claim.character)
+            return Highlight(
+                who, say(_("Block!"), event.claim.character), told, event.claim.character
+            )
         case e.Challenged():
             who = _who(narrator, event.seat, event.claim.seat)
-            return Act(who, say(_("Challenge!"), "gold"), told, event.claim.character)
+            return Highlight(who, say(_("Challenge!"), "gold"), told, event.claim.character)
         case e.Proved():
-            return Act(who, say(_("True!"), "good"), told, event.cards[0])
+            return Highlight(who, say(_("True!"), "good"), told, event.cards[0])
         case e.Conceded():
-            return Act(who, say(_("Caught!"), "danger"), told)
+            return Highlight(who, say(_("Caught!"), "danger"), told)
         case e.Lost():
-            return Act(who, say(_(_LOSSES[event.cause]), "danger"), told, event.card, dead=True)
+            return Highlight(
+                who, say(_(_LOSSES[event.cause]), "danger"), told, event.card, dead=True
+            )
         case e.Won():
             ending = _("Victory!") if narrator.has_winner else _("The end")
-            return Act(who, say(ending, "gold"), told)
-    return act._replace(sentence=told)
+            return Highlight(who, say(ending, "gold"), told)
+    return shown._replace(sentence=told)

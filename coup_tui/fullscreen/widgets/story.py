@@ -15,36 +15,36 @@ _ROWS_FOR_HEADINGS = 8
 _WHEEL_ROWS = 2
 
 
-class _Entry(NamedTuple):
+class _Passage(NamedTuple):
     line: Line
     heading: bool
     secret: bool
 
 
-class Frame(NamedTuple):
+class StoryOptions(NamedTuple):
     """`footers` say the same from the longest way to the shortest."""
 
     footers: tuple[Line, ...] = ((),)
     hides_secrets: bool = False
 
 
-_Place = tuple[int, int]  # An entry, and one of its rows.
+_Place = tuple[int, int]  # A passage, and one of its rows.
 
 
-class Story(Canvas[Frame]):
+class Story(Canvas[StoryOptions]):
     def __init__(self, title: str = "", *, id: str | None = None) -> None:
-        super().__init__(Frame(), id=id)
+        super().__init__(StoryOptions(), id=id)
         self._title = title
-        self._entries: list[_Entry] = []
+        self._passages: list[_Passage] = []
         self._last: _Place | None = None  # The lowest row in sight; None follows the end.
 
     def add(self, line: Line, heading: bool = False, secret: bool = False) -> None:
         if line:
-            self._entries.append(_Entry(line, heading, secret))
+            self._passages.append(_Passage(line, heading, secret))
             self.redraw_soon()
 
     def clear(self) -> None:
-        self._entries, self._last = [], None
+        self._passages, self._last = [], None
         self.redraw_soon()
 
     def show_end(self) -> None:
@@ -85,7 +85,7 @@ class Story(Canvas[Frame]):
         )
 
     def _upwards(self) -> Iterator[tuple[_Place, Line]]:
-        last, last_row = self._last or (len(self._entries) - 1, None)
+        last, last_row = self._last or (len(self._passages) - 1, None)
         for index in range(last, -1, -1):
             rows = list(enumerate(self._rows_of(index)))
             if index == last and last_row is not None:
@@ -93,21 +93,21 @@ class Story(Canvas[Frame]):
             yield from (((index, number), row) for number, row in reversed(rows))
 
     def _downwards(self, after: _Place) -> Iterator[_Place]:
-        for index in range(after[0], len(self._entries)):
+        for index in range(after[0], len(self._passages)):
             places = ((index, number) for number in range(len(self._rows_of(index))))
             yield from (place for place in places if place > after)
 
     def _rows_of(self, index: int) -> Block:
-        entry, (width, height) = self._entries[index], self.outer_size
-        if entry.heading and height - 2 < _ROWS_FOR_HEADINGS:
+        passage, (width, height) = self._passages[index], self.outer_size
+        if passage.heading and height - 2 < _ROWS_FOR_HEADINGS:
             return ()
-        return () if entry.secret and self.model.hides_secrets else _laid_out(entry, width - 4)
+        return () if passage.secret and self.model.hides_secrets else _laid_out(passage, width - 4)
 
 
 @lru_cache(maxsize=256)
-def _laid_out(entry: _Entry, width: int) -> Block:
-    if entry.heading:
+def _laid_out(passage: _Passage, width: int) -> Block:
+    if passage.heading:
         return [
-            spread(cut(say(f"{text_of(entry.line)} ", "muted"), width), (), width, ("╌", "line"))
+            spread(cut(say(f"{text_of(passage.line)} ", "muted"), width), (), width, ("╌", "line"))
         ]
-    return wrap(entry.line, width, indent=2)
+    return wrap(passage.line, width, indent=2)

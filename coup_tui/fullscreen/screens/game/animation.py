@@ -9,7 +9,7 @@ from coup_protocol import GameScene, Scene
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.seats import Card, ShownSeat
 from coup_tui.client.story_feed import StoryFeed
-from coup_tui.fullscreen.widgets.stage import Act, Stage
+from coup_tui.fullscreen.widgets.stage import Highlight, Stage
 from coup_tui.fullscreen.widgets.story import Story
 from coup_tui.text import Line, Narrator
 
@@ -35,7 +35,7 @@ class StoryPace:
             paced = False
             self._queue.clear()
             self._story.clear()
-            self._stage.show(Act())
+            self._stage.show(Highlight())
             self._story.add(items.pop(0).line)
         fresh = [(item.event, item.line) for item in items if item.event]
         self._queue += fresh

@@ -23,9 +23,9 @@ from coup_tui.fullscreen.screens.game.keys import KeyedPrompt
 from coup_tui.fullscreen.screens.game.layout import LEAST_HEIGHT, LEAST_WIDTH, lay_out
 from coup_tui.fullscreen.widgets.bars import CoachStrip, Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board, Hand
-from coup_tui.fullscreen.widgets.prompt import Asking, Clock, PromptBox
+from coup_tui.fullscreen.widgets.prompt import PromptBox, ShownPrompt, TimeLeft
 from coup_tui.fullscreen.widgets.stage import Stage
-from coup_tui.fullscreen.widgets.story import Frame, Story
+from coup_tui.fullscreen.widgets.story import Story, StoryOptions
 from coup_tui.text import Line, _, card, card_name, fill, glyphs, joined, problem_text, say
 
 _NOTICE_SECONDS = 3.0
@@ -34,10 +34,10 @@ _DEALING_SECONDS = 0.25
 _TIMER_SLACK = 0.01  # Wake just after a second has turned, not just before.
 
 
-class TableScreen(CoupScreen[Exit]):
+class GameDisplay(CoupScreen[Exit]):
     DEFAULT_CSS = """
-    TableScreen { overflow: hidden hidden; }
-    TableScreen > Canvas { position: absolute; }
+    GameDisplay { overflow: hidden hidden; }
+    GameDisplay > Canvas { position: absolute; }
     """
     AUTO_FOCUS = ""
     COACH_ROWS: ClassVar[int] = 0  # kept free above the prompt, for `show_coach`
@@ -167,7 +167,7 @@ class TableScreen(CoupScreen[Exit]):
         self.draw_prompt()
         self._top.show(_heading(self.scene, self.game, *self.app.size))
         self._keys.show(tuple((keys.COMMANDS[c], label) for c, label in self.commands().items()))
-        self.story.show(Frame(_unseen(self.game.view, hidden), hidden))
+        self.story.show(StoryOptions(_unseen(self.game.view, hidden), hidden))
         if isinstance(self.app.screen, Overlay):
             self.app.screen.follow(self.controller.prompt.urgent)
 
@@ -190,9 +190,11 @@ class TableScreen(CoupScreen[Exit]):
 
     def draw_prompt(self) -> None:
         controller, timer, now = self.controller, self.game.countdown, time.monotonic()
-        clock = Clock(table_status.seconds_left(timer, now), timer.length) if timer else None
+        time_left = TimeLeft(table_status.seconds_left(timer, now), timer.length) if timer else None
         self.box.show(
-            Asking(controller.prompt, controller.keys, controller.cursor, clock, self._notice)
+            ShownPrompt(
+                controller.prompt, controller.keys, controller.cursor, time_left, self._notice
+            )
         )
 
     def _set_second(self) -> None:

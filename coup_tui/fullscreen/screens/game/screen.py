@@ -14,7 +14,7 @@ from coup_tui.client.table_flow import Exit, leave_game_question
 from coup_tui.client.table_status import Command
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.screens.game.display import TableScreen
+from coup_tui.fullscreen.screens.game.display import GameDisplay
 from coup_tui.fullscreen.screens.game.help_pages import Overlay, fairness_page, rules_page
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.board import Board
@@ -23,7 +23,7 @@ from coup_tui.text import _, say
 from coup_tui.text.cells import Block
 
 
-class GameScreen(TableScreen):
+class GameScreen(GameDisplay):
     """Shows one game, until it ends or the player leaves."""
 
     DEFAULT_CSS = "GameScreen > TextField { dock: bottom; display: none; }"
@@ -110,7 +110,7 @@ class GameScreen(TableScreen):
             self.controller.move_cursor(event.index - self.controller.cursor)
             self.draw_prompt()
 
-    def on_board_picked(self, event: Board.Picked) -> None:
+    def on_board_seat_clicked(self, event: Board.SeatClicked) -> None:
         self._click(
             self.controller.index_of(self.controller.target_keys.get(event.seat, "")), event.mouse
         )
@@ -131,10 +131,10 @@ class GameScreen(TableScreen):
         self.session.step_away(not (self.scene.me and self.scene.me.autopilot))
 
     def _open(self, title: str, write: Callable[[GameScene, int], Block], key: str) -> None:
-        sheet = Overlay(title, lambda width: write(self.game, width), key)
-        sheet.follow(self.controller.prompt.urgent)
-        self.app.clear_notifications()  # One may have pointed to this sheet, and would cover it.
-        self.app.push_screen(sheet)
+        page = Overlay(title, lambda width: write(self.game, width), key)
+        page.follow(self.controller.prompt.urgent)
+        self.app.clear_notifications()  # One may have pointed to this page, and would cover it.
+        self.app.push_screen(page)
 
     async def _ask_to_leave(self) -> None:
         if await self.app.confirm(*self.leave_question(), _("Leave"), _("Stay")):
