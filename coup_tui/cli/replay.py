@@ -38,7 +38,7 @@ def command(file: Path | None, ascii_only: bool) -> None:
 
     from coup_tui.fullscreen.app import showing
     from coup_tui.fullscreen.screens.replay import ReplayScreen
-    from coup_tui.fullscreen.screens.replays import ReplaysScreen
+    from coup_tui.fullscreen.screens.saved_games import ReplaysScreen
 
     task = showing(lambda: ReplayScreen(history) if history else ReplaysScreen())
     launch(task, ascii_only=ascii_only)

@@ -30,7 +30,7 @@ def command(name: str | None, as_json: bool, ascii_only: bool) -> None:
     """
     if has_full_screen() and not as_json:
         from coup_tui.fullscreen.app import showing
-        from coup_tui.fullscreen.screens.stats import StatsScreen
+        from coup_tui.fullscreen.screens.saved_games import StatsScreen
 
         launch(showing(lambda: StatsScreen(name)), ascii_only=ascii_only)
     else:

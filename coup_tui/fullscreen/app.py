@@ -10,7 +10,7 @@ from textual.filter import LineFilter
 
 from coup_protocol import Problem
 from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
-from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.text import Line, _, say
@@ -56,9 +56,25 @@ class CoupApp(App[None], FrontEnd):
         if self.table_flow is None:
             self.exit()
         else:
-            from coup_tui.fullscreen.table_screens import ask_to_quit
+            self._quit_table(self.table_flow)
 
-            ask_to_quit(self, self.table_flow)
+    def _quit_table(self, flow: TableFlow) -> None:
+        from coup_tui.fullscreen.screens.dialogs import Confirm
+        from coup_tui.fullscreen.screens.game.keys import away_hint
+
+        def answered(confirmed: bool | None) -> None:
+            if confirmed and not flow.quitting.done():
+                flow.quitting.set_result(None)
+
+        cost = leave_game_question(flow.session.scene, False, away_hint())[1]
+        if flow.session.is_solo:
+            cost = _("This game is kept: you can resume it from the home screen.")
+        if not flow.is_in_game:
+            answered(True)
+        elif self.screen.id != "quit":  # A second Ctrl+C does not ask again.
+            question = Confirm(_("Quit Coup?"), cost, _("Quit"), _("Stay"))
+            question.id = "quit"
+            self.push_screen(question, answered)
 
     def apply_settings(self) -> None:
         super().apply_settings()
@@ -112,9 +128,23 @@ class CoupApp(App[None], FrontEnd):
         return problem
 
     async def show_phase(self, flow: TableFlow, phase: Phase) -> Exit:
-        from coup_tui.fullscreen.table_screens import show_phase
+        screen = _screen_for(flow, phase)
 
-        return await show_phase(self, flow, phase)
+        def close_if_over() -> None:
+            # The game's screen closes itself, once it has told the end of the story.
+            if phase is not Phase.GAME and flow.phase is not phase:
+                screen.dismiss()
+
+        result: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        await self.push_screen(screen, result.set_result)
+        unsubscribe = flow.session.subscribe(lambda: screen.call_next(close_if_over))
+        screen.call_next(close_if_over)
+        try:
+            await asyncio.wait([result, flow.quitting], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            unsubscribe()
+        screen.dismiss()
+        return (result.result() if result.done() else None) or Exit.CONTINUE
 
     async def show_home(self, first: Task | None = None) -> None:
         from coup_tui.fullscreen.screens.home import HomeScreen
@@ -130,6 +160,20 @@ class CoupApp(App[None], FrontEnd):
         from coup_tui.fullscreen.screens.tutorial import TutorialScreen
 
         await self.push_screen_wait(TutorialScreen())
+
+
+def _screen_for(flow: TableFlow, phase: Phase) -> CoupScreen[Exit]:
+    if phase is Phase.LOBBY:
+        from coup_tui.fullscreen.screens.lobby import LobbyScreen
+
+        return LobbyScreen(flow.session)
+    if phase is Phase.GAME:
+        from coup_tui.fullscreen.screens.game import GameScreen
+
+        return GameScreen(flow.session)
+    from coup_tui.fullscreen.screens.results import ResultsScreen
+
+    return ResultsScreen(flow.session)
 
 
 def showing(make_screen: Callable[[], Any]) -> Task:

@@ -11,10 +11,13 @@ from textual.message import Message
 from textual.widget import Widget
 
 from coup_tui.client.rows import Row
+from coup_tui.client.session import TableSession
+from coup_tui.client.table_flow import Exit, leave_table_question
 from coup_tui.fullscreen.screens.base import CoupScreen, Result
 from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import Line, glyphs, say, toned
+from coup_tui.fullscreen.widgets.canvas import Canvas, WheelScrolling
+from coup_tui.fullscreen.widgets.story import Story
+from coup_tui.text import Line, _, glyphs, say, toned
 from coup_tui.text.cells import Block, fit, framed, gap, spread, width_of, wrap
 
 
@@ -26,7 +29,10 @@ class Page(NamedTuple):
     corner: Line = ()  # In the top edge, opposite the title.
 
 
-class Menu(Canvas[Page], can_focus=True):
+class Menu(Canvas[Page], WheelScrolling, can_focus=True):
+    """A framed list of rows with a cursor."""
+
+    WHEEL_ROWS = 1
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
@@ -88,15 +94,13 @@ class Menu(Canvas[Page], can_focus=True):
         foot = _paragraph(note, width)[: max(0, height - 2 - len(body))]
         body += [()] * (height - 2 - len(body) - len(foot)) + foot
         more = say(f"↓ {len(page.rows) - shown.stop}", "muted")
+        title = say(page.title, "bold gold" if active else "bold") if page.title else ()
         return framed(
             body,
             (width, height),
             "gold" if active else "line",
             heavy=active,
-            top=(
-                say(page.title, "bold gold" if active else "bold") * bool(page.title),
-                page.corner,
-            ),
+            top=(title, page.corner),
             bottom=((), more if shown.stop < len(page.rows) else ()),
             margin=0,
         )
@@ -128,7 +132,7 @@ class Menu(Canvas[Page], can_focus=True):
 
     def action_pick(self) -> None:
         if self.row:
-            start(self, self.row.pick())
+            _start(self, self.row.pick())
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self.has_focus and self._rows_at.get(event.y, self.cursor) != self.cursor:
@@ -145,26 +149,20 @@ class Menu(Canvas[Page], can_focus=True):
         elif row.step and before_value <= 3:
             row.step(-1)
         else:
-            start(self, row.pick())
+            _start(self, row.pick())
 
-    def on_mouse_scroll_up(self) -> None:
-        self._wheel(-1)
-
-    def on_mouse_scroll_down(self) -> None:
-        self._wheel(1)
-
-    def _wheel(self, step: int) -> None:
-        if 0 <= self.cursor + step < len(self.model.rows):
-            self.point_at(self.cursor + step)
+    def scroll_rows(self, count: int) -> None:
+        if 0 <= self.cursor + count < len(self.model.rows):
+            self.point_at(self.cursor + count)
         else:
-            self.post_message(self.Overscrolled(step))
+            self.post_message(self.Overscrolled(count))
 
 
 def _paragraph(line: Line, width: int) -> list[Line]:
     return [gap(1) + row for row in wrap(line, width - 4)]
 
 
-def start(owner: Widget, outcome: object) -> None:
+def _start(owner: Widget, outcome: object) -> None:
     """Run what a choice has returned, if that is a coroutine. It ends with the screen."""
     if iscoroutine(outcome):
         owner.screen.run_worker(outcome)
@@ -190,13 +188,13 @@ class Hint(NamedTuple):
 
 
 class MenuScreen(CoupScreen[Result]):
-    """Subclasses compose menus, and give them their pages in `fill`."""
+    """A screen of menus or panels, with a row of keys at its foot."""
 
     AUTO_FOCUS = ""
     DEFAULT_CSS = "MenuScreen KeyBar { dock: bottom; height: 1; }"
 
     def fill(self) -> None:
-        raise NotImplementedError
+        """Give each widget what it shows now."""
 
     def hints(self) -> Sequence[Hint]:
         return ()
@@ -219,6 +217,9 @@ class MenuScreen(CoupScreen[Result]):
     def on_mount(self) -> None:
         self.show_all()
 
+    def on_resize(self) -> None:
+        self.show_all()
+
     def on_screen_resume(self) -> None:
         self.show_all()  # The language may have changed meanwhile.
 
@@ -233,15 +234,38 @@ class MenuScreen(CoupScreen[Result]):
         self._press(event.key)
 
     def on_key(self, event: events.Key) -> None:
-        if not self.is_active or not (self.focused is None or isinstance(self.focused, Menu)):
-            return  # The key is for a screen that has gone, or somebody is typing.
+        if not self.is_active:
+            return  # The key is for a screen that has gone.
+        is_typing = not isinstance(self.focused, Menu | None)
         if event.key == "escape":
             self.escape()
-        elif event.is_printable and event.character:
+        elif event.key in ("pageup", "pagedown"):
+            for story in self.query(Story):
+                story.page(-1 if event.key == "pageup" else 1)
+        elif event.is_printable and event.character and not is_typing:
             self._press(event.character.lower())
 
     def _press(self, key: str) -> None:
         rows = (row for menu in self.query(Menu) for row in menu.model.rows)
         presses = {hint.key: hint.press for hint in self.hints()}
         if press := (presses | {row.key: row.pick for row in rows}).get(key):
-            start(self, press())
+            _start(self, press())
+
+
+class BetweenGamesScreen(MenuScreen[Exit]):
+    """The lobby and the results: each follows a session, and has a key to leave the table."""
+
+    def __init__(self, session: TableSession) -> None:
+        super().__init__()
+        self.session = session
+
+    def on_mount(self) -> None:
+        self._unsubscribe = self.session.subscribe(lambda: self.call_next(self.show_all))
+
+    def on_unmount(self) -> None:
+        self._unsubscribe()
+
+    async def leave(self) -> None:
+        question = leave_table_question(self.session.scene)
+        if question is None or await self.app.confirm(*question, _("Leave"), _("Stay")):
+            self.dismiss(Exit.LEAVE)

@@ -1,7 +1,7 @@
 """The titles that a game's players have earned, for better or worse."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coup_tui.stats.tally import CheckedClaim, ClaimResult, Tally
@@ -28,10 +28,8 @@ def awards_of(
 def _for_deeds(narrator: Narrator, claims: Sequence[CheckedClaim]) -> Iterator[Award]:
     def award(checked: CheckedClaim, title: str, deed: str, **fields: Line | int) -> Award:
         seat, claimed = checked.claim.seat, checked.claim.character
-        line = fill(
-            deed, name=narrator.name(seat), card=card(claimed), the=the_card(claimed), **fields
-        )
-        return Award(seat, title, line)
+        fields |= {"card": card(claimed), "the": the_card(claimed)}
+        return Award(seat, title, fill(deed, name=narrator.name(seat), **fields))
 
     bluffs = [checked for checked in claims if checked.result.is_bluff]
     if checked := next((checked for checked in bluffs if checked.impossible), None):
@@ -53,76 +51,37 @@ def _for_deeds(narrator: Narrator, claims: Sequence[CheckedClaim]) -> Iterator[A
 
 
 def _for_counts(narrator: Narrator, tallies: Sequence[Tally]) -> Iterator[Award]:
-    for title, count_of, least, deed in _contests():
-        counts = [count_of(tally) for tally in tallies]
-        if (best := max(counts)) >= least and counts.count(best) < len(counts):
-            seat = counts.index(best)
-            yield Award(seat, title, fill(deed(best), name=narrator.name(seat), count=best))
+    for entries in zip(*map(_entries, tallies), strict=True):
+        counts = [count for _title, count, _least, _deed in entries]
+        seat = counts.index(max(counts))
+        title, best, least, deed = entries[seat]
+        if best >= least and best > min(counts):
+            yield Award(seat, title, fill(deed, name=narrator.name(seat), count=best))
 
 
-def _contests() -> list[tuple[str, Callable[[Tally], int], int, Callable[[int], str]]]:
-    """A title, what it counts, the least that earns it, and the deed in words."""
+def _entries(tally: Tally) -> list[tuple[str, int, int, str]]:
+    """One seat's count for each title, the least that earns it, and the deed in words."""
+    got_away = ngettext(
+        "{name} got away with a bluff.", "{name} got away with {count} bluffs.", tally.got_away
+    )
+    right = ngettext("{name} called a bluff.", "{name} called {count} bluffs.", tally.right)
+    caught = ngettext(
+        "{name} was caught lying.", "{name} was caught lying {count} times.", tally.caught
+    )
+    wrong = ngettext(
+        "{name} challenged the plain truth.",
+        "{name} challenged the plain truth {count} times.",
+        tally.wrong,
+    )
+    honest = 0 if tally.bluffs or tally.unknown else tally.claims
     return [
-        (
-            _("Poker face"),
-            lambda tally: tally.got_away,
-            1,
-            lambda n: ngettext(
-                "{name} got away with a bluff.", "{name} got away with {count} bluffs.", n
-            ),
-        ),
-        (
-            _("Lie detector"),
-            lambda tally: tally.right,
-            1,
-            lambda n: ngettext("{name} called a bluff.", "{name} called {count} bluffs.", n),
-        ),
-        (
-            _("Longest nose"),
-            lambda tally: tally.caught,
-            1,
-            lambda n: ngettext(
-                "{name} was caught lying.", "{name} was caught lying {count} times.", n
-            ),
-        ),
-        (
-            _("Trust issues"),
-            lambda tally: tally.wrong,
-            1,
-            lambda n: ngettext(
-                "{name} challenged the plain truth.",
-                "{name} challenged the plain truth {count} times.",
-                n,
-            ),
-        ),
-        (
-            _("Suspiciously honest"),
-            lambda tally: 0 if tally.bluffs or tally.unknown else tally.claims,
-            2,
-            lambda n: _("{name} made {count} claims, and all were true."),
-        ),
-        (
-            _("Born yesterday"),
-            lambda tally: tally.believed,
-            2,
-            lambda n: _("{name} swallowed {count} bluffs."),
-        ),
-        (
-            _("Sticky fingers"),
-            lambda tally: tally.stolen,
-            4,
-            lambda n: _("{name} made off with {count} coins."),
-        ),
-        (
-            _("Undertaker"),
-            lambda tally: tally.struck,
-            2,
-            lambda n: _("{name} struck down {count} cards."),
-        ),
-        (
-            _("Brick wall"),
-            lambda tally: tally.blocks,
-            2,
-            lambda n: _("{name} blocked {count} actions."),
-        ),
+        (_("Poker face"), tally.got_away, 1, got_away),
+        (_("Lie detector"), tally.right, 1, right),
+        (_("Longest nose"), tally.caught, 1, caught),
+        (_("Trust issues"), tally.wrong, 1, wrong),
+        (_("Suspiciously honest"), honest, 2, _("{name} made {count} claims, and all were true.")),
+        (_("Born yesterday"), tally.believed, 2, _("{name} swallowed {count} bluffs.")),
+        (_("Sticky fingers"), tally.stolen, 4, _("{name} made off with {count} coins.")),
+        (_("Undertaker"), tally.struck, 2, _("{name} struck down {count} cards.")),
+        (_("Brick wall"), tally.blocks, 2, _("{name} blocked {count} actions.")),
     ]

@@ -138,15 +138,10 @@ def _feats(figures: Figures, width: int) -> Section:
 
 
 def _table_sizes(figures: Figures, width: int) -> Section:
-    bars = [
-        Bar(
-            say(_("{count} players").format(count=size)),
-            score.wins,
-            score.games,
-            f"{score.wins}/{score.games}",
-        )
-        for size, score in figures.by_size.items()
-    ]
+    bars = []
+    for size, score in figures.by_size.items():
+        label = say(_("{count} players").format(count=size))
+        bars.append(Bar(label, score.wins, score.games, f"{score.wins}/{score.games}"))
     return _("Wins by table size"), bar_chart(bars, width)
 
 

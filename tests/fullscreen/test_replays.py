@@ -10,8 +10,7 @@ from textual import events
 
 from coup_tui.fullscreen.screens import replay
 from coup_tui.fullscreen.screens.replay import ReplayScreen
-from coup_tui.fullscreen.screens.replays import ReplaysScreen
-from coup_tui.fullscreen.screens.stats import StatsScreen
+from coup_tui.fullscreen.screens.saved_games import ReplaysScreen, StatsScreen
 from coup_tui.stats import summary
 from coup_tui.stats.digest import read_digest
 from tests.support.histories import crowded, recorded, shelve, written

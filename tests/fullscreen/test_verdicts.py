@@ -13,8 +13,8 @@ from coup_protocol import Problem, Reason, Verdict
 from coup_protocol.core.records import read_history
 from coup_tui.cli import main
 from coup_tui.fullscreen.screens.replay import ReplayScreen
-from coup_tui.fullscreen.screens.replays import ReplaysScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen
+from coup_tui.fullscreen.screens.saved_games import ReplaysScreen
 from coup_tui.stats.summary import Summary
 from tests.fullscreen.test_results import after
 from tests.support import forged_records

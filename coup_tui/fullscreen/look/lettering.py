@@ -1,6 +1,7 @@
 """Letters three rows tall, for what must be read from across the room."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from coup_tui.fullscreen.look.theme import current
 from coup_tui.text import Line, say
@@ -53,8 +54,13 @@ _DOTS = {
     "►": "#.. ##. ### ##. #..",
     " ": ". . . . .",
 }
-HALVES = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
-"""A cell for two dots, one above the other."""
+_HALVES = {(False, False): " ", (True, False): "▀", (False, True): "▄", (True, True): "█"}
+
+
+def in_blocks(dots: Sequence[str], tone: str) -> list[Line]:
+    """Rows of dots, where `#` is one that shows. A cell holds two, one above the other."""
+    pairs = (zip(*rows, strict=True) for rows in zip(dots[::2], dots[1::2], strict=True))
+    return [say("".join(_HALVES[a == "#", b == "#"] for a, b in row), tone) for row in pairs]
 
 
 def large(line: Line, width: int) -> list[Line] | None:
@@ -68,8 +74,6 @@ def large(line: Line, width: int) -> list[Line] | None:
         if not all(letter in _DOTS for letter in letters):
             return None
         dots = ["".join(f"{_DOTS[c].split()[y]}." for c in letters) for y in range(5)]
-        dots.insert(0, "." * len(dots[0]))
-        for y in range(3):
-            pairs = zip(dots[2 * y], dots[2 * y + 1], strict=True)
-            rows[y] += say("".join(HALVES[up == "#", down == "#"] for up, down in pairs), tone)
+        blocks = in_blocks(["." * len(dots[0]), *dots], tone)
+        rows = [row + more for row, more in zip(rows, blocks, strict=True)]
     return rows if width_of(rows[0]) <= width else None

@@ -6,7 +6,7 @@ from pathlib import Path
 from textual.color import Color
 
 from coup_engine import Character
-from coup_tui.fullscreen.look.lettering import HALVES
+from coup_tui.fullscreen.look.lettering import in_blocks
 from coup_tui.fullscreen.look.theme import DARK, NO_COLOUR, Look
 from coup_tui.text.narration.spans import Line, Span, say
 
@@ -64,22 +64,20 @@ def picture(card: Character, width: int, height: int, dead: bool, look: Look) ->
     tone = card if not dead else "line" if look.palette.true_colour else "muted"
     if look.ascii:
         return [say(row.replace("~", " "), tone) for row in _pictures()[kind][card][:height]]
-    cells = _cropped(_pictures()[kind][card], width, height, look.card_names)
+    dots = _cropped(_pictures()[kind][card], width, height, look.card_names)
     if kind in ("crest", "emblem"):
-        return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in cells]
+        return in_blocks(dots, tone)
     paints = _paints(card, dead, look)
-    return [tuple(_cell(paints.get(a), paints.get(b)) for a, b in row) for row in cells]
+    rows = [list(map(paints.get, row)) for row in dots]
+    return [tuple(map(_cell, *pair)) for pair in zip(rows[::2], rows[1::2], strict=True)]
 
 
-def _cropped(
-    dots: tuple[str, ...], width: int, height: int, card_names: str
-) -> list[list[tuple[str, str]]]:
-    """Rows of (upper, lower) dots. A low card loses the shoulders, then the top of the hat."""
+def _cropped(dots: tuple[str, ...], width: int, height: int, card_names: str) -> list[str]:
+    """A low card loses the shoulders, then the top of the hat."""
     top = int(len(dots) >= 2 * height + 4)
     side = max(len(dots[0]) - width + 1, 0) // 2
     naming = str.maketrans("bl", "sh" if card_names == "duchess" else "h.")
-    kept = [row[side : len(row) - side].translate(naming) for row in dots[top : top + 2 * height]]
-    return [list(zip(*kept[y : y + 2], strict=True)) for y in range(0, len(kept), 2)]
+    return [row[side : len(row) - side].translate(naming) for row in dots[top : top + 2 * height]]
 
 
 def _cell(upper: str | None, lower: str | None) -> Span:

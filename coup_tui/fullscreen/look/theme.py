@@ -79,18 +79,12 @@ class Palette:
         )
 
     def _widget_variables(self, css: dict[str, str]) -> dict[str, str]:
-        """Colours for Textual's own widgets. Without a background of ours, a cursor is reversed."""
-        mark = "bold" if self.true_colour else "bold reverse"
+        """Colours for Textual's own widgets."""
         return {
             "ansi-background": css["table"],
             "ansi-foreground": css["ink"],
             "border": css["gold"],
             "border-blurred": css["line"],
-            "block-cursor-background": css["chosen"],
-            "block-cursor-foreground": css["ink"],
-            "block-cursor-text-style": mark,
-            "block-cursor-blurred-background": css["raised"],
-            "block-cursor-blurred-foreground": css["ink"],
             "input-cursor-background": css["table"],
             "input-cursor-foreground": css["ink"],
             "input-cursor-text-style": "reverse",
@@ -132,9 +126,8 @@ def _true_colour(name: str, column: int, dark: bool) -> Palette:
     colours = {meaning: row[column] for meaning, row in _COLOURS.items()}
     table = Color.parse(colours["table"])
     for card in (*Character, "back"):
-        colours[f"{card}-wash"] = table.blend(
-            Color.parse(colours[card]), 0.16 if dark else 0.24
-        ).hex
+        wash = table.blend(Color.parse(colours[card]), 0.16 if dark else 0.24)
+        colours[f"{card}-wash"] = wash.hex
     return Palette(name, colours, True, dark)
 
 

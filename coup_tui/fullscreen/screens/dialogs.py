@@ -1,7 +1,9 @@
 """Small questions and messages over another screen. Their texts are never read as markup."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
@@ -30,49 +32,36 @@ class Dialog(CoupModal[Result], MenuScreen[Result]):
     """
     FOOT = 0
 
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self.page = page
+
     def compose(self) -> ComposeResult:
         yield Vertical(Menu("dialog", foot=self.FOOT))
 
-    def page(self) -> Page:
-        raise NotImplementedError
-
     def fill(self) -> None:
-        self.menu("dialog").show(self.page())
+        self.menu("dialog").show(self.page)
 
 
 class MessageBox(Dialog[None]):
     def __init__(self, title: str, paragraphs: Sequence[Line], close: str = "") -> None:
-        super().__init__()
-        self._page = Page(
-            title, [Row(say(close or _("OK")), choose=self.dismiss)], [*paragraphs, ()]
-        )
-
-    def page(self) -> Page:
-        return self._page
+        rows = [Row(say(close or _("OK")), choose=self.dismiss)]
+        super().__init__(Page(title, rows, [*paragraphs, ()]))
 
 
 class Confirm(Dialog[bool]):
-    """The cursor starts on "no", so that a stray Enter costs nothing."""
+    """True, or None for "no". The cursor starts there, so that a stray Enter costs nothing."""
 
     def __init__(self, title: str, text: str, yes: str, no: str) -> None:
-        super().__init__()
+        self._agree = partial(self.dismiss, True)
         rows = [
             Row(say(no), key="n", choose=self.escape),
             Row(say(yes), key=pgettext("key for yes", "y"), choose=self._agree),
         ]
-        self._page = Page(title, rows, [*map(say, text.splitlines()), ()])
-
-    def page(self) -> Page:
-        return self._page
+        super().__init__(Page(title, rows, [*map(say, text.splitlines()), ()]))
 
     def hints(self) -> Sequence[Hint]:
         return [Hint("y", "", self._agree)]  # In any language.
-
-    def escape(self) -> None:
-        self.dismiss(False)
-
-    def _agree(self) -> None:
-        self.dismiss(True)
 
 
 class Ask(CoupModal[str], MenuScreen[str]):
@@ -88,28 +77,20 @@ class Ask(CoupModal[str], MenuScreen[str]):
     def __init__(self, question: TextQuestion) -> None:
         super().__init__()
         self._question = question
-        self._input = TextField(question.value, limit=question.limit, secret=question.is_secret)
+        self._input = TextField(question.limit, question.value, question.is_secret)
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="panel active") as panel:
+        with Vertical(classes="panel") as panel:
             panel.border_title = Content(self._question.title)
             yield Static(Content(self._question.text))
             yield self._input
             yield Static(classes="danger")
         yield KeyBar()
 
-    def fill(self) -> None:
-        """Nothing here changes by itself."""
-
     def hints(self) -> Sequence[Hint]:
         return [Hint(_("Enter"), _("OK"), self._submit), Hint(_("Esc"), _("Cancel"), self.escape)]
 
-    def key_escape(self) -> None:
-        self.escape()
-
-    def on_input_submitted(self) -> None:
-        self._submit()
-
+    @on(Input.Submitted)
     def _submit(self) -> None:
         text = clean(self._input.value, self._question.limit)
         if fault := self._question.check(text):
@@ -126,7 +107,7 @@ class TextField(Input):
     )
 
     def __init__(
-        self, value: str = "", *, limit: int, secret: bool = False, placeholder: str = ""
+        self, limit: int, value: str = "", secret: bool = False, placeholder: str = ""
     ) -> None:
         super().__init__(value, placeholder, max_length=limit, password=secret, compact=True)
         self.cursor_blink = False  # An idle screen paints nothing.
@@ -137,22 +118,21 @@ class TextField(Input):
 
 
 class SetUp(Dialog[TableOptions]):
+    """A quick choice of bots and rules for a solo game."""
+
     FOOT = 2
 
     def __init__(self, table: TableOptions) -> None:
-        super().__init__()
-        self._table = table
+        super().__init__(self._page_for(table))
 
-    def page(self) -> Page:
+    def _page_for(self, table: TableOptions) -> Page:
         keys = _("Left and right change a value. Enter starts the game.")
-        rows = solo_rows(self._table, self._change)
-        rows = [row._replace(choose=self._start, help=row.help or keys) for row in rows]
-        rows.append(Row(say(_("Play"), "bold good"), choose=self._start))
+        start = partial(self.dismiss, table)
+        rows = solo_rows(table, self._change)
+        rows = [row._replace(choose=start, help=row.help or keys) for row in rows]
+        rows.append(Row(say(_("Play"), "bold good"), choose=start))
         return Page(_("Set up a game"), rows, corner=say(f"{_('Esc')} {_('Back')}", "muted"))
 
     def _change(self, table: TableOptions) -> None:
-        self._table = table
+        self.page = self._page_for(table)
         self.fill()
-
-    def _start(self) -> None:
-        self.dismiss(self._table)

@@ -17,7 +17,7 @@ from coup_tui.client.option_rows import level_name
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.look.cards import SMALL_CARD, face, portraits
-from coup_tui.fullscreen.look.lettering import HALVES
+from coup_tui.fullscreen.look.lettering import in_blocks
 from coup_tui.fullscreen.menus import Hint, Menu, Page
 from coup_tui.fullscreen.screens.tables import TablesScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
@@ -157,12 +157,12 @@ class HomeScreen(TablesScreen):
         return [Row(say(name), (), key, show, help=text, id=key) for key, show, name, text in rows]
 
     def _open_replays(self) -> None:
-        from coup_tui.fullscreen.screens.replays import ReplaysScreen
+        from coup_tui.fullscreen.screens.saved_games import ReplaysScreen
 
         self.app.push_screen(ReplaysScreen())
 
     def _open_stats(self) -> None:
-        from coup_tui.fullscreen.screens.stats import StatsScreen
+        from coup_tui.fullscreen.screens.saved_games import StatsScreen
 
         self.app.push_screen(StatsScreen())
 
@@ -204,6 +204,8 @@ def _time_ago(seconds: float) -> str:
 
 
 class Banner(Canvas[None]):
+    """The title: a crown on its O, a dagger under it, and portraits around it."""
+
     def draw(self, width: int, height: int) -> Block:
         motto = say(_("Claim anything. Doubt everyone."), "italic muted")
         title = _title()
@@ -222,10 +224,4 @@ def _title() -> list[Line]:
         crown = [centred((), _WIDTH), say(" " * 12 + "\\^^^^^/".ljust(_WIDTH - 12), "contessa")]
         word = [say(_WORD.split()[row].replace(".", " "), "gold") for row in (0, 2, 5, 7, 9)]
         return [*crown, *word, _DAGGER]
-    return [*_in_blocks(_CROWN, "contessa"), *_in_blocks(_WORD, "gold"), _DAGGER]
-
-
-def _in_blocks(picture: str, tone: str) -> list[Line]:
-    dots = picture.split()
-    pairs = (zip(*rows, strict=True) for rows in zip(dots[::2], dots[1::2], strict=True))
-    return [say("".join(HALVES[a == "#", b == "#"] for a, b in row), tone) for row in pairs]
+    return [*in_blocks(_CROWN.split(), "contessa"), *in_blocks(_WORD.split(), "gold"), _DAGGER]

@@ -15,11 +15,9 @@ from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client.lobby import LobbyModel, status, tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.rows import Row
-from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.look.cards import portraits
-from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
+from coup_tui.fullscreen.menus import BetweenGamesScreen, Hint, Menu, Page
 from coup_tui.fullscreen.screens.dialogs import TextField
-from coup_tui.fullscreen.screens.leaving import leave_hint
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.story import Story
@@ -29,13 +27,15 @@ from coup_tui.text.cells import Block, first_that_fits, gap, placed
 _KEYS = {"ready": "r", "bot": "b", "go on": "g", "sit": "s"}
 
 
-class Invitations(NamedTuple):
+class WaysIn(NamedTuple):
     commands: Sequence[str] = ()
     remarks: Sequence[str] = ()
     rules: Rules = Rules()
 
 
-class InvitationPanel(Canvas[Invitations]):
+class Invitation(Canvas[WaysIn]):
+    """How a friend gets to this table and, if there is room, the cards that it plays with."""
+
     def draw(self, width: int, height: int) -> Block:
         rows = self._rows_for(width - 2)
         cards = portraits(self.model.rules, width, height - 3)
@@ -57,15 +57,15 @@ class InvitationPanel(Canvas[Invitations]):
         return rows
 
 
-class LobbyScreen(MenuScreen[Exit]):
+class LobbyScreen(BetweenGamesScreen):
     DEFAULT_CSS = """
     LobbyScreen { align: center middle; }
-    LobbyScreen TopBar { dock: top; height: 1; }
-    LobbyScreen InvitationPanel { height: 1fr; max-height: 19; max-width: 116; }
+    LobbyScreen TopBar { dock: top; }
+    LobbyScreen Invitation { height: 1fr; max-height: 19; max-width: 116; }
     LobbyScreen #panels {
         layout: grid; grid-size: 2; grid-rows: 13 1fr; height: 20; max-width: 116;
     }
-    LobbyScreen.-cramped InvitationPanel { height: 2; }
+    LobbyScreen.-cramped Invitation { height: 2; }
     LobbyScreen.-cramped #panels { height: 1fr; grid-rows: 1fr 6; }
     LobbyScreen.-tall #panels { height: 24; }
     LobbyScreen #panels > * { width: 100%; height: 100%; }
@@ -75,39 +75,29 @@ class LobbyScreen(MenuScreen[Exit]):
     """
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(session)
         self.VERTICAL_BREAKPOINTS = [(0, "-cramped"), (24, "-usual"), (40, "-tall")]
-        self.session = session
         self._model, self._chat = LobbyModel(session, self.app, self.fill), ChatCursor()
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        yield InvitationPanel(Invitations())
+        yield Invitation(WaysIn())
         with Container(id="panels"):
             yield Menu("seats")
             yield Menu("rules", foot=2)
             yield Menu("actions", foot=2)
             yield Story(_("Chat"))
         yield KeyBar()
-        yield TextField(
-            limit=MAX_CHAT, placeholder=_("Your message. Enter sends it, Esc goes back.")
-        )
+        yield TextField(MAX_CHAT, placeholder=_("Your message. Enter sends it, Esc goes back."))
 
     def on_mount(self) -> None:
-        self._unsubscribe = self.session.subscribe(self.show_all)
         self.fill()
         self.set_focus(self.menu("actions"))
-
-    def on_resize(self) -> None:
-        self.show_all()
-
-    def on_unmount(self) -> None:
-        self._unsubscribe()
 
     def fill(self) -> None:
         scene, model = self.session.scene, self._model
         self.query_one(TopBar).show(self._heading())
-        self.query_one(InvitationPanel).show(Invitations(*model.invitations(), scene.lobby.rules))
+        self.query_one(Invitation).show(WaysIn(*model.invitations(), scene.lobby.rules))
         self.menu("seats").show(self._seats())
         note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
         self.menu("rules").show(Page(_("Rules in force"), model.options(), note=note))
@@ -121,7 +111,7 @@ class LobbyScreen(MenuScreen[Exit]):
         if self.session.scene.owns_lobby:
             hints += [Hint("o", _("Set the rules"), self.menu("rules").focus)]
             hints += [Hint("x", _("Remove"), self._remove_pointed)]
-        return [*hints, Hint("t", _("Chat"), self._type), leave_hint(self, self.session)]
+        return [*hints, Hint("t", _("Chat"), self._type), Hint("q", _("Leave"), self.leave)]
 
     def escape(self) -> None:
         self.menu("actions").focus()
@@ -152,18 +142,9 @@ class LobbyScreen(MenuScreen[Exit]):
             seats.point_at(len(self.session.scene.lobby.seated) - 1)
             seats.focus()
 
-    def key_pageup(self) -> None:
-        self.query_one(Story).page(-1)
-
-    def key_pagedown(self) -> None:
-        self.query_one(Story).page(1)
-
     def _type(self) -> None:
         self.add_class("typing")
         self.set_focus(self.query_one(TextField))
-
-    def key_escape(self) -> None:
-        self.escape()
 
     def on_descendant_focus(self) -> None:
         self.set_class(isinstance(self.focused, TextField), "typing")

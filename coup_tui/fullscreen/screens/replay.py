@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from textual import events, on
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.message import Message
 
 from coup_protocol import History, ProtocolError
+from coup_tui.client.seats import shown_seat
 from coup_tui.fullscreen.menus import Hint, MenuScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board
@@ -41,11 +41,6 @@ class _Track(NamedTuple):
 class _Timeline(Canvas[_Track]):
     """The whole game in one row, with a star for each bluff."""
 
-    class Clicked(Message):
-        def __init__(self, place: int) -> None:
-            super().__init__()
-            self.place = place
-
     def draw(self, width: int, height: int) -> Block:
         track, room = self.model, max(width - 2, 1)
 
@@ -59,14 +54,14 @@ class _Timeline(Canvas[_Track]):
         cells[here] = (glyphs.GOLD, "bold gold")
         return [(*gap(1), *cells)]
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         share = (event.x - 1) / max(self.outer_size.width - 3, 1)
-        self.post_message(self.Clicked(round(share * (self.model.length - 1))))
+        await self.run_action(f"screen.go_to({round(share * (self.model.length - 1))})")
 
 
 class ReplayScreen(MenuScreen[None]):
     DEFAULT_CSS = """
-    ReplayScreen TopBar, ReplayScreen _Timeline { height: 1; }
+    ReplayScreen _Timeline { height: 1; }
     ReplayScreen Horizontal { height: 1fr; }
     ReplayScreen Stage { width: 2fr; height: 100%; }
     ReplayScreen Story { width: 3fr; height: 100%; }
@@ -79,8 +74,6 @@ class ReplayScreen(MenuScreen[None]):
         Binding("home", "go_to(0)"),
         Binding("end", "go_to_end"),
         Binding("space", "play"),
-        Binding("pageup", "page(-1)"),
-        Binding("pagedown", "page(1)"),
     ]
 
     def __init__(self, game: Path | History) -> None:
@@ -115,9 +108,6 @@ class ReplayScreen(MenuScreen[None]):
         else:
             self.show_all()
 
-    def on_resize(self) -> None:
-        self.show_all()
-
     def fill(self) -> None:
         steps = self._steps
         if steps is None:
@@ -126,9 +116,13 @@ class ReplayScreen(MenuScreen[None]):
         history, moment = steps.history, steps.moment
         self.query_one(TopBar).show(_heading(steps))
         self._size_board(len(history.players))
-        hands = moment.hands if steps.hands_open else None
+        hands = moment.hands if steps.hands_open else [None] * len(history.players)
         narrator = narrator_of(history)
-        self.query_one(Board).show_game(history.players, moment.state, hands, narrator.has_winner)
+        seats = (
+            shown_seat(player, moment.state, seat, hands[seat], narrator.has_winner)
+            for seat, player in enumerate(history.players)
+        )
+        self.query_one(Board).show(tuple(seats))
         stage, story = self.query_one(Stage), self.query_one(Story)
         stage.show(Highlight())
         stage.show_events(narrator, steps.public_events[-_EVENTS_FOR_THE_STAGE:])
@@ -144,7 +138,7 @@ class ReplayScreen(MenuScreen[None]):
         width, height = self.app.size
         room = min(height - _ROWS_BESIDE_THE_BOARD, height * 3 // 5)
         grid = best_grid(seats, width, room)
-        self.query_one(Board).styles.height = grid.height if grid else Board.least_height(seats)
+        self.query_one(Board).styles.height = grid.height if grid else seats
 
     def hints(self) -> Sequence[Hint]:
         back = Hint("q", _("Back"), self.escape)
@@ -182,18 +176,11 @@ class ReplayScreen(MenuScreen[None]):
             self._steps.skip(self._steps.turns, direction)
             self._set_playing(False)
 
-    def action_page(self, direction: int) -> None:
-        self.query_one(Story).page(direction)
-
     def action_play(self) -> None:
         if self._steps:
             if not self._playing:
                 self._steps.go_to(0 if self._steps.is_at_end else self._steps.place + 1)
             self._set_playing(not self._playing)
-
-    @on(_Timeline.Clicked)
-    def _seek(self, event: _Timeline.Clicked) -> None:
-        self.action_go_to(event.place)
 
     def _next_bluff(self) -> None:
         if steps := self._steps:

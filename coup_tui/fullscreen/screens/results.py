@@ -16,8 +16,7 @@ from coup_tui.client.results import Outcome, Results, Standing
 from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.look import cards
 from coup_tui.fullscreen.look.lettering import large
-from coup_tui.fullscreen.menus import Hint, MenuScreen
-from coup_tui.fullscreen.screens.leaving import leave_hint
+from coup_tui.fullscreen.menus import BetweenGamesScreen, Hint
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
@@ -32,16 +31,15 @@ from coup_tui.text.cells import Block, framed, key_hint, placed, side_by_side, w
 _ROWS_FOR_AWARDS = 5
 _WHOLE_STORY = 1_000_000  # rows
 
-AWARDS_KEY = "a"
+_AWARDS_KEY = "a"
 
 _CARD_SIZES = ((22, 13), (16, 8))
 _LEAST_TEXT_WIDTH = 60
 _MOST_TEXT_WIDTH = 84
 
 
-class ResultsScreen(MenuScreen[Exit]):
+class ResultsScreen(BetweenGamesScreen):
     DEFAULT_CSS = """
-    ResultsScreen TopBar { height: 1; }
     ResultsScreen Horizontal { height: 1fr; }
     ResultsScreen Vertical { width: 45%; max-width: 58; }
     ResultsScreen AwardList { height: 1fr; }
@@ -50,18 +48,16 @@ class ResultsScreen(MenuScreen[Exit]):
     ResultsScreen.awards Scoreboard, ResultsScreen.awards Story { display: none; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(AWARDS_KEY, "toggle_awards"),
+        Binding(_AWARDS_KEY, "toggle_awards"),
         Binding("up", "scroll(-1)"),
         Binding("down", "scroll(1)"),
-        Binding("pageup", "page(-1)"),
-        Binding("pagedown", "page(1)"),
         Binding("home", f"scroll({-_WHOLE_STORY})"),
         Binding("end", f"scroll({_WHOLE_STORY})"),
     ]
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session, self._results = session, Results(session)
+        super().__init__(session)
+        self._results = Results(session)
         self._chat = ChatCursor(session.scene.chat_count)
         self._remark: Line = ()
         self._bluffs_only = self._results.totals.bluffs > 0  # The table wants to know those.
@@ -77,19 +73,12 @@ class ResultsScreen(MenuScreen[Exit]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._unsubscribe = self._session.subscribe(lambda: self.call_next(self.show_all))
         self.call_after_refresh(self._tell_story)
         self.app.run_worker(self._results.add_to_stats, thread=True)
 
-    def on_unmount(self) -> None:
-        self._unsubscribe()
-
-    def on_resize(self) -> None:
-        self.show_all()
-
     def fill(self) -> None:
         self.query_one(TopBar).show(self._heading())
-        rows = self._results.standings(self._session.scene.lobby)
+        rows = self._results.standings(self.session.scene.lobby)
         scoreboard, banner = self.query_one(Scoreboard), self.query_one(WinnerBanner)
         scoreboard.show(rows)
         scoreboard.styles.height = len(rows) + 3
@@ -101,7 +90,7 @@ class ResultsScreen(MenuScreen[Exit]):
 
     def _heading(self) -> Heading:
         """The table's title, until somebody has something to say about the game."""
-        scene = self._session.scene
+        scene = self.session.scene
         for chat in self._chat.take(scene):
             self._remark = ((f"{chat.name} › ", "bold chat"), (chat.text, "chat"))
         if self._remark:
@@ -110,19 +99,17 @@ class ResultsScreen(MenuScreen[Exit]):
         return Heading(say(scene.lobby.title, "bold"), (facts,))
 
     def hints(self) -> Sequence[Hint]:
-        scene = self._session.scene
+        scene, history = self.session.scene, self._results.history
         seated = scene.me is not None and scene.me.seated
         staying = not scene.ended
         story = _("Whole story") if self._bluffs_only else _("Only bluffs")
         return [
             *[Hint("r", _("Rematch"), partial(self.dismiss, Exit.REMATCH))] * (staying and seated),
             *[Hint("b", story, self._toggle_bluffs)] * bool(self._results.totals.bluffs),
-            Hint(
-                "v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(self._results.history))
-            ),
-            *[Hint("t", _("Chat"), self._say)] * (staying and not self._session.is_solo),
+            Hint("v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(history))),
+            *[Hint("t", _("Chat"), self._say)] * (staying and not self.session.is_solo),
             *[Hint("l", _("Lobby"), self.dismiss)] * staying,
-            leave_hint(self, self._session),
+            Hint("q", _("Leave"), self.leave),
         ]
 
     def escape(self) -> None:
@@ -139,13 +126,10 @@ class ResultsScreen(MenuScreen[Exit]):
     def action_scroll(self, rows: int) -> None:
         self.query_one(Story).scroll_rows(rows)
 
-    def action_page(self, direction: int) -> None:
-        self.query_one(Story).page(direction)
-
     async def _say(self) -> None:
         question = TextQuestion(_("Chat"), _("Anything to say for yourself?"), MAX_CHAT)
         if text := await self.app.ask_text(question):
-            self._session.say(text)
+            self.session.say(text)
 
     def _toggle_bluffs(self) -> None:
         if self.has_class("awards"):
@@ -242,9 +226,9 @@ class AwardList(Canvas[Sequence[Award]]):
             body = wrap(say(_("None this time: it was all too quiet."), "muted"), inner)
         more: Line = ()
         if self.is_spread:
-            more = key_hint(AWARDS_KEY, _("Back"))
+            more = key_hint(_AWARDS_KEY, _("Back"))
         elif len(shown) < len(self.model):
-            more = key_hint(AWARDS_KEY, _("See all {count}").format(count=len(self.model)))
+            more = key_hint(_AWARDS_KEY, _("See all {count}").format(count=len(self.model)))
         return framed(body, (width, height), top=(say(_("Awards"), "bold"), ()), bottom=((), more))
 
 

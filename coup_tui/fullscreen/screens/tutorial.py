@@ -98,13 +98,8 @@ class LessonScreen(GameScreen):
     def on_key(self, event: events.Key) -> None:
         """Comes before the game screen's own, which ignores a key that means nothing."""
         key = (event.character or "").lower() if event.is_printable else ""
-        typing = self.focused is not None
-        if (
-            key
-            and not typing
-            and self._command(key) is None
-            and self.controller.index_of(key) is None
-        ):
+        is_known = self._command(key) or key in self.controller.keys
+        if key and not is_known and self.focused is None:  # Only the chat line takes the focus.
             self._nudge()
 
     def _nudge(self) -> None:
@@ -119,18 +114,12 @@ class LessonScreen(GameScreen):
 
 
 class Congratulations(Dialog[bool]):
-    def page(self) -> Page:
-        words = [
-            say(_("That is all of Coup: claim what you like, and doubt what they say.")),
-            (),
-            say(_("At any table, ? shows every action and what blocks it."), "muted"),
-            (),
-        ]
+    def __init__(self) -> None:
+        summary = _("That is all of Coup: claim what you like, and doubt what they say.")
+        tip = _("At any table, ? shows every action and what blocks it.")
+        play = say(_("Play a real game against bots"), "bold")
         rows = [
-            Row(say(_("Play a real game against bots"), "bold"), key="p", choose=self._play),
+            Row(play, key="p", choose=lambda: self.dismiss(True)),
             Row(say(_("Not now")), key="q", choose=self.escape),
         ]
-        return Page(_("You win!"), rows, words)
-
-    def _play(self) -> None:
-        self.dismiss(True)
+        super().__init__(Page(_("You win!"), rows, [say(summary), (), say(tip, "muted"), ()]))

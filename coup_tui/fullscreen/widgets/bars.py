@@ -1,5 +1,6 @@
 """The strips above and below the table, and the coach's."""
 
+from bisect import bisect_right
 from typing import NamedTuple
 
 from textual import events
@@ -21,6 +22,8 @@ class Heading(NamedTuple):
 
 
 class TopBar(Canvas[Heading]):
+    DEFAULT_CSS = "TopBar { height: 1; }"
+
     def __init__(self) -> None:
         super().__init__(Heading())
 
@@ -54,11 +57,8 @@ class KeyBar(Canvas[tuple[tuple[str, str], ...]]):
         return [toned(fit(gap(1) + joined(hints, between), width), "on raised")]
 
     def on_click(self, event: events.Click) -> None:
-        keys = (
-            key for (key, _label), end in zip(self.model, self._ends, strict=False) if event.x < end
-        )
-        if key := next(keys, None):
-            self.post_message(self.Clicked(key))
+        if (index := bisect_right(self._ends, event.x)) < min(len(self.model), len(self._ends)):
+            self.post_message(self.Clicked(self.model[index][0]))
 
 
 class CoachStrip(Canvas[Line]):

@@ -1,16 +1,11 @@
 """The seats around the table, and the player's own."""
 
-from collections.abc import Sequence
-
 from rich.cells import cell_len
 from textual import events
 from textual.geometry import Region
 from textual.message import Message
 
-from coup_engine.cards import Cards
-from coup_engine.state import State
-from coup_protocol.wire.lobby import Player
-from coup_tui.client.seats import ShownSeat, shown_seat
+from coup_tui.client.seats import ShownSeat
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.seats import (
@@ -41,26 +36,10 @@ class Board(Canvas[tuple[ShownSeat, ...]]):
             super().__init__()
             self.seat, self.mouse = seat, mouse
 
-    def __init__(self, *, grand: bool = False, id: str | None = None) -> None:
-        super().__init__((), id=id)
+    def __init__(self, *, grand: bool = False) -> None:
+        super().__init__(())
         self._grand = grand
         self._places: dict[int, Region] = {}
-
-    @staticmethod
-    def least_height(seats: int) -> int:
-        return seats
-
-    def show_game(
-        self,
-        players: Sequence[Player],
-        state: State,
-        hands: Sequence[Cards | None] | None = None,
-        has_winner: bool = True,
-    ) -> None:
-        """Show every seat, with the hands that are given face up."""
-        hands = hands or [None] * len(players)
-        seats = (shown_seat(each, state, i, hands[i], has_winner) for i, each in enumerate(players))
-        self.show(tuple(seats))
 
     def draw(self, width: int, height: int) -> Block:
         if not self.model:

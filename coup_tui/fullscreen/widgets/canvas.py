@@ -71,6 +71,36 @@ class Canvas(Widget, Generic[Model]):
         self._drawn_for = (size, theme.current())
 
 
+class TallCanvas(Canvas[Model]):
+    """Has more rows than it can show."""
+
+    _top = 0
+
+    def scroll_rows(self, count: int) -> None:
+        self._top += count
+        self.redraw()
+
+    def scrolled(self, rows: Block, height: int) -> Block:
+        """The rows from the first that is in sight."""
+        self._top = max(min(self._top, len(rows) - height), 0)
+        return rows[self._top :]
+
+
+class WheelScrolling:
+    """For a widget or a screen: the mouse wheel calls its `scroll_rows`."""
+
+    WHEEL_ROWS = 2
+
+    def scroll_rows(self, count: int) -> None:
+        raise NotImplementedError
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_rows(-self.WHEEL_ROWS)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_rows(self.WHEEL_ROWS)
+
+
 @lru_cache(maxsize=512)
 def _strip(row: Line, width: int, palette: Palette) -> Strip:
     segments = [Segment(text, style_of(palette, tone)) for text, tone in fit(row, width) if text]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from textual import events
+from textual import events, on
 from textual.geometry import Region
 from textual.message import Message
 
@@ -76,7 +76,7 @@ class PromptBox(Canvas[ShownPrompt]):
         )
 
     def _menu(self, width: int, height: int, top: int) -> Block:
-        choices = self.model.prompt.choices
+        choices, keys, cursor = self.model.prompt.choices, self.model.keys, self.model.cursor
         self._places = []
         if not choices:
             return []
@@ -93,20 +93,14 @@ class PromptBox(Canvas[ShownPrompt]):
             left = 2 + first // tall * (wide + 1)
             self._places += [Region(left, top + y, wide, 1) for y in range(len(some))]
             column = [
-                _row(
-                    choice, self.model.keys[first + y], first + y == self.model.cursor, labels, wide
-                )
-                for y, choice in enumerate(some)
+                _row(choice, keys[index], index == cursor, labels, wide)
+                for index, choice in enumerate(some, first)
             ]
             columns.append(column + [gap(wide)] * (tall - len(some)))
         return side_by_side(columns, 1)
 
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        self._point(event)
-
-    def on_click(self, event: events.Click) -> None:
-        self._point(event)
-
+    @on(events.MouseMove)
+    @on(events.Click)
     def _point(self, event: events.MouseEvent) -> None:
         for index, place in enumerate(self._places):
             if place.contains(event.x, event.y):

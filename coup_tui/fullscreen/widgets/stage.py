@@ -33,8 +33,8 @@ class Highlight(NamedTuple):
 
 
 class Stage(Canvas[Highlight]):
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(Highlight(), id=id)
+    def __init__(self) -> None:
+        super().__init__(Highlight())
 
     def show_events(self, narrator: Narrator, events: Iterable[e.Event]) -> None:
         """Go on from what is shown."""

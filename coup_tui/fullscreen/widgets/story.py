@@ -5,14 +5,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from textual import events
-
-from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.fullscreen.widgets.canvas import Canvas, WheelScrolling
 from coup_tui.text import Line, _, say, text_of
 from coup_tui.text.cells import Block, cut, first_that_fits, framed, spread, wrap
 
 _ROWS_FOR_HEADINGS = 8
-_WHEEL_ROWS = 2
 
 
 class _Passage(NamedTuple):
@@ -31,9 +28,9 @@ class StoryOptions(NamedTuple):
 _Place = tuple[int, int]  # A passage, and one of its rows.
 
 
-class Story(Canvas[StoryOptions]):
-    def __init__(self, title: str = "", *, id: str | None = None) -> None:
-        super().__init__(StoryOptions(), id=id)
+class Story(Canvas[StoryOptions], WheelScrolling):
+    def __init__(self, title: str) -> None:
+        super().__init__(StoryOptions())
         self._title = title
         self._passages: list[_Passage] = []
         self._last: _Place | None = None  # The lowest row in sight; None follows the end.
@@ -66,12 +63,6 @@ class Story(Canvas[StoryOptions]):
             self._last = below[count - 1] if len(below) > count else None
         self.redraw()
 
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self.scroll_rows(-_WHEEL_ROWS)
-
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self.scroll_rows(_WHEEL_ROWS)
-
     def draw(self, width: int, height: int) -> Block:
         rows = [row for _place, row in islice(self._upwards(), max(height - 2, 0))]
         more = say(f"↓ {_('PgDn')}", "bold gold") if self._last else ()
@@ -80,7 +71,7 @@ class Story(Canvas[StoryOptions]):
         return framed(
             rows[::-1],
             (width, height),
-            top=(say(self._title, "bold") if self._title else (), more),
+            top=(say(self._title, "bold"), more),
             bottom=(first_that_fits(width - 5, *self.model.footers), ()),
         )
 
@@ -107,7 +98,6 @@ class Story(Canvas[StoryOptions]):
 @lru_cache(maxsize=256)
 def _laid_out(passage: _Passage, width: int) -> Block:
     if passage.heading:
-        return [
-            spread(cut(say(f"{text_of(passage.line)} ", "muted"), width), (), width, ("╌", "line"))
-        ]
+        heading = cut(say(f"{text_of(passage.line)} ", "muted"), width)
+        return [spread(heading, (), width, ("╌", "line"))]
     return wrap(passage.line, width, indent=2)

@@ -5,8 +5,6 @@ from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.geometry import Region
-from textual.widget import Widget
 
 from coup_engine import Move, View
 from coup_protocol import GameScene, Problem, Scene
@@ -23,6 +21,7 @@ from coup_tui.fullscreen.screens.game.keys import KeyedPrompt
 from coup_tui.fullscreen.screens.game.layout import LEAST_HEIGHT, LEAST_WIDTH, lay_out
 from coup_tui.fullscreen.widgets.bars import CoachStrip, Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board, Hand
+from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.prompt import PromptBox, ShownPrompt, TimeLeft
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Story, StoryOptions
@@ -83,8 +82,8 @@ class GameDisplay(CoupScreen[Exit]):
         hidden, solo = self.controller.hidden, self.session.is_solo
         return table_status.commands(self.scene, self.game, hidden, solo)
 
-    def show_coach(self, line: Line | None) -> None:
-        self._coach.show(line or ())
+    def show_coach(self, line: Line) -> None:
+        self._coach.show(line)
 
     def point_at(self, move: Move) -> None:
         self.controller.point_at(move)
@@ -99,6 +98,7 @@ class GameDisplay(CoupScreen[Exit]):
         self.dismiss(Exit.CONTINUE)
 
     def compose(self) -> ComposeResult:
+        """In the order of a `Layout`."""
         yield from (self._top, self._board, self._hand, self._stage, self.story)
         yield from (self._coach, self.box, self._keys)
 
@@ -123,16 +123,7 @@ class GameDisplay(CoupScreen[Exit]):
     def _arrange(self, width: int, height: int) -> None:
         watching = self.game.view.seat is None
         layout = lay_out(width, height, len(self.game.players), watching, self.COACH_ROWS)
-        parts: list[Widget] = [
-            self._board,
-            self._hand,
-            self._stage,
-            self.story,
-            self._coach,
-            self.box,
-        ]
-        bars = (Region(0, 0, width, 1), Region(0, height - 1, width, 1))
-        for widget, region in zip([*parts, self._top, self._keys], (*layout, *bars), strict=True):
+        for widget, region in zip(self.query_children(Canvas), layout, strict=True):
             widget.display = region.height > 0 and region.width > 0
             widget.styles.offset = region.offset
             widget.styles.width, widget.styles.height = region.size
@@ -172,16 +163,11 @@ class GameDisplay(CoupScreen[Exit]):
             self.app.screen.follow(self.controller.prompt.urgent)
 
     def _draw_seats(self) -> None:
-        me, targets, hidden = (
-            self.game.view.seat,
-            self.controller.target_keys,
-            self.controller.hidden,
-        )
+        me, targets = self.game.view.seat, self.controller.target_keys
+        views = table_status.seats(self.scene, self.game, time.monotonic(), self.controller.hidden)
         seats = [
             self._motion.applied(view._replace(key=targets.get(seat, "")), seat != me)
-            for seat, view in enumerate(
-                table_status.seats(self.scene, self.game, time.monotonic(), hidden)
-            )
+            for seat, view in enumerate(views)
         ]
         if me is not None:
             self._hand.show(seats[me])
@@ -189,13 +175,9 @@ class GameDisplay(CoupScreen[Exit]):
         self._board.show(tuple(seats))
 
     def draw_prompt(self) -> None:
-        controller, timer, now = self.controller, self.game.countdown, time.monotonic()
-        time_left = TimeLeft(table_status.seconds_left(timer, now), timer.length) if timer else None
-        self.box.show(
-            ShownPrompt(
-                controller.prompt, controller.keys, controller.cursor, time_left, self._notice
-            )
-        )
+        asked, timer, now = self.controller, self.game.countdown, time.monotonic()
+        left = TimeLeft(table_status.seconds_left(timer, now), timer.length) if timer else None
+        self.box.show(ShownPrompt(asked.prompt, asked.keys, asked.cursor, left, self._notice))
 
     def _set_second(self) -> None:
         """Wake when a number of seconds on the screen changes, if one will."""

@@ -1,7 +1,6 @@
 """The rules and the fairness panel, to read over the table while the game goes on."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,7 +11,7 @@ from coup_tui.client.help import fairness_paragraphs, rules_paragraphs
 from coup_tui.client.prompts.turn import effect
 from coup_tui.fullscreen.screens.base import CoupModal
 from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.fullscreen.widgets.canvas import TallCanvas, WheelScrolling
 from coup_tui.text import Line, _, action_name, card, fill, glyphs, joined, say, text_of
 from coup_tui.text.cells import Block, fit, framed, key_hint, side_by_side, width_of, wrap
 
@@ -20,70 +19,55 @@ Write = Callable[[int], Block]
 """Lays out a page for a width."""
 
 _WIDTH = 88
-
 _BLOCKERS_WIDTH = 11  # where they must go one above the other
 
 
-class _Place(NamedTuple):
-    top: int = 0
-    alert: Line = ()
+class _HelpPanel(TallCanvas[Line]):
+    """Its model is the alert in its bottom edge."""
 
-
-class _Page(Canvas[_Place]):
     def __init__(self, title: str, write: Write) -> None:
-        super().__init__(_Place())
-        self._title, self._write = title, write
-        self._last_top = 0
-
-    def slide(self, rows: int) -> None:
-        self.show(self.model._replace(top=min(max(self.model.top + rows, 0), self._last_top)))
+        super().__init__(())
+        self._title, self.write = title, write
 
     def draw(self, width: int, height: int) -> Block:
-        rows = self._write(width - 4)
-        self._last_top = max(len(rows) - (height - 2), 0)
-        top = min(self.model.top, self._last_top)
-        more = key_hint("↓", _("More")) if top < self._last_top else ()
+        rows = self.scrolled(self.write(width - 4), height - 2)
+        more = key_hint("↓", _("More")) if len(rows) > height - 2 else ()
         hints = joined([more, key_hint(_("Esc"), _("Close"))], say("   "))
         title = say(self._title, "bold gold")
-        return framed(
-            rows[top:], (width, height), "gold", top=(title, ()), bottom=(self.model.alert, hints)
-        )
+        return framed(rows, (width, height), "gold", top=(title, ()), bottom=(self.model, hints))
 
 
-class Overlay(CoupModal[None]):
+class Overlay(CoupModal[None], WheelScrolling):
     """Closed by Esc, Enter, a click, or the key that opened it."""
 
     def __init__(self, title: str, write: Write, key: str) -> None:
         super().__init__()
-        self._page, self._write, self._key = _Page(title, write), write, key
+        self._panel, self._key = _HelpPanel(title, write), key
 
     def compose(self) -> ComposeResult:
-        yield self._page
+        yield self._panel
 
     def follow(self, waited_for: bool) -> None:
         alert = say(_("The game is waiting for you"), "bold reverse gold") if waited_for else ()
-        self._page.model = self._page.model._replace(alert=alert)
-        self._page.redraw()
+        self._panel.model = alert
+        self._panel.redraw()  # Even with the same alert, since the page follows the game too.
+
+    def scroll_rows(self, count: int) -> None:
+        self._panel.scroll_rows(count)
 
     def on_resize(self, event: events.Resize) -> None:
         width = min(event.size.width, _WIDTH)
-        self._page.styles.width = width
-        self._page.styles.height = min(len(self._write(width - 4)) + 2, event.size.height)
+        self._panel.styles.width = width
+        self._panel.styles.height = min(len(self._panel.write(width - 4)) + 2, event.size.height)
 
     def on_key(self, event: events.Key) -> None:
-        page = self._page.outer_size.height - 3
+        page = self._panel.outer_size.height - 3
         steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page, "space": page}
         if event.key in steps:
-            self._page.slide(steps[event.key])
+            self.scroll_rows(steps[event.key])
         elif event.key in ("escape", "enter", "q") or event.character == self._key:
             event.stop()
             self.dismiss()
-
-    def on_mouse_scroll_up(self) -> None:
-        self._page.slide(-2)
-
-    def on_mouse_scroll_down(self) -> None:
-        self._page.slide(2)
 
     def on_click(self) -> None:
         self.dismiss()

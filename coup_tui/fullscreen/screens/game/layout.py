@@ -16,12 +16,14 @@ _SHARES = ((15, 3), (14, 3), (9, 3), (9, 1), (7, 1))
 
 
 class Layout(NamedTuple):
+    top_bar: Region
     board: Region
     hand: Region
     stage: Region
     story: Region
     coach: Region
     prompt: Region
+    key_bar: Region
 
 
 def lay_out(width: int, height: int, seats: int, watching: bool, coach_rows: int = 0) -> Layout:
@@ -30,7 +32,7 @@ def lay_out(width: int, height: int, seats: int, watching: bool, coach_rows: int
     table, prompt = _take_bottom(table, prompt_rows)
     table, coach = _take_bottom(table, coach_rows)
     parts = _for_spectator(table, seats) if watching else _for_player(table, seats - 1, height)
-    return Layout(*parts, coach, prompt)
+    return Layout(Region(0, 0, width, 1), *parts, coach, prompt, Region(0, height - 1, width, 1))
 
 
 def _for_spectator(table: Region, seats: int) -> tuple[Region, Region, Region, Region]:
@@ -45,14 +47,10 @@ def _for_spectator(table: Region, seats: int) -> tuple[Region, Region, Region, R
 def _for_player(table: Region, others: int, height: int) -> tuple[Region, Region, Region, Region]:
     story = NULL_REGION
     if table.width >= _WIDE and height >= _TALL:
-        table, story = table.split_vertical(
-            table.width - min(max(table.width // 3, _STORY_WIDTH), 64)
-        )
-    hand_rows, board_rows = _share(
-        table,
-        others,
-        table.width >= (_HAND_WIDTH + _STAGE_WIDTH if story else _HAND_WIDTH + _STORY_WIDTH),
-    )
+        story_width = min(max(table.width // 3, _STORY_WIDTH), 64)
+        table, story = table.split_vertical(table.width - story_width)
+    beside_hand = _STAGE_WIDTH if story else _STORY_WIDTH
+    hand_rows, board_rows = _share(table, others, table.width >= _HAND_WIDTH + beside_hand)
     board, below = _take_bottom(table, hand_rows if story else table.height - board_rows)
     hand, rest = below.split_vertical(_HAND_WIDTH if hand_rows >= 14 else min(33, below.width // 2))
     if story:

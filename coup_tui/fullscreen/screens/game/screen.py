@@ -31,7 +31,7 @@ class GameScreen(GameDisplay):
     def compose(self) -> ComposeResult:
         yield from super().compose()
         hint = _("Say something: Enter sends it, Esc goes back to the game")
-        self._chat = TextField(limit=MAX_CHAT, placeholder=hint)
+        self._chat = TextField(MAX_CHAT, placeholder=hint)
         yield self._chat
 
     def leave_question(self) -> tuple[str, str]:
@@ -57,11 +57,8 @@ class GameScreen(GameDisplay):
         controller = self.controller
         column = self.box.column_height
         steps = {"up": -1, "down": 1, "left": -column, "right": column, "tab": 1, "shift+tab": -1}
-        index = (
-            controller.cursor
-            if key == "enter" and controller.prompt.choices
-            else controller.index_of(key)
-        )
+        picks_pointed = key == "enter" and controller.prompt.choices
+        index = controller.cursor if picks_pointed else controller.index_of(key)
         command = self._command(key)
         known = key in steps or command is not None
         if not controller.guard.admits(key, when, answers=index is not None, known=known):
@@ -111,9 +108,8 @@ class GameScreen(GameDisplay):
             self.draw_prompt()
 
     def on_board_seat_clicked(self, event: Board.SeatClicked) -> None:
-        self._click(
-            self.controller.index_of(self.controller.target_keys.get(event.seat, "")), event.mouse
-        )
+        key = self.controller.target_keys.get(event.seat, "")
+        self._click(self.controller.index_of(key), event.mouse)
 
     def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:
         if command := self._command(event.key):
