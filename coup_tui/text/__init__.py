@@ -6,21 +6,16 @@ The common words are imported from here. `cells` and `glyphs` are not, because t
 from coup_tui.text.i18n import N_, _, ngettext, pgettext, problem_text
 from coup_tui.text.narration import (
     PRICES,
-    Line,
     Narrator,
     action_name,
     card,
     card_name,
     coins,
-    fill,
-    joined,
     listed,
-    say,
     side_name,
-    text_of,
     the_card,
-    toned,
 )
+from coup_tui.text.spans import Line, fill, joined, say, text_of, toned
 
 __all__ = [
     "N_",

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
-from coup_tui.text.narration.spans import Line, Span, say
+from coup_tui.text.spans import Line, Span, say
 
 Block = Sequence[Line]
 

@@ -7,7 +7,7 @@ from coup_tui.stats.digest import digest_of
 from coup_tui.stats.figures import figures_of
 from coup_tui.stats.open_story import ReplaySteps, only_bluffs, story_of
 from coup_tui.stats.tally import ClaimResult, Tally, claims_of, tallies_of
-from coup_tui.text.narration import text_of
+from coup_tui.text import text_of
 from tests.support.histories import MOVES, written
 
 REFORMATION = """

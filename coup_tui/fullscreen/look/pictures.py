@@ -8,7 +8,7 @@ from textual.color import Color
 from coup_engine import Character
 from coup_tui.fullscreen.look.lettering import in_blocks
 from coup_tui.fullscreen.look.theme import DARK, NO_COLOUR, Look
-from coup_tui.text.narration.spans import Line, Span, say
+from coup_tui.text.spans import Line, Span, say
 
 _PAINTS = {
     "o": "#f2c14e",

@@ -15,9 +15,8 @@ from coup_protocol import History, ProtocolError
 from coup_tui.client.seats import shown_seat
 from coup_tui.fullscreen.menus import Hint, MenuScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
-from coup_tui.fullscreen.widgets.board import Board
+from coup_tui.fullscreen.widgets.board import Board, best_grid
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.fullscreen.widgets.seats import best_grid
 from coup_tui.fullscreen.widgets.stage import Highlight, Stage
 from coup_tui.fullscreen.widgets.story import Story
 from coup_tui.stats import wording

@@ -11,8 +11,8 @@ from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, clean
 from coup_tui.fullscreen.widgets.prompt import details_of
+from coup_tui.text import card_name, text_of
 from coup_tui.text.i18n import _
-from coup_tui.text.narration import card_name, text_of
 from tests.fullscreen.game.seated import SEATS, seated
 from tests.support.open_table import OpenTable
 from tests.support.patching import patch

@@ -13,10 +13,9 @@ from textual.color import Color
 from coup_engine import Character, OpenGame, Rules, Verb
 from coup_engine import events as e
 from coup_tui.fullscreen.look import cards, theme
-from coup_tui.text import cells, glyphs
+from coup_tui.text import Narrator, cells, glyphs, text_of
 from coup_tui.text.glyphs import to_ascii
 from coup_tui.text.i18n import set_language, viewer
-from coup_tui.text.narration import Narrator, text_of
 from tests.support.patching import patch
 
 LINES = st.lists(st.tuples(st.text("ab é小 ", max_size=30), st.sampled_from(["", "gold"]))).map(

@@ -13,7 +13,7 @@ from coup_protocol import Absence, Contact, Countdown, Kind, Problem, Reason
 from coup_tui.client.coach import coach_line
 from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.screens.game import animation
-from coup_tui.text.narration import Narrator, text_of
+from coup_tui.text import Narrator, text_of
 from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, playing, seated
 from tests.support.open_table import OpenTable
 from tests.support.pilot import click_on, see, text, until

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from textual.geometry import NULL_REGION, Region
 
-from coup_tui.fullscreen.widgets.seats import best_grid
+from coup_tui.fullscreen.widgets.board import best_grid
 
 LEAST_WIDTH, LEAST_HEIGHT = 80, 24
 
