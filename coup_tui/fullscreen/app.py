@@ -71,9 +71,9 @@ class CoupApp(App[None], FrontEnd):
             cost = _("This game is kept: you can resume it from the home screen.")
         if not flow.is_in_game:
             answered(True)
-        elif self.screen.id != "quit":  # A second Ctrl+C does not ask again.
+        elif not self.screen.has_class("quit"):  # A second Ctrl+C does not ask again.
             question = Confirm(_("Quit Coup?"), cost, _("Quit"), _("Stay"))
-            question.id = "quit"
+            question.add_class("quit")
             self.push_screen(question, answered)
 
     def apply_settings(self) -> None:

@@ -32,8 +32,6 @@ class CheckedClaim(Struct, frozen=True):
     """A claim, with all that the table could not know when it was made."""
 
     claim: Claim
-    moment: int  # its place in the history
-    turn: int
     hand: Cards | None
     impossible: bool  # every copy of the character lay dead, for all to see
     passed_by: tuple[int, ...] = ()
@@ -68,13 +66,13 @@ def events_of(history: History) -> Iterator[tuple[int, Moment, e.Event]]:
 def claims_of(history: History) -> list[CheckedClaim]:
     checked: list[CheckedClaim] = []
     action = 0  # where in `checked` the latest claim for an action is
-    for index, moment, event in events_of(history):
+    for _, moment, event in events_of(history):
         match event:
             case e.Acted(claim=Claim() as claim):
                 action = len(checked)
-                checked.append(_checked(claim, index, moment))
+                checked.append(_checked(claim, moment))
             case e.Blocked():
-                checked.append(_checked(event.claim, index, moment))
+                checked.append(_checked(event.claim, moment))
             case e.Passed(claim=Claim()):
                 checked[-1] = replace(checked[-1], passed_by=(*checked[-1].passed_by, event.seat))
             case e.Challenged():
@@ -88,11 +86,10 @@ def claims_of(history: History) -> list[CheckedClaim]:
     return checked
 
 
-def _checked(claim: Claim, index: int, moment: Moment) -> CheckedClaim:
+def _checked(claim: Claim, moment: Moment) -> CheckedClaim:
     state = moment.state
     all_dead = state.dead.count(claim.character) == state.rules.copies(len(state.seats))
-    hand = moment.hands[claim.seat]
-    return CheckedClaim(claim, index, state.turn.number, hand, all_dead and not claim.denies)
+    return CheckedClaim(claim, moment.hands[claim.seat], all_dead and not claim.denies)
 
 
 class Tally(Struct, array_like=True, gc=False):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from coup_engine import Character, Rules, Side, Verb
 from coup_engine import events as e
-from coup_engine.moves import actions_for
 from coup_engine.cards import Cards
+from coup_engine.moves import actions_for
 from coup_engine.rules import FORCED_COUP_COINS
 from coup_tui.text import sentences as s
 from coup_tui.text.i18n import N_, _, ngettext, pgettext, viewer

@@ -36,9 +36,8 @@ def label(card: Character, width: int, dead: bool = False) -> Line:
     forms.append(mark + short if dead else short)
     if current().ascii and not dead:
         forms = [name, short]  # A stand-in for the symbol would only look like a slip.
-    return first_that_fits(
-        width, *[say(form, "muted" if dead else f"bold {card}") for form in forms]
-    )
+    tone = "muted" if dead else f"bold {card}"
+    return first_that_fits(width, *[say(form, tone) for form in forms])
 
 
 @lru_cache(maxsize=128)
@@ -51,14 +50,12 @@ def _face(card: Character, width: int, height: int, dead: bool, look: Look) -> B
     blocks = () if dead else first_that_fits(inner, say(_(counter), tone), ())
     footnote = [blocks] if height >= _ROWS_WITH_COUNTER else []
     art = picture(card, inner, rows - len(footnote), dead, look)
+    shown = [*art, *footnote] if art else [label(card, inner, dead)]
+    body = [toned(row, wash) for row in placed(shown, inner, rows)]
     if not art:
-        body = placed([label(card, inner, dead)], inner, rows)
-        return _bordered([toned(row, wash) for row in body], inner, tone)
-    body = placed([*art, *footnote], inner, rows)
+        return _bordered(body, inner, tone)
     caption = say(_("lost"), "muted") if dead else say(_(power).format(**PRICES), tone)
-    return _bordered(
-        [toned(row, wash) for row in body], inner, tone, label(card, inner - 2, dead), caption
-    )
+    return _bordered(body, inner, tone, label(card, inner - 2, dead), caption)
 
 
 def back(width: int, height: int) -> Block:

@@ -122,7 +122,7 @@ def style_of(palette: Palette, tone: str) -> Style:
     return Style.parse(f"{' '.join(attributes)} {front} on {back}")
 
 
-def _true_colour(name: str, column: int, dark: bool) -> Palette:
+def _rgb_palette(name: str, column: int, dark: bool) -> Palette:
     colours = {meaning: row[column] for meaning, row in _COLOURS.items()}
     table = Color.parse(colours["table"])
     for card in (*Character, "back"):
@@ -131,17 +131,15 @@ def _true_colour(name: str, column: int, dark: bool) -> Palette:
     return Palette(name, colours, True, dark)
 
 
-def _terminal_colours(name: str, colours: dict[str, str]) -> Palette:
+def _ansi_palette(name: str, colours: dict[str, str]) -> Palette:
     washes = {f"{card}-wash": "default" for card in (*Character, "back")}
     return Palette(name, colours | washes, False)
 
 
-DARK = _true_colour("coup-dark", 0, dark=True)
-LIGHT = _true_colour("coup-light", 1, dark=False)
-TERMINAL = _terminal_colours(
-    "coup-terminal", {meaning: row[2] for meaning, row in _COLOURS.items()}
-)
-NO_COLOUR = _terminal_colours("coup-plain", dict.fromkeys(_COLOURS, "default"))
+DARK = _rgb_palette("coup-dark", 0, dark=True)
+LIGHT = _rgb_palette("coup-light", 1, dark=False)
+TERMINAL = _ansi_palette("coup-terminal", {meaning: row[2] for meaning, row in _COLOURS.items()})
+NO_COLOUR = _ansi_palette("coup-plain", dict.fromkeys(_COLOURS, "default"))
 
 
 class _AsciiFilter(LineFilter):

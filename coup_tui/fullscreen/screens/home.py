@@ -48,8 +48,8 @@ _WORD = """\
 .##....##...##...##....###..##....###.....
 ..######.....#####......#####....#####....
 """
-_WIDTH = _WORD.index("\n")
-_DAGGER: Line = (("●━━━━━", "back"), ("╋", "gold"), ("━" * (_WIDTH - 11) + "───►", "silver"))
+_TITLE_WIDTH = _WORD.index("\n")
+_DAGGER: Line = (("●━━━━━", "back"), ("╋", "gold"), ("━" * (_TITLE_WIDTH - 11) + "───►", "silver"))
 
 
 class HomeScreen(TablesScreen):
@@ -213,7 +213,7 @@ class Banner(Canvas[None]):
             return placed([(), *title, motto, (), *cards], width, height)
         if height <= len(title):
             return placed([say("C O U P", "bold gold"), motto], width, height)
-        if width >= _WIDTH + 2 * SMALL_CARD[0] + 4:
+        if width >= _TITLE_WIDTH + 2 * SMALL_CARD[0] + 4:
             left, right = (face(c, *SMALL_CARD) for c in (Character.DUKE, Character.ASSASSIN))
             title = side_by_side([left, title, right], 2)
         return placed([*title, motto], width, height)
@@ -221,7 +221,10 @@ class Banner(Canvas[None]):
 
 def _title() -> list[Line]:
     if theme.current().ascii:
-        crown = [centred((), _WIDTH), say(" " * 12 + "\\^^^^^/".ljust(_WIDTH - 12), "contessa")]
+        crown = [
+            centred((), _TITLE_WIDTH),
+            say(" " * 12 + "\\^^^^^/".ljust(_TITLE_WIDTH - 12), "contessa"),
+        ]
         word = [say(_WORD.split()[row].replace(".", " "), "gold") for row in (0, 2, 5, 7, 9)]
         return [*crown, *word, _DAGGER]
     return [*in_blocks(_CROWN.split(), "contessa"), *in_blocks(_WORD.split(), "gold"), _DAGGER]

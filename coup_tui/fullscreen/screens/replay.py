@@ -91,7 +91,7 @@ class ReplayScreen(MenuScreen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._clock = self.set_interval(SECONDS_A_STEP, self._tick, pause=True)
+        self._autoplay = self.set_interval(SECONDS_A_STEP, self._tick, pause=True)
         self.run_worker(self._load())
 
     async def _load(self) -> None:
@@ -143,17 +143,13 @@ class ReplayScreen(MenuScreen[None]):
         back = Hint("q", _("Back"), self.escape)
         if self._steps is None:
             return [back]
-        bluff = [Hint("b", _("Next bluff"), self._next_bluff)]
+        is_open = self._steps.hands_open
         return [
             Hint("←→", _("Step"), partial(self.action_step, 1)),
             Hint("↑↓", _("Turn"), partial(self.action_turn, 1)),
             Hint(_("Space"), _("Pause") if self._playing else _("Play"), self.action_play),
-            *bluff * (self._steps.hands_open and bool(self._steps.bluffs)),
-            Hint(
-                "h",
-                _("Hide hands") if self._steps.hands_open else _("Show hands"),
-                self._toggle_hands,
-            ),
+            *[Hint("b", _("Next bluff"), self._next_bluff)] * bool(is_open and self._steps.bluffs),
+            Hint("h", _("Hide hands") if is_open else _("Show hands"), self._toggle_hands),
             back,
         ]
 
@@ -199,22 +195,20 @@ class ReplayScreen(MenuScreen[None]):
     def _set_playing(self, playing: bool) -> None:
         self._playing = playing and self._steps is not None and not self._steps.is_at_end
         if self._playing:
-            self._clock.reset()
+            self._autoplay.reset()
         else:
-            self._clock.pause()
+            self._autoplay.pause()
         self.show_all()
 
 
 def _heading(steps: ReplaySteps) -> Heading:
-    history, state = steps.history, steps.moment.state
+    history, report, state = steps.history, steps.history.report, steps.moment.state
     dot = say(f" {glyphs.DOT} ", "muted")
-    turn = _("turn {number} of {count}").format(
-        number=state.turn.number, count=history.report.turns
-    )
+    turn = _("turn {number} of {count}").format(number=state.turn.number, count=report.turns)
     reserve = _("Reserve {count}").format(count=state.reserve) * state.rules.reformation
     facts = [say(turn, "bold"), say(reserve, "gold") * bool(reserve)]
     when = say(wording.date_and_time(history.played_at), "muted")
     return Heading(
         joined([say(_("Replay"), "bold"), when], dot),
-        (joined([*facts, wording.badge(history.report.verdict)], dot), joined(facts, dot)),
+        (joined([*facts, wording.badge(report.verdict)], dot), joined(facts, dot)),
     )

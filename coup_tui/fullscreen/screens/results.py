@@ -121,7 +121,6 @@ class ResultsScreen(BetweenGamesScreen):
     def action_toggle_awards(self) -> None:
         """They take the place of the score and the story, so that all of them fit."""
         self.toggle_class("awards")
-        self.query_one(AwardList).is_spread = self.has_class("awards")
 
     def action_scroll(self, rows: int) -> None:
         self.query_one(Story).scroll_rows(rows)
@@ -205,8 +204,6 @@ def _ready(row: Standing) -> Line:
 class AwardList(Canvas[Sequence[Award]]):
     """As many awards as fit, and the key that spreads them over the screen."""
 
-    is_spread = False
-
     async def on_click(self) -> None:
         await self.run_action("screen.toggle_awards")
 
@@ -225,7 +222,7 @@ class AwardList(Canvas[Sequence[Award]]):
         if not self.model:
             body = wrap(say(_("None this time: it was all too quiet."), "muted"), inner)
         more: Line = ()
-        if self.is_spread:
+        if self.screen.has_class("awards"):
             more = key_hint(_AWARDS_KEY, _("Back"))
         elif len(shown) < len(self.model):
             more = key_hint(_AWARDS_KEY, _("See all {count}").format(count=len(self.model)))

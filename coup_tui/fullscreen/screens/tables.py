@@ -52,12 +52,8 @@ class TablesScreen(MenuScreen[None]):
 
     def fill(self) -> None:
         rows = [self._row(number, table) for number, table in enumerate(self._tables, start=1)]
-        empty: list[Line] = [
-            (),
-            say(_("No table yet.")),
-            (),
-            say(_("When a friend hosts one, it appears here by itself."), "muted"),
-        ]
+        advice = say(_("When a friend hosts one, it appears here by itself."), "muted")
+        empty: list[Line] = [(), say(_("No table yet.")), (), advice]
         self.menu("tables").show(Page(_("Tables nearby"), rows, () if rows else empty))
 
     def _row(self, number: int, table: "FoundTable") -> Row:
@@ -92,9 +88,8 @@ class TablesScreen(MenuScreen[None]):
         self._join(self._tables[self.menu("tables").cursor].address, watch=True)
 
     def _join(self, address: Address, watch: bool) -> None:
-        self.go_to_table(
-            partial(joining.join, address=address, watch=watch, passphrase=self._passphrase)
-        )
+        join = partial(joining.join, address=address, watch=watch, passphrase=self._passphrase)
+        self.go_to_table(join)
 
     async def join_by_address(self) -> None:
         if text := await self.app.ask_text(joining.address_question(self._typed_address)):

@@ -83,9 +83,8 @@ def _after(shown: Highlight, event: e.Event, narrator: Narrator) -> Highlight:
     told, who = narrator.tell(event), _who(narrator, event.seat)
     match event:
         case e.TurnBegan():
-            return (
-                Highlight(word=say(_("Your turn"), "gold")) if event.seat == narrator.me else shown
-            )
+            is_mine = event.seat == narrator.me
+            return Highlight(word=say(_("Your turn"), "gold")) if is_mine else shown
         case e.Acted():
             claimed = event.claim.character if event.claim else None
             tone = claimed or ("danger" if event.verb is Verb.COUP else "gold")
@@ -93,9 +92,8 @@ def _after(shown: Highlight, event: e.Event, narrator: Narrator) -> Highlight:
             word = say(card_name(claimed) if claimed and named else action_name(event.verb), tone)
             return Highlight(_who(narrator, event.seat, event.target), word, told, claimed)
         case e.Blocked():
-            return Highlight(
-                who, say(_("Block!"), event.claim.character), told, event.claim.character
-            )
+            claimed = event.claim.character
+            return Highlight(who, say(_("Block!"), claimed), told, claimed)
         case e.Challenged():
             who = _who(narrator, event.seat, event.claim.seat)
             return Highlight(who, say(_("Challenge!"), "gold"), told, event.claim.character)
@@ -104,9 +102,8 @@ def _after(shown: Highlight, event: e.Event, narrator: Narrator) -> Highlight:
         case e.Conceded():
             return Highlight(who, say(_("Caught!"), "danger"), told)
         case e.Lost():
-            return Highlight(
-                who, say(_(_LOSSES[event.cause]), "danger"), told, event.card, dead=True
-            )
+            word = say(_(_LOSSES[event.cause]), "danger")
+            return Highlight(who, word, told, event.card, dead=True)
         case e.Won():
             ending = _("Victory!") if narrator.has_winner else _("The end")
             return Highlight(who, say(ending, "gold"), told)

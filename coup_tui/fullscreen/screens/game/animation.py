@@ -23,6 +23,8 @@ _TURN = (0.7, 0.35, 0.1)  # the width of a card in the first frames of turning o
 
 
 class StoryPace:
+    """Fills the story and the stage a sentence at a time."""
+
     def __init__(self, story: Story, stage: Stage, narrator: Narrator, scene: Scene) -> None:
         self._story, self._stage, self._narrator = story, stage, narrator
         self._feed, self._chat = StoryFeed(narrator, scene), ChatCursor(scene.chat_count)
@@ -69,10 +71,11 @@ class StoryPace:
 
 
 class Motion:
-    """By seat: the frame at which each effect began, and what it shows."""
+    """Brief animation of coins and cards. The numbers are right from the first frame."""
 
     def __init__(self) -> None:
         self._frame = 0
+        # By seat: the frame at which each effect began, and what it shows.
         self._gains: dict[int, tuple[int, int]] = {}
         self._losses: dict[int, int] = {}
         self._proofs: dict[int, tuple[int, Cards]] = {}

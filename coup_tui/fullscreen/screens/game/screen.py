@@ -41,16 +41,11 @@ class GameScreen(GameDisplay):
         key = event.character.lower() if event.character and event.is_printable else event.key
         if key in ("pageup", "pagedown"):
             self.story.page(-1 if key == "pageup" else 1)
-        elif self._chat.display:
-            self._type(event)
-        else:
+        elif not self._chat.display:
             self._press(key, event.time)
-
-    def _type(self, event: events.Key) -> None:
-        """The keys that the chat line left, and those that were read before it had the focus."""
-        if event.key == "escape":
+        elif key == "escape":
             self._close_chat()
-        elif event.character and event.is_printable:
+        elif event.character and event.is_printable:  # Read before the chat line had the focus.
             self._chat.insert_text_at_cursor(event.character)
 
     def _press(self, key: str, when: float) -> None:
