@@ -18,7 +18,7 @@ from coup_tui.client.rows import Row
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.look.cards import SMALL_CARD, face, portraits
 from coup_tui.fullscreen.look.lettering import in_blocks
-from coup_tui.fullscreen.menus import Hint, Menu, Page
+from coup_tui.fullscreen.screens.menus import Hint, Menu, Page
 from coup_tui.fullscreen.screens.tables import TablesScreen
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.canvas import Canvas

@@ -16,8 +16,8 @@ from coup_tui.client.lobby import LobbyModel, status, tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.look.cards import portraits
-from coup_tui.fullscreen.menus import BetweenGamesScreen, Hint, Menu, Page
 from coup_tui.fullscreen.screens.dialogs import TextField
+from coup_tui.fullscreen.screens.menus import BetweenGamesScreen, Hint, Menu, Page
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.story import Story

@@ -13,7 +13,7 @@ from textual.containers import Horizontal
 
 from coup_protocol import History, ProtocolError
 from coup_tui.client.seats import shown_seat
-from coup_tui.fullscreen.menus import Hint, MenuScreen
+from coup_tui.fullscreen.screens.menus import Hint, MenuScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board, best_grid
 from coup_tui.fullscreen.widgets.canvas import Canvas

@@ -16,7 +16,7 @@ from coup_tui.client.results import Outcome, Results, Standing
 from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.look import cards
 from coup_tui.fullscreen.look.lettering import large
-from coup_tui.fullscreen.menus import BetweenGamesScreen, Hint
+from coup_tui.fullscreen.screens.menus import BetweenGamesScreen, Hint
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas

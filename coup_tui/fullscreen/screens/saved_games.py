@@ -14,7 +14,7 @@ from textual.worker import get_current_worker
 from coup_protocol import clean
 from coup_tui.client.rows import Row, cycled
 from coup_tui.fullscreen.look.lettering import large
-from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
+from coup_tui.fullscreen.screens.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import TallCanvas, WheelScrolling
 from coup_tui.stats import sections, wording

@@ -11,7 +11,7 @@ from coup_protocol.net import Address
 from coup_tui.client import joining
 from coup_tui.client.front_end import Task
 from coup_tui.client.rows import Row
-from coup_tui.fullscreen.menus import Hint, Menu, MenuScreen, Page
+from coup_tui.fullscreen.screens.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.text import Line, _, say
 

@@ -7,10 +7,10 @@ from coup_tui.client import joining
 from coup_tui.client.rows import Row
 from coup_tui.client.table_flow import Exit
 from coup_tui.client.table_status import Command
-from coup_tui.fullscreen.menus import Page
 from coup_tui.fullscreen.screens.base import CoupScreen, OneShotTimer
 from coup_tui.fullscreen.screens.dialogs import Dialog
 from coup_tui.fullscreen.screens.game import GameScreen, keys
+from coup_tui.fullscreen.screens.menus import Page
 from coup_tui.text import Line, _, say, toned
 from coup_tui.tutorial.lessons import LESSONS, worded
 from coup_tui.tutorial.session import TutorialSession
