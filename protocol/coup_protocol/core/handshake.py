@@ -31,7 +31,8 @@ def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
     proven = is_signed(greeting.key, "listener", transcript, greeting.proof)
     if not proven or link.key not in (b"", greeting.key):
         raise ProtocolError(Reason.NOT_PROVEN)
-    link.key, confirmation, passphrase = greeting.key, b"", node_state.passphrase
+    link.key, confirmation, lobby = greeting.key, b"", node_state.lobby
+    passphrase = (lobby.passphrase if lobby else "") or config.given_passphrase
     if greeting.locked:
         if not passphrase:
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)

@@ -6,6 +6,7 @@ a host can neither show two logs unnoticed, nor make a player look absent whom t
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from math import inf
 
 from coup_protocol.core.host.sending import LogSender
@@ -26,7 +27,7 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 _LAG = 1.0  # how long the host may take over an entry or an answer, before others are asked
 _SOON = 0.2  # between two reports of progress to a machine that depends on them
 _BATCH_RATE = (8.0, 40)  # of entries to a neighbour, which keeps within its MESSAGE_RATE
-_MOST_AT_ONCE = 600  # likewise. MARK_RATE keeps a host from putting a neighbour further behind.
+_MOST_AT_ONCE = 600  # entries, likewise. MARK_RATE keeps a neighbour from falling further behind.
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Neighbours:
     def __init__(self, node_state: NodeState) -> None:
         self._node_state, self._links = node_state, node_state.links
         self._neighbours: dict[Link, _Neighbour] = {}
-        self._complaint: tuple[Complaint, bytes] | None = None
+        self._sign_complaint = lru_cache(maxsize=1)(partial(sign, node_state.key))
         self._passed_at: dict[bytes, float] = {}  # by answer
         self._relay_notified_at = -inf
 
@@ -82,8 +83,7 @@ class Neighbours:
                 neighbour.log_sender = None
             elif neighbour.log_sender and neighbour.batches.take(node_state.now):
                 busy |= neighbour.log_sender.push()
-        is_relayed = game and game.direct.is_relayed
-        if is_relayed and (message := node_state.next_message()):
+        if game and game.direct.is_relayed and (message := node_state.next_message()):
             self.send_through_guests(message)
             return True
         return busy
@@ -163,19 +163,15 @@ class Neighbours:
         has_caught_up = any(direct.is_relayed or not node_state.lacks(log) for log in with_host)
         direct.is_relayed = can_play and has_caught_up and not is_stopped
         if direct.is_relayed:
-            node_state.host_contact.note(now)
-            if now > node_state.host_contact.lost_at + limits.SILENCE > self._relay_notified_at:
+            node_state.election.note_host(now)
+            if now > node_state.election.lost_host_at + limits.SILENCE > self._relay_notified_at:
                 self._relay_notified_at = now
                 node_state.notify(Problem(Reason.PLAYING_THROUGH_OTHERS))
 
     def _complain(self, game: Replica, role: Role) -> tuple[bytes, ...]:
         """Count the complaints that stand, and return this machine's own."""
-        own: tuple[bytes, ...] = ()
-        if (term := role.wanted_term) is not None:
-            complaint = Complaint(game.id, term)
-            if not self._complaint or self._complaint[0] != complaint:
-                self._complaint = complaint, sign(self._node_state.key, complaint)
-            own = (self._complaint[1],)
+        term = role.wanted_term
+        own = () if term is None else (self._sign_complaint(Complaint(game.id, term)),)
         statuses = (link.status for link in self._neighbours if link.status)
         theirs = (raw for status in statuses for raw in status.complaints[:MOST_COMPLAINTS])
         game.complaints.count((*own, *theirs), game.referee, self._node_state.now)
@@ -218,7 +214,7 @@ class Neighbours:
             is_wanted = game.is_witnessed
         else:
             is_wanted = not (node_state.running_game or role.is_host)
-        since = node_state.now if role.has_host else node_state.host_contact.last_at
+        since = node_state.now if role.has_host else node_state.election.had_host_at
         arrival = Arrival(node_state.now, since, False, link.id)
         try:
             return not is_wanted or node_state.take(frame, arrival)
@@ -237,7 +233,7 @@ class Neighbours:
                     return
                 game.referee.check(signed)
                 game.direct.hold(signed, game.referee)
-            elif neighbour.has_left:  # Only once, or it could flood the host in our name.
+            elif neighbour.has_left:  # One `leave` only, or it could flood the host in our name.
                 return
             else:
                 neighbour.has_left = True

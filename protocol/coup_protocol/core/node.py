@@ -30,14 +30,11 @@ from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
-from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
 from coup_protocol.wire.extensions import AnyFrame, allows
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, TableCard, Timers
 from coup_protocol.wire.messages import Chat
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
-
-_FATAL = (Reason.REWOUND, Reason.RECORD_FULL)
 
 
 class Node:
@@ -62,7 +59,7 @@ class Node:
         listens_at: tuple[str, int] = ("", 0),
     ) -> Self:
         node_state = NodeState(config, now)
-        node_state.listens_at = listens_at
+        node_state.address, node_state.port = listens_at
         if config.wish:
             lobby = lobbies.admit(lobby, node_state.me, config.wish)
         for level in bots:
@@ -90,7 +87,7 @@ class Node:
         Even a former host starts by looking for one: its log may have lost its last entries.
         """
         node_state = NodeState.restored(config, now, saved)
-        node_state.listens_at = listens_at
+        node_state.address, node_state.port = listens_at
         if known:
             node_state.addresses.note(known.machine, known.address, known.port)
         return cls(node_state, Searching(node_state))
@@ -98,8 +95,6 @@ class Node:
     @property
     def scene(self) -> Scene | None:
         """None until the table has let this machine in."""
-        if self._node_state.lobby is None:
-            return None
         return scene_builder.scene_of(self._node_state, self._role, self.ending)
 
     @property
@@ -121,7 +116,8 @@ class Node:
         return self._node_state.timers
 
     def bot_questions(self) -> list[scene_builder.BotQuestion]:
-        return [] if self.ending else scene_builder.bot_questions(self._node_state)
+        game = None if self.ending else self._node_state.running_game
+        return list(scene_builder.bot_questions(self._node_state, game)) if game else []
 
     def history(self) -> History | None:
         """The latest game with open hands, once it has a report."""
@@ -137,7 +133,7 @@ class Node:
 
     def listening(self, address: str, port: int) -> None:
         """From now on, other machines can call this one there."""
-        self._node_state.listens_at = address, port
+        self._node_state.address, self._node_state.port = address, port
 
     def is_open(self, link_id: int) -> bool:
         return self._links.get(link_id) is not None
@@ -196,7 +192,8 @@ class Node:
             with self._handling():
                 self._role.tick()
                 self._neighbours.update(self._role)
-                self._run_timer()
+                if game := self._node_state.running_game:
+                    game.run_timer(now)
 
     def work(self, now: float) -> bool:
         """Read a frame from each link, and make one answer. Returns whether anything was done."""
@@ -230,7 +227,7 @@ class Node:
 
     def ask(self, now: float, request: f.Request | f.Say) -> None:
         self._links.now = now
-        node_state, game = self._node_state, self._node_state.game
+        node_state = self._node_state
         match request:
             case f.StepAway():
                 node_state.autopilot = request.away
@@ -238,7 +235,7 @@ class Node:
                 node_state.consent.agree(request.rules, request.timers)
             case f.Ready():
                 node_state.consent.withdraw(now, node_state.lobby)
-            case f.Sit() if not (request.seated or (game and game.counts_me)):
+            case f.Sit() if not (request.seated or node_state.own_game):
                 node_state.consent.stand_up()
         if not self.ending:
             with self._handling():
@@ -325,24 +322,6 @@ class Node:
             if not self._role.event:
                 self._neighbours.update(self._role)
 
-    def _run_timer(self) -> None:
-        """A seat's own program plays its default move: the host never moves for anybody."""
-        now, game = self._links.now, self._node_state.running_game
-        if game is None:
-            return
-        play, deadlines = game.referee.play, game.deadlines
-        # A log that lacks a step which this machine has answered would let the host ask again,
-        # knowing the answer. One that was merely behind, after a power cut, has caught up by now.
-        if deadlines.time_in_step > limits.SILENCE and not game.seats.can_continue_in(game.referee):
-            raise ProtocolError(Reason.REWOUND)
-        # Seeds wait for the winner's, or a false ending could open them while the game goes on.
-        if play.state.winner is not None:
-            patience = (play.time_allowed or 0) + limits.STALL_SLACK / 2
-            game.seats.waits_for_winner = deadlines.time_in_step < patience
-        countdown = deadlines.countdown(game.referee)
-        if countdown and (now >= countdown.ends or deadlines.am_i_late(game.referee, now)):
-            game.seats.run_out_of_time()
-
     @contextmanager
     def _handling(self) -> Iterator[None]:
         """Around every call to the role: what it raises is dealt with, and what it asks is done."""
@@ -399,8 +378,9 @@ class Node:
         for link in self._links:
             self._links.close(link)
         if not keep_seat:
-            self._node_state.saver.delete()
+            self._node_state.delete_seat_file()
 
 
 def _is_fatal(error: ProtocolError) -> bool:
-    return isinstance(error, HostFoul) or error.problem.reason in _FATAL
+    reason = error.problem.reason
+    return isinstance(error, HostFoul) or reason in (Reason.REWOUND, Reason.RECORD_FULL)

@@ -1,6 +1,6 @@
 """The one place where what a machine knows becomes what its screen and its bots may see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -29,9 +29,10 @@ class BotQuestion(NamedTuple):
     events: Sequence[Event]
 
 
-def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene:
+def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene | None:
     lobby, me = node_state.lobby, node_state.me
-    assert lobby
+    if lobby is None:
+        return None
     own, hosting = lobby.member_at(me), role.is_host and not ending
     if own and node_state.running_game and not role.has_host:  # No host can show it in the lobby.
         lobby = grant(lobby, own, StepAway(node_state.autopilot))
@@ -49,19 +50,14 @@ def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene
     )
 
 
-def bot_questions(node_state: NodeState) -> list[BotQuestion]:
+def bot_questions(node_state: NodeState, game: Replica) -> Iterator[BotQuestion]:
     """What this machine's bots are being asked."""
-    game, questions = node_state.running_game, []
-    for seat in game.seats.secrets if game else ():
-        assert game
-        if game.seats.is_asked(seat) and (level := _level(node_state, game, seat)):
+    for seat in filter(game.seats.is_asked, game.seats.secrets):
+        if level := _level(node_state, game, seat):
             view, name = game.seats.view(seat), game.referee.start.players[seat].name
             assert view.question
             events = game.seats.seat_view(seat).events
-            questions.append(
-                BotQuestion(game.id, seat, view.question.number, name, level, view, events)
-            )
-    return questions
+            yield BotQuestion(game.id, seat, view.question.number, name, level, view, events)
 
 
 def _level(node_state: NodeState, game: Replica, seat: int) -> str | None:
@@ -74,29 +70,24 @@ def _level(node_state: NodeState, game: Replica, seat: int) -> str | None:
 
 
 def _fairness(node_state: NodeState, game: Replica, hosting: bool) -> Fairness:
-    assert node_state.lobby
-    referee, lobby = game.referee, node_state.lobby
+    referee, name_of = game.referee, game.referee.verified.name_of
     old, unreached = [], []
     for key in sorted(node_state.old_copies) if not referee.start.is_witnessed else ():
-        if member := lobby.member_at(key):
+        if member := node_state.joined_lobby.member_at(key):
             old.append(member.name)
         elif key in referee.roster.original_machines:
-            old.append(referee.verified.name_of(key))
+            old.append(name_of(key))
     if game.is_witnessed and not hosting and referee.play.state.turn.number:
         reached = {node_state.me, referee.roster.host, *game.direct.heard_at}
-        unreached = [
-            referee.verified.name_of(k) for k in referee.roster.machines if k not in reached
-        ]
+        unreached = [name_of(key) for key in referee.roster.machines if key not in reached]
     return replace(fairness_of(referee), old_copies=tuple(sorted(old)), unreached=tuple(unreached))
 
 
 def _absences(node_state: NodeState, game: Replica, hosting: bool) -> dict[int, Absence]:
-    """One that only the host cannot reach plays on through the others, and will not be dropped."""
+    """A machine that only the host cannot reach plays on through the others, so is not shown."""
     players, playing_on = game.referee.start.players, set(game.direct.linked)
     if hosting:
-        playing_on.update(
-            key for link in node_state.links if link.status for key in link.status.reaches
-        )
+        playing_on.update(*(link.status.reaches for link in node_state.links if link.status))
     elif game.direct.is_relayed:
         playing_on.add(node_state.me)
     return {

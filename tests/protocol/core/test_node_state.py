@@ -10,7 +10,7 @@ import coup_protocol
 from tests.simulation.world import World
 
 PACKAGE = Path(coup_protocol.__file__).parent
-PARTS = {"election", "host_contact", "consent", "chat", "saver"}
+PARTS = {"election", "consent", "chat"}
 
 
 def attributes_outside(folder):

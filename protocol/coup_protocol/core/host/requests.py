@@ -12,8 +12,7 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
     """The lobby after a member's request. Raises ProtocolError with the reason to refuse it."""
-    lobby = node_state.lobby
-    assert lobby
+    lobby = node_state.joined_lobby
     member = lobby.member_at(asker)
     if member is None:
         raise ProtocolError(Reason.NOT_OWNER)
@@ -55,7 +54,7 @@ def _may_name(node_state: NodeState, asker: bytes, level: str) -> bool:
 
 
 def _set_level(node_state: NodeState, lobby: Lobby, request: f.SetLevel) -> Lobby:
-    """Any other seat is played elsewhere, and stays as it is."""
+    """Only for a bot that this machine runs. Any other seat stays as it is."""
     for bot in lobby.members:
         if bot.id == request.member and bot.added and bot.machine == node_state.me:
             node_state.levels[bot.name] = request.level

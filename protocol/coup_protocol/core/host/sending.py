@@ -18,22 +18,19 @@ _BATCH = 16
 class LogSender:
     """Sends the log to one machine, from where it stands, and no faster than it reads."""
 
-    def __init__(
-        self, node_state: NodeState, link: Link, position: Position, *, whole: bool
-    ) -> None:
-        """Unless `whole`, a game that is over is sent only to a machine that has part of it."""
+    def __init__(self, node_state: NodeState, link: Link, log: Position, *, whole: bool) -> None:
+        """Unless `whole`, a game that is over is sent only if their `log` has part of it."""
         self.link = link
         self._node_state = node_state
-        known = (g for g in (node_state.game, node_state.previous) if g and g.id == position.game)
+        known = (g for g in (node_state.game, node_state.previous) if g and g.id == log.game)
         self._game = next(known, node_state.game)
         self._cursor = 0
         self.goal = node_state.position_for(link)
         if self._game:
-            chain = self._game.referee.chain
-            if self._game.id == position.game:
-                self._cursor = position.length * chain.starts_with(position.length, position.head)
+            if self._game.id == log.game:
+                self._cursor = log.length if self._game.referee.begins_with(log) else 0
             elif not whole and not node_state.running_game:
-                self._cursor, self.goal = len(chain), Position()
+                self._cursor, self.goal = len(self._game.referee.chain), Position()
 
     @property
     def is_done(self) -> bool:

@@ -11,17 +11,7 @@ from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import limits
-from coup_protocol.wire.messages import (
-    Answer,
-    AnyMessage,
-    Back,
-    Gone,
-    HandOver,
-    Missing,
-    Submitted,
-    Witness,
-    WitnessedGone,
-)
+from coup_protocol.wire import messages as m
 from coup_protocol.wire.problems import ProtocolError, Reason
 
 
@@ -37,7 +27,7 @@ class Sequencer:
 
     def submit(self, raw: bytes, sender: bytes) -> None:
         """Chain a guest's message, or raise ProtocolError with the reason to refuse it."""
-        signed, referee = Signed.read(raw, Submitted), self.game.referee
+        signed, referee = Signed.read(raw, m.Submitted), self.game.referee
         if signed.author != sender:
             if not referee.start.is_witnessed:
                 raise ProtocolError(Reason.NOT_THEIR_SEAT, referee.verified.name_of(sender))
@@ -48,7 +38,7 @@ class Sequencer:
             raise ProtocolError(Reason.TOO_LATE)
         referee.check(signed)
         # The larger side may be playing on under a new host, whose log would lack this answer.
-        if referee.roster.is_outnumbered and isinstance(signed.message, Answer):
+        if referee.roster.is_outnumbered and isinstance(signed.message, m.Answer):
             self._held[signed.message.seat] = signed
         else:
             self._chain(raw)
@@ -58,9 +48,9 @@ class Sequencer:
             signed = self.game.referee.roster.read_witness(raw, self.game.id)
             self._witnesses[signed.message.machine, signed.author] = signed
 
-    def chain_own(self, message: Missing | Back | Gone | HandOver) -> None:
+    def chain_own(self, message: m.Missing | m.Back | m.Gone | m.HandOver) -> None:
         raw = sign(self._node_state.key, message)
-        self.game.referee.check(Signed.read(raw, AnyMessage))
+        self.game.referee.check(Signed.read(raw, m.AnyMessage))
         self._chain(raw)
 
     def work(self) -> bool:
@@ -89,24 +79,24 @@ class Sequencer:
                 self.chain_own(message)
         self.going_on_alone &= referee.roster.is_mostly_marked
 
-    def _message_that_drops(self, guest: bytes) -> Gone | None:
+    def _message_that_drops(self, guest: bytes) -> m.Gone | None:
         """None while that takes more witnesses, or a player's choice to go on alone."""
         roster, game = self.game.referee.roster, self.game.id
         if not self.game.referee.start.is_witnessed:
-            return Gone(game, guest) if self.going_on_alone or not roster.is_outnumbered else None
-        current = Witness(game, guest, roster.mark_heads[guest])
+            return m.Gone(game, guest) if self.going_on_alone or not roster.is_outnumbered else None
+        current = m.Witness(game, guest, roster.mark_heads[guest])
         held = (self._witnesses.get((guest, signer)) for signer in roster.machines)
         witnesses = [each for each in held if each and each.message == current]
         if is_majority([roster.host, *(each.author for each in witnesses)], roster.machines):
-            return WitnessedGone(game, guest, tuple(each.raw for each in witnesses))
-        return Gone(game, guest) if self.going_on_alone and roster.is_mostly_marked else None
+            return m.WitnessedGone(game, guest, tuple(each.raw for each in witnesses))
+        return m.Gone(game, guest) if self.going_on_alone and roster.is_mostly_marked else None
 
     def _mark(self, guest: bytes, is_present: bool) -> None:
         referee, game = self.game.referee, self.game.id
         mark = referee.roster.missing.get(guest)
         if not is_present:
             if mark is None or mark.stalling:
-                self.chain_own(Missing(game, guest))
+                self.chain_own(m.Missing(game, guest))
         elif mark and not mark.stalling:
             # A guest that comes and goes must not make this host look as if it flooded the log.
             returns = self._returns.setdefault(guest, Bucket(limits.RETURN_RATE))
@@ -114,13 +104,13 @@ class Sequencer:
                 return
             # Coming back restarts its time once a step, or it could stall for ever by redialling.
             if self._fresh_starts.get(guest, (b"",))[0] == referee.play.after:
-                stalling = Missing(game, guest, stalling=True)
-                self.chain_own(stalling if self._is_late(guest) else Back(game, guest))
+                stalling = m.Missing(game, guest, stalling=True)
+                self.chain_own(stalling if self._is_late(guest) else m.Back(game, guest))
                 return
-            self.chain_own(Back(game, guest))
+            self.chain_own(m.Back(game, guest))
             self._fresh_starts[guest] = referee.play.after, self._node_state.now
         elif mark is None and self._is_late(guest):
-            self.chain_own(Missing(game, guest, stalling=True))
+            self.chain_own(m.Missing(game, guest, stalling=True))
 
     def _is_late(self, guest: bytes) -> bool:
         referee, started = self.game.referee, self.game.deadlines.clock_started
@@ -133,6 +123,5 @@ class Sequencer:
         return self._node_state.now > started + allowed + limits.STALL_SLACK
 
     def _chain(self, message: bytes) -> None:
-        node_state = self._node_state
-        entry = self.game.referee.chain.sign_entry(node_state.key, message)
-        self.game.append(entry, Arrival(node_state.now, node_state.now, live=False))
+        entry = self.game.referee.chain.sign_entry(self._node_state.key, message)
+        self.game.append(entry, Arrival(self._node_state.now, self._node_state.now, live=False))

@@ -46,7 +46,7 @@ class DirectContact:
         step = referee.play.after, referee.roster.term
         self._time_on_hold = self._time_on_hold if step == self._step else 0.0
         has_majority = is_majority({self._me, *in_game}, referee.roster.machines)
-        # It adds up, or a host could hold a step for ever by lifting its marks now and then.
+        # The time adds up, or a host could hold a step for ever by lifting its marks now and then.
         if has_majority and self._deadlines.together_since is None:
             self._time_on_hold += min(now - self._noted_at, limits.HEARTBEAT)
         self._step, self._noted_at = step, now
@@ -108,7 +108,7 @@ class DirectContact:
         # It says that it is outnumbered while most are in reach, or it floods the log with marks.
         if self._time_on_hold > _TIME_TO_CALL or now < self.flooded_at + limits.SILENCE:
             return True
-        # It lets a friend stall. A seat that comes back has its time and grace twice, never thrice.
+        # It lets a friend stall. Even a seat that comes back gets its time and grace only twice.
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace
         return allowed is not None and spent > 3 * (allowed + limits.STALL_SLACK + grace)
 

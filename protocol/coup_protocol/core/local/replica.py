@@ -4,6 +4,7 @@ from contextlib import suppress
 from math import inf
 from typing import NamedTuple
 
+from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.effects import Effect, WriteRecord
 from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, UntrustedEntry, read_entry
 from coup_protocol.core.judge.rulings import Roster, is_majority
@@ -14,12 +15,11 @@ from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.core.local.direct_contact import DirectContact
 from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.scene import Report
-from coup_protocol.crypto.primitives import Entropy, SigningKey
 from coup_protocol.log import record
 from coup_protocol.log.signed import KEY_SIZE, Signed, message_of, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2
-from coup_protocol.wire.lobby import Timers
+from coup_protocol.wire.lobby import Player, Timers
 from coup_protocol.wire.messages import Back, Gone, HandOver, Missing
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -56,23 +56,22 @@ class Replica:
     def __init__(
         self,
         first: bytes,
-        key: SigningKey,
+        config: NodeConfig,
         secret: bytes,
         played_at: float,
-        entropy: Entropy,
         out: list[Effect],
         now: float,
     ) -> None:
+        self._key, self._me, self._out = config.key, config.key.public, out
         self.referee = Referee(first)
-        self.seats = OwnSeats(self.referee, key, secret, entropy, out)
-        self.deadlines = Deadlines(key.public, self.referee, now)
-        self.direct = DirectContact(key.public, self.deadlines, now)
+        self.seats = OwnSeats(self.referee, config, secret, out)
+        self.deadlines = Deadlines(self._me, self.referee, now)
+        self.direct = DirectContact(self._me, self.deadlines, now)
         self.complaints = Complaints()
         self.evidence: tuple[int, bytes] | None = None  # the entry that convicts a host, by index
         self.id = self.referee.start.game
         self.label = record.Label(self.id, played_at, self.seats.own_seat)
-        self.tag = self.id[:4].hex() + key.public[:2].hex()
-        self._key, self._out = key, out
+        self.tag = self.id[:4].hex() + self._me[:2].hex()
         self._rivals: dict[int, Referee] = {}  # other logs on their way, by source
         self._term, self._marks = self.referee.roster.term, Bucket(limits.MARK_RATE)
         self._report: Report | None = None
@@ -86,8 +85,13 @@ class Replica:
         return self._report
 
     @property
+    def winner(self) -> Player | None:
+        seat = self.referee.play.state.winner
+        return None if seat is None else self.referee.start.players[seat]
+
+    @property
     def counts_me(self) -> bool:
-        return not self.referee.is_closed and self._key.public in self.referee.roster.machines
+        return not self.referee.is_closed and self._me in self.referee.roster.machines
 
     @property
     def is_witnessed(self) -> bool:
@@ -154,14 +158,27 @@ class Replica:
         self._write(record.entry_frame(entry))
         self._observe_log(arrival)
 
+    def run_timer(self, now: float) -> None:
+        """A seat's own program plays its default move: the host never moves for anybody."""
+        referee, play, deadlines = self.referee, self.referee.play, self.deadlines
+        # A log that lacks a step which this machine has answered would let the host ask again,
+        # knowing the answer. One that was merely behind, after a power cut, has caught up by now.
+        if deadlines.time_in_step > limits.SILENCE and not self.seats.can_continue_in(referee):
+            raise ProtocolError(Reason.REWOUND)
+        # Seeds wait for the winner's, or a false ending could open them while the game goes on.
+        if play.state.winner is not None:
+            patience = (play.time_allowed or 0) + limits.STALL_SLACK / 2
+            self.seats.waits_for_winner = deadlines.time_in_step < patience
+        countdown = deadlines.countdown(referee)
+        if countdown and (now >= countdown.ends or deadlines.am_i_late(referee, now)):
+            self.seats.run_out_of_time()
+
     def stop(self, problem: Problem, index: int = 0, rival: bytes = b"") -> None:
         """End the game here, and say why in its record."""
         if self._report is None and not self.referee.is_closed:
             self._write(record.note_frame(sign(self._key, record.Objection(problem, index, rival))))
             offence = Offence(index, problem) if rival else None
-            self._report = report_of(
-                self.referee, offence, stopped=problem, keeper=self._key.public
-            )
+            self._report = report_of(self.referee, offence, stopped=problem, keeper=self._me)
 
     def _observe_log(self, arrival: Arrival) -> None:
         if self.referee.roster.term != self._term:  # A new host is not to blame for the last one.
@@ -205,13 +222,13 @@ class Replica:
         left = self.deadlines.grace_left(gone.machine, arrival.now)
         is_hasty = arrival.live and left > _LARGEST_DELAY
         if not referee.start.is_witnessed:
-            was_here = gone.machine == self._key.public and self.deadlines.was_falsely_marked
+            was_here = gone.machine == self._me and self.deadlines.was_falsely_marked
             if is_hasty or (arrival.live and was_here):
                 names = map(referee.verified.name_of, (roster.host, gone.machine))
                 raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
         elif self.counts_me and type(gone) is Gone:
-            # No witnesses, though most are in reach. This machine could not prove that, and if it
-            # stopped it would be dropped too, so it only refuses the entry.
+            # A drop with no witnesses is false while most are in reach. This machine cannot prove
+            # that, and if it stopped it would be dropped too, so it only refuses the entry.
             is_false = is_hasty or (left <= 0 and self.has_majority(arrival.now))
             if is_false:
                 raise UntrustedEntry(len(referee.chain))

@@ -8,11 +8,12 @@ from coup_engine.operations import MoversOperation
 from coup_engine.questions import Question
 from coup_engine.state import State
 from coup_engine.view import View
+from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.effects import Effect, Notify, SaveSent
 from coup_protocol.core.judge.play import Play, SeatView
 from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.saved import Anchor, Sent
-from coup_protocol.crypto.primitives import Entropy, SigningKey, digest
+from coup_protocol.crypto.primitives import digest
 from coup_protocol.dealer import Secrets
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire.messages import AnchoredLeave, Answer, Leave
@@ -26,14 +27,14 @@ class OwnSeats:
     """
 
     def __init__(
-        self, referee: Referee, key: SigningKey, secret: bytes, entropy: Entropy, out: list[Effect]
+        self, referee: Referee, config: NodeConfig, secret: bytes, out: list[Effect]
     ) -> None:
         self.secret = secret
         self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
         self.may_open_seeds: bool | None = None  # the player's answer, when asked after a drop
         self.waits_for_winner = True  # before it opens its seeds
         self._latest: tuple[bytes, Anchor] | None = None  # the step and anchor of its last answer
-        self._key, self._entropy, self._out = key, entropy, out
+        self._key, self._entropy, self._out = config.key, config.entropy, out
         # A question is decided once. If it came back in a new step and were answered another way,
         # a host that kept the first answer to itself would have seen two cards for one.
         self._decisions: dict[tuple[int, bytes], Move] = {}  # by seat and topic
@@ -41,7 +42,7 @@ class OwnSeats:
         start = referee.start
         self.secrets = {
             seat: Secrets(start.game, seat, self._derive("seed", seat), self._derive("lot", seat))
-            for seat in start.seats_of(key.public)
+            for seat in start.seats_of(self._key.public)
         }
         own = (seat for seat in self.secrets if not start.players[seat].added)
         self.own_seat = next(own, None)
@@ -50,10 +51,8 @@ class OwnSeats:
     def use_log(self, referee: Referee) -> None:
         """Start on a log, or on the one that has replaced it in a hand-over."""
         self._referee = referee
-        self._views: dict[int | None, SeatView] = {
-            seat: SeatView(secrets) for seat, secrets in self.secrets.items()
-        }
-        self._views.setdefault(self.own_seat, SeatView())
+        self._views = {self.own_seat: SeatView()}  # A machine with no player sees as a spectator.
+        self._views.update({seat: SeatView(secrets) for seat, secrets in self.secrets.items()})
         self._seen = 0  # of the referee's changes
         self._submitted: set[tuple[int, bytes]] = set()  # to the present host, by seat and step
         self._seed_checked: set[int] = set()
@@ -76,12 +75,7 @@ class OwnSeats:
     def restore(self, saved: Iterable[Sent]) -> None:
         """Load the saved answers, so that no step gets a second one after a crash."""
         for sent in saved:
-            answer: Answer = Signed.read(sent.message, Answer).message
-            self.sent[answer.seat, answer.after] = sent
-            self._latest = answer.after, sent.anchor
-            if sent.choice:
-                self._decisions[answer.seat, sent.topic] = sent.choice
-                self._note_exposure(answer, sent.topic)
+            self._remember(Signed.read(sent.message, Answer).message, sent)
 
     def can_continue_in(self, referee: Referee) -> bool:
         """Whether the log holds all that this machine has answered, or awaits its last answer.
@@ -236,26 +230,27 @@ class OwnSeats:
     def _sign(self, answer: Answer) -> None:
         state, anchor = self._play.state, Anchor(*self._referee.last_cause(self._key.public))
         sent = Sent(sign(self._key, answer), anchor, _topic(state), self._decision(answer.seat))
-        self.sent[answer.seat, answer.after] = sent
-        self._latest = answer.after, anchor
         self._out.append(SaveSent(sent))
-        self._note_exposure(answer, sent.topic)
+        self._remember(answer, sent)
 
-    def _note_exposure(self, answer: Answer, topic: bytes) -> None:
-        number = topic.partition(b" ")[0]
-        if _shows_card(answer.move) and answer.seat == self.own_seat and number.isdigit():
-            self._exposed = int(number), answer.after
+    def _remember(self, answer: Answer, sent: Sent) -> None:
+        self.sent[answer.seat, answer.after] = sent
+        self._latest = answer.after, sent.anchor
+        if sent.choice:
+            self._decisions[answer.seat, sent.topic] = sent.choice
+            number = sent.topic.partition(b" ")[0]
+            if _shows_card(answer.move) and answer.seat == self.own_seat and number.isdigit():
+                self._exposed = int(number), answer.after
 
     def _warn_of_exposed_card(self) -> None:
-        """Warn the player if the host got a card and its question fell, as it can in version 1."""
+        """In version 1 a host can see the card in an answer, and then cancel its question."""
         if self._exposed is None:
             return
         (number, after), state = self._exposed, self._play.state
+        pending = (step.number for step in state.steps if isinstance(step, Question))
         if (self.own_seat, after) in self._referee.answered_at or state.winner is not None:
             self._exposed = None
-        elif number <= state.asked and not any(
-            isinstance(step, Question) and step.number == number for step in state.steps
-        ):
+        elif number <= state.asked and number not in pending:
             self._exposed = None
             self._out.append(Notify(Problem(Reason.CARD_MAY_BE_SEEN)))
 

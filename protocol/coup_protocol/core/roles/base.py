@@ -39,6 +39,7 @@ class Role:
         self.event: RoleEvent | None = None
         self.host_link: Link | None = None
         self.is_host = False
+        self.has_host = False  # it is the host, or has caught up with it on a link of its own
 
     @property
     def contact(self) -> Contact:
@@ -54,18 +55,11 @@ class Role:
         game, now = self.node_state.running_game, self.node_state.now
         if not game:
             return False
-        roster = game.referee.roster
-        if self.contact is Contact.OUTNUMBERED:
-            return all(game.deadlines.grace_is_over(key, now) for key in roster.away)
+        roster, is_outnumbered = game.referee.roster, self.contact is Contact.OUTNUMBERED
         lacks_witnesses = game.referee.start.is_witnessed and roster.is_mostly_marked
-        return lacks_witnesses and all(
-            game.deadlines.grace_is_over(key, now) for key in roster.missing
-        )
-
-    @property
-    def has_host(self) -> bool:
-        """Whether this machine is the host, or has caught up with it on a link of its own."""
-        return False
+        others = roster.away if is_outnumbered else roster.missing
+        is_over = (game.deadlines.grace_is_over(key, now) for key in others)
+        return (is_outnumbered or lacks_witnesses) and all(is_over)
 
     @property
     def wanted_term(self) -> int | None:

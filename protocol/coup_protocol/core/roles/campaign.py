@@ -14,7 +14,6 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
-from coup_protocol.wire.frames import Canvass
 from coup_protocol.wire.messages import HandOver, Vote
 from coup_protocol.wire.problems import ProtocolError, Reason
 
@@ -28,11 +27,10 @@ _TIME_TO_WIN = 5.0  # that the candidate of a term has
 
 def cast_vote(node_state: NodeState, canvass: f.Canvass, link: Link | None = None) -> bytes:
     """Promise the term, on disk first, and sign for the candidate on that link, or for oneself."""
-    assert node_state.lobby
     node_state.promise(canvass.term)
     candidate = link.key if link else node_state.me
     position = node_state.position_for(link) if link else node_state.position
-    vote = Vote(node_state.lobby.table, canvass.term, candidate, position, canvass.alone)
+    vote = Vote(node_state.joined_lobby.table, canvass.term, candidate, position, canvass.alone)
     return sign(node_state.key, vote)
 
 
@@ -52,14 +50,13 @@ class Campaign:
             node_state.links.send(link, canvass)
 
     def count(self, link: Link, ballot: f.Ballot) -> None:
-        node_state = self._node_state
-        assert node_state.lobby
+        node_state, table = self._node_state, self._node_state.joined_lobby.table
         if link not in self._undecided or self._source:
             return
         # The hand-over quotes each vote, and a padded one would make it too large for the log.
         if 0 < len(ballot.vote) <= limits.MAX_VOTE:
             try:
-                signed = read_vote(ballot.vote, node_state.lobby.table, self.term, node_state.me)
+                signed = read_vote(ballot.vote, table, self.term, node_state.me)
             except ProtocolError:
                 return  # It may be for an earlier try.
             vote, game = signed.message, node_state.witnessed_game
@@ -75,7 +72,7 @@ class Campaign:
         if link is not self._source:
             return True
         self._deadline = node_state.now + limits.SILENCE
-        arrival = Arrival(node_state.now, node_state.host_contact.last_at, False, link.id)
+        arrival = Arrival(node_state.now, node_state.election.had_host_at, False, link.id)
         try:
             return node_state.take(frame, arrival)
         except UntrustedEntry:
@@ -116,9 +113,8 @@ class Campaign:
 
     def _needs_log_of(self, voter: Link) -> bool:
         """A game that was over before this machine came is of no use to it."""
-        node_state, rank = self._node_state, self._rank(voter)
-        assert node_state.lobby
-        is_past = rank[0] <= node_state.lobby.games and not node_state.lobby.playing
+        node_state, lobby, rank = self._node_state, self._node_state.joined_lobby, self._rank(voter)
+        is_past = rank[0] <= lobby.games and not lobby.playing
         return rank > node_state.position.rank and not (is_past and not node_state.running_game)
 
     def _has_enough_votes(self, links: Iterable[Link]) -> bool:
@@ -160,14 +156,14 @@ class CandidatesByWaiting:
         self._highest_term = 0
         self._voted_at: dict[bytes, float] = {}  # by candidate
 
-    def is_vote_due(self, candidate: bytes, canvass: Canvass) -> bool:
+    def is_vote_due(self, candidate: bytes, canvass: f.Canvass) -> bool:
         """A vote waits, so that no machine becomes the host merely by asking first."""
         order = self._node_state.electorate
         earlier = order[: order.index(candidate)] if candidate in order else ()
         ahead = [key for key in earlier if self._redial.may_answer(key)]
         return canvass.alone or self._node_state.now >= self._began + PATIENCE * len(ahead)
 
-    def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
+    def may_stand(self, candidate: bytes, canvass: f.Canvass) -> bool:
         """Not again at once, or one could win every election and never take up the role."""
         return self._node_state.now >= self._voted_at.get(candidate, -inf) + _BETWEEN_TRIES
 
@@ -197,13 +193,12 @@ class CandidatesByWaiting:
             self.note_term(voter.join.promised if voter.join else 0)
         term = max(self._highest_term, election.promised, node_state.term, node_state.least_term)
         self._not_before = node_state.now + _BETWEEN_TRIES + PATIENCE
-        return Campaign(node_state, Canvass(term + 1, alone), voters)
+        return Campaign(node_state, f.Canvass(term + 1, alone), voters)
 
     def _known_to_be_away(self) -> set[bytes]:
-        assert self._node_state.lobby
         if game := self._node_state.running_game:
             return {game.referee.roster.host, *game.referee.roster.away}
-        return {self._node_state.lobby.host}
+        return {self._node_state.joined_lobby.host}
 
 
 class CandidatesByTerm:
@@ -223,17 +218,17 @@ class CandidatesByTerm:
         terms = range(first, first + len(referee.roster.original_machines))
         return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
 
-    def is_vote_due(self, candidate: bytes, canvass: Canvass) -> bool:
+    def is_vote_due(self, candidate: bytes, canvass: f.Canvass) -> bool:
         return self._all_have_stopped()
 
-    def may_stand(self, candidate: bytes, canvass: Canvass) -> bool:
+    def may_stand(self, candidate: bytes, canvass: f.Canvass) -> bool:
         """Only the machine whose turn it is, or a cheat could take the role by asking first."""
         is_next = canvass.term == self._game.complaints.term
         return is_next and candidate == candidate_of(canvass.term, self._game.referee)
 
     def stand_if_due(self) -> Campaign | None:
         node_state, me, complaints = self._node_state, self._node_state.me, self._game.complaints
-        canvass, electorate = Canvass(complaints.term), node_state.electorate
+        canvass, electorate = f.Canvass(complaints.term), node_state.electorate
         is_new = canvass.term > max(node_state.election.promised, node_state.term)
         if not (is_new and self.may_stand(me, canvass)):
             return None

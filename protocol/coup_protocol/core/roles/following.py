@@ -53,7 +53,6 @@ class Following(Role):
         self._redial = Redial(node_state, _RETRY)
         self._lobby = welcome.lobby  # believed only once the log names its sender as the host
         self._goal = welcome.position
-        self._caught_up = False
         self._deadline = node_state.now + 2 * limits.SILENCE  # for catching up
         self._last_entry = b"", -1
         self._submitted = b""
@@ -62,13 +61,9 @@ class Following(Role):
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
         # While the lobby keeps a player's seat, it can neither miss a game nor lose its name.
-        is_late = node_state.now - node_state.host_contact.last_at >= node_state.seat_kept_for
+        is_late = node_state.now - node_state.election.had_host_at >= node_state.seat_kept_for
         self._is_newcomer = is_late or node_state.lobby is None
         node_state.consent.note_welcome(welcome.lobby, is_newcomer=self._is_newcomer)
-
-    @property
-    def has_host(self) -> bool:
-        return self._caught_up
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if link is not self._host:
@@ -78,7 +73,7 @@ class Following(Role):
                 return self._take(frame, arrived)
             case f.News() if (frame.lobby.table, frame.lobby.host) == (self._lobby.table, link.key):
                 self._adopt(frame.lobby)
-            case f.Say() if self._caught_up and (lobby := self.node_state.lobby):
+            case f.Say() if self.has_host and (lobby := self.node_state.lobby):
                 with suppress(ProtocolError):  # Its author may have left since.
                     self.node_state.chat.add(frame.chat, lobby)
             case f.Refusal() if frame.problem.reason is not Reason.TOO_LATE:
@@ -88,20 +83,19 @@ class Following(Role):
         return True
 
     def work(self) -> bool:
-        game = self.node_state.running_game
-        message = self.node_state.next_message() if self._caught_up else None
-        if game and message:
+        message = self.node_state.next_message() if self.has_host else None
+        if message and (game := self.node_state.game):
             self.ask(f.Submit(message))
             self._unchained = game.referee.play.after, self.node_state.now
         return bool(message)
 
     def tick(self) -> None:
-        game, now = self.node_state.game, self.node_state.now
+        game, now = self.node_state.own_game, self.node_state.now
         self._call_the_others()
-        if not self._caught_up:
+        if not self.has_host:
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
                 self._distrust()
-        elif game and game.counts_me and not self._host.inbox:
+        elif game and not self._host.inbox:
             self._warn_if_answer_is_held_back(game)
             self._testify(game)
             # A stalling host is replaced by a majority's complaints. Where there can be none, as
@@ -116,12 +110,12 @@ class Following(Role):
         node_state, game = self.node_state, self.node_state.running_game
         if self.event:
             return
-        is_replaced = self._caught_up and game and game.referee.roster.host != self._host.key
-        term = node_state.term if self._caught_up else self._lobby.term
-        is_refuted = not self._caught_up and node_state.refutes_welcome(self._host.key, self._goal)
+        is_replaced = self.has_host and game and game.referee.roster.host != self._host.key
+        term = node_state.term if self.has_host else self._lobby.term
+        is_refuted = not self.has_host and node_state.refutes_welcome(self._host.key, self._goal)
         if is_replaced or is_refuted or term < node_state.least_term:
             self._hang_up()
-        elif not self._caught_up:
+        elif not self.has_host:
             self.check_progress()
 
     def ask(self, request: f.Request | f.Say | f.Submit) -> None:
@@ -130,7 +124,7 @@ class Following(Role):
         self.links.send(self._host, request)
 
     def leave(self, *, trusting: bool = True) -> None:
-        if (game := self.node_state.game) and game.counts_me:
+        if game := self.node_state.own_game:
             self.links.send(self._host, f.Submit(game.seats.sign_leave(trusting=trusting)))
         self.links.send(self._host, f.Quit())
 
@@ -138,25 +132,25 @@ class Following(Role):
         if link is not self._host:
             return
         is_final = problem and problem.reason in reported_problems.FINAL
-        if is_final and self._caught_up and not self._reaches_other_guests:
+        if is_final and self.has_host and not self._reaches_other_guests:
             self.event = Stopped(problem)
         elif self.node_state.lobby is None:
             self.event = Stopped(problem or Problem(Reason.TABLE_LOST))
         else:
-            if self._caught_up:
-                self.node_state.host_contact.note(link.heard)
-                self.node_state.host_contact.note_loss(self.node_state.now)
+            if self.has_host:
+                self.node_state.election.note_host(link.heard)
+                self.node_state.election.note_host_lost()
             self.event = HostLost()
 
     @property
     def _reaches_other_guests(self) -> bool:
-        """If so, it ignores a final farewell, by which a host could send it away and drop it."""
+        """If so, no farewell is final, or a host could send this machine away and then drop it."""
         game = self.node_state.witnessed_game
         return bool(game and game.direct.linked - {self._host.key})
 
     def _arrival(self, arrived: float) -> Arrival:
-        since = arrived if self._caught_up else self.node_state.host_contact.last_at
-        return Arrival(self.node_state.now, since, self._caught_up, self._host.id)
+        since = arrived if self.has_host else self.node_state.election.had_host_at
+        return Arrival(self.node_state.now, since, self.has_host, self._host.id)
 
     def _take(self, frame: f.Entry, arrived: float) -> bool:
         node_state, before = self.node_state, self.node_state.game
@@ -166,7 +160,7 @@ class Following(Role):
         try:
             taken = node_state.take(frame, self._arrival(arrived), from_host=True)
         except UntrustedEntry:
-            if self._caught_up and (game := node_state.running_game) and not game.is_witnessed:
+            if self.has_host and (game := node_state.running_game) and not game.is_witnessed:
                 name = game.referee.verified.name_of(self._host.key)
                 raise HostFoul(Reason.HOST_FORKED, name) from None
             self._distrust()
@@ -192,7 +186,7 @@ class Following(Role):
                 return
             game.seats.resend()
             node_state.consent.note_start(game.referee.start)
-        self._caught_up = True
+        self.has_host = True
         node_state.addresses.note(self._host.key, self._host.address, self._host.port)
         was_here, lobby = node_state.lobby is not None, self._lobby
         self._adopt(lobby)
@@ -202,14 +196,13 @@ class Following(Role):
     def _adopt(self, lobby: Lobby) -> None:
         node_state, self._lobby = self.node_state, lobby
         # This machine may be the next host, and would be blamed for a false lobby that it kept.
-        is_false = not is_sound(lobby) or self._renames_somebody(lobby)
-        if is_false and node_state.lobby and node_state.witnessed_game:
+        if not is_sound(lobby) or self._renames_somebody(lobby):
+            if not (node_state.lobby and node_state.witnessed_game):
+                self._distrust()
+                return
             # The game needs no lobby, and the fault may be an earlier host's.
-            is_false = False
             lobby = replace(node_state.lobby, host=lobby.host, term=node_state.term)
-        if is_false:
-            self._distrust()
-        elif self._caught_up:
+        if self.has_host:
             if node_state.lobby is None:
                 node_state.consent.sit_down(lobby)
             node_state.lobby, self._is_newcomer = lobby, False

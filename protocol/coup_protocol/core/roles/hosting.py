@@ -1,7 +1,5 @@
 """The role of the host: it keeps the lobby, starts games, and passes the log round."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from coup_protocol.core.host import requests
@@ -30,8 +28,8 @@ class Hosting(Role):
         self._away_since: dict[bytes, float] = {}
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(node_state, node_state.game) if node_state.game else None
-        self.is_host = True
-        node_state.host_contact.note(node_state.now)
+        self.is_host = self.has_host = True
+        node_state.election.note_host(node_state.now)
         self._unconfirmed: set[bytes] = set()  # members that it has from an earlier host
         self._follow_the_game()
         if self._lobby.host != node_state.me:
@@ -46,16 +44,11 @@ class Hosting(Role):
 
     @property
     def _lobby(self) -> Lobby:
-        assert self.node_state.lobby
-        return self.node_state.lobby
+        return self.node_state.joined_lobby
 
     @_lobby.setter
     def _lobby(self, lobby: Lobby) -> None:
         self.node_state.lobby = lobby
-
-    @property
-    def has_host(self) -> bool:
-        return True
 
     def review(self) -> None:
         game, me = self.node_state.witnessed_game, self.node_state.me
@@ -120,7 +113,7 @@ class Hosting(Role):
         if self.grace_is_over and not (node_state.has_player(here) or node_state.config.is_server):
             self._close(Reason.OUTNUMBERED)
         elif is_majority(present, node_state.electorate):
-            node_state.host_contact.note(node_state.now)
+            node_state.election.note_host(node_state.now)
             self._redial.hang_up()
         else:  # The others may have chosen a new host by now.
             self._redial.keep_calling([key for key in node_state.electorate if key not in present])
@@ -185,7 +178,7 @@ class Hosting(Role):
         self._update_members()
         self.links.send(link, f.Welcome(self._lobby, sender.goal))
         if node_state.old_copies:
-            self._name_old_copies([link])
+            self._name_old_copies(link)
 
     def _can_serve(self, link: Link, promised: int) -> bool:
         """For a caller that has voted in a later term, and will sign nothing in this one."""
@@ -204,7 +197,7 @@ class Hosting(Role):
             self.links.close(link)
         return False
 
-    def _name_old_copies(self, links: Iterable[Link]) -> None:
+    def _name_old_copies(self, *links: Link) -> None:
         self.links.send_to_all(links, OldCopies(tuple(sorted(self.node_state.old_copies))))
 
     def _serve(self, asker: bytes, request: f.Request | f.Say) -> None:
@@ -246,17 +239,13 @@ class Hosting(Role):
             self._followers.broadcast(f.News(self._lobby))
 
     def _follow_the_game(self) -> None:
-        game, lobby = self.node_state.game, self._lobby
-        if game:  # A new host's lobby may be older than its log.
-            is_news = self.node_state.running_game and not lobby.playing
-            if is_news or lobby.games < game.referee.start.number:
-                lobby = lobbies.started(lobby, game.referee.start)
-        if lobby.playing and not self.node_state.running_game:
-            is_won = game and not game.referee.roster.went_on_alone
-            seat = game.referee.play.state.winner if game and is_won else None
-            winner = game.referee.start.players[seat] if game and seat is not None else None
-            lobby = lobbies.finished(lobby, winner)
-        self._lobby = lobby
+        """Note in the lobby that a game began or ended. A new host's may be older than its log."""
+        game, running, lobby = self.node_state.game, self.node_state.running_game, self._lobby
+        if game and ((running and not lobby.playing) or lobby.games < game.referee.start.number):
+            self._lobby = lobbies.started(lobby, game.referee.start)
+        if self._lobby.playing and not running:
+            winner = game.winner if game and not game.referee.roster.went_on_alone else None
+            self._lobby = lobbies.finished(self._lobby, winner)
 
     def _update_members(self) -> None:
         """Mark who is away, forget those who stay away, and list where the others listen."""
@@ -282,7 +271,7 @@ class Hosting(Role):
         node_state, config = self.node_state, self.node_state.config
         node_state.old_copies = self._followers.old_copies
         version = 1 if node_state.old_copies else limits.GAME_VERSION
-        self._name_old_copies(self.links.callers.values())
+        self._name_old_copies(*self.links.callers.values())
         start = lobbies.first_entry(self._lobby, config.entropy(16), config.name, version)
         self._lobby = lobbies.started(self._lobby, start)
         node_state.begin(Chain().sign_entry(node_state.key, sign(node_state.key, start)))
@@ -306,7 +295,7 @@ class Hosting(Role):
     def _step_down(self, event: HostLost | HostFound) -> None:
         self._redial.hang_up(but=event.link if isinstance(event, HostFound) else None)
         self._followers.hang_up(None)
-        self.node_state.host_contact.note_loss(self.node_state.now)
+        self.node_state.election.note_host_lost()
         self.is_host, self.event = False, event
 
     def _close(self, reason: Reason) -> None:

@@ -47,7 +47,7 @@ class Searching(Role):
     @property
     def _since(self) -> float:
         """When the search began, or this machine last played through the others."""
-        return max(self.node_state.host_contact.lost_at, self.node_state.host_contact.last_at)
+        return max(self.node_state.election.lost_host_at, self.node_state.election.had_host_at)
 
     @property
     def wanted_term(self) -> int | None:
@@ -55,7 +55,7 @@ class Searching(Role):
         node_state, game = self.node_state, self.node_state.witnessed_game
         if game is None:
             return None
-        is_recent = node_state.now < node_state.host_contact.lost_at + PATIENCE
+        is_recent = node_state.now < node_state.election.lost_host_at + PATIENCE
         may_be_back = is_recent and not node_state.term_is_over
         if may_be_back and self._redial.may_answer(game.referee.roster.host):
             return super().wanted_term
@@ -63,7 +63,7 @@ class Searching(Role):
 
     @property
     def _is_left_out(self) -> bool:
-        """Never while most take part, or a liar could turn it away or split it off from them."""
+        """Never while most take part, or one liar could send this machine away or split it off."""
         game = self.node_state.game
         return self.grace_is_over and not (game and game.has_majority(self.node_state.now))
 
@@ -100,21 +100,18 @@ class Searching(Role):
         return bool(self._log_sender and self._log_sender.push())
 
     def tick(self) -> None:
-        node_state = self.node_state
-        assert node_state.lobby
-        if not node_state.running_game:  # One that stalled in the last game may still be the host.
+        node_state, last = self.node_state, self.node_state.joined_lobby.closes_after
+        if not node_state.running_game:  # A host that stalled gets another chance between games.
             node_state.election.end_lasting_distrust()
         self.review()
         if self.event:
             return
         self._redial.keep_calling(node_state.addresses.entries)
         # After the last game the host closes the table, and only its farewell can have been lost.
-        if node_state.lobby.closes_after and not node_state.running_game:
-            played = node_state.position.number >= node_state.lobby.closes_after
-            if played and node_state.now - node_state.host_contact.lost_at > PATIENCE + STAGGER:
-                self.event = Stopped(Problem(Reason.TABLE_CLOSED))
-                return
-        if self._should_give_up():
+        is_over = last and node_state.position.number >= last and not node_state.running_game
+        if is_over and node_state.now - node_state.election.lost_host_at > PATIENCE + STAGGER:
+            self.event = Stopped(Problem(Reason.TABLE_CLOSED))
+        elif self._should_give_up():
             reason = Reason.OUTNUMBERED if node_state.running_game else Reason.TABLE_LOST
             self.event = Stopped(Problem(reason))
 
@@ -123,7 +120,7 @@ class Searching(Role):
         if (game := self.node_state.game) and problem:
             game.direct.note_contact(self.node_state.now)
         # A machine that the table has forgotten comes back as a stranger, and may be turned away.
-        may_be_forgotten = self._is_left_out or not (game and game.counts_me)
+        may_be_forgotten = self._is_left_out or not self.node_state.own_game
         if link.dialled and problem and problem.reason in _REFUSED and may_be_forgotten:
             self.event = Stopped(problem)
 

@@ -62,17 +62,16 @@ class Consent:
         return Ready(True, lobby.rules, lobby.timers) if is_ready and not lobby.playing else None
 
     def note_welcome(self, lobby: Lobby, *, is_newcomer: bool) -> None:
-        """One who kept a seat missed no game. A host might say so, to invent its winner."""
+        """A player who kept a seat missed no game. A host could claim one, to invent its winner."""
         if is_newcomer or not self._keeps_a_seat:
             self._games_unseen = lobby.games
 
     def follow(self, game: Replica) -> None:
         """An agreement is used up by one game, or the host could start any number of them."""
-        start, winner = game.referee.start, game.referee.play.state.winner
         if game.id != self._spent_by and game.seats.has_shown_lot:
             self._agreed, self._spent_by, self._keeps_a_seat = None, game.id, True
-        if winner is not None:
-            self._last_win = start.number, start.players[winner]
+        if game.winner:
+            self._last_win = game.referee.start.number, game.winner
 
     def note_names(self, lobby: Lobby) -> None:
         for member in lobby.members if len(self._names) < _MOST_NAMES else ():

@@ -11,16 +11,24 @@ _LARGEST_TERM_JUMP = 2**12
 
 
 class Election:
-    """The term that this machine has voted in, and the machines that have misled it."""
+    """The term that this machine has voted in, when it last had a host, and who has misled it."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self.promised = 0  # the highest term that it has voted in
+        self.had_host_at = -inf  # or was one, with a majority
+        self.lost_host_at = clock()  # when it noticed that, or was started
         self._clock = clock
         self._distrusted = Backoff(limits.SILENCE)
         self._forced_step_downs = Backoff(limits.SILENCE)
 
     def promise(self, term: int) -> None:
         self.promised = term
+
+    def note_host(self, at: float) -> None:
+        self.had_host_at = at
+
+    def note_host_lost(self) -> None:
+        self.lost_host_at = self._clock()
 
     def begin(self, game: Replica) -> None:
         """Votes from the lobby do not count in a witnessed game, so they do not bind either."""
@@ -29,7 +37,7 @@ class Election:
             self.promised = min(self.promised, game.referee.start.term)
 
     def is_plausible(self, term: int, current: int) -> bool:
-        """Terms are finite. One who could name the last would leave none for a later election."""
+        """Terms are finite: a cheat that jumped to the last would leave none for an election."""
         return term <= max(current, self.promised) + _LARGEST_TERM_JUMP
 
     def distrust(self, key: bytes, *, for_good: bool = False) -> None:
@@ -48,17 +56,3 @@ class Election:
             return False
         self._forced_step_downs.penalise(caller, self._clock(), most=longest_wait)
         return True
-
-
-class HostContact:
-    """When this machine last had a host, or was one with a majority."""
-
-    def __init__(self, now: float) -> None:
-        self.last_at = -inf
-        self.lost_at = now  # when it noticed the loss, or was started
-
-    def note(self, at: float) -> None:
-        self.last_at = at
-
-    def note_loss(self, now: float) -> None:
-        self.lost_at = now

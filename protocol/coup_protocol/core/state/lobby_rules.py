@@ -92,7 +92,6 @@ def is_sound(lobby: Lobby) -> bool:
 
 
 def may_start(lobby: Lobby) -> bool:
-    """The rule for starting a game."""
     seated = lobby.seated
     if lobby.playing or is_spent(lobby) or len(seated) < MIN_SEATS or any(m.away for m in seated):
         return False
@@ -116,22 +115,19 @@ def players_of(lobby: Lobby) -> tuple[Player, ...]:
     return tuple(map(_as_player, lobby.seated))
 
 
-def first_entry(
-    lobby: Lobby, game: bytes, host_name: str, version: int = limits.GAME_VERSION
-) -> Start:
+def first_entry(lobby: Lobby, game: bytes, host: str, version: int = limits.GAME_VERSION) -> Start:
     """The last winner starts."""
-    seated = lobby.seated
     return Start(
         game=game,
         version=version,
         table=lobby.table,
         number=lobby.games + 1,
         term=lobby.term,
-        host=host_name,
+        host=host,
         players=players_of(lobby),
         rules=lobby.rules,
         timers=lobby.timers,
-        first=next((i for i, m in enumerate(seated) if m.id == lobby.last_winner), None),
+        first=next((i for i, m in enumerate(lobby.seated) if m.id == lobby.last_winner), None),
     )
 
 
@@ -184,13 +180,9 @@ def started(lobby: Lobby, start: Start) -> Lobby:
 
 
 def finished(lobby: Lobby, winner: Player | None) -> Lobby:
-    lobby = _each(
-        lobby, lambda m: replace(m, wins=m.wins + is_same_player(m, winner), autopilot=False)
-    )
-    last_winner = next(
-        (member.id for member in lobby.members if is_same_player(member, winner)), None
-    )
-    return replace(lobby, playing=False, last_winner=last_winner)
+    winners = [member for member in lobby.members if is_same_player(member, winner)]
+    lobby = _each(lobby, lambda m: replace(m, wins=m.wins + (m in winners), autopilot=False))
+    return replace(lobby, playing=False, last_winner=winners[0].id if winners else None)
 
 
 def _add(lobby: Lobby, member: Member) -> Lobby:

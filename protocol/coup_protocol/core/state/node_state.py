@@ -1,20 +1,21 @@
 """What one process at a table knows, whichever role it has."""
 
+from dataclasses import replace
 from typing import Self
 
 from coup_protocol.core.config import NodeConfig
-from coup_protocol.core.effects import Effect, Notify
+from coup_protocol.core.effects import DeleteSeatFile, Effect, Notify, WriteSeatFile
 from coup_protocol.core.judge.referee import HostFoul, Referee, UntrustedEntry
 from coup_protocol.core.link.addresses import AddressBook
 from coup_protocol.core.link.links import Link, Links
 from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.core.local.replica import Arrival, Replica, has_waited_out_grace
-from coup_protocol.core.saved import SavedGame
+from coup_protocol.core.saved import SavedGame, SavedNode
 from coup_protocol.core.state.chat import ChatHistory
 from coup_protocol.core.state.consent import Consent
-from coup_protocol.core.state.election import Election, HostContact
+from coup_protocol.core.state.election import Election
 from coup_protocol.core.state.lobby_rules import has_room_to_count
-from coup_protocol.core.state.saving import SeatSaver, config_as_saved
+from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Entry
@@ -32,7 +33,7 @@ class NodeState:
         self.links = Links(self.out, now)
         self.addresses = AddressBook()
         self.guesses = Guesses()
-        self.listens_at = "", 0
+        self.address, self.port = "", 0  # where it listens; port 0 if nobody can call it
         self.lobby: Lobby | None = None
         self.game: Replica | None = None
         self.previous: Replica | None = None  # for those who missed its end
@@ -40,20 +41,28 @@ class NodeState:
         self.autopilot = False  # set by its own player: the host cannot hand a seat to a bot
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
         self.election = Election(lambda: self.links.now)
-        self.host_contact = HostContact(now)
         self.consent = Consent(config)
         self.chat = ChatHistory(self.me)
-        self.saver = SeatSaver(config, self.out)
+        self._saved: object = None  # a summary of the seat file; None while there is no file
         self._played: set[bytes] = set()  # the ids of its games
 
     @classmethod
     def restored(cls, config: NodeConfig, now: float, saved_game: SavedGame) -> Self:
         saved, sent, log, age = saved_game
-        self = cls(config_as_saved(config, saved), now)
+        config = replace(
+            config,
+            name=saved.name,
+            wish=saved.wish,
+            key=SigningKey(saved.key),
+            own_level=saved.own_level,
+            is_solo=saved.solo,
+            calls_first_host_only=saved.tethered,
+        )
+        self = cls(config, now)
         self.lobby, self.levels = saved.lobby, dict(saved.levels)
         self.addresses = AddressBook(saved.addresses)
-        self.saver = SeatSaver(self.config, self.out, has_file=True)
-        self.host_contact.note(now - age)
+        self._saved = ()
+        self.election.note_host(now - age)
         self.election.promise(saved.promised)
         self.game = game = self._new_game(saved.first_entry, saved.secret, saved.played_at)
         game.seats.restore(sent)
@@ -64,17 +73,27 @@ class NodeState:
         return self
 
     @property
-    def port(self) -> int:
-        """0 if nobody can call this machine."""
-        return self.listens_at[1]
-
-    @property
     def now(self) -> float:
         return self.links.now
 
     @property
+    def joined_lobby(self) -> Lobby:
+        """The lobby, for code that runs only once the table has let this machine in."""
+        assert self.lobby
+        return self.lobby
+
+    @property
     def running_game(self) -> Replica | None:
         return self.game if self.game and not self.game.referee.is_closed else None
+
+    @property
+    def own_game(self) -> Replica | None:
+        """The running game, if it counts this machine."""
+        return self.game if self.game and self.game.counts_me else None
+
+    @property
+    def witnessed_game(self) -> Replica | None:
+        return self.game if self.game and self.game.is_witnessed else None
 
     @property
     def position(self) -> Position:
@@ -92,10 +111,6 @@ class NodeState:
         return theirs.number > self.position.number
 
     @property
-    def witnessed_game(self) -> Replica | None:
-        return self.game if self.game and self.game.is_witnessed else None
-
-    @property
     def term_is_over(self) -> bool:
         """A machine signs nothing more in a term that it has voted, or seen a majority ask, to end.
 
@@ -107,8 +122,7 @@ class NodeState:
     @property
     def least_term(self) -> int:
         """The earliest term in which it may still sign anything."""
-        game = self.game
-        return max(self.election.promised, game.complaints.term) if game and game.counts_me else 0
+        return max(self.election.promised, self.own_game.complaints.term) if self.own_game else 0
 
     @property
     def term(self) -> int:
@@ -138,24 +152,18 @@ class NodeState:
         """The machines that count, in the order of succession."""
         if game := self.running_game:
             return game.referee.roster.machines
-        assert self.lobby
-        # A host that is leaving takes itself off the standbys.
-        host = [s.machine for s in self.lobby.standbys if s.machine == self.lobby.host]
-        return tuple(dict.fromkeys([*host, *(member.machine for member in self.lobby.seated)]))
-
-    @property
-    def passphrase(self) -> str:
-        return (self.lobby.passphrase if self.lobby else "") or self.config.given_passphrase
+        lobby = self.joined_lobby  # A host that is leaving takes itself off its standbys.
+        host = [s.machine for s in lobby.standbys if s.machine == lobby.host]
+        return tuple(dict.fromkeys([*host, *(member.machine for member in lobby.seated)]))
 
     @property
     def card(self) -> TableCard:
-        assert self.lobby
-        lobby, locked = self.lobby, bool(self.passphrase_to_ask(local=False))
+        lobby, locked = self.joined_lobby, bool(self.passphrase_to_ask(local=False))
         return TableCard(lobby.table, lobby.title, len(lobby.seated), lobby.playing, locked)
 
     def passphrase_to_ask(self, *, local: bool) -> str:
-        assert self.lobby
-        return self.lobby.passphrase or ("" if local else self.config.server_passphrase or "")
+        servers_own = None if local else self.config.server_passphrase
+        return self.joined_lobby.passphrase or servers_own or ""
 
     def knows(self, key: bytes) -> bool:
         if self.lobby is None:
@@ -164,15 +172,13 @@ class NodeState:
 
     def has_player(self, machines: set[bytes]) -> bool:
         """Whether there is a person to ask on any of these machines that counts."""
-        assert self.lobby
-        people = {member.machine for member in self.lobby.seated if member.kind is not Kind.BOT}
+        people = {m.machine for m in self.joined_lobby.seated if m.kind is not Kind.BOT}
         return not people.isdisjoint(machines.intersection(self.electorate))
 
     def may_follow(self, key: bytes) -> bool:
-        """Until the grace is over, or a spectator could pose as the host and lead players away."""
-        game = self.running_game
-        has_waited = has_waited_out_grace(self.host_contact.last_at, self.now, self.timers)
-        return key in self.electorate or has_waited or not (game and game.counts_me)
+        """A player follows no outsider within the grace, or a spectator could pose as the host."""
+        has_waited = has_waited_out_grace(self.election.had_host_at, self.now, self.timers)
+        return key in self.electorate or has_waited or not self.own_game
 
     def refutes_welcome(self, host: bytes, log: Position) -> bool:
         """Whether its witnessed game shows that this machine must not catch up with that host.
@@ -256,13 +262,42 @@ class NodeState:
 
     def save(self) -> None:
         """Keep the seat file up to date. There is one only while this machine is in a game."""
-        game, lobby, promised = self.game, self.lobby, self.election.promised
-        if game and lobby and game.counts_me:
-            self.saver.save(game, lobby, promised, self.listens_at, self.addresses, self.levels)
-        else:
-            self.saver.delete()
+        game, lobby, config = self.own_game, self.lobby, self.config
+        if not (game and lobby):
+            self.delete_seat_file()
+            return
+        # It is written only when one of these changes. Spectators come and go, and do not matter.
+        terms = self.election.promised, game.complaints.term
+        current = game.id, terms, self.port, lobby.host, lobby.standbys
+        if current == self._saved:
+            return
+        self._saved = current
+        saved = SavedNode(
+            key=self.key.secret,
+            name=config.name,
+            wish=config.wish,
+            address=self.address,
+            port=self.port,
+            lobby=lobby,
+            addresses=tuple(self.addresses.entries.values()),
+            promised=self.election.promised,
+            own_level=config.own_level,
+            levels=self.levels,
+            first_entry=game.referee.chain.entries[0],
+            played_at=game.label.played_at,
+            secret=game.seats.secret,
+            solo=config.is_solo,
+            tethered=config.calls_first_host_only,
+            complaints=game.complaints.proof,
+        )
+        self.out.append(WriteSeatFile(game.tag, saved, tuple(game.seats.sent.values())))
+
+    def delete_seat_file(self) -> None:
+        if self._saved is not None:
+            self._saved = None
+            self.out.append(DeleteSeatFile())
 
     def _new_game(self, first: bytes, secret: bytes, played_at: float) -> Replica:
-        game = Replica(first, self.key, secret, played_at, self.config.entropy, self.out, self.now)
+        game = Replica(first, self.config, secret, played_at, self.out, self.now)
         self._played.add(game.id)
         return game
