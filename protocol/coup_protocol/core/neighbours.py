@@ -13,7 +13,7 @@ from coup_protocol.core.host.sending import LogSender
 from coup_protocol.core.judge.referee import UntrustedEntry
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Bucket, Link
-from coup_protocol.core.local.complaints import MOST_COMPLAINTS
+from coup_protocol.core.local.direct_contact import MOST_COMPLAINTS
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.roles.base import Role
 from coup_protocol.core.state.node_state import NodeState

@@ -10,8 +10,7 @@ from coup_protocol.core.judge.referee import HostFoul, Referee, read_entry
 from coup_protocol.core.judge.rulings import Roster
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.addresses import AddressBook
-from coup_protocol.core.local.complaints import Complaints
-from coup_protocol.core.local.direct_contact import DirectContact
+from coup_protocol.core.local.direct_contact import Complaints, DirectContact
 from coup_protocol.core.local.replica import Replica
 from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.neighbours import Neighbours

@@ -1,18 +1,27 @@
-"""What a machine has heard from the others of its game directly, and what follows from that."""
+"""What a machine hears from the others of its game directly: who takes part, and who complains.
 
-from collections.abc import Mapping
+A term ends only when more than half of the machines complain. Their complaints prove that to all
+the others, who then sign nothing more in it. Each term belongs to one machine, in seat order, so
+nobody can take the host's role out of turn.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
+from coup_engine.rules import MAX_SEATS
 from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
-from coup_protocol.wire.messages import Answer, Position
+from coup_protocol.wire.messages import Answer, Complaint, Position
+from coup_protocol.wire.problems import ProtocolError
 
 _TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
 _TIME_TO_HEAR = 1.5  # from all that are in reach, once one has been heard
+MOST_COMPLAINTS = MAX_SEATS + 2  # in one status: a proof, and the sender's own
 
 
 class _Unchained(NamedTuple):
@@ -126,3 +135,46 @@ class DirectContact:
             if self._deadlines.time_in_step > turns * allowed + max(grace, limits.STALL_SLACK):
                 return False
         return machine in self.linked or now < self.heard_at.get(machine, -inf) + grace
+
+
+class Complaints:
+    """The term that a majority has asked for. With fewer, one player could oust an honest host."""
+
+    def __init__(self) -> None:
+        self.term = 0  # the highest that a majority has asked for
+        self.proof: tuple[bytes, ...] = ()  # their complaints
+        self.since = -inf  # when this machine learned of that term
+        self.log_length = 0  # when this machine stopped signing
+
+    def count(self, complaints: Iterable[bytes], referee: Referee, now: float) -> None:
+        """Whoever asks for a term also supports the earlier ones."""
+        machines = referee.roster.machines
+        genuine = filter(None, map(_read, complaints))
+        ours = [c for c in genuine if c.message.game == referee.start.game and c.author in machines]
+        highest = {each.author: each for each in sorted(ours, key=_term)}
+        majority = sorted(highest.values(), key=_term, reverse=True)[: len(machines) // 2 + 1]
+        if 2 * len(majority) > len(machines) and _term(majority[-1]) > self.term:
+            if self.term <= referee.roster.term:
+                self.log_length = len(referee.chain)
+            self.term, self.since = _term(majority[-1]), now
+            self.proof = tuple(each.raw for each in majority)
+
+
+def candidate_of(term: int, referee: Referee) -> bytes:
+    order = referee.roster.original_machines
+    return order[(term - referee.start.term) % len(order)]
+
+
+def _term(complaint: Signed) -> int:
+    term: int = complaint.message.term
+    return term
+
+
+@lru_cache(maxsize=256)  # Each status repeats them.
+def _read(raw: bytes) -> Signed | None:
+    try:
+        signed = Signed.read(raw, Complaint)
+    except ProtocolError:
+        return None
+    # A term near the largest count would leave no later one to ask for.
+    return signed if signed.is_genuine and _term(signed) < 2**62 else None

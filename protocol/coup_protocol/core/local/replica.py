@@ -10,9 +10,8 @@ from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, Untrust
 from coup_protocol.core.judge.rulings import Roster, is_majority
 from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.link.links import Bucket, Link
-from coup_protocol.core.local.complaints import Complaints
 from coup_protocol.core.local.deadlines import Deadlines
-from coup_protocol.core.local.direct_contact import DirectContact
+from coup_protocol.core.local.direct_contact import Complaints, DirectContact
 from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.scene import Report
 from coup_protocol.log import record

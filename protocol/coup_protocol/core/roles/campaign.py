@@ -7,9 +7,9 @@ from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.judge.referee import UntrustedEntry
 from coup_protocol.core.judge.rulings import is_majority, read_vote
 from coup_protocol.core.link.links import Link
-from coup_protocol.core.local.complaints import candidate_of
+from coup_protocol.core.local.direct_contact import candidate_of
 from coup_protocol.core.local.replica import Arrival, Replica
-from coup_protocol.core.roles.redial import PATIENCE, Redial
+from coup_protocol.core.roles.base import PATIENCE, Redial
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f

@@ -8,8 +8,7 @@ from coup_protocol.core.judge.referee import HostFoul, UntrustedEntry
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import Arrival, Replica
-from coup_protocol.core.roles.base import HostFound, HostLost, Role, Stopped
-from coup_protocol.core.roles.redial import Redial
+from coup_protocol.core.roles.base import HostFound, HostLost, Redial, Role, Stopped
 from coup_protocol.core.state.lobby_rules import is_sound
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign

@@ -7,8 +7,7 @@ from coup_protocol.core.host.sending import Followers
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link
-from coup_protocol.core.roles.base import HostFound, HostLost, Role, Stopped
-from coup_protocol.core.roles.redial import Redial
+from coup_protocol.core.roles.base import HostFound, HostLost, Redial, Role, Stopped
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.consent import stray_bots
 from coup_protocol.core.state.node_state import NodeState

@@ -4,7 +4,7 @@ from coup_protocol.core.host.sending import LogSender
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.local.replica import has_waited_out_grace
-from coup_protocol.core.roles.base import Elected, Role, Stopped
+from coup_protocol.core.roles.base import PATIENCE, Elected, Redial, Role, Stopped
 from coup_protocol.core.roles.campaign import (
     STAGGER,
     Campaign,
@@ -12,7 +12,6 @@ from coup_protocol.core.roles.campaign import (
     CandidatesByWaiting,
     cast_vote,
 )
-from coup_protocol.core.roles.redial import PATIENCE, Redial
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
