@@ -6,7 +6,9 @@ import socket
 import pytest
 
 from coup_protocol import Contact, Reason, Timers, Verdict, net
+from coup_protocol.core.node import Node
 from coup_protocol.core.records import verify
+from coup_protocol.net.storage.folder import parse_seat_file
 from tests.protocol.net.relay import Relay
 from tests.support.sessions import eventually, is_dealt, play_out, refusal, report, sees
 
@@ -181,6 +183,31 @@ async def test_a_damaged_seat_is_not_offered_and_says_so_if_asked_for(club):
     assert (await refusal(net.resume(profile, saved))).reason is Reason.SEAT_UNREADABLE
     profile.folder.forget(saved)
     assert list(profile.folder.seats.iterdir()) == []
+
+
+async def test_resuming_listens_first_and_stops_if_the_seat_is_unreadable(club, monkeypatch):
+    host, bo = await club.game("Ana", "Bo")
+    address = host.address
+    await host.suspend()
+    await bo.suspend()
+    (saved,) = club.profile("Ana").folder.saved_seats()
+    data = saved.path.read_bytes()
+    first_entry = parse_seat_file(data)[0].first_entry
+    saved.path.write_bytes(data.replace(first_entry, bytes(len(first_entry))))
+    resume, listening = Node.resume, []
+
+    def is_listening():
+        with socket.socket() as caller:
+            return caller.connect_ex(tuple(address)) == 0
+
+    def noting(*arguments):
+        listening.append(is_listening())
+        return resume(*arguments)
+
+    monkeypatch.setattr(Node, "resume", noting)
+
+    assert (await refusal(club.resume("Ana"))).reason is Reason.SEAT_UNREADABLE
+    assert (listening, is_listening()) == ([True], False)
 
 
 async def test_a_seat_saved_at_a_dead_table_does_not_hide_a_wrong_address(club):
