@@ -7,7 +7,7 @@ from inspect import iscoroutine
 from coup_tui.client.table_flow import Exit
 from coup_tui.plain.commands import Handler, command_in, help_lines
 from coup_tui.plain.console import Console, TypedLine
-from coup_tui.plain.questions import Option, Question
+from coup_tui.plain.questions import NumberedQuestion, Option
 from coup_tui.text import _
 
 # These are also the labels of options, which then come first.
@@ -32,9 +32,9 @@ class Dialogue:
         self.console = console
         self.commands: dict[str, Handler] = {}  # that work just now
         self.tell_news: Callable[[], None] = lambda: None  # It may raise, to end any question.
-        self.question: Question | None = None
+        self.question: NumberedQuestion | None = None
         self._is_answered = False
-        self._missed: Question | None = None
+        self._missed: NumberedQuestion | None = None
         self._last_hint: tuple[str, int] = "", 0
 
     @contextmanager
@@ -48,7 +48,7 @@ class Dialogue:
             self.commands, self.tell_news = outside
             self.pose(None)
 
-    async def ask(self, current: Callable[[], Question | None]) -> Option:
+    async def ask(self, current: Callable[[], NumberedQuestion | None]) -> Option:
         """Keep the player up to date until they answer. `current` gives what is asked just now."""
         line = None
         while True:
@@ -73,7 +73,7 @@ class Dialogue:
                 self.console.stamp += 1
                 return line.text
 
-    def pose(self, question: Question | None) -> None:
+    def pose(self, question: NumberedQuestion | None) -> None:
         old, self.question = self.question, question
         if (old and [old.topic]) != (question and [question.topic]):
             if old and not self._is_answered:

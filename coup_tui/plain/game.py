@@ -18,7 +18,7 @@ from coup_tui.client.table_status import Command
 from coup_tui.plain import sentences
 from coup_tui.plain.commands import Handler, word_for
 from coup_tui.plain.dialogue import Dialogue
-from coup_tui.plain.questions import Option, Question, sentence
+from coup_tui.plain.questions import NumberedQuestion, Option, sentence
 from coup_tui.plain.sentences import spoken
 from coup_tui.text import _, say, text_of
 
@@ -97,7 +97,7 @@ class PlainGame:
             self._say(*self._waiting())
         self._situation = situation
 
-    def question(self) -> Question | None:
+    def question(self) -> NumberedQuestion | None:
         controller, prompt = self.controller, self.controller.prompt
         if controller.topic != self._topic:
             self._topic = controller.topic
@@ -111,7 +111,9 @@ class PlainGame:
         if controller.game.countdown:
             intro.append(next(sentences.time_left(controller.game)))
         options = list(map(_option, prompt.choices))
-        return Question((controller.game.id, controller.topic, controller.aiming), intro, options)
+        return NumberedQuestion(
+            (controller.game.id, controller.topic, controller.aiming), intro, options
+        )
 
     def _call_attention(self) -> None:
         if self._reminder:

@@ -13,7 +13,7 @@ from coup_tui.client.option_rows import setting_rows, solo_rows
 from coup_tui.client.rows import Row
 from coup_tui.plain import menus
 from coup_tui.plain.dialogue import Dialogue
-from coup_tui.plain.questions import Question
+from coup_tui.plain.questions import NumberedQuestion
 from coup_tui.text import _, say
 
 _FULL_SCREEN_SETTINGS = ("theme", "motion")
@@ -33,7 +33,7 @@ class PlainHome:
                 return
             await menus.use(self._dialogue, row)
 
-    def _question(self) -> Question:
+    def _question(self) -> NumberedQuestion:
         front, backend = self._front, self._front.backend
         resumes = [
             Row(

@@ -5,7 +5,7 @@ from inspect import iscoroutine
 
 from coup_tui.client.rows import Row
 from coup_tui.plain.dialogue import Dialogue
-from coup_tui.plain.questions import Option, Question, labelled, sentence
+from coup_tui.plain.questions import NumberedQuestion, Option, labelled, sentence
 from coup_tui.text import _, text_of
 
 
@@ -13,11 +13,11 @@ def describe(row: Row) -> str:
     return labelled(text_of(row.label), text_of(row.value))
 
 
-def menu(title: str, rows: Sequence[Row], *, stays_open: bool = False) -> Question:
+def menu(title: str, rows: Sequence[Row], *, stays_open: bool = False) -> NumberedQuestion:
     """It stays the same question for as long as each number means the same row."""
     options = [Option(text_of(row.label), row, text_of(row.value)) for row in rows]
     topic = title, *(row.label if row.id is None else row.id for row in rows)
-    return Question(topic, [sentence(title)], options, stays_open)
+    return NumberedQuestion(topic, [sentence(title)], options, stays_open)
 
 
 async def pick_from(
@@ -25,7 +25,7 @@ async def pick_from(
 ) -> Row | None:
     """None if the player goes back."""
 
-    def question() -> Question:
+    def question() -> NumberedQuestion:
         asked = menu(title, rows())
         return asked._replace(options=[*asked.options, Option(_("Back"), None, words="back")])
 

@@ -19,7 +19,7 @@ class Option(NamedTuple):
     is_barred: bool = False  # the details say why
 
 
-class Question(NamedTuple):
+class NumberedQuestion(NamedTuple):
     topic: Hashable  # An answer typed for one topic is never taken for another.
     intro: Sequence[str]
     options: Sequence[Option]

@@ -23,7 +23,7 @@ from coup_tui.plain.commands import word_for
 from coup_tui.plain.console import EndOfInput
 from coup_tui.plain.dialogue import Dialogue, PhaseOver
 from coup_tui.plain.game import PlainGame
-from coup_tui.plain.questions import Question, sentence
+from coup_tui.plain.questions import NumberedQuestion, sentence
 from coup_tui.plain.transcript import Transcript
 from coup_tui.stats.open_story import only_bluffs, story_of
 from coup_tui.text import _, fill, listed, problem_text, say, text_of
@@ -104,7 +104,7 @@ class PlainTable:
                 raise PhaseOver
             self._tell_changes(with_options=phase is Phase.LOBBY)
 
-        def question() -> Question:
+        def question() -> NumberedQuestion:
             leave = Row(say(_("Leave")), choose=self._leave)
             return menus.menu(title, [*rows(), leave], stays_open=True)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from coup_engine import Move
 from coup_tui.plain.dialogue import Dialogue, PhaseOver
 from coup_tui.plain.game import PlainGame
-from coup_tui.plain.questions import Question
+from coup_tui.plain.questions import NumberedQuestion
 from coup_tui.plain.transcript import Transcript
 from coup_tui.text import _, text_of
 from coup_tui.tutorial.lessons import LESSONS, worded
@@ -51,7 +51,7 @@ class PlainLessons(PlainGame):
             )
             self._say(title, text_of(worded(lesson.reason)))
 
-    def question(self) -> Question | None:
+    def question(self) -> NumberedQuestion | None:
         """The coach names the lesson's choice. Only its action leads on to the targets."""
         question, wanted = super().question(), self._tutorial.wanted
         if question is None or wanted is None:

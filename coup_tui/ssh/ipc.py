@@ -59,12 +59,12 @@ class Exited(_Message, frozen=True):
     crash: str = ""  # a traceback
 
 
-class Reply(_Message, frozen=True):
+class Response(_Message, frozen=True):
     table: bytes = b""  # the one that was opened
     problem: Problem | None = None
 
 
-Message = GuestConfig | TableList | Repaint | OpenTable | JoinTable | Exited | Reply
+Message = GuestConfig | TableList | Repaint | OpenTable | JoinTable | Exited | Response
 
 
 async def send(sock: socket.socket, message: Message) -> None:
@@ -84,7 +84,7 @@ async def receive(sock: socket.socket) -> Message:
     return message
 
 
-async def call(to_server: socket.socket, request: Message) -> tuple[Reply, socket.socket]:
+async def call(to_server: socket.socket, request: Message) -> tuple[Response, socket.socket]:
     """The server's reply, and the socket that it came on, for the caller to close."""
     ours, theirs = pair()
     try:
@@ -92,7 +92,7 @@ async def call(to_server: socket.socket, request: Message) -> tuple[Reply, socke
             socket.send_fds(to_server, [b"."], [theirs.fileno()])
         await send(ours, request)
         reply = await receive(ours)
-        assert isinstance(reply, Reply)
+        assert isinstance(reply, Response)
         return reply, ours
     except BaseException:
         ours.close()

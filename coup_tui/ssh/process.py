@@ -154,19 +154,19 @@ class GuestProcess:
                 match await ipc.receive(call):
                     case ipc.JoinTable(table):
                         session = self._tables.session_of(table)
-                        await ipc.send(call, ipc.Reply())
+                        await ipc.send(call, ipc.Response())
                         session.admit(call)
                         return  # The socket is now the table's to close.
                     case ipc.OpenTable(options):
                         opened = await self._tables.open(options, self._guest)
-                        await ipc.send(call, ipc.Reply(opened.card.table))
+                        await ipc.send(call, ipc.Response(opened.card.table))
                     case ipc.Exited(crash):
                         self.exited_cleanly = not crash
                         if crash:
                             log.error("A guest's app has crashed:\n%s", _quoted(crash))
-                        await ipc.send(call, ipc.Reply())
+                        await ipc.send(call, ipc.Response())
             except ProtocolError as error:
-                await ipc.send(call, ipc.Reply(problem=error.problem))
+                await ipc.send(call, ipc.Response(problem=error.problem))
         call.close()
 
     async def _send_notices(self, sock: socket.socket, config: ipc.GuestConfig) -> None:

@@ -3,10 +3,10 @@
 import pytest
 
 from coup_tui.plain.commands import command_in
-from coup_tui.plain.questions import Option, Question
+from coup_tui.plain.questions import NumberedQuestion, Option
 from coup_tui.text.i18n import set_language
 
-QUESTION = Question(
+QUESTION = NumberedQuestion(
     "topic",
     [],
     [
