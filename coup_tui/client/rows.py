@@ -17,7 +17,7 @@ class Row(NamedTuple):
 
     label: Line
     value: Line = ()
-    key: str = ""  # a shortcut, which a front end may give it
+    key: str = ""  # what else picks it, which is for each front end to say
     choose: Callable[[], object] | None = None
     step: Callable[[int], object] | None = None  # To the next value (1) or the one before (-1).
     help: str = ""

@@ -95,6 +95,6 @@ def leave_game_question(scene: Scene, solo: bool, away_hint: str) -> tuple[str, 
         text = _("You hold no cards, so the game goes on without you.")
     if scene.hosting:
         text += " " + _("Another player's machine takes over as host.")
-        if any(member.added for member in scene.lobby.members):
+        if any(m.added and m.machine == scene.lobby.host for m in scene.lobby.members):
             text += " " + _("The bots that you added leave with you.")
     return _("Leave this game?"), text

@@ -49,6 +49,8 @@ class PlainApp(FrontEnd):
             with suppress(EndOfInput, asyncio.CancelledError):
                 await self._running
         finally:
+            if self.table_flow and self.table_flow.is_in_game:
+                say(_("Your seat is kept: start Coup again to resume."))
             await self.suspend_seat()
 
     def exit(self, return_code: int = 0) -> None:

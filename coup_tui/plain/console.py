@@ -36,6 +36,7 @@ class Console:
         """`source` and `sink` are file descriptors. Only a terminal is ever rung."""
         self.stamp = 0  # Whoever asks questions changes it with each.
         self.is_ascii = False
+        self.is_spent = False  # The end of the input has been reached.
         self._is_terminal, self._has_bell = os.isatty(sink), has_bell
         self.lines_written = 0
         self._source, self._sink = source, sink
@@ -83,6 +84,7 @@ class Console:
         if self._lines:
             return self._lines.popleft()
         if self._has_ended:
+            self.is_spent = True
             raise EndOfInput
         self._is_woken = False
         return None

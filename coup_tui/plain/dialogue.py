@@ -6,7 +6,7 @@ from inspect import iscoroutine
 
 from coup_tui.client.table_flow import Exit
 from coup_tui.plain.commands import Handler, command_in, help_lines
-from coup_tui.plain.console import Console, TypedLine
+from coup_tui.plain.console import Console, EndOfInput, TypedLine
 from coup_tui.plain.questions import NumberedQuestion, Option
 from coup_tui.text import _
 
@@ -50,6 +50,8 @@ class Dialogue:
 
     async def ask(self, current: Callable[[], NumberedQuestion | None]) -> Option:
         """Keep the player up to date until they answer. `current` gives what is asked just now."""
+        if self.console.is_spent:
+            raise EndOfInput
         line = None
         while True:
             self.tell_news()
@@ -61,17 +63,25 @@ class Dialogue:
             else:
                 line = None
 
-    async def ask_text(self, *intro: str) -> str:
-        """Any line is the answer, even one that is a command elsewhere."""
+    async def ask_text(self, intro: str) -> str:
+        """A line that is a command is the answer only if it is typed twice."""
         self.withdraw()
-        self.console.say(*intro)
+        self.console.say(intro)
         self.console.stamp += 1
+        typed_before = ""
         while True:
             self.tell_news()
             line = await self.console.next_line()
-            if line and line.stamp == self.console.stamp:
+            if line is None or line.stamp != self.console.stamp:
+                continue
+            command, rest = command_in(line.text)
+            # A passphrase that begins with "say" must not go to the chat.
+            if command in (None, "say") or line.text.strip() in ("", typed_before):
                 self.console.stamp += 1
                 return line.text
+            typed_before = line.text.strip()
+            await self._run(str(command), rest)
+            self.console.say(intro, _("If that was your answer, type it again."))
 
     def pose(self, question: NumberedQuestion | None) -> None:
         old, self.question = self.question, question

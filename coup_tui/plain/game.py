@@ -2,11 +2,11 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from typing import NamedTuple
 
-from coup_engine import Move, Verb
-from coup_engine.questions import ChooseAction
-from coup_protocol import Contact
+from coup_engine import Move, Verb, View
+from coup_engine.questions import ChallengeWindow, ChooseAction
+from coup_protocol import Contact, Countdown
 from coup_tui.client import table_status
 from coup_tui.client.coach import ask_coach
 from coup_tui.client.help import fairness_paragraphs
@@ -20,28 +20,38 @@ from coup_tui.plain.commands import Handler, word_for
 from coup_tui.plain.dialogue import Dialogue
 from coup_tui.plain.questions import NumberedQuestion, Option, sentence
 from coup_tui.plain.sentences import spoken
-from coup_tui.text import _, say, text_of
+from coup_tui.plain.transcript import Transcript
+from coup_tui.text import _, card, listed, say, text_of
 
 _HURRY_SECONDS = 5  # are left when the player is reminded
-_USUAL_SITUATION = Contact.TOGETHER, False, False, ()
+
+
+class _Situation(NamedTuple):
+    """What is told when it changes. Whom the game waits for is told only on request."""
+
+    contact: Contact = Contact.TOGETHER
+    is_away: bool = False
+    holds_block: bool = False
+    absent: tuple[int, ...] = ()
 
 
 class PlainGame:
     def __init__(
-        self, session: TableSession, dialogue: Dialogue, tell: Callable[[str], None], bell: bool
+        self, session: TableSession, dialogue: Dialogue, transcript: Transcript, bell: bool
     ) -> None:
-        """`tell` says a line of the story, and keeps it for `last`."""
         back, away = word_for("back"), word_for("away")
         hints = Hints(
             take_seat_back=say(_("Type {word} to take it back.").format(word=away)),
             take_block_back=say(_("Type {word} to take that back.").format(word=back)),
         )
         self.controller = PromptController(session, hints, self.permits)
-        self._session, self._dialogue, self._tell, self._bell = session, dialogue, tell, bell
+        self._session, self._dialogue, self._bell = session, dialogue, bell
+        self._transcript = transcript
         self._say = dialogue.console.say
         self._feed = StoryFeed(self.controller.narrator, session.scene)
-        self._last_told = ""
-        self._situation: object = None
+        self._situation = _Situation()
+        self._countdown: Countdown | None = None  # of the open topic
+        self._has_told_sides = False
         self._topic: Topic | None = None
         self._reminder: asyncio.TimerHandle | None = None
 
@@ -78,56 +88,74 @@ class PlainGame:
                 if answer is Reply.WAIT:
                     self._say(_("The table waits."))
         finally:
-            if self._reminder:
-                self._reminder.cancel()
+            self._cancel_reminder()
 
     def tell_news(self) -> None:
         controller = self.controller
         controller.follow()
         scene, game = controller.scene, controller.game
-        for item in self._feed.take(scene, game):
-            if line := sentence(text_of(item.line)):
-                self._tell(line)
-                self._last_told = line
-        # Whom the game waits for changes all the time, and is told only on request.
+        is_closed = controller.topic != self._topic
+        if is_closed and self._countdown and time.monotonic() >= self._countdown.ends:
+            self._countdown = None
+            self._transcript.tell(_("Your time has run out, so a safe move is played for you."))
+        items = self._feed.take(scene, game)
+        self._transcript.tell(*(sentence(text_of(item.line)) for item in items))
+        if not self._has_told_sides and (sides := list(sentences.sides(game))):
+            self._has_told_sides = True
+            self._transcript.tell(*sides)
+        self._tell_situation()
+
+    def _tell_situation(self) -> None:
+        controller, before = self.controller, self._situation
+        scene, game = controller.scene, controller.game
         is_away = bool(scene.me and scene.me.autopilot)
         holds_block = bool(controller.held and controller.held[1].verb is Verb.BLOCK)
-        situation = scene.contact, is_away, holds_block, tuple(game.absences)
-        if situation not in (self._situation, _USUAL_SITUATION) and controller.topic is None:
+        now = self._situation = _Situation(scene.contact, is_away, holds_block, (*game.absences,))
+        if controller.is_over:
+            return
+        for seat in before.absent:
+            if seat not in now.absent and seat in game.view.state.playing:
+                self._transcript.tell(_("{name} is back.").format(name=game.players[seat].name))
+        if before.contact is not now.contact is Contact.TOGETHER:
+            self._transcript.tell(_("The game goes on."))
+        elif now not in (before, _Situation()) and controller.topic is None:
             self._say(*self._waiting())
-        self._situation = situation
 
     def question(self) -> NumberedQuestion | None:
-        controller, prompt = self.controller, self.controller.prompt
-        if controller.topic != self._topic:
-            self._topic = controller.topic
-            self._call_attention()
+        controller, prompt, game = self.controller, self.controller.prompt, self.controller.game
+        self._follow_topic()
         if controller.topic is None or controller.is_over:
             return None
-        text = text_of(prompt.text)
-        intro = [sentence(text_of(prompt.title)), text * (text != self._last_told)]
-        if isinstance(controller.game.view.question, ChooseAction) and not controller.aiming:
-            intro.append(sentences.hand(controller.game))
-        if controller.game.countdown:
-            intro.append(next(sentences.time_left(controller.game)))
-        options = list(map(_option, prompt.choices))
-        return NumberedQuestion(
-            (controller.game.id, controller.topic, controller.aiming), intro, options
-        )
+        title, text = sentence(text_of(prompt.title)), text_of(prompt.text)
+        intro = [line for line in (title, text) if not self._transcript.just_told(line)]
+        if isinstance(game.view.question, ChooseAction) and not controller.aiming:
+            intro += [sentences.hand(game), *sentences.sides(game)]
+        if game.countdown:
+            intro.append(next(sentences.time_left(game)))
+        options = [_option(choice, game.view) for choice in prompt.choices]
+        return NumberedQuestion((game.id, controller.topic, controller.aiming), intro, options)
 
-    def _call_attention(self) -> None:
+    def _follow_topic(self) -> None:
+        """Ring for a new topic, and keep the reminder in step with its timer."""
+        topic, is_new = self.controller.topic, self.controller.topic != self._topic
+        countdown = None if topic is None else self.controller.game.countdown
+        if is_new and topic is not None and self._bell:
+            self._dialogue.console.ring()
+        if countdown != self._countdown or is_new:
+            self._cancel_reminder()
+            if countdown and not is_new:
+                self._tell_time()  # A timer starts late for a player who has just come back.
+            if countdown and countdown.length > 2 * _HURRY_SECONDS:
+                delay = countdown.ends - _HURRY_SECONDS - time.monotonic()
+                self._reminder = asyncio.get_running_loop().call_later(delay, self._tell_time)
+        self._topic, self._countdown = topic, countdown
+
+    def _cancel_reminder(self) -> None:
         if self._reminder:
             self._reminder.cancel()
-        if self._topic is None:
-            return
-        if self._bell:
-            self._dialogue.console.ring()
-        countdown = self.controller.game.countdown
-        if countdown and countdown.length > 2 * _HURRY_SECONDS:
-            self._reminder = asyncio.get_running_loop().call_later(
-                countdown.ends - _HURRY_SECONDS - time.monotonic(),
-                lambda: self._say(next(sentences.time_left(self.controller.game))),
-            )
+
+    def _tell_time(self) -> None:
+        self._say(next(sentences.time_left(self.controller.game)))
 
     def _waiting(self) -> list[str]:
         prompt = self.controller.prompt
@@ -157,9 +185,17 @@ class PlainGame:
         )
 
 
-def _option(choice: Choice) -> Option:
-    answer = choice.answer
-    details = choice.details if choice.is_barred else choice.explanation or choice.details
+def _option(choice: Choice, view: View) -> Option:
+    """An action is explained in full in the first round, and briefly after it."""
+    answer, label, state = choice.answer, choice.label, view.state
+    details = choice.details[0]
+    if choice.explanation and not choice.is_barred:
+        details = choice.explanation[0 if state.turn.number <= len(state.seats) else -1]
     verb = answer.verb if isinstance(answer, Move) and answer.target is None else answer
     words = verb.value if isinstance(verb, Verb) else ""
-    return Option(text_of(choice.label), answer, spoken(details[0]), words, choice.is_barred)
+    if isinstance(answer, Move) and verb is Verb.KEEP:
+        label = listed([card(each) for each in answer.cards])
+    is_attacked = state.turn.target == view.seat and not state.turn.block
+    if isinstance(view.question, ChallengeWindow) and not is_attacked:  # "Do you believe Bo?"
+        words += f" {_('yes') if verb is Verb.PASS else _('no')}"
+    return Option(text_of(label), answer, spoken(details), words, choice.is_barred)

@@ -14,8 +14,11 @@ def describe(row: Row) -> str:
 
 
 def menu(title: str, rows: Sequence[Row], *, stays_open: bool = False) -> NumberedQuestion:
-    """It stays the same question for as long as each number means the same row."""
-    options = [Option(text_of(row.label), row, text_of(row.value)) for row in rows]
+    """It stays the same question for as long as each number means the same row.
+
+    A row's `key` holds more words that pick it.
+    """
+    options = [Option(text_of(row.label), row, text_of(row.value), row.key) for row in rows]
     topic = title, *(row.label if row.id is None else row.id for row in rows)
     return NumberedQuestion(topic, [sentence(title)], options, stays_open)
 

@@ -41,8 +41,9 @@ class NumberedQuestion(NamedTuple):
             return [] if "-" in line else [numbers[typed[0]]] if typed[0] in numbers else amounts
         if same := [option for option in self.options if typed and words_of(option.label) == typed]:
             return same
-        if not any(len(word) >= _SHORTEST_WORD and word not in _TOO_COMMON for word in typed):
-            return [option for option in self.options if typed and typed == words_of(option.words)]
+        typed = [word for word in typed if word not in _TOO_COMMON]
+        if not any(len(word) >= _SHORTEST_WORD for word in typed):
+            return [o for o in self.options if typed and set(typed) <= set(words_of(o.words))]
         known = [(option, words_of(f"{option.label} {option.words}")) for option in self.options]
         return [option for option, words in known if set(typed) <= set(words)] or [
             option

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 
-from coup_engine import Rules
+from coup_engine import Rules, Side
 from coup_engine.moves import actions_for
 from coup_protocol import GameScene, Member, Scene, Timers
 from coup_tui.client import table_status
@@ -14,6 +14,7 @@ from coup_tui.client.prompts.turn import effect
 from coup_tui.client.results import Results
 from coup_tui.client.seats import ShownSeat
 from coup_tui.plain.questions import labelled, sentence
+from coup_tui.stats.open_story import StoryLine
 from coup_tui.text import (
     Line,
     _,
@@ -25,6 +26,7 @@ from coup_tui.text import (
     glyphs,
     listed,
     ngettext,
+    say,
     side_name,
     text_of,
     the_card,
@@ -36,7 +38,27 @@ _MARK = re.compile(rf"^\s*[{_MARKS}{glyphs.WARNING}{glyphs.DOT}]\s|\s[{_MARKS}]$
 
 def spoken(line: Line) -> str:
     """Without the symbols that decorate it, which a screen reader would read out by name."""
-    return _MARK.sub("", text_of(line)).replace(f" {glyphs.DOT} ", ": ").strip()
+    first, _dot, rest = _MARK.sub("", text_of(line)).strip().partition(f" {glyphs.DOT} ")
+    return _("{label}: {details}").format(label=first, details=rest) if rest else first
+
+
+def open_story_line(told: StoryLine) -> str:
+    if told.heading:
+        turn, _dot, cards = text_of(told.line).rpartition(f" {glyphs.DOT} ")
+        return _("{turn}, holding {cards}.").format(turn=turn, cards=cards)
+    badge, *rest = told.line
+    if "reverse" in badge[1]:  # A bluff is marked, and then the hand is told.
+        return labelled(spoken((badge,)), text_of(tuple(rest)).strip())
+    return sentence(spoken(told.line))
+
+
+def sides(game: GameScene) -> Iterator[str]:
+    seats = list(enumerate(game.view.state.seats))
+    for side in Side:
+        theirs = [number for number, seat in seats if seat.side is side and seat.influence]
+        names = (_("you") if n == game.view.seat else game.players[n].name for n in theirs)
+        if theirs:
+            yield labelled(side_name(side), text_of(listed(list(map(say, names)))))
 
 
 def hand(game: GameScene) -> str:
@@ -71,7 +93,7 @@ def _seat(seat: ShownSeat) -> str:
         spoken(seat.status).rstrip("…"),
     )
     name = f"{seat.name} ({seat.tag})" if seat.tag else seat.name
-    return labelled(name, "; ".join(filter(None, facts)))
+    return labelled(name, ", ".join(filter(None, facts)))
 
 
 def member(one: Member, scene: Scene) -> str:

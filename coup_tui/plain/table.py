@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from coup_protocol import Problem
+from coup_protocol import Problem, Scene
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.client.lobby import LobbyModel, status
 from coup_tui.client.notices import LOST_RACES
@@ -28,6 +28,8 @@ from coup_tui.plain.transcript import Transcript
 from coup_tui.stats.open_story import only_bluffs, story_of
 from coup_tui.text import _, fill, listed, problem_text, say, text_of
 
+_HOSTS_DELAY = 1.0  # seconds
+
 
 class PlainTable:
     def __init__(self, flow: TableFlow, front: FrontEnd, dialogue: Dialogue) -> None:
@@ -35,6 +37,7 @@ class PlainTable:
         self._say = dialogue.console.say
         self._transcript = Transcript(flow.session, dialogue)
         self._lobby = LobbyModel(flow.session, front, dialogue.console.wake)
+        self._asked_for_rematch = False
         self._members: dict[str, str] = {}  # as last told, by name
         self._facts: list[str] = []  # the lobby's options and status, as last told
 
@@ -50,6 +53,7 @@ class PlainTable:
             with self._dialogue.within(commands), suppress(EndOfInput):
                 await shows.get(phase, self._after_game)()
         except PhaseOver as over:
+            self._asked_for_rematch = over.way_out is Exit.REMATCH
             return over.way_out
         finally:
             unsubscribe()
@@ -57,7 +61,7 @@ class PlainTable:
 
     async def _in_game(self) -> None:
         session, dialogue = self._session, self._dialogue
-        game = PlainGame(session, dialogue, self._transcript.tell, self._front.settings.bell)
+        game = PlainGame(session, dialogue, self._transcript, self._front.settings.bell)
         shown, at_table = game.controller.game, dialogue.commands
 
         def tell_news() -> None:
@@ -78,19 +82,19 @@ class PlainTable:
         await game.play()
 
     async def _in_lobby(self) -> None:
-        commands, remarks = self._lobby.invitations()
-        invitations = [_("A friend types: {command}").format(command=each) for each in commands]
-        self._say(sentence(self._session.scene.lobby.title), *invitations, *remarks)
+        if self._asked_for_rematch:
+            await self._briefly_wait_for(lambda s: s.lobby.playing or (s.me and s.me.ready))
+        if not self._members:
+            self._say(sentence(self._session.scene.lobby.title))
+            self._tell_invitations()
         self._facts = self._facts[:-1]  # The status is told anew.
-        await self._between_games(Phase.LOBBY, _("Next game"), self._lobby_rows)
+        await self._between_games(Phase.LOBBY, _("What next?"), self._lobby_rows)
 
     async def _after_game(self) -> None:
         session, results = self._session, Results(self._session)
-        # The score comes just after the game's last entry.
-        with suppress(TimeoutError):
-            await asyncio.wait_for(session.until(lambda scene: not scene.lobby.playing), 1)
+        await self._briefly_wait_for(lambda scene: not scene.lobby.playing)  # for the score
         for line in sentences.results(results, session.scene):
-            self._transcript.tell(line)
+            self._transcript.tell(line, unless_just_told=True)
         await asyncio.to_thread(results.add_to_stats)
         self._members = self._described_members()
         await self._between_games(
@@ -120,7 +124,10 @@ class PlainTable:
         before, self._members = self._members, self._described_members()
         gone = _("{name} has left the table.")
         news = [gone.format(name=name) for name in before if name not in self._members]
-        news += [line for name, line in self._members.items() if before.get(name) != line]
+        for name, line in self._members.items():
+            if before and name not in before:
+                news.append(_("{name} joins the table.").format(name=name))
+            news += [line] * (before.get(name) != line)
         if with_options:
             facts = [
                 *map(menus.describe, self._lobby.options()),
@@ -132,11 +139,19 @@ class PlainTable:
             self._transcript.tell(line)
 
     def _lobby_rows(self) -> list[Row]:
-        rows = self._lobby.actions()
+        rows = list(map(self._in_own_words, self._lobby.actions()))
         if self._session.scene.owns_lobby:
             rows.append(Row(say(_("Set the rules")), choose=self._set_rules))
             rows.append(Row(say(_("Change a seat")), choose=self._change_seat))
         return rows
+
+    def _in_own_words(self, action: Row) -> Row:
+        """So that `ready` always means to be ready, whatever the row says."""
+        if action.id != "ready":
+            return action
+        if (me := self._session.scene.me) and me.ready:
+            return action._replace(label=say(_("Wait for me")))
+        return action._replace(key=f"ready {_('ready')}")
 
     async def _set_rules(self) -> None:
         row = await menus.pick_from(self._dialogue, _("Rules in force"), self._lobby.options)
@@ -158,7 +173,7 @@ class PlainTable:
         def tell_story(bluffs_only: bool) -> None:
             story = story_of(results.history)
             lines = only_bluffs(story) if bluffs_only else story
-            self._say(*(sentence(sentences.spoken(each.line)) for each in lines))
+            self._say(*map(sentences.open_story_line, lines))
 
         scene = self._session.scene
         rows = (
@@ -171,6 +186,16 @@ class PlainTable:
 
     def _tell_members(self, _rest: str) -> None:
         self._say(*self._described_members().values(), text_of(status(self._session.scene)))
+        self._tell_invitations()
+
+    def _tell_invitations(self) -> None:
+        commands, remarks = self._lobby.invitations()
+        self._say(*(_("A friend types: {command}").format(command=c) for c in commands), *remarks)
+
+    async def _briefly_wait_for(self, condition: Callable[[Scene], object]) -> None:
+        """For the host's next word, so that nothing is read out that is about to change."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._session.until(condition), _HOSTS_DELAY)
 
     def _tell_race(self, problem: Problem) -> None:
         if problem.reason in LOST_RACES:

@@ -10,8 +10,9 @@ from coup_tui.plain.commands import Handler, word_for
 from coup_tui.plain.dialogue import Dialogue
 from coup_tui.text import _
 
-_LINES_KEPT = 200
+_LINES_KEPT = 500
 _LINES_REPEATED = 6
+_LONG_STRETCH = 30
 
 
 class Transcript:
@@ -20,9 +21,17 @@ class Transcript:
         self._lines: deque[str] = deque(maxlen=_LINES_KEPT)
         self._chat = ChatCursor()
 
-    def tell(self, line: str) -> None:
-        self._lines.append(line)
-        self._say(line)
+    def tell(self, *lines: str, unless_just_told: bool = False) -> None:
+        """Of a long stretch, such as a game that is resumed, only the end is read out."""
+        news = [line for line in lines if line and not (unless_just_told and self.just_told(line))]
+        self._lines += news
+        if len(news) > _LONG_STRETCH:
+            hint = _("Much has happened. Type {word} and a number to hear more than these lines.")
+            news = [hint.format(word=word_for("last")), *news[-_LINES_REPEATED:]]
+        self._say(*news)
+
+    def just_told(self, line: str) -> bool:
+        return bool(self._lines) and self._lines[-1] == line
 
     def tell_chat(self) -> None:
         for line in self._chat.take(self._session.scene):

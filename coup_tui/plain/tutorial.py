@@ -15,8 +15,7 @@ from coup_tui.tutorial.session import TutorialSession
 class PlainLessons(PlainGame):
     def __init__(self, name: str, dialogue: Dialogue) -> None:
         self._tutorial = TutorialSession(name)
-        self._transcript = Transcript(self._tutorial, dialogue)
-        super().__init__(self._tutorial, dialogue, self._transcript.tell, bell=False)
+        super().__init__(self._tutorial, dialogue, Transcript(self._tutorial, dialogue), bell=False)
         self._taught: int | None = None
         self._meanwhile = ""  # what the coach says of the move just made
 

@@ -54,6 +54,11 @@ async def turn_of(host, name, others=()):
         )
 
 
+def take_income(session):
+    if (game := session.scene.game).asked:
+        session.play(game.view.question.number, Move(Verb.INCOME))
+
+
 def moves_of(session, name):
     game = session.scene.game
     seat = [player.name for player in game.players].index(name)
@@ -70,8 +75,8 @@ async def test_a_whole_game_its_results_and_a_rematch(bots, rules):
         first = scene_of(ana).game
         assert first.report.verdict is Verdict.FAIR
         assert f"{first.report.winner} 1 win" in await ana.hears(r"^\d\. Leave")
-        await ana.asks("whole story", r"^Turn 1: \w+: \w+, \w+\.")
-        await ana.asks("rematch", "^A game of Ana")
+        await ana.asks("whole story", r"^Turn 1: \w+, holding \w+, \w+\.")
+        assert "ready" not in await ana.asks("rematch", "^A game of Ana")
         assert scene_of(ana).game.id != first.id
 
 
@@ -86,13 +91,13 @@ async def test_the_words_that_work_at_any_time(friends):
         await ana.asks("say 1 {name} [b]", r"^You say: 1 \{name\} \[b\]")
         bo.set_ready(True)
         await ana.hears(r"^1\. Start the game")
-        ana.type("start")
+        ana.type("ready")
         await turn_of(bo, "Ana")
         await ana.hears(LAST_ACTION)
         hand = scene_of(ana).game.view.hand
         said = await ana.asks("hand", "^You hold")
         assert all(card.value in said.lower() for card in hand)
-        assert re.search(r"^Bo: 2 cards; \d coins", await ana.asks("table", "^Copies"), re.M)
+        assert re.search(r"^Bo: 2 cards, \d coins", await ana.asks("table", "^Copies"), re.M)
         await ana.asks("time", r"^Time left to answer: [56]\d\d seconds")
         bo.say("\x1b[2Jhurry   up")
         await ana.hears(r"^Bo says: \S*hurry up")
@@ -111,8 +116,8 @@ async def test_the_words_that_work_at_any_time(friends):
         await ana.asks("1", "^Nothing is asked of you")
 
 
-@pytest.mark.parametrize("late", ["1", "challenge"])
-async def test_a_line_for_a_question_that_closed_does_not_answer_the_next(friends, late):
+@pytest.mark.parametrize(("late", "reply"), [("1", TOO_LATE), ("challenge", "^Type a number")])
+async def test_a_line_for_a_question_that_closed_does_not_answer_the_next(friends, late, reply):
     bo = await friends.host(rules=NO_DRAFT, timers=Timers(0, 1), start_at=2)
     async with playing(at(bo)) as ana:
         await sees(bo, lambda scene: scene.game and scene.game.view.state.question)
@@ -121,9 +126,9 @@ async def test_a_line_for_a_question_that_closed_does_not_answer_the_next(friend
             ana.type("income")
         await answer(bo, Move(Verb.TAX))
         await ana.hears("^Do you believe Bo")
-        await ana.hears(LAST_ACTION)  # The timer has run out.
+        assert "Your time has run out" in await ana.hears(LAST_ACTION)
         before = moves_of(bo, "Ana")
-        await ana.asks(late, f"{TOO_LATE}|^Type a number")
+        await ana.asks(late, reply)
         await ana.asks("hand", "^You hold")
         assert moves_of(bo, "Ana") == before
         await ana.asks("1", "^You take income")
@@ -146,7 +151,7 @@ async def test_the_owner_runs_the_lobby(friends):
         await ana.hears(r"^A friend types: coup join 127\.0\.0\.1:")
         await ana.hears(r"Leave\.")
         cy = await friends.join(ana.app.table_flow.session.address)
-        await ana.hears("^Cy: not ready")
+        assert "Cy joins the table." in await ana.hears("^Cy: not ready")
         await ana.asks("bot", ": bot normal, ready")
         for steps, news in {
             ("set", "reformation", "on"): "^Reformation: on",
@@ -160,6 +165,7 @@ async def test_the_owner_runs_the_lobby(friends):
         assert (lobby.rules.reformation, lobby.timers.turn) == (True, 90)
         await ana.asks("set", r"Back\.")
         await ana.asks("passphrase", "Leave it empty")
+        await ana.asks("help", "^If that was your answer")
         await ana.asks("help", "^Passphrase: help")
         await ana.asks("seat", r"Back\.")
         await ana.asks("cy", r"Back\.")
@@ -242,3 +248,47 @@ async def test_home_changes_settings_sets_up_a_game_and_quits():
         await ana.asks("leave", r"Quit\.")
         ana.type("quit")
         await ana.rest()
+
+
+async def test_sides_are_told_and_ready_never_means_its_opposite(friends):
+    bo = await friends.host(rules=Rules(reformation=True, draft=False))
+    async with playing(at(bo)) as ana:
+        await ana.hears(r"Leave\.")
+        await ana.asks("ready", r"^1\. Wait for me")
+        await ana.asks("ready", "^Type a number")
+        bo.set_ready(True)
+        await ana.hears("^(Loyalist|Reformist): you")
+
+
+async def test_a_player_who_comes_back_hears_the_end_of_the_story_and_their_timer(friends):
+    bo = await friends.host(rules=NO_DRAFT, timers=Timers(600, 600), start_at=2)
+    async with playing(at(bo)) as ana:
+        await sees(bo, lambda scene: scene.game)
+        bo.subscribe(lambda: take_income(bo))
+        take_income(bo)
+        await ana.plays_until("^Turn 1[56]: you")
+        ana.app.exit()
+        assert (await ana.rest()).endswith("Your seat is kept: start Coup again to resume.\n")
+    async with playing(at(bo)) as ana:
+        assert "Turn 2:" not in await ana.hears("^Time left to answer")
+        await ana.asks("last 99", "^Turn 2:")
+
+
+async def test_a_hold_and_its_end_are_told(friends):
+    async with playing(partial(joining.host, options=TableOptions(start_at=2))) as ana:
+        await ana.hears(r"Leave\.")
+        cy = await friends.join(ana.app.table_flow.session.address)
+        await ana.hears(r"^5\. Ambassador")
+        ana.type("duke")
+        await ana.asks("table", "^Copies")
+        await cy.suspend()
+        await ana.hears("^The game is on hold")
+        await friends.resume(0)
+        assert "Cy is back." in await ana.hears("^The game goes on")
+
+
+async def test_the_end_of_input_reads_out_no_more_menus():
+    async with playing() as ana:
+        await ana.asks("1", "^A game of")
+        ana.end_input()
+        assert (await ana.rest()).endswith("You have left the table.\n")

@@ -33,6 +33,7 @@ QUESTION = NumberedQuestion(
         ("block", ["captain", "ambassador"]),
         ("block amb", ["ambassador"]),
         ("pass", ["pass"]),
+        ("the captain", ["captain"]),
         ("zoe", ["zoë"]),
         ("bo", ["bo"]),
         ("bo 2", ["bo 2"]),

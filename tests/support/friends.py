@@ -20,6 +20,12 @@ class Friends:
     async def join(self, address, name="Cy", **how):
         return await self._arrive(net.join, name, address, **how)
 
+    async def resume(self, number):
+        """The seat of the friend who came as that number."""
+        profile = net.Profile("", net.Folder(self._folder / f"friend-{number}"), think=0)
+        self._sessions.append(await net.resume(profile, profile.folder.saved_seats()[0], False))
+        return self._sessions[-1]
+
     async def _arrive(self, way, name, *where, **how):
         number = len(self._sessions)
         profile = net.Profile(name, net.Folder(self._folder / f"friend-{number}"), think=0)
