@@ -47,9 +47,15 @@ async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
         session = await enter()
     except asyncio.CancelledError:
         return None
-    log = _SceneLog(session)
-    session.subscribe(log.tell, _warn)
-    log.tell()
+    told: list[str] = []
+
+    def tell_what_is_new() -> None:
+        before, told[:] = told[:], _lines(session)
+        for line in (line for line in told if line not in before):
+            _say(line)
+
+    session.subscribe(tell_what_is_new, _warn)
+    tell_what_is_new()
     with suppress(asyncio.CancelledError):
         await session.until(lambda scene: scene.ended)
     with suppress(asyncio.CancelledError):  # A second signal does not wait for the goodbyes.
@@ -70,21 +76,6 @@ def _say(line: str, *, err: bool = False) -> None:
     except OSError:  # Whoever read the output has gone; the table has not.
         with open(os.devnull, "w") as nowhere:
             os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())
-
-
-class _SceneLog:
-    """Prints each line of a scene that the scene before did not have."""
-
-    def __init__(self, session: net.Session) -> None:
-        self._session = session
-        self._told: list[str] = []
-
-    def tell(self) -> None:
-        lines = _lines(self._session)
-        for line in lines:
-            if line not in self._told:
-                _say(line)
-        self._told = lines
 
 
 def _where(session: net.Session) -> str:

@@ -129,10 +129,10 @@ def _with_a_seat(
         return backend, lambda app: joining.host(app, table)
     if sys.platform == "win32":
         raise click.ClickException(NOT_ON_WINDOWS)
-    from coup_tui.ssh import sharing
+    from coup_tui.ssh import serve
 
     try:
-        shared = sharing.SharedBackend(backend, ssh_port)
+        shared = serve.SharedBackend(backend, ssh_port)
     except ServerError as error:
         raise click.ClickException(str(error)) from None
     return shared, lambda app: shared.share(app, table)

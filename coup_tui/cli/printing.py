@@ -16,10 +16,9 @@ from coup_tui.cli.options import saved_settings
 from coup_tui.cli.parallel import on_all_cores
 from coup_tui.config.paths import data_folder
 from coup_tui.stats import sections, wording
-from coup_tui.stats.digest import Digest, read_digest
 from coup_tui.stats.figures import Figures, figures_of
 from coup_tui.stats.open_story import story_of
-from coup_tui.stats.summary import Summary
+from coup_tui.stats.summary import Digest, Summary, read_digest
 from coup_tui.text import _, text_of
 from coup_tui.text.glyphs import to_ascii
 

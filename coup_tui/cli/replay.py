@@ -24,7 +24,7 @@ def command(file: Path | None, ascii_only: bool) -> None:
 
     In a pipe it prints the game's story or, with no FILE, the list of saved games.
     """
-    from coup_tui.stats.digest import open_record
+    from coup_tui.stats.summary import open_record
 
     try:
         history = open_record(file) if file else None

@@ -1,6 +1,7 @@
 """`coup tables`: the tables on the local network."""
 
 import json
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -49,15 +50,11 @@ def command(as_json: bool, wait: float) -> None:
 async def _listen(seconds: float) -> "list[FoundTable]":
     import asyncio
 
-    from coup_protocol.net.discovery.tables import Browser
+    from coup_tui.client.backend import Backend
 
     lists: list[list[FoundTable]] = [[]]
-    browser = Browser(lists.append)
-    await browser.start()
-    try:
-        await asyncio.sleep(seconds)
-    finally:
-        await browser.close()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(Backend().browse(lists.append), seconds)
     return lists[-1]
 
 

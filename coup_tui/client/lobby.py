@@ -17,8 +17,7 @@ from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.client.backend import is_loopback
 from coup_tui.client.front_end import FrontEnd, TextQuestion
 from coup_tui.client.notices import LOST_CONTACT
-from coup_tui.client.option_rows import level_name, levels, rule_rows, timer_rows
-from coup_tui.client.rows import Row
+from coup_tui.client.rows import Row, level_name, levels, rule_rows, timer_rows
 from coup_tui.text import Line, _, fill, listed, say
 
 _NAMES_LISTED = 2

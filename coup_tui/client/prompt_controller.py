@@ -1,14 +1,14 @@
 """Which prompt is open in one game, and what comes of choosing from it."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from coup_engine import Move, Verb
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
-from coup_protocol import Contact, GameScene, Scene
+from coup_protocol import Contact, GameScene, Problem, Scene
 from coup_tui.client.prompts import cards, turn, waiting, windows
 from coup_tui.client.prompts.base import Hints, Prompt, PromptContext, Reply
-from coup_tui.client.session import TableSession
 from coup_tui.client.table_status import has_winner
 from coup_tui.text import Narrator
 
@@ -16,6 +16,32 @@ Topic = int | str
 """What is being asked: a question's number, or one of the two names below."""
 
 _SEED, _GO_ON = "seed", "go on"
+
+
+class TableSession(Protocol):
+    """What a game needs of a session. The tutorial and tests have their own."""
+
+    @property
+    def scene(self) -> Scene:
+        """The latest. Its times are on `time.monotonic()`."""
+
+    @property
+    def is_solo(self) -> bool: ...
+
+    def subscribe(
+        self, on_change: Callable[[], None], on_notice: Callable[[Problem], None] | None = None
+    ) -> Callable[[], None]:
+        """Returns what ends the subscription."""
+
+    def play(self, question_number: int, move: Move) -> None: ...
+
+    def open_seed(self, consent: bool) -> None: ...
+
+    def say(self, text: str) -> None: ...
+
+    def step_away(self, away: bool) -> None: ...
+
+    def go_on(self) -> None: ...
 
 
 class PromptController:

@@ -152,7 +152,7 @@ class CoupApp(App[None], FrontEnd):
         await self.push_screen_wait(HomeScreen(first))
 
     async def show_tables(self, watch: bool, passphrase: str) -> None:
-        from coup_tui.fullscreen.screens.tables import TablesScreen
+        from coup_tui.fullscreen.screens.home import TablesScreen
 
         await self.push_screen_wait(TablesScreen(watch, passphrase))
 

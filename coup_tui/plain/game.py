@@ -10,9 +10,8 @@ from coup_protocol import Contact, Countdown
 from coup_tui.client import table_status
 from coup_tui.client.coach import ask_coach
 from coup_tui.client.help import fairness_paragraphs
-from coup_tui.client.prompt_controller import PromptController, Topic
+from coup_tui.client.prompt_controller import PromptController, TableSession, Topic
 from coup_tui.client.prompts.base import Choice, Hints, Reply
-from coup_tui.client.session import TableSession
 from coup_tui.client.story_feed import StoryFeed
 from coup_tui.client.table_status import Command
 from coup_tui.plain import sentences

@@ -9,8 +9,7 @@ from coup_protocol.net import Address, SavedSeat, TableOptions
 from coup_protocol.net.discovery.tables import FoundTable
 from coup_tui.client import joining
 from coup_tui.client.front_end import FrontEnd, Task
-from coup_tui.client.option_rows import setting_rows, solo_rows
-from coup_tui.client.rows import Row
+from coup_tui.client.rows import Row, setting_rows, solo_rows
 from coup_tui.plain import menus
 from coup_tui.plain.dialogue import Dialogue
 from coup_tui.plain.questions import NumberedQuestion

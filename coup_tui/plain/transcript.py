@@ -4,7 +4,7 @@ from collections import deque
 
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client.notices import ChatCursor
-from coup_tui.client.session import TableSession
+from coup_tui.client.prompt_controller import TableSession
 from coup_tui.plain import sentences
 from coup_tui.plain.commands import Handler, word_for
 from coup_tui.plain.dialogue import Dialogue

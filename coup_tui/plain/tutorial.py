@@ -8,8 +8,7 @@ from coup_tui.plain.game import PlainGame
 from coup_tui.plain.questions import NumberedQuestion
 from coup_tui.plain.transcript import Transcript
 from coup_tui.text import _, text_of
-from coup_tui.tutorial.lessons import LESSONS, worded
-from coup_tui.tutorial.session import TutorialSession
+from coup_tui.tutorial import LESSONS, TutorialSession, worded
 
 
 class PlainLessons(PlainGame):

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from coup_engine import Character
 from coup_protocol import Verdict
-from coup_tui.stats.digest import Digest
+from coup_tui.stats.summary import Digest
 from coup_tui.stats.tally import Tally, total
 
 

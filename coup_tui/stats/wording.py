@@ -5,7 +5,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from coup_protocol import Fairness, Problem, Report, Verdict
-from coup_tui.stats.digest import Digest
+from coup_tui.stats.summary import Digest
 from coup_tui.text import (
     N_,
     Line,

@@ -16,8 +16,7 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from coup_tui.stats.digest import digest_of
-from coup_tui.stats.summary import Summary
+from coup_tui.stats.summary import Summary, digest_of
 from tests.benchmarks.measuring import Apps, environment, first_screen, seconds_to_run
 from tests.support.histories import recorded
 

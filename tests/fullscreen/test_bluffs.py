@@ -3,9 +3,9 @@
 import pytest
 
 from coup_tui.stats.awards import awards_of
-from coup_tui.stats.digest import digest_of
 from coup_tui.stats.figures import figures_of
 from coup_tui.stats.open_story import ReplaySteps, only_bluffs, story_of
+from coup_tui.stats.summary import digest_of
 from coup_tui.stats.tally import ClaimResult, Tally, claims_of, tallies_of
 from coup_tui.text import text_of
 from tests.support.histories import MOVES, written

@@ -5,8 +5,8 @@ import pytest
 from coup_protocol import ProtocolError, Reason
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend
+from coup_tui.fullscreen.screens.home import TablesScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
-from coup_tui.fullscreen.screens.tables import TablesScreen
 from tests.fullscreen.test_home import listed, type_in
 from tests.support.friends import names
 from tests.support.pilot import on_screen, running, see, until

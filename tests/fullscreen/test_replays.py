@@ -12,7 +12,7 @@ from coup_tui.fullscreen.screens import replay
 from coup_tui.fullscreen.screens.replay import ReplayScreen
 from coup_tui.fullscreen.screens.saved_games import ReplaysScreen, StatsScreen
 from coup_tui.stats import summary
-from coup_tui.stats.digest import read_digest
+from coup_tui.stats.summary import read_digest
 from tests.support.histories import crowded, recorded, shelve, written
 from tests.support.pilot import click_on, lines, on_screen, running, see, text, until
 

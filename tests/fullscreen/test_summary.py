@@ -16,9 +16,8 @@ from coup_protocol import ProtocolError, Reason, Verdict
 from coup_protocol.core.records import read_history
 from coup_protocol.log import record
 from coup_tui.cli import main
-from coup_tui.stats.digest import digest_of, read_digest
 from coup_tui.stats.open_story import ReplaySteps
-from coup_tui.stats.summary import Summary
+from coup_tui.stats.summary import Summary, digest_of, read_digest
 from tests.support.histories import recorded
 
 RULES = (Rules(), Rules(inquisitor=True, reformation=True), Rules(inquisitor=True))

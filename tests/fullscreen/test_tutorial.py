@@ -9,8 +9,7 @@ from coup_engine.moves import CHALLENGE
 from coup_tui.fullscreen.screens import tutorial
 from coup_tui.fullscreen.screens.game import GameScreen, display, keys
 from coup_tui.fullscreen.screens.tutorial import LessonScreen, TutorialScreen
-from coup_tui.tutorial.lessons import LESSONS
-from coup_tui.tutorial.session import TutorialSession
+from coup_tui.tutorial import LESSONS, TutorialSession
 from tests.support.pilot import click_on, lines, on_screen, running, see, text, until
 
 

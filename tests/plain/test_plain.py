@@ -10,7 +10,7 @@ from coup_engine import events as e
 from coup_protocol import Timers, Verdict
 from coup_protocol.net import TableOptions
 from coup_tui.client import joining
-from coup_tui.tutorial.lessons import LESSONS
+from coup_tui.tutorial import LESSONS
 from tests.support.friends import names, sees
 from tests.support.plain_player import playing
 

@@ -12,8 +12,7 @@ from textual.widgets import Input, Static
 from coup_protocol import clean
 from coup_protocol.net import TableOptions
 from coup_tui.client.front_end import TextQuestion
-from coup_tui.client.option_rows import solo_rows
-from coup_tui.client.rows import Row
+from coup_tui.client.rows import Row, solo_rows
 from coup_tui.fullscreen.screens.base import CoupModal, Result
 from coup_tui.fullscreen.screens.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import KeyBar

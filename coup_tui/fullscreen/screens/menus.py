@@ -10,8 +10,8 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
+from coup_tui.client.prompt_controller import TableSession
 from coup_tui.client.rows import Row
-from coup_tui.client.session import TableSession
 from coup_tui.client.table_flow import Exit, leave_table_question
 from coup_tui.fullscreen.screens.base import CoupScreen, Result
 from coup_tui.fullscreen.widgets.bars import KeyBar

@@ -20,8 +20,8 @@ from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.stage import Highlight, Stage
 from coup_tui.fullscreen.widgets.story import Story
 from coup_tui.stats import wording
-from coup_tui.stats.digest import open_record
 from coup_tui.stats.open_story import ReplaySteps, narrator_of
+from coup_tui.stats.summary import open_record
 from coup_tui.text import _, glyphs, joined, problem_text, say
 from coup_tui.text.cells import Block, gap
 

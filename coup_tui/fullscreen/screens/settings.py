@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.app import ComposeResult
 
-from coup_tui.client.option_rows import setting_rows
+from coup_tui.client.rows import setting_rows
 from coup_tui.fullscreen.screens.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.text import Line, _, say

@@ -12,8 +12,7 @@ from coup_tui.fullscreen.screens.dialogs import Dialog
 from coup_tui.fullscreen.screens.game import GameScreen, keys
 from coup_tui.fullscreen.screens.menus import Page
 from coup_tui.text import Line, _, say, toned
-from coup_tui.tutorial.lessons import LESSONS, worded
-from coup_tui.tutorial.session import TutorialSession
+from coup_tui.tutorial import LESSONS, TutorialSession, worded
 
 SECONDS_TO_READ = 2.2  # what the coach says of the player's move, before the others answer it
 SECONDS_TO_THINK = 0.7

@@ -19,9 +19,8 @@ from coup_tui.config.settings_file import SettingsFile
 from coup_tui.ssh import ipc
 from coup_tui.ssh.guest import sandbox
 from coup_tui.ssh.guest.app import GuestApp
-from coup_tui.ssh.guest.backend import GuestBackend
+from coup_tui.ssh.guest.backend import GuestBackend, serve_guest
 from coup_tui.ssh.guest.plain import plain_app
-from coup_tui.ssh.guest.welcome import serve_guest
 
 _NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 

@@ -10,7 +10,7 @@ from coup_engine import Move, View
 from coup_protocol import GameScene, Problem, Scene
 from coup_tui.client import table_status
 from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_CONTACT, LOST_RACES
-from coup_tui.client.session import TableSession
+from coup_tui.client.prompt_controller import TableSession
 from coup_tui.client.table_flow import Exit
 from coup_tui.client.table_status import Command
 from coup_tui.fullscreen.screens.base import CoupScreen, OneShotTimer

@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 from coup_engine import Move, Verb, View
 from coup_engine.moves import actions_for
-from coup_tui.client.prompt_controller import PromptController
+from coup_tui.client.prompt_controller import PromptController, TableSession
 from coup_tui.client.prompts.base import Hints, Reply
-from coup_tui.client.session import TableSession
 from coup_tui.client.table_status import Command
 from coup_tui.text import _, fill, say
 from coup_tui.text.cells import key_hint

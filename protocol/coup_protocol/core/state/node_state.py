@@ -11,7 +11,7 @@ from coup_protocol.core.link.links import Link, Links
 from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.core.local.replica import Arrival, Replica, has_waited_out_grace
 from coup_protocol.core.saved import SavedGame, SavedNode
-from coup_protocol.core.scene import ChatLine
+from coup_protocol.core.state.chat import ChatHistory
 from coup_protocol.core.state.consent import Consent
 from coup_protocol.core.state.election import Election
 from coup_protocol.core.state.lobby_rules import has_room_to_count
@@ -20,27 +20,8 @@ from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.lobby import Kind, Lobby, TableCard, Timers
-from coup_protocol.wire.messages import Answer, Chat, Position
-from coup_protocol.wire.problems import Problem, ProtocolError, Reason
-
-_CHAT_LINES_KEPT = 200
-
-
-class ChatHistory:
-    def __init__(self, me: bytes) -> None:
-        self.lines: tuple[ChatLine, ...] = ()
-        self.count = 0  # with the lines that are no longer kept
-        self._me = me
-
-    def add(self, raw: bytes, lobby: Lobby, sender: bytes | None = None) -> None:
-        """Raises ProtocolError unless a member signed it, so the host cannot speak for anybody."""
-        signed = Signed.read(raw, Chat)
-        member = lobby.member_at(signed.author) if sender in (None, signed.author) else None
-        if not (member and signed.is_genuine and signed.message.table == lobby.table):
-            raise ProtocolError(Reason.BAD_SIGNATURE, member.name if member else "?")
-        if signed.message.text:
-            line = ChatLine(member.name, signed.message.text, signed.author == self._me)
-            self.lines, self.count = (*self.lines, line)[-_CHAT_LINES_KEPT:], self.count + 1
+from coup_protocol.wire.messages import Answer, Position
+from coup_protocol.wire.problems import Problem, Reason
 
 
 class NodeState:

@@ -1,1 +1,0 @@
-"""A first game, with fixed cards and a coach."""
