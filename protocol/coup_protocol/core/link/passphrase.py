@@ -1,4 +1,4 @@
-"""The table's passphrase, by SPAKE2: each try tests one guess, and a listener learns nothing."""
+"""The table's passphrase, by SPAKE2: each try tests one guess, and eavesdroppers get none."""
 
 from hmac import compare_digest
 

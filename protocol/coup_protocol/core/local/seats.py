@@ -191,8 +191,8 @@ class OwnSeats:
     def sign_leave(self, *, trusting: bool) -> bytes:
         """The message with which this machine leaves the game.
 
-        A seal gives a seed to those who stay. There is none after a drop, which may be faked, nor
-        unless it is `trusting` the log: they could open it, and learn cards that are still in play.
+        A seal gives a seed to those who stay, so it is made only while `trusting` the log and
+        before any drop, which may be faked: they could open it, and learn cards still in play.
         """
         play = self._play
         seals = tuple(

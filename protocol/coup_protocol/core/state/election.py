@@ -15,8 +15,8 @@ class Election:
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self.promised = 0  # the highest term that it has voted in
-        self.had_host_at = -inf  # or was one, with a majority
-        self.lost_host_at = clock()  # when it noticed that, or was started
+        self.had_host_at = -inf  # the last moment that it followed a host, or hosted a majority
+        self.lost_host_at = clock()  # when it noticed the loss of its host, or was started
         self._clock = clock
         self._distrusted = Backoff(limits.SILENCE)
         self._forced_step_downs = Backoff(limits.SILENCE)
