@@ -15,7 +15,7 @@ from coup_tui.plain.commands import word_for
 from coup_tui.plain.console import Console, EndOfInput
 from coup_tui.plain.dialogue import Dialogue
 from coup_tui.plain.home import PlainHome
-from coup_tui.plain.questions import NumberedQuestion, Option, labelled, sentence
+from coup_tui.plain.questions import labelled, sentence
 from coup_tui.plain.table import PlainTable
 from coup_tui.plain.tutorial import PlainLessons
 from coup_tui.text import Line, _, text_of
@@ -72,10 +72,7 @@ class PlainApp(FrontEnd):
         self._console.say(sentence(title), *map(text_of, paragraphs))
 
     async def confirm(self, title: str, text: str, yes: str, no: str) -> bool:
-        options = [Option(no, False, words=_("no")), Option(yes, True, words=_("yes"))]
-        question = NumberedQuestion(object(), [sentence(title), text], options)
-        self._dialogue.withdraw()
-        return bool((await self._dialogue.ask(lambda: question)).value)
+        return await self._dialogue.confirm([sentence(title), text], yes, no)
 
     async def ask_text(self, question: TextQuestion) -> str | None:
         """An empty line is an answer too, which most askers take for backing out."""

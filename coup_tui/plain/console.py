@@ -26,7 +26,7 @@ class EndOfInput(Exception):
 
 class TypedLine(NamedTuple):
     text: str
-    stamp: int  # the console's, when the line's first character came
+    stamp: int  # the console's, when the line began to arrive; from a terminal, that is at Enter
 
 
 class Console:

@@ -83,6 +83,13 @@ class Dialogue:
             await self._run(str(command), rest)
             self.console.say(intro, _("If that was your answer, type it again."))
 
+    async def confirm(self, intro: list[str], yes: str, no: str) -> bool:
+        """No comes first, so that a stray "1" costs nothing."""
+        options = [Option(no, False, words=_("no")), Option(yes, True, words=_("yes"))]
+        question = NumberedQuestion(object(), intro, options)
+        self.withdraw()
+        return bool((await self.ask(lambda: question)).value)
+
     def pose(self, question: NumberedQuestion | None) -> None:
         old, self.question = self.question, question
         if (old and [old.topic]) != (question and [question.topic]):

@@ -17,12 +17,14 @@ from coup_tui.client.table_status import Command
 from coup_tui.plain import sentences
 from coup_tui.plain.commands import Handler, word_for
 from coup_tui.plain.dialogue import Dialogue
-from coup_tui.plain.questions import NumberedQuestion, Option, sentence
+from coup_tui.plain.questions import NumberedQuestion, Option, labelled, sentence
 from coup_tui.plain.sentences import spoken
 from coup_tui.plain.transcript import Transcript
 from coup_tui.text import _, card, listed, say, text_of
 
 _HURRY_SECONDS = 5  # are left when the player is reminded
+# A cheating host can choose when these are asked, to catch a line that was meant for a move.
+_FOR_GOOD = (Reply.OPEN_SEED, Reply.GO_ON)
 
 
 class _Situation(NamedTuple):
@@ -82,12 +84,18 @@ class PlainGame:
         """Until `tell_news` raises."""
         try:
             while True:
-                answer = (await self._dialogue.ask(self.question)).value
-                self.controller.choose(self._topic, answer)
-                if answer is Reply.WAIT:
+                option = await self._dialogue.ask(self.question)
+                topic = self._topic
+                if option.value not in _FOR_GOOD or await self._is_sure(option):
+                    self.controller.choose(topic, option.value)
+                if option.value is Reply.WAIT:
                     self._say(_("The table waits."))
         finally:
             self._cancel_reminder()
+
+    async def _is_sure(self, option: Option) -> bool:
+        intro = [labelled(option.label, option.details), _("That cannot be undone. Are you sure?")]
+        return await self._dialogue.confirm(intro, _("I am sure"), _("Not now"))
 
     def tell_news(self) -> None:
         controller = self.controller
@@ -194,6 +202,8 @@ def _option(choice: Choice, view: View) -> Option:
     words = verb.value if isinstance(verb, Verb) else ""
     if isinstance(answer, Move) and verb is Verb.KEEP:
         label = listed([card(each) for each in answer.cards])
+    if answer is Reply.GO_ON:
+        words = "go on"
     is_attacked = state.turn.target == view.seat and not state.turn.block
     if isinstance(view.question, ChallengeWindow) and not is_attacked:  # "Do you believe Bo?"
         words += f" {_('yes') if verb is Verb.PASS else _('no')}"

@@ -292,3 +292,28 @@ async def test_the_end_of_input_reads_out_no_more_menus():
         await ana.asks("1", "^A game of")
         ana.end_input()
         assert (await ana.rest()).endswith("You have left the table.\n")
+
+
+async def test_no_stray_line_goes_on_alone_or_opens_the_seed(friends):
+    options = TableOptions(rules=NO_DRAFT, timers=Timers(0, 0, 0.2), start_at=2)
+    async with playing(partial(joining.host, options=options)) as ana:
+        await ana.hears(r"Leave\.")
+        cy = await friends.join(ana.app.table_flow.session.address)
+        await sees(cy, lambda scene: scene.game and scene.game.view.state.question)
+        if not cy.scene.game.asked:
+            await ana.hears(LAST_ACTION)
+            await ana.asks("income", "^Turn 2")
+        await cy.suspend()
+        for second_choice, is_done in (
+            ("Keep waiting", lambda scene: scene.game.dropped),
+            ("Keep it closed", lambda scene: scene.game.report),
+        ):
+            await ana.hears(rf"^2\. {second_choice}")
+            await ana.asks("hand", "^You hold")
+            await ana.asks("1", "^2. I am sure")
+            await ana.asks("1", rf"^2\. {second_choice}")
+            assert not is_done(scene_of(ana))
+            await ana.asks("1", "^2. I am sure")
+            ana.type("yes")
+            await sees(ana.app.table_flow.session, is_done)
+        assert "Ana" not in scene_of(ana).game.report.unopened
