@@ -32,7 +32,9 @@ def test_guests_are_limited_in_all_and_from_one_address(tmp_path):
             bo.send("q")
             assert bo.wait_for_exit() == 0
         assert server.log.count("Turning connections away") < 20
-        wait_until(lambda: "add -t" in server.run("ssh", "-b", "127.0.0.4", "dee@127.0.0.1").stderr)
+        # With a command, it logs in and takes no place.
+        command = ("ssh", "-b", "127.0.0.4", "dee@127.0.0.1", "true")
+        wait_until(lambda: "This server only plays Coup" in server.run(*command).stderr)
         server.at_home("dee", "-b", "127.0.0.4")
 
         for _ in range(100):

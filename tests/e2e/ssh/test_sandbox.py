@@ -53,7 +53,9 @@ def test_the_sandbox(tmp_path):
 
 async def test_an_address_that_is_not_a_listed_tables_is_never_dialled(tmp_path: Path):
     no_tables = ipc.TableList(())
-    config = ipc.GuestConfig("Ana", {}, str(tmp_path), "", 0, "", 0, "", None, False, no_tables)
+    config = ipc.GuestConfig(
+        "Ana", {}, True, str(tmp_path), "", 0, "", 0, "", None, False, no_tables
+    )
     ours, theirs = ipc.pair()
     with ours, theirs, socket.create_server(("127.0.0.1", 0)) as bait:
         with pytest.raises(ProtocolError) as refusal:
