@@ -88,7 +88,7 @@ class PlainTable:
             self._say(sentence(self._session.scene.lobby.title))
             self._tell_invitations()
         self._facts = self._facts[:-1]  # The status is told anew.
-        await self._between_games(Phase.LOBBY, _("What next?"), self._lobby_rows)
+        await self._between_games(Phase.LOBBY, self._lobby_rows)
 
     async def _after_game(self) -> None:
         session, results = self._session, Results(self._session)
@@ -97,11 +97,9 @@ class PlainTable:
             self._transcript.tell(line, unless_just_told=True)
         await asyncio.to_thread(results.add_to_stats)
         self._members = self._described_members()
-        await self._between_games(
-            Phase.RESULTS, _("What next?"), partial(self._result_rows, results)
-        )
+        await self._between_games(Phase.RESULTS, partial(self._result_rows, results))
 
-    async def _between_games(self, phase: Phase, title: str, rows: Callable[[], list[Row]]) -> None:
+    async def _between_games(self, phase: Phase, rows: Callable[[], list[Row]]) -> None:
         def tell_news() -> None:
             self._transcript.tell_chat()
             if self._flow.phase is not phase:
@@ -110,7 +108,7 @@ class PlainTable:
 
         def question() -> NumberedQuestion:
             leave = Row(say(_("Leave")), choose=self._leave)
-            return menus.menu(title, [*rows(), leave], stays_open=True)
+            return menus.menu(_("What next?"), [*rows(), leave], stays_open=True)
 
         self._dialogue.tell_news = tell_news
         while True:
