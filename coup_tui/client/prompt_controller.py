@@ -9,7 +9,7 @@ from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Contact, GameScene, Problem, Scene
 from coup_tui.client.prompts import cards, turn, waiting, windows
 from coup_tui.client.prompts.base import Hints, Prompt, PromptContext, Reply
-from coup_tui.client.table_status import has_winner
+from coup_tui.client.table_status import has_stepped_away, has_winner
 from coup_tui.text import Narrator
 
 Topic = int | str
@@ -74,7 +74,7 @@ class PromptController:
         scene, game = self.scene, self.game
         # Just after "go on", the events are newer than the rest of the scene.
         self.narrator.has_winner = has_winner(game) and not scene.may_go_on
-        away = bool(scene.me and scene.me.autopilot)
+        away = has_stepped_away(scene)
         self._settle_held(scene, game, away)
         if (topic := self._topic_of(scene, game, away)) != self.topic:
             self.topic, self.aiming = topic, None

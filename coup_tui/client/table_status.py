@@ -28,6 +28,10 @@ def has_winner(game: GameScene) -> bool:
     return game.report.winner is not None if game.report else not game.went_on_alone
 
 
+def has_stepped_away(scene: Scene) -> bool:
+    return bool(scene.me and scene.me.autopilot)
+
+
 def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[ShownSeat]:
     view, state = game.view, game.view.state
     stepped_away = {member.name for member in scene.lobby.members if member.autopilot}
@@ -64,7 +68,7 @@ def commands(scene: Scene, game: GameScene, hidden: bool, solo: bool) -> dict[Co
     """Those that this player may use now, with their labels."""
     seat = game.view.seat
     playing = seat in game.view.state.playing and game.view.state.winner is None
-    away = bool(scene.me and scene.me.autopilot)
+    away = has_stepped_away(scene)
     offered = (
         (Command.RULES, _("Rules"), True),
         (Command.CHAT, _("Chat"), True),

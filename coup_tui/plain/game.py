@@ -115,7 +115,7 @@ class PlainGame:
     def _tell_situation(self) -> None:
         controller, before = self.controller, self._situation
         scene, game = controller.scene, controller.game
-        is_away = bool(scene.me and scene.me.autopilot)
+        is_away = table_status.has_stepped_away(scene)
         holds_block = bool(controller.held and controller.held[1].verb is Verb.BLOCK)
         now = self._situation = _Situation(scene.contact, is_away, holds_block, (*game.absences,))
         if controller.is_over:
@@ -177,8 +177,7 @@ class PlainGame:
         self.controller.back()
 
     def _toggle_away(self, _rest: str) -> None:
-        me = self.controller.scene.me
-        if is_away := bool(me and me.autopilot):
+        if is_away := table_status.has_stepped_away(self.controller.scene):
             self._say(_("You play your seat again."))
         self._session.step_away(not is_away)
 

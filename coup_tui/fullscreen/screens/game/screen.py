@@ -11,7 +11,7 @@ from coup_protocol import GameScene
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client.coach import ask_coach
 from coup_tui.client.table_flow import Exit, leave_game_question
-from coup_tui.client.table_status import Command
+from coup_tui.client.table_status import Command, has_stepped_away
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.screens.game.display import GameDisplay
@@ -119,7 +119,7 @@ class GameScreen(GameDisplay):
         self.follow()
 
     def _toggle_away(self) -> None:
-        self.session.step_away(not (self.scene.me and self.scene.me.autopilot))
+        self.session.step_away(not has_stepped_away(self.scene))
 
     def _open(self, title: str, write: Callable[[GameScene, int], Block], key: str) -> None:
         page = Overlay(title, lambda width: write(self.game, width), key)
