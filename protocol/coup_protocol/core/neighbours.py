@@ -27,7 +27,7 @@ from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 _LAG = 1.0  # how long the host may take over an entry or an answer, before others are asked
 _SOON = 0.2  # between two reports of progress to a machine that depends on them
 _BATCH_RATE = (8.0, 40)  # of entries to a neighbour, which keeps within its MESSAGE_RATE
-_MOST_AT_ONCE = 600  # entries, likewise. MARK_RATE keeps a neighbour from falling further behind.
+_MOST_AT_ONCE = 600  # entries, likewise: more marks than MARK_RATE lets a host add unnoticed
 
 
 @dataclass
@@ -222,7 +222,7 @@ class Neighbours:
             return True
 
     def _hold(self, link: Link, raw: bytes, role: Role) -> None:
-        """Pass a message on, and keep an answer: a host that ignores it cannot call it late."""
+        """Pass a message on, and keep an answer: a host that ignores it faces a complaint."""
         game, neighbour = self._node_state.witnessed_game, self._neighbours[link]
         with suppress(ProtocolError):  # This machine's log may be behind. It will be sent again.
             signed = Signed.read(raw, Submitted)

@@ -153,7 +153,7 @@ class Referee:
         return self._hand_overs.get(_term_taken(entry), index)
 
     def may_branch_at(self, index: int, entry: bytes) -> bool:
-        """A quick check of who signed it, so that junk cannot make a machine replay a whole log."""
+        """A quick check before a whole log is replayed: the host signed it, or it takes a term."""
         by_host = index > 0 and self.chain.is_signed_by(self._hosts[index - 1], entry, index)
         return by_host or (index > 0 and _term_taken(entry) is not None)
 

@@ -96,7 +96,7 @@ class DirectContact:
         return has_tried and is_over and not self._takes_part(machine, referee, now)
 
     def has_majority(self, referee: Referee, now: float) -> bool:
-        """Whether more than half take part, or may turn out to. Then nobody may go on alone."""
+        """Whether more than half take part, or may. Then this machine follows no minority."""
         machines = referee.roster.machines
         in_game = set(machines) - self._lack_start
         taking_part = (key for key in in_game if self._takes_part(key, referee, now))

@@ -43,8 +43,8 @@ class Arrival(NamedTuple):
 def has_waited_out_grace(since: float, now: float, timers: Timers) -> bool:
     """Whether a machine that last had a host at `since` has been without one for the whole grace.
 
-    Only then can the others have dropped it. Until then, whoever says that the game has gone on
-    without it, or ended, is trying to take it out of a game that still counts it.
+    Only then can it have been dropped for its absence. Until then, whoever says that the game has
+    gone on without it, or ended, may be trying to take it out of a game that still counts it.
     """
     return now - since >= timers.grace
 
