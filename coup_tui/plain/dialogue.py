@@ -126,7 +126,7 @@ class Dialogue:
         elif len(meant) > 1:
             self._hint(_("That fits more than one choice: type its number."))
         elif not meant:
-            hint = _("Type a number from 1 to {count}, a word of your choice, or help.")
+            hint = _("Type a number from 1 to {count}, a word from the list, or help.")
             self._hint(hint.format(count=len(question.options)))
         elif meant[0].is_barred:
             self._hint(_("You cannot choose that: {why}.").format(why=meant[0].details))

@@ -192,11 +192,11 @@ class PlainGame:
 
 
 def _option(choice: Choice, view: View) -> Option:
-    """An action is explained in full in the first round, and briefly after it."""
+    """After the first round, an action still says its effect and risk, but not who blocks it."""
     answer, label, state = choice.answer, choice.label, view.state
     details = choice.details[0]
     if choice.explanation and not choice.is_barred:
-        details = choice.explanation[0 if state.turn.number <= len(state.seats) else -1]
+        details = choice.explanation[0 if state.turn.number <= len(state.seats) else 1]
     verb = answer.verb if isinstance(answer, Move) and answer.target is None else answer
     words = verb.value if isinstance(verb, Verb) else ""
     if isinstance(answer, Move) and verb is Verb.KEEP:

@@ -146,6 +146,21 @@ async def test_a_second_line_for_one_question_does_not_answer_the_next():
         await ana.asks("1", "^You claim the Captain to steal")
 
 
+async def test_an_action_says_its_price_after_the_first_round_too(friends):
+    bo = await friends.host(rules=NO_DRAFT, timers=UNTIMED, start_at=2)
+    async with playing(at(bo)) as ana:
+        for _round in range(2):
+            await turn_of(bo, "Ana")
+            await ana.hears(LAST_ACTION)
+            await ana.asks("income", "^You take income")
+            await sees(bo, lambda scene: scene.game.asked)
+        await turn_of(bo, "Ana")
+        menu = await ana.hears(LAST_ACTION)
+        assert "Assassinate: Pay 3: a player loses a card." in menu
+        assert "Tax: Take 3 coins." in menu
+        assert "Blocked by" not in menu
+
+
 async def test_the_owner_runs_the_lobby(friends):
     async with playing(partial(joining.host, options=TableOptions())) as ana:
         await ana.hears(r"^A friend types: coup join 127\.0\.0\.1:")
