@@ -11,6 +11,7 @@ from typing import Any
 from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import clean
 from coup_protocol.net.storage.atomic import replacing
+from coup_protocol.net.storage.held_files import patiently
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.config.settings import Settings
 from coup_tui.text.i18n import _, set_language
@@ -84,7 +85,7 @@ class SettingsFile:
 
     def _read(self) -> str:
         try:
-            with self.path.open("rb") as file:
+            with patiently(lambda: self.path.open("rb")) as file:
                 data = file.read(MAX_BYTES + 1)
             if len(data) <= MAX_BYTES and "\0" not in (text := decode(data)):
                 return text

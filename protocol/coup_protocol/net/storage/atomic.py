@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from coup_protocol.net.storage.held_files import patiently
+
 
 @contextmanager
 def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
@@ -12,7 +14,7 @@ def replacing(path: Path, draft: Path | None = None) -> Iterator[Path]:
     draft = draft or path.with_name(f".{path.name}.{os.getpid()}")
     try:
         yield draft
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     finally:
         with suppress(OSError):
             draft.unlink()

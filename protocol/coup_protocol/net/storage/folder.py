@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from coup_protocol.core.saved import SavedNode, Sent
 from coup_protocol.net.address import Address
 from coup_protocol.net.storage.atomic import replacing
+from coup_protocol.net.storage.held_files import patiently
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import Framer, decode, encode, framed
 from coup_protocol.wire.problems import ProtocolError, Reason
@@ -79,7 +80,7 @@ def _describe(path: Path) -> SavedSeat:
 def read_record(path: Path) -> bytes:
     """A record's bytes. Raises ProtocolError if they cannot be read, or are too many."""
     try:
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) as file:
             data = file.read(limits.MAX_RECORD + 1)
     except (OSError, ValueError) as error:
         detail = getattr(error, "strerror", None) or str(error)
@@ -92,7 +93,8 @@ def read_record(path: Path) -> bytes:
 class SeatFile:
     """Holds a machine's secrets and signed answers for the length of one game.
 
-    It is locked while it is open, so that two copies of the app never play one seat.
+    It is locked while it is open, so that two copies of the app never play one seat. One that could
+    not be deleted has a `.stale` file beside it, and never opens again: it may lack an answer.
     """
 
     def __init__(self, path: Path) -> None:
@@ -100,36 +102,57 @@ class SeatFile:
 
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         self.path, self._durable = path, True
+        self._draft, self._stale_mark = path.with_suffix(".new"), path.with_suffix(".stale")
         self._lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
         try:
             self._lock.acquire(timeout=_LOCK_WAIT, poll_interval=_LOCK_WAIT / 10)
         except Timeout:
             raise ProtocolError(Reason.SEAT_IN_USE) from None
+        try:
+            if self._stale_mark.exists():
+                self._erase()
+        except OSError:
+            self.close()
+            raise
 
     def load(self) -> tuple[SavedNode, list[Sent]]:
-        with self.path.open("rb") as file:
+        with patiently(lambda: self.path.open("rb")) as file:
             return parse_seat_file(file.read(limits.MAX_RECORD))
 
     def replace(self, place: SavedNode, sent: Iterable[Sent]) -> None:
         self._durable = not place.solo  # Alone, a lost answer was seen by nobody.
         frames = (framed(encode(note)) for note in (place, *sent))
-        with replacing(self.path, self.path.with_suffix(".new")) as draft:
-            _write(draft, "wb", _HEADER + b"".join(frames), durable=self._durable)
+        with replacing(self.path, self._draft) as draft:
+            _write(_open(draft, "wb"), _HEADER + b"".join(frames), self._durable)
         if self._durable:
             _force_to_disk(self.path.parent)
 
     def add(self, sent: Sent) -> None:
-        _write(self.path, "ab", framed(encode(sent)), durable=self._durable)
+        _write(patiently(lambda: _open(self.path, "ab")), framed(encode(sent)), self._durable)
 
     def delete(self) -> None:
-        for path in (self.path, self.path.with_suffix(".new")):
-            path.unlink(missing_ok=True)
+        """If the system refuses, the seat is spoilt now and deleted when it is next opened."""
+        try:
+            patiently(self._erase)
+        except OSError:
+            # Either is enough. A full disk may allow only the second, and a held file the first.
+            for path in (self._stale_mark, self.path):
+                with suppress(OSError):
+                    _write(_open(path, "wb"), b"", durable=True)
+            _force_to_disk(self.path.parent)
         self.close()
         with suppress(OSError):
             self.path.with_suffix(".lock").unlink()
 
     def close(self) -> None:
         self._lock.release()
+
+    def _erase(self) -> None:
+        for path in (self.path, self._draft):
+            path.unlink(missing_ok=True)
+        if self._durable:
+            _force_to_disk(self.path.parent)  # A power cut must not bring it back unmarked.
+        self._stale_mark.unlink(missing_ok=True)
 
 
 def parse_seat_file(data: bytes) -> tuple[SavedNode, list[Sent]]:
@@ -143,8 +166,12 @@ def parse_seat_file(data: bytes) -> tuple[SavedNode, list[Sent]]:
     raise ProtocolError(Reason.SEAT_UNREADABLE)
 
 
-def _write(path: Path, mode: str, data: bytes, *, durable: bool) -> None:
-    with open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+def _open(path: Path, mode: Literal["wb", "ab"]) -> BinaryIO:
+    return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))
+
+
+def _write(file: BinaryIO, data: bytes, durable: bool) -> None:
+    with file:
         file.write(data)
         if durable:
             file.flush()

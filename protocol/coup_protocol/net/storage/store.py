@@ -12,6 +12,7 @@ from coup_protocol.core.saved import SavedGame
 from coup_protocol.log import record
 from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.net.storage.folder import Folder, SeatFile, read_record
+from coup_protocol.net.storage.held_files import patiently
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
@@ -77,7 +78,7 @@ class Store:
             self.record_path = path
         elif path:
             try:
-                with path.open("r+b") as file:
+                with patiently(lambda: path.open("r+b")) as file:
                     file.seek(write.offset)
                     file.write(write.data)
             except OSError:
@@ -93,6 +94,5 @@ class Store:
 
     def _forget(self) -> None:
         if self._seat:
-            with suppress(OSError):
-                self._seat.delete()
+            self._seat.delete()
             self.close()
