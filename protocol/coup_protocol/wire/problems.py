@@ -178,6 +178,14 @@ SENTENCES = {
 }
 """English sentences with the fields `name` and `detail`. The app translates them."""
 
+MACOS = "macOS"
+"""The `name` of an UNREACHABLE problem, if this machine's own system seems to be in the way."""
+
+_NO_LOCAL_NETWORK = (
+    "{name} seems to keep this terminal from reaching {detail}: allow it in System Settings, "
+    "Privacy & Security, Local Network, and open it again. If it is allowed, check the address."
+)
+
 
 class Problem(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Something that went wrong. `str()` gives it as an English sentence."""
@@ -186,8 +194,14 @@ class Problem(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     name: str = ""  # whom it is about
     detail: str = ""
 
+    @property
+    def template(self) -> str:
+        """Its English sentence, before `name` and `detail` are filled in."""
+        is_denied = (self.reason, self.name) == (Reason.UNREACHABLE, MACOS)
+        return _NO_LOCAL_NETWORK if is_denied else SENTENCES[self.reason]
+
     def __str__(self) -> str:
-        return SENTENCES[self.reason].format(name=self.name, detail=self.detail).strip()
+        return self.template.format(name=self.name, detail=self.detail).strip()
 
     def cleaned(self) -> "Problem":
         """A copy whose `name` and `detail` are short, and safe to show."""

@@ -2,14 +2,21 @@
 
 import asyncio
 import errno
+import platform
 import socket
+import sys
 from contextlib import ExitStack, suppress
 from ipaddress import ip_address
+from time import monotonic
 from typing import Any
 
 from coup_protocol.net.address import Address
 from coup_protocol.net.transport.base import Stream, Transport
-from coup_protocol.wire.problems import ProtocolError, Reason
+from coup_protocol.net.transport.ports import is_taken
+from coup_protocol.wire.problems import MACOS, ProtocolError, Reason
+
+_AT_ONCE = 1.0  # seconds; it takes longer than this to learn that a neighbour is not there
+_ACCEPT_INTERVAL = 0.05
 
 
 class TcpTransport(Transport):
@@ -26,14 +33,20 @@ class TcpTransport(Transport):
             choices = socket.getaddrinfo(*address, 0, socket.SOCK_STREAM, 0, socket.AI_NUMERICHOST)
         except socket.gaierror:
             choices = await loop.getaddrinfo(*address, type=socket.SOCK_STREAM)
+        in_the_way = ""
         for family, *_, name in choices:
-            with suppress(OSError), ExitStack() as unless_connected:
-                sock = unless_connected.enter_context(socket.socket(family))
-                await loop.sock_connect(_prepared(sock), name)
-                ends = ip_of(sock.getpeername()), ip_of(sock.getsockname())
-                unless_connected.pop_all()
-                return Stream(sock, *ends, server_name=address.host)
-        raise ConnectionError(address)
+            started = monotonic()
+            try:
+                with ExitStack() as unless_connected:
+                    sock = unless_connected.enter_context(socket.socket(family))
+                    await loop.sock_connect(_prepared(sock), name)
+                    ends = ip_of(sock.getpeername()), ip_of(sock.getsockname())
+                    unless_connected.pop_all()
+                    return Stream(sock, *ends, server_name=address.host)
+            except OSError as error:
+                if _looks_denied_by_macos(error, ip_of(name), monotonic() - started):
+                    in_the_way = MACOS
+        raise ProtocolError(Reason.UNREACHABLE, in_the_way, str(address))
 
     def listen(self, address: Address) -> Address:
         try:
@@ -50,7 +63,7 @@ class TcpTransport(Transport):
 
     async def accept(self) -> Stream:
         assert self._socket
-        sock, name = await asyncio.get_running_loop().sock_accept(self._socket)
+        sock, name = await _accept(self._socket)
         return Stream(_prepared(sock), ip_of(name))
 
     def stop_listening(self) -> None:
@@ -62,17 +75,43 @@ class TcpTransport(Transport):
             self._socket = None
 
 
+def _looks_denied_by_macos(error: OSError, host: str, seconds: float) -> bool:
+    """From macOS 15 (Darwin 24), an app with no Local Network permission gets "no route"."""
+    if error.errno != errno.EHOSTUNREACH or seconds > _AT_ONCE or platform.system() != "Darwin":
+        return False
+    return int(platform.release().partition(".")[0]) >= 24 and ip_address(host).is_private
+
+
+async def _accept(listener: socket.socket) -> tuple[socket.socket, Any]:
+    if sys.platform == "win32":
+        # There `sock_accept` logs a traceback for each caller who has reset, from a task of its
+        # own that nobody can await. Nor can that loop wait for a socket to be readable.
+        while True:
+            with suppress(BlockingIOError):
+                return listener.accept()
+            await asyncio.sleep(_ACCEPT_INTERVAL)
+    return await asyncio.get_running_loop().sock_accept(listener)
+
+
 def listening_socket(
     host: str, port: int, *, backlog: int | None = None, prefer_ipv4: bool = False
 ) -> socket.socket:
-    """An empty `host` means every interface. Raises OSError, or UnicodeError for a bad name."""
-    if host:
-        choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
-        family, *_, name = min(choices, key=lambda each: prefer_ipv4 and each[0] != socket.AF_INET)
-        return socket.create_server(name, family=family, backlog=backlog)
-    both = socket.has_dualstack_ipv6()
-    family = socket.AF_INET6 if both else socket.AF_INET
-    return socket.create_server(("", port), family=family, backlog=backlog, dualstack_ipv6=both)
+    """An empty `host` means every interface. Raises OSError, or UnicodeError for a bad name.
+
+    On every system, the error is EADDRINUSE if a caller could reach another listener instead.
+    """
+    both = not host and socket.has_dualstack_ipv6()
+    host = host or ("::" if both else "0.0.0.0")
+    choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    family, *_, name = min(choices, key=lambda each: prefer_ipv4 and each[0] != socket.AF_INET)
+    if not (port and is_taken(ip_of(name), port, both)):
+        try:
+            return socket.create_server(name, family=family, backlog=backlog, dualstack_ipv6=both)
+        except PermissionError:
+            # Windows denies a port (10013) that a program keeps to itself, or Hyper-V reserves.
+            if sys.platform != "win32":
+                raise
+    raise OSError(errno.EADDRINUSE, "Address already in use")
 
 
 def ip_of(name: tuple[Any, ...]) -> str:

@@ -4,11 +4,12 @@ import asyncio
 import hashlib
 import os
 import secrets
+import socket
 import ssl
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -36,7 +37,7 @@ async def dial(
     stream = await transport.dial(address)
     wire, _ = await asyncio.get_running_loop().create_connection(
         lambda: protocol_for(stream),
-        sock=stream.socket,
+        sock=_quiet(stream.socket),
         ssl=caller_context() if transport.uses_tls else None,
         server_hostname=stream.server_name if transport.uses_tls else None,
     )
@@ -54,7 +55,7 @@ async def answer(transport: Transport, stream: Stream, protocol: asyncio.Protoco
     try:
         await asyncio.get_running_loop().connect_accepted_socket(
             lambda: protocol,
-            stream.socket,
+            _quiet(stream.socket),
             ssl=own_certificate().context if transport.uses_tls else None,
             ssl_handshake_timeout=limits.HANDSHAKE_TIME if transport.uses_tls else None,
         )
@@ -65,6 +66,26 @@ async def answer(transport: Transport, stream: Stream, protocol: asyncio.Protoco
         stream.socket.close()
         return False
     return True
+
+
+class _QuietSocket(socket.socket):
+    """Windows' loop shuts a socket down before closing it, which fails after a reset.
+
+    It would then log a traceback (WinError 10054), and leave the socket open.
+    """
+
+    __slots__ = ()
+
+    def shutdown(self, how: int, /) -> None:
+        with suppress(OSError):
+            super().shutdown(how)
+
+
+def _quiet(sock: socket.socket) -> socket.socket:
+    # In place: that loop knows sockets by their object, and cannot register one twice.
+    if type(sock) is socket.socket:
+        sock.__class__ = _QuietSocket
+    return sock
 
 
 def listener_fingerprint(wire: asyncio.BaseTransport) -> bytes:
