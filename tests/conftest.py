@@ -3,6 +3,8 @@ import pytest
 from coup_tui.text.i18n import new_viewer
 from tests.support.friends import Friends
 
+pytest_plugins = ["tests.support.other_systems"]
+
 
 @pytest.fixture(autouse=True)
 def private_machine(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """The settings file, as people really save it."""
 
 import errno
+import sys
 import tomllib
 from dataclasses import fields, replace
 from pathlib import Path
@@ -142,6 +143,8 @@ def test_a_full_disk_costs_nothing(file, monkeypatch):
 def test_a_linked_file_stays_linked(file, tmp_path):
     (tmp_path / "dotfile").write_bytes(SAVED["clean"])
     file.path.symlink_to(tmp_path / "dotfile")
+    if sys.platform == "win32" and not file.path.is_symlink():
+        pytest.skip("wine makes no symbolic links")
     file.save("bell", True)
     assert "bell = true" in (tmp_path / "dotfile").read_text(encoding="utf-8")
 

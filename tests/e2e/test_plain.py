@@ -11,6 +11,7 @@ from coup_tui.config.paths import data_folder
 from tests.support.plain_player import assert_plain, process_playing
 from tests.support.terminal import PATIENCE, Terminal, program, wait_until
 
+SIGHUP = 1  # Windows has no name for it, but can run the tests with pipes.
 PLAY = ("coup", "play", "--think", "0", "--bots", "1")
 
 
@@ -69,7 +70,7 @@ async def test_a_whole_game_through_pipes_loads_no_textual(tmp_path):
 
 @pytest.mark.parametrize(
     ("ending", "status", "kept"),
-    [("\x04", 0, 0), ("\x03", 128 + signal.SIGINT, 1), (None, 128 + signal.SIGHUP, 1)],
+    [("\x04", 0, 0), ("\x03", 128 + signal.SIGINT, 1), (None, 128 + SIGHUP, 1)],
     ids=["ctrl+d", "ctrl+c", "closed window"],
 )
 def test_on_a_terminal_only_the_end_of_input_gives_up_the_seat(ending, status, kept):

@@ -3,6 +3,8 @@
 import asyncio
 import os
 import re
+import sys
+import threading
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from random import Random
@@ -17,14 +19,14 @@ PATIENCE = 60.0
 
 
 class Player:
-    def __init__(self, reader, keyboard):
-        """`reader` is a StreamReader; `keyboard` has `write` and `close`."""
+    def __init__(self, reader, keyboard, encoding="utf-8"):
+        """`reader` is a StreamReader; `keyboard` has `write` and `close`, and that encoding."""
         self.output = ""
         self.app = self.process = None  # whichever it plays
-        self._reader, self._keyboard = reader, keyboard
+        self._reader, self._keyboard, self._encoding = reader, keyboard, encoding
 
     def type(self, *lines):
-        self._keyboard.write("".join(f"{line}\n" for line in lines).encode())
+        self._keyboard.write("".join(f"{line}\n" for line in lines).encode(self._encoding))
 
     def end_input(self):
         self._keyboard.close()
@@ -35,6 +37,7 @@ class Player:
             line = (await asyncio.wait_for(self._reader.readline(), PATIENCE)).decode()
         except TimeoutError:
             raise AssertionError(f"Nothing follows:\n{self.output}") from None
+        line = line.replace(os.linesep, "\n")
         self.output += line
         return line
 
@@ -70,6 +73,14 @@ def assert_plain(output):
     assert not set(output) & set("✓✗★◉●►■▲·│─")
 
 
+def _copy(descriptor, loop, reader):
+    """On a thread, as Windows' event loop cannot read such a pipe."""
+    with open(descriptor, "rb", 0) as pipe:
+        while data := pipe.read(2**16):
+            loop.call_soon_threadsafe(reader.feed_data, data)
+    loop.call_soon_threadsafe(reader.feed_eof)
+
+
 @asynccontextmanager
 async def playing(task=None, *, seed=0, **settings):
     """Yields a Player of the real front end in this process. Its `app` is that front end."""
@@ -79,10 +90,9 @@ async def playing(task=None, *, seed=0, **settings):
     )
     (source, keys), (lines, sink) = os.pipe(), os.pipe()
     loop, reader = asyncio.get_running_loop(), asyncio.StreamReader()
-    pipe, _ = await loop.connect_read_pipe(
-        lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(lines, "rb")
-    )
-    player = Player(reader, os.fdopen(keys, "wb", 0))
+    copier = threading.Thread(target=_copy, args=(lines, loop, reader), daemon=True)
+    copier.start()
+    player = Player(reader, os.fdopen(keys, "wb", 0), sys.stdin.encoding)
 
     async def run():
         file, console = SettingsFile(home / "settings.toml"), Console(source, sink)
@@ -100,7 +110,7 @@ async def playing(task=None, *, seed=0, **settings):
     finally:
         player.end_input()
         await asyncio.wait_for(running, PATIENCE)
-        pipe.close()
+        copier.join(PATIENCE)
     assert_plain(player.output)
 
 
@@ -108,6 +118,8 @@ async def playing(task=None, *, seed=0, **settings):
 async def process_playing(*command, env=None):
     """Yields a Player of a real process. Its `process` is that process."""
     pipe = asyncio.subprocess.PIPE
+    if sys.platform == "win32":  # There no locale makes a pipe UTF-8.
+        env = {"PYTHONIOENCODING": "utf-8"} | (env or {})
     process = await asyncio.create_subprocess_exec(
         *command, stdin=pipe, stdout=pipe, env=os.environ | (env or {}), start_new_session=True
     )

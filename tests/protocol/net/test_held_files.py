@@ -16,6 +16,7 @@ from coup_protocol.wire import limits
 from coup_tui.config.settings_file import SettingsFile
 from tests.fixtures.kept import HOME
 from tests.support.held_files import held
+from tests.support.patching import patch
 from tests.support.sessions import play_out, refusal
 
 PLACE = parse_seat_file(next(HOME.glob("seats/*.seat")).read_bytes())[0]
@@ -39,7 +40,7 @@ def warnings():
 def store(folder, warnings):
     """It has saved a seat."""
     with closing(Store(folder)) as store:
-        store.warn = lambda problem: warnings.append(problem.reason)
+        patch(store, "warn", lambda problem: warnings.append(problem.reason))
         store.carry_out(WriteSeatFile("game", PLACE, ()))
         yield store
 
