@@ -8,7 +8,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 CANDIDATES := python3 python3.15 python3.14 python3.13 python3.12 python3.11
 PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 
-.PHONY: play test lint bench fuzz screenshots lock clean
+.PHONY: play test lint workflow windows bench fuzz screenshots lock clean
 
 play: .venv/.game
 	@$(BIN)/coup
@@ -22,6 +22,15 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --exclude ^coup_tui/ssh/ --follow-imports silent
 	$(BIN)/lint-imports
+
+workflow: .venv/actionlint/bin/actionlint
+	$<
+
+# What depends most on the system, on Windows' Python under wine. For all: make windows ONLY=tests
+ON_WINDOWS := tests/e2e/test_own_network.py tests/e2e/test_plain.py tests/e2e/test_verify.py \
+	tests/protocol/net tests/protocol/log tests/client tests/cli tests/plain
+windows: .venv/.dev
+	bash .ci/windows -q -n auto $(or $(ONLY),$(ON_WINDOWS))
 
 # All the benchmarks, or some: make bench ONLY="latency sim"
 bench: .venv/.dev
@@ -54,6 +63,11 @@ clean:
 			"On Debian or Ubuntu: sudo apt install python3-venv" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	@touch $@
+
+.venv/actionlint/bin/actionlint: | .venv/.created
+	@command -v micromamba >/dev/null || { echo "Installing actionlint needs micromamba." >&2; exit 1; }
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/actionlint" \
+		--override-channels --channel conda-forge actionlint
 
 .venv/.game: .venv/.created pyproject.toml $(LOCK)
 	@echo "Installing the game into .venv..."
