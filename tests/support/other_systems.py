@@ -27,7 +27,8 @@ NOT_ON_WINDOWS = {
         "e2e/test_faults.py::test_the_same_command_takes_a_seat_back",
     ],
     "Windows allows no control character in a file's name": [
-        "fullscreen/test_summary.py::test_replay_in_a_pipe"
+        "e2e/test_verify.py::test_each_bad_file",
+        "fullscreen/test_summary.py::test_replay_in_a_pipe",
     ],
     "Windows has no file modes": ["e2e/test_faults.py::test_a_seat_that_is_restarted"],
 }
