@@ -1,7 +1,6 @@
 """Why friends cannot see or reach a table here. Nothing in this module leaves the machine."""
 
 import asyncio
-import errno
 import platform
 import re
 import socket
@@ -12,15 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from coup_protocol import ProtocolError, TableCard
-from coup_protocol.net import Address, ask_table
-from coup_protocol.net.discovery.interfaces import Interface, interfaces
-from coup_protocol.net.discovery.tables import is_turned_off
-from coup_protocol.net.transport.tcp import listening_socket
+from coup_protocol import ProtocolError
+from coup_protocol.net import Address
+from coup_protocol.net.discovery.interfaces import Interface, interfaces, worth_telling
+from coup_protocol.net.discovery.multicast import is_turned_off
+from coup_protocol.net.greeting import greet
+from coup_protocol.net.ports import is_taken
+from coup_protocol.wire.frames import Greeting
+from coup_protocol.wire.limits import DEFAULT_PORT, USUAL_PORTS
 from coup_tui.client.backend import join_command
 
 _MDNS_PORT = 5353
-_MULTICAST_FLAG = 0x1000
 
 
 @dataclass(frozen=True)
@@ -44,13 +45,13 @@ def _network(links: list[Interface]) -> Iterator[Finding]:
     if not links:
         advice = "This machine is on no network: join the Wi-Fi, or plug in a cable."
         yield Finding("network", "problem", advice)
-    for link in [link for link in links if not link.needs_scope] or links:
+    for link in worth_telling(links) or links:
         where = f"{link.name} has {link.ip}, on {link.network}."
         if link.is_virtual:
             advice = "That is a VPN or a virtual network: only those who are on it can use it."
             yield Finding("network", "note", f"{where} {advice}")
         elif link.ip.is_link_local:
-            advice = "No router gave it that address: check the connection if you expected one."
+            advice = "No router gave it that address. Friends on the same network can still use it."
             yield Finding("network", "note", f"{where} {advice}")
         else:
             yield Finding("network", "ok", where)
@@ -64,14 +65,17 @@ def _network(links: list[Interface]) -> Iterator[Finding]:
 
 async def _table(links: list[Interface], port: int) -> Finding:
     """Asks at each of this machine's own addresses, which shows what the table is bound to."""
-    shared = [str(link.ip) for link in links if not link.needs_scope]
+    shared = [link.host for link in worth_telling(links)]
     hosts = [*shared, "127.0.0.1", "::1"]
-    taken = [Address(host, port) for host in hosts if _is_taken(host, port)]
-    cards = await asyncio.gather(*map(_card, taken))
-    answers = [(address, card) for address, card in zip(taken, cards, strict=True) if card]
+    taken = [Address(host, port) for host in hosts if is_taken(host, port)]
+    greetings = await asyncio.gather(*map(_greeting, taken))
+    answers = [(a, g.card) for a, g in zip(taken, greetings, strict=True) if g and g.card]
     if not taken:
         advice = "open one with `coup host`, or give its port with --port"
         return Finding("table", "note", f"No table is open on port {port}: {advice}.")
+    if not answers and any(greetings):
+        text = f"This machine is a guest, and listens on port {port} in case it has to take over."
+        return Finding("table", "ok", text)
     if not answers:
         advice = "close it, or host with another --port"
         return Finding("table", "problem", f"Another program has port {port}: {advice}.")
@@ -86,17 +90,9 @@ async def _table(links: list[Interface], port: int) -> Finding:
     return Finding("table", "ok", f"“{card.title}” is open. Friends type: {join_command(best)}")
 
 
-def _is_taken(host: str, port: int) -> bool:
+async def _greeting(address: Address) -> Greeting | None:
     try:
-        listening_socket(host, port).close()
-    except OSError as error:
-        return error.errno in (errno.EADDRINUSE, errno.EACCES)
-    return False
-
-
-async def _card(address: Address) -> TableCard | None:
-    try:
-        return await ask_table(address, timeout=5.0)
+        return await greet(address, 5.0)
     except ProtocolError:
         return None
 
@@ -109,16 +105,11 @@ def _discovery(links: list[Interface]) -> Iterator[Finding]:
     elif not _can_share_mdns_port():
         text = f"Another program keeps UDP port {_MDNS_PORT} to itself, so nothing is announced"
         yield Finding("discovery", "problem", f"{text}: {by_address}.")
-    elif able := dict.fromkeys(link.name for link in links if _can_multicast(link)):
+    elif able := dict.fromkeys(link.name for link in links if link.can_multicast):
         yield Finding("discovery", "ok", f"Tables can be announced on {', '.join(able)}.")
     elif links:
         text = f"No interface carries multicast, so nothing is announced: {by_address}."
         yield Finding("discovery", "problem", text)
-
-
-def _can_multicast(link: Interface) -> bool:
-    flags = link.setting("flags")
-    return not flags or bool(int(flags, 16) & _MULTICAST_FLAG)
 
 
 def _can_share_mdns_port() -> bool:
@@ -174,11 +165,19 @@ _FIREWALLS = {
 
 
 def firewall(port: int) -> Finding:
+    """The advice is for guests too: one that nobody can call cannot take over from the host."""
+    others = f"TCP ports {DEFAULT_PORT} to {USUAL_PORTS[-1]}"
+    if port == DEFAULT_PORT:
+        more = f"Guests need the same, to take over. Several copies on one machine need {others}."
+    else:
+        more = f"To take over from a host, a guest needs {others}."
     for command, sign, name, remedy in _FIREWALLS.get(sys.platform, ()):
         if re.search(sign, _output(command)):
-            text = f"{name} is on, and may be in the way: {remedy.format(port=port)}."
+            text = f"{name} is on, and may be in the way: {remedy.format(port=port)}. {more}"
             return Finding("firewall", "note", text)
-    return Finding("firewall", "ok", "None was found. Some show only to an administrator.")
+    unseen = "Some show only to an administrator: if you have one"
+    text = f"None was found. {unseen}, {_ALLOW_BOTH.format(port=port)}. {more}"
+    return Finding("firewall", "ok", text)
 
 
 def _output(command: tuple[str, ...]) -> str:

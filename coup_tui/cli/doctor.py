@@ -23,8 +23,9 @@ _BEYOND = (
 def command(port: int, as_json: bool) -> None:
     """Explain why friends cannot see or reach your table.
 
-    Run it on the host, while the table is open. It looks at this machine only, and sends nothing
-    to the network. The exit status is 1 if it finds a problem.
+    Run it on the host while the table is open, and on guests that should be able to take over.
+    It looks at this machine only, and sends nothing to the network.
+    The exit status is 1 if it finds a problem.
 
     \b
     Example:

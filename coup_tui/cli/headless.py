@@ -10,29 +10,54 @@ from contextlib import suppress
 import click
 
 from coup_protocol import Problem, ProtocolError, Reason, net
+from coup_protocol.core.state.lobby_rules import is_spent
 from coup_tui.cli.options import failure
+from coup_tui.client.lobby import hand_over_warning
 from coup_tui.client.notices import LOST_CONTACT, LOST_RACES
+
+_GONE = (Reason.TABLE_CLOSED, Reason.TABLE_LOST)
 
 
 def run(
     profile: net.Profile, options: net.TableOptions, bind: str, port: int, discovery: bool
 ) -> None:
-    """Host a table until it closes."""
+    """Host a table until it closes: the one that a crash has left, if its players are waiting."""
+    from coup_protocol.net.new_session import resume_headless
+
+    async def resume_or_open() -> net.Session:
+        session = await resume_headless(profile, options, port, discovery)
+        if session:
+            resumed.append(session)
+            _say(_where(session))
+            _say("resumed the table that its players were waiting for")
+        return session or await open_table()
 
     async def open_table() -> net.Session:
         session = await net.host(profile, options, bind, port, discovery)
         _say(_where(session))
         return session
 
-    attend(open_table)
+    resumed: list[net.Session] = []
+    problem = _attend(resume_or_open)
+    # Its players may have gone on under another host. That is no end of this machine's job.
+    if resumed and problem and problem.reason in _GONE and not is_spent(resumed[0].scene.lobby):
+        problem = _attend(open_table)
+    _fail_unless_closed(problem)
 
 
 def attend(enter: Callable[[], Awaitable[net.Session]]) -> None:
     """Stay at a table until it closes, or a signal says to leave. Any other ending is an error."""
+    _fail_unless_closed(_attend(enter))
+
+
+def _attend(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
     try:
-        problem = asyncio.run(_stay(enter))
+        return asyncio.run(_stay(enter))
     except ProtocolError as error:
-        problem = error.problem
+        return error.problem
+
+
+def _fail_unless_closed(problem: Problem | None) -> None:
     if problem and problem.reason is not Reason.TABLE_CLOSED:
         raise failure(problem)
 
@@ -91,6 +116,8 @@ def _lines(session: net.Session) -> list[str]:
         lines.append(LOST_CONTACT[scene.contact].log_line)
     elif scene.hosting and scene.lobby.term:
         lines.append(f"this machine is the host now, {_where(session)}")
+    if hand_over_warning(scene):
+        lines.append("no guest can be reached to take over as host: run coup doctor on one")
     if game := scene.game:
         names, title = [player.name for player in game.players], f"game {game.id[:4].hex()}"
         lines.append(f"{title} starts: {', '.join(names)}")

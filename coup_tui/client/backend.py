@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import asyncio
-import errno
 import os
-import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from ipaddress import ip_address
 from typing import TYPE_CHECKING
 
 from coup_protocol import Kind, ProtocolError, Reason, net
+from coup_protocol.core.link.addresses import is_loopback
 from coup_protocol.net import Address, Folder, Profile, SavedSeat, TableOptions
-from coup_protocol.wire.limits import DEFAULT_PORT
+from coup_protocol.wire.limits import DEFAULT_PORT, USUAL_PORTS
 from coup_tui.config.paths import data_folder
 
 if TYPE_CHECKING:
@@ -36,7 +34,7 @@ class Backend:
     kind: Kind = Kind.HUMAN
     think: float | None = None
     bind: str = ""
-    port: int | None = None  # None is the usual port or, if that is taken, any other.
+    port: int | None = None  # None is the first of the usual ports that is free, or any.
     discovery: bool = True
     entropy: Callable[[int], bytes] = os.urandom
 
@@ -52,12 +50,13 @@ class Backend:
                 self.profile(name), options, self.bind, port, self.discovery, entropy=self.entropy
             )
 
-        try:
-            return await listen(DEFAULT_PORT if self.port is None else self.port)
-        except ProtocolError as error:
-            if self.port is not None or error.problem.reason is not Reason.PORT_IN_USE:
-                raise
-        return await listen(0)
+        for port in USUAL_PORTS if self.port is None else ():
+            try:
+                return await listen(port)
+            except ProtocolError as error:
+                if error.problem.reason is not Reason.PORT_IN_USE:
+                    raise
+        return await listen(self.port or 0)
 
     async def try_listening(self) -> None:
         """Raises what `host` would, without announcing or seating anybody."""
@@ -98,34 +97,20 @@ class Backend:
         if session.address is None:
             return []
         from coup_protocol.net.discovery.interfaces import own_addresses
+        from coup_protocol.net.ports import is_taken
 
         host, port = session.address.host, session.address.port
         hosts = [host]
         if host in _ALL_INTERFACES:
             hosts = own_addresses()
         elif is_loopback(host) and not session.scene.hosting:
-            hosts = [each for each in own_addresses() if _is_taken(each, port)] or hosts
+            hosts = [each for each in own_addresses() if is_taken(each, port)] or hosts
         return [join_command(Address(each, port)) for each in hosts]
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
-
-
-def _is_taken(own_address: str, port: int) -> bool:
-    """Whether the table that was reached through loopback listens here too. It sends nothing."""
-    try:
-        with socket.socket(socket.AF_INET6 if ":" in own_address else socket.AF_INET) as probe:
-            probe.bind((own_address, port))
-    except OSError as error:
-        return error.errno == errno.EADDRINUSE
-    return False
-
-
 def join_command(address: Address) -> str:
+    # A zone names an adapter of this machine. The friend's own are tried in its place.
+    address = address._replace(host=address.host.partition("%")[0])
     where = address.host if address.port == DEFAULT_PORT else str(address)
     # A shell would take the brackets of an IPv6 address for a pattern.
     return f'coup join "{where}"' if "[" in where else f"coup join {where}"

@@ -5,11 +5,12 @@ already been shown, if one ended the stay.
 """
 
 import asyncio
+import time
 from dataclasses import replace
 
 from coup_protocol import Problem, ProtocolError, Reason, Timers
 from coup_protocol.net import Address, SavedSeat, TableOptions
-from coup_protocol.wire.limits import MAX_PASSPHRASE
+from coup_protocol.wire.limits import MAX_PASSPHRASE, MAX_TIMER
 from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
 from coup_tui.client.table_flow import TableFlow
 from coup_tui.text import _, problem_text, say
@@ -27,7 +28,12 @@ async def play(front: FrontEnd, options: TableOptions) -> Problem | None:
 
 
 async def host(front: FrontEnd, options: TableOptions) -> Problem | None:
-    session = await front.backend.host(front.settings.name, _titled(front, options))
+    options = _titled(front, options)
+    saved = next((s for s in front.backend.saved_seats() if _is_of(s, front, options)), None)
+    text = _("Your game at this table is unfinished, and the others may be waiting for you.")
+    if saved and await front.confirm(saved.title, text, _("Resume"), _("New table")):
+        return await resume(front, saved)
+    session = await front.backend.host(front.settings.name, options)
     return await front.attend(TableFlow(session))
 
 
@@ -94,6 +100,11 @@ def _fault_in(address: str) -> str | None:
     except ProtocolError as error:
         return problem_text(error.problem)
     return None
+
+
+def _is_of(saved: SavedSeat, front: FrontEnd, options: TableOptions) -> bool:
+    is_same = (saved.name, saved.title) == (front.settings.name, options.title)
+    return is_same and not saved.solo and time.time() - saved.saved_at < MAX_TIMER
 
 
 def _titled(front: FrontEnd, options: TableOptions) -> TableOptions:

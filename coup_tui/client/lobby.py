@@ -1,5 +1,6 @@
 """The lobby: who is here, the rules in force, and what this player can do about them."""
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -10,17 +11,18 @@ from msgspec.structs import replace
 from coup_engine.bots import LEVELS
 from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Kind, Lobby, Member, Scene
+from coup_protocol.core.link.addresses import is_loopback
 from coup_protocol.core.state import lobby_rules
 from coup_protocol.net import Session
 from coup_protocol.wire.frames import Ready
 from coup_protocol.wire.limits import MAX_PASSPHRASE
-from coup_tui.client.backend import is_loopback
 from coup_tui.client.front_end import FrontEnd, TextQuestion
 from coup_tui.client.notices import LOST_CONTACT
 from coup_tui.client.rows import Row, level_name, levels, rule_rows, timer_rows
 from coup_tui.text import Line, _, fill, listed, say
 
 _NAMES_LISTED = 2
+_ADDRESS_CHECK = 2.0  # seconds
 _WORDS = re.compile(r"[\d.]{7,}|[\w.:]+")  # of a command, with an address apart from its port
 
 
@@ -40,6 +42,14 @@ class LobbyModel:
         if self._session.scene.lobby.passphrase:
             remarks.append(_("They will be asked for the passphrase."))
         return commands, remarks
+
+    async def follow_addresses(self) -> None:
+        """Until cancelled. The table sends no news when this machine moves to another network."""
+        shown = self.invitations()
+        while self._front.backend.allows_addresses and not self._session.is_solo:
+            await asyncio.sleep(_ADDRESS_CHECK)
+            if shown != (shown := self.invitations()):
+                self._on_change()
 
     def members(self) -> list[tuple[Member, Row]]:
         """The seated first. To choose one removes them, and to step a bot changes its level."""
@@ -144,6 +154,14 @@ def status(scene: Scene) -> Line:
             return say(_("Wait for a friend, or add a bot."))
         return say(_("Waiting for players to sit down."))
     return _waiting_for(lobby, scene.me)
+
+
+def hand_over_warning(scene: Scene) -> str:
+    """Empty unless the table depends on its host, and somebody could do something about it."""
+    guests = (m for m in scene.lobby.seated if m.machine != scene.lobby.host)
+    if scene.can_hand_over or all(member.kind is Kind.SSH for member in guests):
+        return ""
+    return _("No guest can be reached to take over as host: run coup doctor on one.")
 
 
 def _waiting_for(lobby: Lobby, me: Member | None) -> Line:

@@ -23,7 +23,7 @@ LOST_CONTACT = {
     Contact.SEARCHING: ContactWords(
         N_("Lost the host: searching for the table…"),
         N_("The host is out of reach"),
-        N_("Trying it again, and calling the other players. Your seat is safe."),
+        N_("Trying it again, and calling the other players. A short break costs no seat."),
         "looking for the host",
     ),
     Contact.OUTNUMBERED: ContactWords(

@@ -74,6 +74,7 @@ class PromptController:
         scene, game = self.scene, self.game
         # Just after "go on", the events are newer than the rest of the scene.
         self.narrator.has_winner = has_winner(game) and not scene.may_go_on
+        self.narrator.dropped = game.dropped
         away = has_stepped_away(scene)
         self._settle_held(scene, game, away)
         if (topic := self._topic_of(scene, game, away)) != self.topic:
@@ -103,9 +104,10 @@ class PromptController:
             return None
         if game.asked_to_open:
             return _SEED
-        if (question := game.view.question) and game.asked and not away:
-            return question.number
-        return _GO_ON if scene.may_go_on else None
+        if scene.may_go_on:  # No answer can be played until that is settled.
+            return _GO_ON
+        question = game.view.question
+        return question.number if question and game.asked and not away else None
 
     def _settle_held(self, scene: Scene, game: GameScene, away: bool) -> None:
         """A challenge would have taken the held answer's number, so then the player is asked."""

@@ -11,6 +11,7 @@ from coup_tui.stats.awards import awards_of
 from coup_tui.stats.summary import summary_of
 from coup_tui.stats.tally import Tally, claims_of, tallies_of, total
 from coup_tui.text import Line, _, glyphs, ngettext, say
+from coup_tui.text.sentences import DROPPED
 
 
 class Outcome(NamedTuple):
@@ -69,6 +70,8 @@ class Results:
             last = history.moments[-1].state.winner
             assert last is not None
             verdict = wording.last_one_left(self._names[last], last == history.seat)
+        if history.seat is not None and self._names[history.seat] in report.dropped:
+            verdict += say(" " + _(DROPPED.you), "danger")
         if report.winner is None or not report.is_fair:
             return Outcome(say(_("No winner"), "muted"), verdict)
         winner = self._names.index(report.winner)

@@ -78,6 +78,9 @@ def leave_table_question(scene: Scene) -> tuple[str, str] | None:
     """A title and a text, between games. None if no person would be left behind."""
     if scene.ended or all(m == scene.me or m.kind is Kind.BOT for m in scene.lobby.members):
         return None
+    if scene.hosting and not scene.can_hand_over:
+        text = _("No other machine can be reached to take over as host, so the table breaks up.")
+        return _("Leave the table?"), text
     return _("Leave the table?"), _("The table stays open for the others.")
 
 
@@ -85,16 +88,18 @@ def leave_game_question(scene: Scene, solo: bool, away_hint: str) -> tuple[str, 
     """A title and a text. `away_hint` says how to let a bot play instead."""
     if solo:
         return _("Abandon this game?"), _("It ends here, with no winner, and cannot be resumed.")
-    game = scene.game
+    game, is_needed = scene.game, scene.hosting and not scene.can_hand_over
     if game and game.view.seat in game.view.state.playing and game.view.state.winner is None:
         text = _(
             "You will be out of this game for good, and your cards go back to the Court unseen."
         )
         text += f" {away_hint}"
     else:
-        text = _("You hold no cards, so the game goes on without you.")
-    if scene.hosting:
+        text = "" if is_needed else _("You hold no cards, so the game goes on without you.")
+    if is_needed:
+        text += " " + _("No other machine can be reached to take over as host, so the game ends.")
+    elif scene.hosting:
         text += " " + _("Another player's machine takes over as host.")
         if any(m.added and m.machine == scene.lobby.host for m in scene.lobby.members):
             text += " " + _("The bots that you added leave with you.")
-    return _("Leave this game?"), text
+    return _("Leave this game?"), text.strip()

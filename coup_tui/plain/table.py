@@ -7,7 +7,7 @@ from functools import partial
 
 from coup_protocol import Problem, Scene
 from coup_tui.client.front_end import FrontEnd
-from coup_tui.client.lobby import LobbyModel, status
+from coup_tui.client.lobby import LobbyModel, hand_over_warning, status
 from coup_tui.client.notices import LOST_RACES
 from coup_tui.client.results import Results, offers_rematch
 from coup_tui.client.rows import Row
@@ -39,7 +39,7 @@ class PlainTable:
         self._lobby = LobbyModel(flow.session, front, dialogue.console.wake)
         self._asked_for_rematch = False
         self._members: dict[str, str] = {}  # as last told, by name
-        self._facts: list[str] = []  # the lobby's options and status, as last told
+        self._facts: list[str] = []  # the lobby's ways in, options and status, as last told
 
     async def show(self, phase: Phase) -> Exit:
         shows = {Phase.LOBBY: self._in_lobby, Phase.GAME: self._in_game}
@@ -86,9 +86,12 @@ class PlainTable:
             await self._briefly_wait_for(lambda s: s.lobby.playing or (s.me and s.me.ready))
         if not self._members:
             self._say(sentence(self._session.scene.lobby.title))
-            self._tell_invitations()
         self._facts = self._facts[:-1]  # The status is told anew.
-        await self._between_games(Phase.LOBBY, self._lobby_rows)
+        following = asyncio.create_task(self._lobby.follow_addresses())
+        try:
+            await self._between_games(Phase.LOBBY, self._lobby_rows)
+        finally:
+            following.cancel()
 
     async def _after_game(self) -> None:
         session, results = self._session, Results(self._session)
@@ -127,12 +130,11 @@ class PlainTable:
                 news.append(_("{name} joins the table.").format(name=name))
             news += [line] * (before.get(name) != line)
         if with_options:
-            facts = [
-                *map(menus.describe, self._lobby.options()),
-                text_of(status(self._session.scene)),
-            ]
+            ways_in, options = self._ways_in(), map(menus.describe, self._lobby.options())
+            facts = [*options, text_of(status(self._session.scene))]
+            news[:0] = [line for line in ways_in if line not in self._facts]
             news += [fact for fact in facts if fact not in self._facts]
-            self._facts = facts
+            self._facts = [*ways_in, *facts]
         for line in news:
             self._transcript.tell(line)
 
@@ -184,11 +186,12 @@ class PlainTable:
 
     def _tell_members(self, _rest: str) -> None:
         self._say(*self._described_members().values(), text_of(status(self._session.scene)))
-        self._tell_invitations()
+        self._say(*self._ways_in())
 
-    def _tell_invitations(self) -> None:
+    def _ways_in(self) -> list[str]:
         commands, remarks = self._lobby.invitations()
-        self._say(*(_("A friend types: {command}").format(command=c) for c in commands), *remarks)
+        lines = [_("A friend types: {command}").format(command=each) for each in commands]
+        return [*lines, *remarks, *filter(None, [hand_over_warning(self._session.scene)])]
 
     async def _briefly_wait_for(self, condition: Callable[[Scene], object]) -> None:
         """For the host's next word, so that nothing is read out that is about to change."""

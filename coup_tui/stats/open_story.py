@@ -21,7 +21,9 @@ class StoryLine(NamedTuple):
 
 def narrator_of(history: History) -> Narrator:
     names = [player.name for player in history.players]
-    return Narrator(names, has_winner=history.report.winner is not None)
+    narrator = Narrator(names, has_winner=history.report.winner is not None)
+    narrator.dropped = [seat for seat, name in enumerate(names) if name in history.report.dropped]
+    return narrator
 
 
 def story_of(history: History, hands_open: bool = True) -> list[StoryLine]:

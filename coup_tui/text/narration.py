@@ -1,6 +1,6 @@
 """The game in the player's language: what cards and actions are called, and events as sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from coup_engine import Character, Rules, Side, Verb
 from coup_engine import events as e
@@ -92,6 +92,7 @@ class Narrator:
         self.names = tuple(names)
         self.me = me
         self.has_winner = has_winner  # To be the last one left is no win without a majority.
+        self.dropped: Container[int] = ()  # the seats that did not leave of their own accord
 
     def name(self, seat: int) -> Line:
         return say(self.names[seat], "bold")
@@ -139,6 +140,8 @@ class Narrator:
                 return self._say(voices, seat, the=_the_cards(event.cards))
             case e.Saw():
                 return self._say(s.SEES, seat, event.holder, the=the_card(event.card))
+            case e.Left() if seat in self.dropped:
+                return self._say(s.DROPPED, seat)
             case e.Won() if not self.has_winner:
                 return self._say(s.LAST_ONE_LEFT, seat)
         return self._say(s.SIMPLE[type(event)], seat) if type(event) in s.SIMPLE else ()

@@ -123,6 +123,10 @@ SEES = Voices(
     N_("You see that {other} has {the}."),
     N_("{name} sees that you have {the}."),
 )
+DROPPED = Voices(
+    N_("{name} is dropped from the game."),
+    N_("You were out of reach for too long, and the game went on without you."),
+)
 
 SIMPLE: dict[type[e.Event], Voices] = {
     e.Picked: Voices(N_("{name} picks a second card."), N_("You pick a second card.")),

@@ -32,6 +32,7 @@ class End:
     def __init__(self, process, link):
         self.process, self.node, self.link = process, process.node, link
         self.other = None
+        self.address = process.address  # Packets to an address that it has lost go nowhere.
         self.closed = False
         self.on_the_way = deque()  # to this end; None is the other side's closing
 
@@ -46,6 +47,7 @@ class Network:
         self.processes = {}  # by address
         self.longest_delay = 0.02
         self.lags = {}  # more delay, between a pair of processes
+        self.firewalled = set()  # processes that no call gets through to
         self.side = {}  # processes reach each other if they are on the same side
         self._ends, self._apart = [], set()
 
@@ -65,14 +67,33 @@ class Network:
     def mend(self, processes=None):
         for process in list(self.side) if processes is None else processes:
             self.side.pop(process, None)
+        self.deliver_what_waits()
+
+    def move(self, process):
+        """Give it a new address. Its connections fall silent, and neither end is told."""
+        process.address = f"10.0.1.{len(self.processes)}"
+        self.processes[process.address] = process
+
+    def announced_to(self, process):
+        """Those whom multicast DNS would show it, and who would answer its greeting."""
+        found = (each for each in dict.fromkeys(self.processes.values()) if each.is_announced)
+        return [each for each in found if self._can_call(process, each, each.address)]
+
+    def _can_call(self, caller, callee, address):
+        is_there = callee.address == address and not callee.is_asleep
+        return is_there and callee not in self.firewalled and self.reaches(caller, callee)
+
+    def deliver_what_waits(self):
         self._ends = [end for end in self._ends if end.is_alive]
         for end in self._ends:
             for _ in end.on_the_way:
                 self.clock.after(self._delay(), self._deliver, end)
 
-    def reset(self, process):
-        """Break the process's connections, losing whatever is on the way."""
+    def reset(self, process, to=None):
+        """Break the process's connections, or those to one other, losing what is on the way."""
         for end in list(process.ends.values()):
+            if to and not (end.other and end.other.process is to):
+                continue
             for side in (end, end.other) if end.other else ():
                 side.on_the_way.clear()
                 self._post(side, None)
@@ -94,22 +115,22 @@ class Network:
             self._post(end.other, None)
 
     def _connect(self, end, dial, retry=1.0):
-        caller, callee, now = end.process, self.processes.get(dial.address), self.clock.now
+        caller, callee = end.process, self.processes.get(dial.address)
         if not end.is_alive:
             return
-        if callee and not self.reaches(caller, callee):
+        if caller.is_asleep or (callee and not self._can_call(caller, callee, dial.address)):
             self.clock.after(retry, self._connect, end, dial, 2 * retry)
             return
         if not (callee and callee.is_up):
-            end.node.closed(now, end.link)
+            end.node.closed(caller.now, end.link)
             caller.work()
             return
         certificate = callee.name.encode()
-        link = callee.node.accepted(now, caller.address, certificate)
+        link = callee.node.accepted(callee.now, caller.address, certificate)
         far = callee.ends[link] = End(callee, link)
-        end.other, far.other = far, end
+        end.other, far.other, end.address = far, end, caller.address
         self._ends += [end, far]
-        end.node.connected(now, end.link, dial.address, certificate)
+        end.node.connected(caller.now, end.link, dial.address, certificate)
         caller.work()
 
     def _post(self, end, data):
@@ -121,11 +142,13 @@ class Network:
     def _deliver(self, end):
         if not (end.is_alive and end.on_the_way and self.reaches(end.process, end.other.process)):
             return
+        if end.process.is_asleep or any(e.address != e.process.address for e in (end, end.other)):
+            return
         data = end.on_the_way.popleft()
         if data is None:
             end.closed = True
-            end.node.closed(self.clock.now, end.link)
-        elif not end.node.received(self.clock.now, end.link, data):
+            end.node.closed(end.process.now, end.link)
+        elif not end.node.received(end.process.now, end.link, data):
             return
         end.process.work()
 

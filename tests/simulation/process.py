@@ -13,11 +13,12 @@ from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log import record
 from coup_protocol.wire import frames
 from coup_protocol.wire.extensions import KNOWN
-from coup_protocol.wire.lobby import Wish
+from coup_protocol.wire.lobby import Standby, Wish
 from coup_protocol.wire.problems import ProtocolError
 
 PORT = 7717
 TICK = 0.25
+DISCOVERY_TIME = 3.0
 
 
 class Process:
@@ -35,12 +36,15 @@ class Process:
         self.is_idle = False  # nobody touches the keys
         self.goes_on = False  # when offered to go on without the others
         self.went_on = False
+        self.is_asleep = False
+        self.time_lost = 0.0  # by a clock that stopped
         self.is_honest = True
         self.send_past_the_filter = None  # of a coalition's member
         self.before_work = lambda: None
         self.dies_after = lambda effect: False
         self._thinking = set()
         self._written_at = -inf
+        self._in_touch_at = world.now
 
     def __repr__(self):
         return self.name
@@ -48,6 +52,14 @@ class Process:
     @property
     def is_up(self):
         return self.node is not None and self.node.ending is None
+
+    @property
+    def now(self):
+        return self.world.now - self.time_lost
+
+    @property
+    def is_announced(self):
+        return self.is_up and (self.node.is_hosting or self.node.is_looking)
 
     @property
     def game(self):
@@ -99,9 +111,21 @@ class Process:
             self._written_at = -inf
             del data[self.random.randint(len(data) // 2, len(data)) :]
 
+    def sleep(self, seconds, clock_stops=False):
+        """A closed lid. The system's clock counts that time, unless it is a virtual machine's."""
+
+        def wake():
+            self.is_asleep = False
+            self.time_lost += seconds * clock_stops
+            self.world.network.deliver_what_waits()
+
+        if not self.is_asleep:
+            self.is_asleep = True
+            self.world.clock.after(seconds, wake)
+
     def restart(self):
         """Take the saved seat back, if there is one."""
-        if self.is_up or self.saved is None:
+        if self.is_up or self.saved is None or self.is_asleep:
             return
         try:
             log = record.parse(bytes(self.records[self.saved.tag])).entries
@@ -109,22 +133,22 @@ class Process:
             log = []
         age = self.world.now - self._written_at
         saved = SavedGame(self.saved.place, list(self.saved.sent), log, age)
-        self.run(Node.resume(self.new_config(), self.world.now, saved, (self.address, PORT)))
+        self.run(Node.resume(self.new_config(), self.now, saved, (self.address, PORT)))
 
     def ask(self, request):
-        self.node.ask(self.world.now, request)
+        self.node.ask(self.now, request)
         self.work()
 
     def leave(self):
-        if self.is_up:
-            self.node.leave(self.world.now)
+        if self.is_up and not self.is_asleep:
+            self.node.leave(self.now)
             self.work()
 
     def work(self):
         node, busy = self.node, True
         while busy and node is not None and self.node is node:
             self.before_work()
-            busy = node.work(self.world.now)
+            busy = node.work(self.now)
             for effect in node.effects():
                 if self.node is node:
                     self._carry_out(effect)
@@ -161,10 +185,21 @@ class Process:
         if self.node is not node or not self.is_up:
             return
         self.world.clock.after(TICK, self._tick, node)
-        node.tick(self.world.now)
+        if self.is_asleep:
+            return
+        self._look_for_machines()
+        node.tick(self.now)
         self.work()
         if self.is_up and self.kind is not Kind.BOT and not self.is_idle and self.node_state.lobby:
             self._answer_the_screen()
+
+    def _look_for_machines(self):
+        """Stands in for multicast DNS, which takes a few seconds to start and to hear anything."""
+        if not (self.world.has_discovery and self.node.is_looking):
+            self._in_touch_at = self.now
+        elif self.now > self._in_touch_at + DISCOVERY_TIME:
+            for other in self.world.network.announced_to(self):
+                self.node.suggest_address(Standby(other.node_state.me, other.address, PORT))
 
     def _think(self):
         game = self.node_state.running_game
@@ -179,7 +214,12 @@ class Process:
             return
         self._thinking.discard(seat)
         game = self.node_state.running_game
-        if self.is_up and game and game.seats.is_asked(seat) and not self.is_idle:
+        if (
+            self.is_up
+            and game
+            and game.seats.is_asked(seat)
+            and not (self.is_idle or self.is_asleep)
+        ):
             view = game.seats.view(seat)
             move = self.policy.choose(view, game.seats.seat_view(seat).events, self.random)
             node.decide(game.id, seat, view.question.number, move)

@@ -6,7 +6,7 @@ from coup_engine import Rules
 from coup_protocol import Kind, Reason
 from coup_protocol.core import effects as fx
 from coup_protocol.wire import limits
-from tests.simulation import dishonest
+from tests.simulation import dishonest, mishaps
 from tests.simulation.checkers import check_all, require
 from tests.simulation.stories import key_of
 from tests.simulation.world import NAMES, TIMERS, World
@@ -16,6 +16,9 @@ def run(seed):
     """Play the seed out. Raises Violation if a rule is broken, and returns the world."""
     random = Random(f"table {seed}")
     world = _table(seed, random)
+    if random.random() < 0.2 and mishaps.strike(world, random):
+        check_all(world)
+        return world
     gentle = random.random() < 0.25
     storm = Storm(world, random)
     for _ in range(1 if gentle else random.randint(1, 6)):
@@ -54,7 +57,7 @@ def _table(seed, random):
 class Storm:
     def __init__(self, world, random):
         self.world, self.network, self.random = world, world.network, random
-        self.gentle = (self.reset, self.blink, self.restart_soon)
+        self.gentle = (self.reset, self.blink, self.restart_soon, self.nap)
         self.harsh = (
             *self.gentle,
             self.crash,
@@ -70,6 +73,11 @@ class Storm:
             self.cheat,
             self.stall,
             self.doze,
+            self.sleep,
+            self.sleep_with_the_clock_stopped,
+            self.put_up_firewalls,
+            self.network.move,
+            self.outage,
         )
 
     def reset(self, victim):
@@ -117,6 +125,22 @@ class Storm:
     def doze(self, victim):
         victim.is_idle = True
 
+    def nap(self, victim):
+        victim.sleep(self.random.uniform(0, 6), clock_stops=self.random.random() < 0.5)
+
+    def sleep(self, victim):
+        victim.sleep(self._a_while())
+
+    def sleep_with_the_clock_stopped(self, victim):
+        victim.sleep(self._a_while(), clock_stops=True)
+
+    def put_up_firewalls(self, victim):
+        some = [process for process in self.world.processes if self.random.random() < 0.6]
+        self.network.firewalled.update([victim, *some])
+
+    def outage(self, victim):
+        mishaps.switch_off_the_network(self.world, self.random, TIMERS.grace + self._a_while())
+
     def _cut_off(self, processes, seconds):
         self.network.split(processes)
         self.world.clock.after(seconds, self.network.mend, processes)
@@ -130,7 +154,9 @@ class Storm:
 
 
 def _calm(world, random, gentle):
+    assert world.run_until(lambda: not any(process.is_asleep for process in world.processes))
     world.network.mend()
+    world.network.firewalled.clear()
     for process in world.processes:
         process.dies_after, process.is_idle, process.goes_on = lambda effect: False, False, True
         if random.random() < 0.5:

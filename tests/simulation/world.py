@@ -22,6 +22,7 @@ class World:
         self.network = Network(self.clock, self.random)
         self.processes = []
         self.rematches = False
+        self.has_discovery = True
         self.extra_checks = []  # those that only some seeds call for, by name
         self.wiretap = Wiretap()
 

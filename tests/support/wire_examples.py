@@ -108,6 +108,7 @@ EXTENSION_FRAMES = [
     extensions.Status(POSITION, True, 3, (b"signed",), (GUEST.public,)),
     extensions.Testify(b"signed"),
     extensions.OldCopies((GUEST.public,)),
+    extensions.CanHandOver(False),
 ]
 SIGNED_IN_VERSION_2 = [
     m.AnchoredLeave(GAME, (b"seal",), length=7, head=HASH),

@@ -75,6 +75,11 @@ def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
     if context.view.seat is None:
         is_latecomer = scene.me and scene.me.seated
         return say(_("You play in the next game."), "good") if is_latecomer else ()
+    if scene.game and context.me in scene.game.dropped:
+        text = _("You were dropped, as the table had no answer from you for {seconds} s.")
+        line = say(text.format(seconds=f"{scene.game.timers.grace:g}"), "danger")
+        is_seated = scene.me and scene.me.seated
+        return line + (say(" " + _("You play in the next game."), "good") if is_seated else ())
     if not state.seats[context.me].influence:
         return say(_("You are out, and may stay to watch."), "muted")
     if isinstance(state.question, q.ChooseAction) and state.turn.number <= _TURNS_WITH_TIPS:

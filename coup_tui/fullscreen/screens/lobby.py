@@ -12,7 +12,7 @@ from coup_engine.rules import MAX_SEATS
 from coup_protocol import Kind, Member, Scene
 from coup_protocol.net import Session
 from coup_protocol.wire.limits import MAX_CHAT
-from coup_tui.client.lobby import LobbyModel, status, tags_of
+from coup_tui.client.lobby import LobbyModel, hand_over_warning, status, tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.look.cards import portraits
@@ -30,6 +30,7 @@ _KEYS = {"ready": "r", "bot": "b", "go on": "g", "sit": "s"}
 class WaysIn(NamedTuple):
     commands: Sequence[str] = ()
     remarks: Sequence[str] = ()
+    warning: str = ""
     rules: Rules = Rules()
 
 
@@ -47,7 +48,9 @@ class Invitation(Canvas[WaysIn]):
             return [say(_("Just you and the bots."), "muted")]
         first = fill(_("Friends type  {command}"), command=commands[0])
         rows = [first_that_fits(width, first, commands[0])]
-        if others := commands[1:]:
+        if self.model.warning:
+            rows.append(say(self.model.warning, "danger"))
+        elif others := commands[1:]:
             counts = range(len(others), 0, -1)
             lists = (joined(others[:count], say(f" {glyphs.DOT} ", "muted")) for count in counts)
             ways = [fill(_("or  {command}"), command=some) for some in lists]
@@ -93,11 +96,13 @@ class LobbyScreen(BetweenGamesScreen):
     def on_mount(self) -> None:
         self.fill()
         self.set_focus(self.menu("actions"))
+        self.run_worker(self._model.follow_addresses())
 
     def fill(self) -> None:
         scene, model = self.session.scene, self._model
         self.query_one(TopBar).show(self._heading())
-        self.query_one(Invitation).show(WaysIn(*model.invitations(), scene.lobby.rules))
+        ways_in = WaysIn(*model.invitations(), hand_over_warning(scene), scene.lobby.rules)
+        self.query_one(Invitation).show(ways_in)
         self.menu("seats").show(self._seats())
         note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
         self.menu("rules").show(Page(_("Rules in force"), model.options(), note=note))

@@ -30,6 +30,7 @@ from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
+from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
 from coup_protocol.wire.extensions import AnyFrame, allows
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, TableCard, Timers
@@ -102,6 +103,16 @@ class Node:
         return self._role.is_host and not self.ending
 
     @property
+    def is_looking(self) -> bool:
+        """Whether it would help to learn where the table's other machines are, and to tell them."""
+        return self._role.is_looking and not self.ending and self._node_state.lobby is not None
+
+    @property
+    def is_in_touch(self) -> bool:
+        """Whether another machine of the table is on the line."""
+        return any(link.established for link in self._links)
+
+    @property
     def host_address(self) -> Standby | None:
         """Where this machine called the host, unless it is the host itself."""
         lobby, addresses = self._node_state.lobby, self._node_state.addresses.entries
@@ -135,6 +146,11 @@ class Node:
         """From now on, other machines can call this one there."""
         self._node_state.address, self._node_state.port = address, port
 
+    def suggest_address(self, standby: Standby) -> None:
+        """One of the table's machines may have moved there. It need not be true."""
+        if standby.machine in self._node_state.addresses.entries:
+            self._node_state.addresses.suggest(standby)
+
     def is_open(self, link_id: int) -> bool:
         return self._links.get(link_id) is not None
 
@@ -145,7 +161,7 @@ class Node:
 
     def accepted(self, now: float, address: str, certificate: bytes, local: bool = False) -> int:
         """Somebody has connected. Returns the new link's id."""
-        self._links.now = now
+        self._set_time(now)
         link = self._links.accept(address, local=local)
         steps = handshake.answer(self._node_state, link, certificate, lambda: self.is_hosting)
         self._begin(link, steps)
@@ -153,14 +169,14 @@ class Node:
 
     def connected(self, now: float, link_id: int, address: str, certificate: bytes) -> None:
         """A `Dial` has got through, to this IP address."""
-        self._links.now = now
+        self._set_time(now)
         if link := self._links.get(link_id):
             link.address, link.heard = address, now
             self._begin(link, handshake.call(self._node_state, link, certificate))
 
     def received(self, now: float, link_id: int, data: bytes) -> bool:
         """Returns whether that brought any work, as a heartbeat does not."""
-        self._links.now = now
+        self._set_time(now)
         if link := self._links.get(link_id):
             try:
                 link.receive(data, now)
@@ -184,10 +200,8 @@ class Node:
 
     def tick(self, now: float) -> None:
         """Call this a few times a second."""
-        self._links.now = now
-        for link in self._links.send_heartbeats():
-            with self._handling():
-                self._close_link(link, None, dead=True)
+        self._set_time(now)
+        self._close_dead_links(self._links.send_heartbeats())
         if not self.ending:
             with self._handling():
                 self._role.tick()
@@ -197,7 +211,7 @@ class Node:
 
     def work(self, now: float) -> bool:
         """Read a frame from each link, and make one answer. Returns whether anything was done."""
-        self._links.now = now
+        self._set_time(now)
         role, busy = self._role, False
         for link in self._links:
             if link.open and link.inbox:
@@ -226,7 +240,7 @@ class Node:
             self.ask(now, f.Say(sign(self._node_state.key, Chat(lobby.table, text))))
 
     def ask(self, now: float, request: f.Request | f.Say) -> None:
-        self._links.now = now
+        self._set_time(now)
         node_state = self._node_state
         match request:
             case f.StepAway():
@@ -242,7 +256,7 @@ class Node:
                 self._role.ask(request)
 
     def leave(self, now: float) -> None:
-        self._links.now = now
+        self._set_time(now)
         if not self.ending:
             with self._handling():
                 self._send_leave(trusting=True)
@@ -254,6 +268,23 @@ class Node:
             self._end(Stopped(None), keep_seat=True)
 
     # Inside
+
+    def _set_time(self, now: float) -> None:
+        before, self._links.now = self._links.now, now
+        if now - before <= limits.SILENCE or self.ending:
+            return
+        # This machine was asleep, and all have hung up on it. What they sent before that is not
+        # read: it would pass for news, and make an honest host look hasty.
+        if game := self._node_state.running_game:
+            game.deadlines.run_clock(False, before)
+        self._close_dead_links([link for link in self._links if now > (link.deadline or before)])
+
+    def _close_dead_links(self, links: list[Link]) -> None:
+        for link in links:  # All of them first, so that none passes for being in reach.
+            self._links.close(link, dead=True)
+        for link in links:
+            with self._handling():
+                self._close_link(link, None)
 
     def _begin(self, link: Link, steps: handshake.Handshake) -> None:
         if self.ending:
@@ -309,14 +340,23 @@ class Node:
             if not link.dialled and (older := self._links.callers.get(link.key)):
                 self._links.close(older, dead=True)
             link.establish()
+            if link.is_probe:
+                self._links.close(link)
+                return
+            self._note_address(link)
             if not link.dialled:
                 self._role.called(link)
             self._neighbours.update(self._role)
 
-    def _close_link(
-        self, link: Link, problem: Problem | None, *, farewell: bool = False, dead: bool = False
-    ) -> None:
-        self._links.close(link, problem if farewell else None, dead=dead)
+    def _note_address(self, link: Link) -> None:
+        """A call out proves an address. A call in may have come through a router or a tunnel."""
+        if link.dialled and link.key in self._node_state.addresses.entries:
+            self._node_state.addresses.note(link.key, link.address, link.port)
+        elif link.join and link.join.port and not link.local:
+            self.suggest_address(Standby(link.key, link.address, link.join.port))
+
+    def _close_link(self, link: Link, problem: Problem | None, *, farewell: bool = False) -> None:
+        self._links.close(link, problem if farewell else None)
         if not self.ending:
             self._role.lost(link, problem)
             if not self._role.event:

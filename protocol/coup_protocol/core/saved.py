@@ -36,7 +36,7 @@ class SavedNode(Tagged, frozen=True, tag="place"):
     promised: Count
     own_level: str
     levels: dict[str, str]  # of the added bots that it runs, by name
-    first_entry: bytes
+    first_entry: bytes  # empty for a headless host between games
     played_at: float
     secret: Hash  # from which its seats' seeds and lots are made
     solo: bool = False

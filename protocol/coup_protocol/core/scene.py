@@ -139,6 +139,7 @@ class Scene(Struct, frozen=True):
     may_go_on: bool = False  # the grace is over, and the player may go on without the others
     ended: bool = False  # this machine is no longer at the table
     problem: Problem | None = None  # why, unless it left of its own accord
+    can_hand_over: bool = True  # False if the host has found that no other machine can be called
 
     @property
     def owns_lobby(self) -> bool:

@@ -47,6 +47,7 @@ def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene
         may_go_on=ending is None and role.grace_is_over and node_state.has_player({me}),
         ended=ending is not None,
         problem=ending.problem if ending else None,
+        can_hand_over=role.can_hand_over,
     )
 
 

@@ -9,7 +9,9 @@ from typing import Any, cast
 
 from coup_protocol.core import effects as fx
 from coup_protocol.core.node import Node
+from coup_protocol.net import ports
 from coup_protocol.net.address import Address
+from coup_protocol.net.clock import clock
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, tls
 from coup_protocol.net.transport.base import Stream, Transport, dial_errors
@@ -133,13 +135,13 @@ class Driver:
 
     def _tick(self) -> None:
         self._ticker = self._loop.call_later(_TICK, self._tick)
-        self.node.tick(time.monotonic())
+        self.node.tick(clock.now())
         self.wake()
 
     def _work(self) -> None:
-        self._next_work, until = None, time.monotonic() + _SLICE
+        self._next_work, until = None, clock.now() + _SLICE
         busy = True
-        while busy and (now := time.monotonic()) < until:
+        while busy and (now := clock.now()) < until:
             busy = self.node.work(now)
             self._carry_out()
         if busy:
@@ -172,7 +174,7 @@ class Driver:
             self._dials.pop(dial.link, None)
             if stream.own_host and not transport.address:
                 self._listen_as_standby(transport, stream.own_host)
-            self.node.connected(time.monotonic(), dial.link, stream.origin, certificate)
+            self.node.connected(clock.now(), dial.link, stream.origin, certificate)
             return dial.link
 
         try:
@@ -180,13 +182,13 @@ class Driver:
                 await tls.dial(transport, address, lambda s: Connection(self, partial(opened, s)))
         except ProtocolError as error:
             self.dial_failure = error.problem
-            self.node.closed(time.monotonic(), dial.link)
+            self.node.closed(clock.now(), dial.link)
             self.wake()
 
     def _listen_as_standby(self, transport: Transport, host: str) -> None:
         """Listen where the table can reach this machine, in case it has to become the host."""
-        with suppress(ProtocolError):  # If it cannot, it can still play and vote.
-            self.node.listening(*tls.listen(transport, Address(host, 0)))
+        if address := ports.listen_on_usual(transport, ports.standby_host(host)):
+            self.node.listening(*address)
             self._accept_from(transport)
 
     def _accept_from(self, transport: Transport) -> None:
@@ -195,7 +197,7 @@ class Driver:
     async def _serve(self, caller: Caller) -> None:
         def opened(certificate: bytes) -> int:
             origin, is_private = caller.stream.origin, caller.transport.is_private
-            link_id = self.node.accepted(time.monotonic(), origin, certificate, is_private)
+            link_id = self.node.accepted(clock.now(), origin, certificate, is_private)
             caller.is_stranger = lambda: not self.node.is_established(link_id)
             return link_id
 
@@ -254,18 +256,18 @@ class Connection(asyncio.Protocol):
         self._driver.wake()
 
     def data_received(self, data: bytes) -> None:
-        if self._node.received(time.monotonic(), self._link, data):
+        if self._node.received(clock.now(), self._link, data):
             self._driver.wake()
 
     def pause_writing(self) -> None:
-        self._node.jammed(time.monotonic(), self._link, True)
+        self._node.jammed(clock.now(), self._link, True)
 
     def resume_writing(self) -> None:
-        self._node.jammed(time.monotonic(), self._link, False)
+        self._node.jammed(clock.now(), self._link, False)
         self._driver.wake()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._driver.connections.pop(self._link, None)
         self.closed.set_result(None)
-        self._node.closed(time.monotonic(), self._link)
+        self._node.closed(clock.now(), self._link)
         self._driver.wake()

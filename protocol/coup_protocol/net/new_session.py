@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 from msgspec import structs
@@ -12,13 +12,16 @@ from coup_engine.rules import MAX_SEATS
 from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.node import Node
 from coup_protocol.crypto.primitives import Entropy, SigningKey
+from coup_protocol.net import ports
 from coup_protocol.net.address import Address, bare_host
+from coup_protocol.net.clock import clock
 from coup_protocol.net.greeting import greet
 from coup_protocol.net.options import Profile, TableOptions
 from coup_protocol.net.session import Session
 from coup_protocol.net.storage.folder import SavedSeat
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, tls
+from coup_protocol.net.transport.base import Transport
 from coup_protocol.net.transport.local import LOCAL, Connect
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Greeting
@@ -33,7 +36,7 @@ async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.ur
     """A game against bots, which starts at once. It opens no socket."""
     config = replace(_config(profile, entropy), is_solo=True)
     lobby = structs.replace(_lobby(config, options), start_at=1 + len(options.bots))
-    node = Node.host(config, time.monotonic(), lobby, options.bots)
+    node = Node.host(config, clock.now(), lobby, options.bots)
     return Session(node, Store(profile.folder), Transports(), profile.think)
 
 
@@ -51,8 +54,8 @@ async def host(
     config, transports = _config(profile, entropy), Transports()
     if not options.seated:
         config = replace(config, wish=None)
-    listens_at = tls.listen(transports.tcp, Address(bare_host(bind), port))
-    node = Node.host(config, time.monotonic(), _lobby(config, options), options.bots, listens_at)
+    listens_at = await _listen(transports.tcp, Address(bare_host(bind), port))
+    node = Node.host(config, clock.now(), _lobby(config, options), options.bots, listens_at)
     return Session(node, Store(profile.folder), transports, profile.think, discovery)
 
 
@@ -69,7 +72,7 @@ async def join(
         seat, answering = saved
         with suppress(ProtocolError):  # Another copy of the app was quicker.
             return _resume(profile, seat, discovery, None, entropy, answering)
-    node = Node.join(_config(profile, entropy, watch, passphrase), time.monotonic(), *address)
+    node = Node.join(_config(profile, entropy, watch, passphrase), clock.now(), *address)
     session = Session(node, Store(profile.folder), Transports(), profile.think, discovery)
     await session.let_in(address)
     return session
@@ -87,7 +90,7 @@ async def join_through(
     `connect` gives a socket whose other end goes to `Session.admit`. Nothing else is ever called.
     """
     config = replace(_config(profile, entropy, watch, passphrase), calls_first_host_only=True)
-    node = Node.join(config, time.monotonic(), *LOCAL)
+    node = Node.join(config, clock.now(), *LOCAL)
     session = Session(node, Store(profile.folder), Transports(connect), profile.think)
     await session.let_in(LOCAL)
     return session
@@ -104,6 +107,37 @@ async def resume(
     return _resume(profile, saved, discovery, connect, entropy)
 
 
+async def resume_headless(
+    profile: Profile, options: TableOptions, port: int, discovery: bool
+) -> Session | None:
+    """The table that a headless host of this title and port has left, if anybody is still at it."""
+    title = clean(options.title or Wish(profile.name).name, limits.MAX_TITLE)
+    for seat in profile.folder.saved_seats():
+        with suppress(ProtocolError):  # Another copy was quicker, or the file is damaged.
+            if (seat.name, seat.title) == ("", title) and port in _ports_of(profile, seat):
+                return await _resume_if_awaited(profile, seat, discovery)
+    return None
+
+
+def _ports_of(profile: Profile, seat: SavedSeat) -> tuple[int, ...]:
+    """Those that a command can have asked for, to listen where the seat's machine did."""
+    with closing(Store(profile.folder)) as store:
+        port = store.reopen(seat.path).place.port
+    return (port, 0) if port else ()
+
+
+async def _resume_if_awaited(profile: Profile, seat: SavedSeat, discovery: bool) -> Session | None:
+    session, is_awaited = _resume(profile, seat, discovery, None, os.urandom), False
+    try:
+        is_awaited = await session.wait_for_contact(2 * limits.SILENCE)
+    finally:
+        if not is_awaited:
+            await session.suspend()
+    if not is_awaited and time.time() - seat.saved_at > _RECENT:
+        profile.folder.forget(seat)
+    return session if is_awaited else None
+
+
 def _resume(
     profile: Profile,
     saved: SavedSeat,
@@ -114,13 +148,11 @@ def _resume(
 ) -> Session:
     config, store = _config(profile, entropy), Store(profile.folder)
     game, transports = store.reopen(saved.path), Transports(connect)
-    for port in (game.place.port, 0) if game.place.port else ():
-        with suppress(ProtocolError):
-            tls.listen(transports.tcp, Address(game.place.address, port))
-            break
+    if game.place.port:
+        ports.listen_on_usual(transports.tcp, game.place.address, game.place.port)
     listens_at = transports.tcp.address or ("", 0)
     try:
-        node = Node.resume(config, time.monotonic(), game, listens_at, answering)
+        node = Node.resume(config, clock.now(), game, listens_at, answering)
     except ProtocolError:
         store.close()
         transports.tcp.stop_listening()
@@ -138,7 +170,7 @@ def _config(
         wish=wish,
         key=SigningKey(entropy(32)),
         entropy=entropy,
-        epoch=time.time() - time.monotonic(),
+        epoch=time.time() - clock.now(),
         own_level=level,
         given_passphrase=clean(passphrase, limits.MAX_PASSPHRASE),
         server_passphrase=clean(house.passphrase, limits.MAX_PASSPHRASE) if house else None,
@@ -156,6 +188,19 @@ def _lobby(config: NodeConfig, options: TableOptions) -> Lobby:
         start_at=options.start_at,
         closes_after=options.closes_after,
     )
+
+
+async def _listen(transport: Transport, address: Address) -> Address:
+    """A copy on this machine that is only a guest may have the usual port. Then take the next."""
+    try:
+        return tls.listen(transport, address)
+    except ProtocolError as error:
+        if (address.port, error.problem.reason) == (limits.DEFAULT_PORT, Reason.PORT_IN_USE):
+            with suppress(ProtocolError):
+                greeting = await greet(Address(address.host or "127.0.0.1"), limits.HEARTBEAT)
+                if not greeting.card and (other := ports.listen_on_usual(transport, address.host)):
+                    return other
+        raise
 
 
 async def _find_seat(profile: Profile, address: Address) -> tuple[SavedSeat, Standby | None] | None:

@@ -2,10 +2,9 @@
 
 import asyncio
 import socket
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from coup_engine.moves import Move
 from coup_engine.rules import Rules
@@ -13,6 +12,8 @@ from coup_protocol.core.node import Node
 from coup_protocol.core.scene import History, Scene
 from coup_protocol.net.address import Address
 from coup_protocol.net.bot_seats import BotSeats
+from coup_protocol.net.clock import clock
+from coup_protocol.net.discovery.presence import Presence
 from coup_protocol.net.driver import Driver
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports
@@ -21,9 +22,6 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
-
-if TYPE_CHECKING:
-    from coup_protocol.net.discovery.tables import Announcer
 
 _Subscriber = tuple[Callable[[], None], Callable[[Problem], None] | None]
 
@@ -44,18 +42,17 @@ class Session:
         think: float | None,
         discovery: bool = False,
     ) -> None:
-        self._node, self._transports, self._discovery = node, transports, discovery
-        self._scene = node.scene
+        self._node, self._transports = node, transports
+        self._scene = clock.on_monotonic(node.scene)
         self._subscribers: list[_Subscriber] = []
         self._undelivered: list[Problem] = []
-        self._changed = asyncio.Event()
-        self._announcer: Announcer | None = None
-        self._closing_announcers: set[asyncio.Task[None]] = set()
+        self._changed, self._heard = asyncio.Event(), asyncio.Event()
+        self._presence = Presence(node) if discovery else None
         self._closing: asyncio.Task[None] | None = None
         store.warn = self._notify
         self._driver = Driver(node, store, transports, self._refresh, self._notify)
         self._bots = BotSeats(node, think, self._driver.wake, self._notify)
-        self._announce()
+        self._update_presence()
 
     @property
     def scene(self) -> Scene:
@@ -122,7 +119,7 @@ class Session:
 
     def say(self, text: str) -> None:
         """Send a line of chat to the whole table."""
-        self._node.say(time.monotonic(), text)
+        self._node.say(clock.now(), text)
         self._driver.wake()
 
     def step_away(self, away: bool) -> None:
@@ -166,7 +163,7 @@ class Session:
 
     async def leave(self) -> None:
         """Give up the seat for good, and free everything. A host hands the table over."""
-        self._node.leave(time.monotonic())
+        self._node.leave(clock.now())
         await self._close()
 
     async def suspend(self) -> None:
@@ -193,19 +190,27 @@ class Session:
             detail = str(address) if names_address else problem.detail
             raise ProtocolError(problem.reason, problem.name, detail)
 
+    async def wait_for_contact(self, seconds: float) -> bool:
+        """After `resume`: whether another machine of the table is heard from in that time."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._heard.wait(), seconds)
+        return self._heard.is_set()
+
     def _ask(self, request: f.Request) -> None:
-        self._node.ask(time.monotonic(), request)
+        self._node.ask(clock.now(), request)
         self._driver.wake()
 
     def _refresh(self) -> None:
-        scene = self._node.scene
+        scene = clock.on_monotonic(self._node.scene)
         self._bots.update()
+        if not self._heard.is_set() and self._node.is_in_touch:
+            self._heard.set()
+        self._update_presence()
         if self._node.ending and self._closing is None:
             self._closing = asyncio.create_task(self._release())
         elif scene == self._scene:
             return
         self._scene = scene
-        self._announce()
         self._changed.set()
         self._changed = asyncio.Event()
         for on_change, _ in list(self._subscribers):
@@ -218,15 +223,9 @@ class Session:
         if not listeners and problem.reason is Reason.CANNOT_SAVE:
             self._undelivered.append(problem)
 
-    def _announce(self) -> None:
-        if self._discovery and (address := self._transports.tcp.address) and self._node.is_hosting:
-            from coup_protocol.net.discovery.tables import Announcer
-
-            self._announcer = self._announcer or Announcer(address)
-            self._announcer.update(self.card)
-        elif self._announcer:
-            self._closing_announcers.add(asyncio.create_task(self._announcer.close()))
-            self._announcer = None
+    def _update_presence(self) -> None:
+        if self._presence and (address := self._transports.tcp.address):
+            self._presence.update(address)
 
     async def _close(self) -> None:
         self._refresh()
@@ -234,4 +233,6 @@ class Session:
         await asyncio.shield(self._closing)
 
     async def _release(self) -> None:
-        await asyncio.gather(self._driver.close(), *self._closing_announcers)
+        await self._driver.close()
+        if self._presence:
+            await self._presence.wait_closed()

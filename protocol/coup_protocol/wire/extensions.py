@@ -9,7 +9,8 @@ from coup_protocol.wire.messages import Position
 from coup_protocol.wire.shapes import Count, Key, Tagged
 
 GAME_2 = "game-2"  # games of version 2, and the frames that their machines need
-KNOWN = frozenset({GAME_2})
+STANDBY_CHECK = "standby-check"
+KNOWN = frozenset({GAME_2, STANDBY_CHECK})
 
 NONCE_MARK = b"coup/ext"
 """Ends a nonce. Both sides sign the nonces, so nobody in between can take it off."""
@@ -43,9 +44,20 @@ class OldCopies(Tagged, frozen=True, tag="oldcopies"):
     machines: tuple[Key, ...] = ()
 
 
-AnyFrame = Frame | Status | Testify | OldCopies
+class CanHandOver(Tagged, frozen=True, tag="canhandover"):
+    """From the host: false while it has called every guest's standby in vain. It binds nobody."""
 
-_NEEDS: dict[type, str] = {Status: GAME_2, Testify: GAME_2, OldCopies: GAME_2}
+    possible: bool
+
+
+AnyFrame = Frame | Status | Testify | OldCopies | CanHandOver
+
+_NEEDS: dict[type, str] = {
+    Status: GAME_2,
+    Testify: GAME_2,
+    OldCopies: GAME_2,
+    CanHandOver: STANDBY_CHECK,
+}
 
 
 def allows(extensions: frozenset[str], frame: Tagged) -> bool:

@@ -3,6 +3,7 @@
 PROTOCOL_VERSION = 1  # the wire's, in the banner. It stays: the wire grows by extensions.
 GAME_VERSION = 2  # the newest that a game's `start` may name
 DEFAULT_PORT = 7717
+USUAL_PORTS = (7717, 7718, 7719, 7720)  # for the copies on one machine, hosts and guests alike
 
 # Sizes, in bytes
 MAX_FRAME = 64 * 1024

@@ -78,6 +78,7 @@ class Link:
     status: Status | None = None  # the latest from the other end
     welcome: tuple[Welcome, float] | None = None  # from a host that this machine called, and when
     local: bool = False  # to a process of this very server
+    is_probe: bool = False  # it only finds out whether the machine answers
     open: bool = True
     jammed_since: float | None = None  # the other end has stopped reading
     framer: Framer = field(default_factory=lambda: Framer(limits.MAX_STRANGER_FRAME))
@@ -143,7 +144,7 @@ class Links:
     @property
     def calls(self) -> dict[bytes, Link]:
         """This machine's own calls, answered or not."""
-        return {link.key: link for link in self if link.dialled}
+        return {link.key: link for link in self if link.dialled and not link.is_probe}
 
     def accept(self, address: str, *, local: bool) -> Link:
         link = self._add(False, address, 0, limits.HANDSHAKE_TIME)

@@ -24,6 +24,7 @@ class Deadlines:
         self._step_seen_at, self._step_earliest = now, -inf
         self._mark_seen_at: dict[bytes, float] = {}  # by machine, when its grace began
         self._mark_earliest: dict[bytes, float] = {}
+        self._roster = referee.roster
         self.observe(referee, now, -inf, live=False)
 
     @property
@@ -41,6 +42,13 @@ class Deadlines:
             self._step, self._step_seen_at, self._step_earliest = play.after, now, since
         for machine in self._mark_seen_at.keys() - missing.keys():
             del self._mark_seen_at[machine], self._mark_earliest[machine]
+        # Graces start afresh when enough are back to play: the rest could not have played either.
+        before, self._roster = self._roster, referee.roster
+        is_back = before.is_outnumbered and not referee.roster.is_outnumbered
+        if is_back and before.machines == referee.roster.machines:
+            self._mark_seen_at = dict.fromkeys(self._mark_seen_at, now)
+            if referee.start.is_witnessed:  # A 0.1.0 host lets them run on.
+                self._mark_earliest = {k: max(at, since) for k, at in self._mark_earliest.items()}
         for machine in missing.keys() - self._mark_seen_at.keys():
             # A host that calls a seat late before its time is up does not bring the drop forward.
             is_late = missing[machine].stalling

@@ -73,6 +73,7 @@ class Replica:
         self.tag = self.id[:4].hex() + self._me[:2].hex()
         self._rivals: dict[int, Referee] = {}  # other logs on their way, by source
         self._term, self._marks = self.referee.roster.term, Bucket(limits.MARK_RATE)
+        self._marked_on: dict[bytes, int] = {}  # the link that brought each mark as it was made
         self._report: Report | None = None
         self._size = 0
 
@@ -184,6 +185,8 @@ class Replica:
             self._term, self._marks = self.referee.roster.term, Bucket(limits.MARK_RATE)
             self.direct.flooded_at = -inf
         self.seats.catch_up()
+        link = arrival.source if arrival.live else 0
+        self._marked_on = {k: self._marked_on.get(k, link) for k in self.referee.roster.missing}
         self.deadlines.observe(self.referee, arrival.now, arrival.since, live=arrival.live)
 
     def _must_wait(self, index: int, entry: bytes, now: float) -> bool:
@@ -222,7 +225,9 @@ class Replica:
         is_hasty = arrival.live and left > _LARGEST_DELAY
         if not referee.start.is_witnessed:
             was_here = gone.machine == self._me and self.deadlines.was_falsely_marked
-            if is_hasty or (arrival.live and was_here):
+            # Across a break in the link, the fault may be this clock's: some stop during sleep.
+            saw_it_all = self._marked_on.get(gone.machine) == arrival.source
+            if (is_hasty and saw_it_all) or (arrival.live and was_here):
                 names = map(referee.verified.name_of, (roster.host, gone.machine))
                 raise HostFoul(Reason.HOST_DROPPED_LIVE_SEAT, *names)
         elif self.counts_me and type(gone) is Gone:

@@ -1,5 +1,6 @@
 """What the roles share, and the events that end one. `transitions` says which role comes next."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
@@ -47,6 +48,12 @@ class Role:
         self.host_link: Link | None = None
         self.is_host = False
         self.has_host = False  # it is the host, or has caught up with it on a link of its own
+        self.can_hand_over = True
+
+    @property
+    def is_looking(self) -> bool:
+        """Whether it lacks its host, or is a host that lacks most of the table."""
+        return not self.has_host
 
     @property
     def contact(self) -> Contact:
@@ -110,6 +117,7 @@ class Redial:
         self._began = node_state.now
         self._not_before: dict[bytes, float] = {}
         self._failed: set[bytes] = set()
+        self._calls_made: Counter[bytes] = Counter()  # since the last one that got through
 
     @property
     def answered(self) -> list[Link]:
@@ -132,11 +140,15 @@ class Redial:
         if node_state.config.is_server:
             return  # A player could otherwise have a server dial a port of that player's choice.
         for key in keys:
-            standby = node_state.addresses.entries.get(key)
-            if not standby or key in (node_state.me, *calls) or node_state.election.distrusts(key):
+            if key in calls and calls[key].established:
+                del self._calls_made[key]
+            if key in (node_state.me, *calls) or node_state.election.distrusts(key):
                 continue
-            if node_state.now >= self._not_before.get(key, node_state.now):
+            is_due = node_state.now >= self._not_before.get(key, node_state.now)
+            if is_due and key in node_state.addresses.entries:
+                standby = node_state.addresses.to_call(key, self._calls_made[key])
                 self._not_before[key] = node_state.now + self._retry
+                self._calls_made[key] += 1
                 self._links.dial(standby.address, standby.port, key, limits.SILENCE)
 
     def hang_up(self, but: Link | None = None) -> None:

@@ -212,7 +212,7 @@ class CandidatesByTerm:
         """The next term whose candidate this machine can call, and that has not had its chance."""
         node_state, complaints = self._node_state, self._game.complaints
         referee = self._game.referee
-        is_overdue = node_state.now > complaints.since + _TIME_TO_WIN
+        is_overdue = node_state.now > complaints.since + self._time_to_win
         is_spent = is_overdue or node_state.election.promised > complaints.term
         first = max(node_state.term + 1, node_state.least_term + is_spent)
         terms = range(first, first + len(referee.roster.original_machines))
@@ -238,6 +238,14 @@ class CandidatesByTerm:
         if has_waited and is_majority([me, *voters], electorate) and self._all_have_stopped():
             return Campaign(node_state, canvass, voters.values())
         return None
+
+    @property
+    def _time_to_win(self) -> float:
+        """Less for this machine itself if nobody calls it, as happens behind a firewall."""
+        node_state, game = self._node_state, self._game
+        is_own = candidate_of(game.complaints.term, game.referee) == node_state.me
+        is_called = not node_state.links.callers.keys().isdisjoint(node_state.electorate)
+        return _TIME_TO_STOP if is_own and not is_called else _TIME_TO_WIN
 
     def _could_host(self, key: bytes) -> bool:
         node_state = self._node_state

@@ -14,7 +14,7 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
-from coup_protocol.wire.extensions import GAME_2, AnyFrame, OldCopies, Testify
+from coup_protocol.wire.extensions import GAME_2, AnyFrame, CanHandOver, OldCopies, Testify
 from coup_protocol.wire.lobby import Lobby
 from coup_protocol.wire.messages import Submitted, Witness
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
@@ -79,6 +79,8 @@ class Following(Role):
                 self._explain(frame.problem)
             case OldCopies():
                 self.node_state.old_copies = set(frame.machines)
+            case CanHandOver():
+                self.can_hand_over = frame.possible
         return True
 
     def work(self) -> bool:

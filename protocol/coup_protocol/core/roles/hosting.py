@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from coup_protocol.core.host import requests
 from coup_protocol.core.host.sending import Followers
 from coup_protocol.core.host.sequencer import Sequencer
+from coup_protocol.core.host.standby_check import StandbyCheck
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.roles.base import HostFound, HostLost, Redial, Role, Stopped
@@ -14,7 +15,7 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
-from coup_protocol.wire.extensions import AnyFrame, OldCopies, Testify
+from coup_protocol.wire.extensions import AnyFrame, CanHandOver, OldCopies, Testify
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Standby
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -24,7 +25,9 @@ class Hosting(Role):
         super().__init__(node_state)
         self._followers = Followers(node_state)
         self._redial = Redial(node_state)
+        self._standby_check = StandbyCheck(node_state)
         self._away_since: dict[bytes, float] = {}
+        self._was_looking = False
         self._announced: Lobby | None = None
         self._sequencer = Sequencer(node_state, node_state.game) if node_state.game else None
         self.is_host = self.has_host = True
@@ -49,6 +52,10 @@ class Hosting(Role):
     def _lobby(self, lobby: Lobby) -> None:
         self.node_state.lobby = lobby
 
+    @property
+    def is_looking(self) -> bool:
+        return not is_majority(self._followers.present, self.node_state.electorate)
+
     def review(self) -> None:
         game, me = self.node_state.witnessed_game, self.node_state.me
         if self.event:
@@ -65,6 +72,8 @@ class Hosting(Role):
     def lost(self, link: Link, problem: Problem | None) -> None:
         if link.established and not link.dialled:
             self._update_table()
+        elif problem and problem.reason is Reason.NOT_HOSTING:
+            self._standby_check.note_refusal(link)
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if link.dialled and not isinstance(frame, f.Submit):
@@ -111,11 +120,12 @@ class Hosting(Role):
             return
         if self.grace_is_over and not (node_state.has_player(here) or node_state.config.is_server):
             self._close(Reason.OUTNUMBERED)
-        elif is_majority(present, node_state.electorate):
+        elif self.is_looking:  # The others may have a new host by now, or this one a new address.
+            self._redial.keep_calling([key for key in node_state.electorate if key not in present])
+        else:
             node_state.election.note_host(node_state.now)
             self._redial.hang_up()
-        else:  # The others may have chosen a new host by now.
-            self._redial.keep_calling([key for key in node_state.electorate if key not in present])
+            self._check_standbys()
 
     def ask(self, request: f.Request | f.Say) -> None:
         self._serve(self.node_state.me, request)
@@ -129,6 +139,14 @@ class Hosting(Role):
         self._followers.broadcast(f.News(self._lobby))
         has_successor = any(standby.machine in node_state.electorate for standby in standbys)
         self._followers.hang_up(None if has_successor else Problem(Reason.TABLE_CLOSED))
+
+    def _check_standbys(self) -> None:
+        if self.node_state.config.is_server:  # It calls nobody.
+            return
+        possible = self._standby_check.can_hand_over(self._followers.present)
+        if possible != self.can_hand_over:
+            self.can_hand_over = possible
+            self._followers.broadcast(CanHandOver(possible))
 
     def _take_over_lobby(self) -> None:
         node_state, game, me = self.node_state, self.node_state.running_game, self.node_state.me
@@ -178,6 +196,8 @@ class Hosting(Role):
         self.links.send(link, f.Welcome(self._lobby, sender.goal))
         if node_state.old_copies:
             self._name_old_copies(link)
+        if not self.can_hand_over:
+            self.links.send(link, CanHandOver(False))
 
     def _can_serve(self, link: Link, promised: int) -> bool:
         """For a caller that has voted in a later term, and will sign nothing in this one."""
@@ -251,9 +271,12 @@ class Hosting(Role):
         node_state, present, me = self.node_state, self._followers.present, self.node_state.me
         lobby = lobbies.with_presence(self._lobby, present)
         away = {member.machine for member in lobby.members if member.away}
+        if self._was_looking and not self.is_looking:  # The rest may be just about to come back.
+            self._away_since.clear()
+        self._was_looking = self.is_looking
         self._away_since = {key: self._away_since.get(key, node_state.now) for key in away}
         counted, grace = node_state.electorate, node_state.seat_kept_for
-        if not is_majority(present, counted):
+        if self._was_looking:
             grace = max(grace, node_state.timers.grace)
         seated = {member.machine for member in lobby.seated}
         kept = set(counted if node_state.running_game else ())

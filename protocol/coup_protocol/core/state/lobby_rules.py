@@ -74,7 +74,7 @@ def grant(lobby: Lobby, member: Member, request: f.Ready | f.Sit | f.StepAway) -
 def configure(lobby: Lobby, request: f.Configure) -> Lobby:
     """Nobody stays ready for rules that they have not seen, nor does a game start by itself."""
     if (request.rules, request.timers) != (lobby.rules, lobby.timers):
-        lobby = replace(_unready(lobby), start_at=lobby.start_at if lobby.games else None)
+        lobby = replace(unready(lobby), start_at=lobby.start_at if lobby.games else None)
     return replace(lobby, rules=request.rules, timers=request.timers, passphrase=request.passphrase)
 
 
@@ -147,7 +147,7 @@ def inherited(lobby: Lobby, playing: Collection[Player], own_bots: Collection[Pl
     by_arrival = sorted(kept, key=lambda member: member.id)
     members = tuple(replace(m, id=by_arrival.index(m), wins=min(m.wins, _MANY)) for m in kept)
     return replace(
-        _unready(replace(lobby, members=members)),
+        unready(replace(lobby, members=members)),
         admitted=len(members),
         games=min(lobby.games, _MANY),
         last_winner=None,
@@ -176,7 +176,7 @@ def _as_player(member: Member) -> Player:
 
 
 def started(lobby: Lobby, start: Start) -> Lobby:
-    return replace(_unready(lobby), playing=True, games=start.number)
+    return replace(unready(lobby), playing=True, games=start.number)
 
 
 def finished(lobby: Lobby, winner: Player | None) -> Lobby:
@@ -191,7 +191,7 @@ def _add(lobby: Lobby, member: Member) -> Lobby:
     return replace(lobby, members=(*lobby.members, member), admitted=lobby.admitted + 1)
 
 
-def _unready(lobby: Lobby) -> Lobby:
+def unready(lobby: Lobby) -> Lobby:
     return _each(lobby, lambda member: replace(member, ready=member.kind is Kind.BOT))
 
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Self
 
+from msgspec import structs
+
 from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.effects import DeleteSeatFile, Effect, Notify, WriteSeatFile
 from coup_protocol.core.judge.referee import HostFoul, Referee, UntrustedEntry
@@ -14,12 +16,12 @@ from coup_protocol.core.saved import SavedGame, SavedNode
 from coup_protocol.core.state.chat import ChatHistory
 from coup_protocol.core.state.consent import Consent
 from coup_protocol.core.state.election import Election
-from coup_protocol.core.state.lobby_rules import has_room_to_count
+from coup_protocol.core.state.lobby_rules import has_room_to_count, inherited, unready
 from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Entry
-from coup_protocol.wire.lobby import Kind, Lobby, TableCard, Timers
+from coup_protocol.wire.lobby import Kind, Lobby, Player, TableCard, Timers
 from coup_protocol.wire.messages import Answer, Position
 from coup_protocol.wire.problems import Problem, Reason
 
@@ -64,6 +66,10 @@ class NodeState:
         self._saved = ()
         self.election.note_host(now - age)
         self.election.promise(saved.promised)
+        if not saved.first_entry:
+            own_bots = [Player(name, self.me, Kind.BOT, added=True) for name in self.levels]
+            self.lobby = inherited(saved.lobby, (), own_bots)
+            return self
         self.game = game = self._new_game(saved.first_entry, saved.secret, saved.played_at)
         game.seats.restore(sent)
         game.restore(log, now)
@@ -261,15 +267,20 @@ class NodeState:
         self.out.append(Notify(problem.cleaned()))
 
     def save(self) -> None:
-        """Keep the seat file up to date. There is one only while this machine is in a game."""
+        """Keep the seat file up to date. There is one only while others would wait for this one."""
         game, lobby, config = self.own_game, self.lobby, self.config
-        if not (game and lobby):
+        # It is written only when one of these changes. Spectators come and go, and do not matter.
+        state: object
+        if game and lobby:
+            host = lobby.host, self.addresses.entries.get(lobby.host)
+            tag, state = game.tag, (game.id, game.complaints.term, host, lobby.standbys)
+        elif lobby and self._is_headless_host(lobby):
+            tag = lobby.table[:4].hex() + self.me[:2].hex()
+            state = unready(structs.replace(lobby, members=lobby.seated, admitted=0))
+        else:
             self.delete_seat_file()
             return
-        # It is written only when one of these changes. Spectators come and go, and do not matter.
-        terms = self.election.promised, game.complaints.term
-        current = game.id, terms, self.port, lobby.host, lobby.standbys
-        if current == self._saved:
+        if (current := (state, self.election.promised, self.port)) == self._saved:
             return
         self._saved = current
         saved = SavedNode(
@@ -283,14 +294,19 @@ class NodeState:
             promised=self.election.promised,
             own_level=config.own_level,
             levels=self.levels,
-            first_entry=game.referee.chain.entries[0],
-            played_at=game.label.played_at,
-            secret=game.seats.secret,
+            first_entry=game.referee.chain.entries[0] if game else b"",
+            played_at=game.label.played_at if game else 0.0,
+            secret=game.seats.secret if game else bytes(32),
             solo=config.is_solo,
             tethered=config.calls_first_host_only,
-            complaints=game.complaints.proof,
+            complaints=game.complaints.proof if game else (),
         )
-        self.out.append(WriteSeatFile(game.tag, saved, tuple(game.seats.sent.values())))
+        self.out.append(WriteSeatFile(tag, saved, tuple(game.seats.sent.values() if game else ())))
+
+    def _is_headless_host(self, lobby: Lobby) -> bool:
+        """With guests. Nobody is at its keys to tell them of a new table, so it keeps this one."""
+        is_headless = self.config.wish is None and not self.config.is_server
+        return is_headless and lobby.host == self.me and len(self.electorate) > 1
 
     def delete_seat_file(self) -> None:
         if self._saved is not None:

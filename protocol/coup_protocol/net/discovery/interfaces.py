@@ -10,9 +10,11 @@ from msgspec import Struct
 # Containers, virtual machines and tunnels: seldom where the people in the room are.
 _VIRTUAL = re.compile(
     r"docker|br-|veth|virbr|vbox|vmnet|lxc|lxd|cni|podman|tun|tap|utun|wg|zt|tailscale|awdl|llw"
-    r"|bridge\d|.*(virtual|vpn|hyper-v|vmware)",
+    r"|bridge\d|ppp|ipsec|nordlynx|proton|ham\d|vethernet|.*(virtual|vpn|tunnel|wireguard|wintun"
+    r"|zerotier|mullvad|hamachi|anyconnect|warp|hyper-v|vmware)",
     re.IGNORECASE,
 )
+_POINT_TO_POINT, _MULTICAST = 0x10, 0x1000  # among an adapter's flags
 
 
 class Interface(Struct, frozen=True):
@@ -25,7 +27,19 @@ class Interface(Struct, frozen=True):
 
     @property
     def is_virtual(self) -> bool:
-        return bool(_VIRTUAL.match(self.name))
+        """A tunnel can have any name, so Linux is asked too. Other systems have only the name."""
+        is_tunnel = int(self.setting("flags") or "0", 16) & _POINT_TO_POINT
+        return bool(_VIRTUAL.match(self.name) or is_tunnel or self.setting("tun_flags"))
+
+    @property
+    def can_multicast(self) -> bool:
+        flags = self.setting("flags")
+        return not flags or bool(int(flags, 16) & _MULTICAST)
+
+    @property
+    def host(self) -> str:
+        """The address, as this machine itself would call it or listen on it."""
+        return f"{self.ip}%{self.index}" if self.needs_scope else str(self.ip)
 
     @property
     def needs_scope(self) -> bool:
@@ -57,9 +71,21 @@ def interfaces() -> list[Interface]:
     return sorted(filter(_is_usable, found), key=_rank)
 
 
+def worth_telling(own: list[Interface]) -> list[Interface]:
+    """A link-local IPv6 address only if it is all that a real adapter has."""
+    better = {each.name for each in own if not each.needs_scope}
+    return [e for e in own if not (e.needs_scope and (e.name in better or e.is_virtual))]
+
+
 def own_addresses() -> list[str]:
     """What a friend could type, best first. Loopback only if there is nothing else."""
-    return [str(each.ip) for each in interfaces() if not each.needs_scope] or ["127.0.0.1"]
+    return [str(each.ip) for each in worth_telling(interfaces())] or ["127.0.0.1"]
+
+
+def by_adapter(own: list[Interface]) -> list[list[Interface]]:
+    """The addresses of each adapter on which a table is worth announcing."""
+    names = dict.fromkeys(each.name for each in worth_telling(own) if each.can_multicast)
+    return [[each for each in own if each.name == name] for name in names]
 
 
 def serving(bind: str) -> list[Interface]:
