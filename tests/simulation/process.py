@@ -106,7 +106,7 @@ class Process:
                 end.closed = True
             else:
                 self.world.network.close(end, losing=True)
-        if power_cut and self.saved:
+        if power_cut and self.saved and self.saved.tag in self.records:
             data = self.records[self.saved.tag]
             self._written_at = -inf
             del data[self.random.randint(len(data) // 2, len(data)) :]
@@ -128,7 +128,7 @@ class Process:
         if self.is_up or self.saved is None or self.is_asleep:
             return
         try:
-            log = record.parse(bytes(self.records[self.saved.tag])).entries
+            log = record.parse(bytes(self.records.get(self.saved.tag, b""))).entries
         except ProtocolError:
             log = []
         age = self.world.now - self._written_at

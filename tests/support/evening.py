@@ -39,7 +39,7 @@ class Process:
         self._log = log
         with log.open("w") as output:
             self.process = subprocess.Popen(
-                command, stdout=output, stderr=output, env=env, cwd=ROOT
+                command, stdin=subprocess.PIPE, stdout=output, stderr=output, env=env, cwd=ROOT
             )
 
     @property
@@ -75,8 +75,13 @@ class Process:
         assert "Traceback" not in self.output, self.output
         return self.process.returncode
 
+    def type(self, line):
+        self.process.stdin.write(f"{line}\n".encode())
+        self.process.stdin.flush()
+
     def kill(self):
         self.process.kill()
+        self.process.stdin.close()
         self.process.wait()
 
 
@@ -95,10 +100,11 @@ class Evening:
         for process in self._processes:
             process.kill()
 
-    def host(self, *options, command=("coup",)):
+    def host(self, *options, command=("coup",), where=None, machine=None):
         bind = self._lan.address(1) if self._lan else "127.0.0.1"
-        where = ("--headless", "--bind", bind, "--port", 0)
-        host = self.start("Host", [*command, "host", *where, *_NO_TIMERS, *options])
+        where = ("--bind", bind, "--port", 0) if where is None else where
+        command = [*command, "host", "--headless", *where, *_NO_TIMERS, *options]
+        host = self.start("Host", command, machine=machine)
         host.wait_for("listening on")
         return host
 
@@ -147,14 +153,15 @@ class Evening:
         assert result.returncode == (0 if verdicts[0]["verdict"].startswith("fair") else 1)
         return verdicts[0]
 
-    def start(self, name, command, home=None):
+    def start(self, name, command, home=None, machine=None):
         """Any command that takes `--name`."""
-        machine, home = len(self._processes) + 1, home or self._folder / name
+        number, home = len(self._processes) + 1, home or self._folder / name
+        machine = machine or number
         env = {"COUP_HOME": home, "GATE": self._gate, "HANDS": self._folder / f"{name}.hands"}
         env = os.environ | {"COUP_NO_DISCOVERY": "1"} | {k: str(v) for k, v in env.items()}
         command = [*command, "--name", name]
         command = self._lan.on(machine, *command) if self._lan else program(command)
-        log = self._folder / f"{machine}-{name}.log"
+        log = self._folder / f"{number}-{name}.log"
         self._processes.append(Process(name, command, home, log, env, machine))
         return self._processes[-1]
 

@@ -77,9 +77,23 @@ class Lan:
         steps = ["link set eth0 addrgenmode none", "link set eth0 up"]
         if self._ipv4:
             steps += [f"address add 10.77.0.{host}/24 dev eth0"]
-        if self._ipv6:
-            steps += [f"address add {net}::{host}/64 dev eth0 nodad" for net in ("fe80", "fd77")]
+        for net in ("fe80",) if self._ipv6 == "link-local" else ("fe80", "fd77") * self._ipv6:
+            steps += [f"address add {net}::{host}/64 dev eth0 nodad"]
         self._ip(host, *steps)
+
+    def move(self, host, address):
+        """Another IPv4 address in place of its own, as a router may give at any time."""
+        self._ip(host, "address flush dev eth0", f"address add {address}/24 dev eth0")
+
+    def deny_calls(self, host, tcp=(), udp=()):
+        """A firewall in the host's namespace, which drops all that is not for these ports."""
+        if not shutil.which("nft"):
+            pytest.skip("a firewall needs nft")
+        allowed = [f"tcp dport {port}" for port in tcp] + [f"udp dport {port}" for port in udp]
+        rules = "".join(f"{x} accept; " for x in ("iif lo", "ct state established", *allowed))
+        chain = f"chain input {{ type filter hook input priority 0; policy drop; {rules}}}"
+        script = f"flush ruleset\ntable inet laptop {{\n{chain}\n}}\n"
+        subprocess.run([*self._enter(host), "nft", "-f", "-"], input=script, text=True, check=True)
 
     def cut(self, host):
         """Packets vanish from now on, and neither end is told."""
