@@ -4,10 +4,13 @@ The library has no identity point and refuses a zero scalar; both are ordinary v
 called through its raw bindings because its wrappers parse and serialise a point at every step,
 and to parse one costs a square root. Here a point is parsed once and serialised at most once.
 
+`ffi`, `lib` and `ctx` are its public names. One symbol behind `lib` is not: see `_find_copy_xy`.
+
 There is no `*` operator, so that every multiplication says whether its scalar is a secret.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from itertools import count
 
@@ -66,9 +69,7 @@ class Point:
         if self is G:
             _must(lib.secp256k1_ec_pubkey_create(ctx, raw, encode_scalar(scalar)))
         else:
-            xy, copy_xy = ffi.new(_BYTES, 64), lib.btclib_secp256k1_ecdh_hash_function_xy
-            _must(lib.secp256k1_ecdh(ctx, xy, self._raw, encode_scalar(scalar), copy_xy, ffi.NULL))
-            whole = _UNCOMPRESSED_TAG + ffi.buffer(xy)[:]
+            whole = _shared_point(self, encode_scalar(scalar), _COPY_XY)
             _must(lib.secp256k1_ec_pubkey_parse(ctx, raw, whole, len(whole)))
         return Point(raw)
 
@@ -107,9 +108,9 @@ class Point:
 
 
 IDENTITY = Point(None, bytes(POINT_SIZE))
-G = Point.decode(
-    bytes.fromhex("0279BE667EF9DCBBAC55A06295CE870B07029BFCDB2DCE28D959F2815B16F81798")
-)
+_G_X = bytes.fromhex("79BE667EF9DCBBAC55A06295CE870B07029BFCDB2DCE28D959F2815B16F81798")
+_G_Y = bytes.fromhex("483ADA7726A3C4655DA4FBFC0E1108A8FD17B448A68554199C47D08FFB10D4B8")
+G = Point.decode(b"\x02" + _G_X)
 
 
 def total(points: Iterable[Point]) -> Point:
@@ -174,3 +175,30 @@ def hashed_weights(number: int, label: str, *parts: bytes) -> list[int]:
 def _must(succeeded: int) -> None:
     if not succeeded:
         raise RuntimeError("libsecp256k1 refused a valid point and scalar")
+
+
+def _shared_point(point: Point, scalar: bytes, copy_xy: CData | None) -> bytes:
+    """The product, uncompressed. Either way it is `secp256k1_ecdh`, which takes constant time."""
+    if copy_xy is None:
+        from btclib_secp256k1.ecdh import shared_point  # Most starts can do without its imports.
+
+        return shared_point(point.encode(), scalar, compressed=False)
+    xy = ffi.new(_BYTES, 64)
+    _must(lib.secp256k1_ecdh(ctx, xy, point._raw, scalar, copy_xy, ffi.NULL))
+    whole: bytes = _UNCOMPRESSED_TAG + ffi.buffer(xy)[:]
+    return whole
+
+
+def _find_copy_xy() -> CData | None:
+    """The C callback behind the public `shared_point`, if it is there and gives a known answer.
+
+    Passing it ourselves spares the wrapper's work. It is undocumented, so nothing depends on it.
+    """
+    with suppress(AttributeError, TypeError, RuntimeError):
+        copy_xy = lib.btclib_secp256k1_ecdh_hash_function_xy
+        if _shared_point(G, encode_scalar(1), copy_xy) == _UNCOMPRESSED_TAG + _G_X + _G_Y:
+            return copy_xy
+    return None
+
+
+_COPY_XY = _find_copy_xy()
