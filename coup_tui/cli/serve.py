@@ -96,7 +96,7 @@ def command(
     from coup_protocol.net.address import bare_host
     from coup_protocol.net.table_pool import TablePool
     from coup_tui.config.paths import data_path
-    from coup_tui.ssh import listener, serve
+    from coup_tui.ssh import hooks, listener, serve
     from coup_tui.ssh.access import Access
     from coup_tui.ssh.folders import ServerFolders
     from coup_tui.ssh.server import Server
@@ -107,6 +107,7 @@ def command(
     bind = bare_host(bind or "")
     limits = Limits(max_guests, max_per_address, idle_time, guest_disk * _MEGABYTE)
     try:
+        hooks.check_asyncssh()
         access = Access(_password(asks_password, password_file), authorized_keys)
         listening = listener.listen(bind, port)
         folders = ServerFolders(data_path() / "ssh")

@@ -45,7 +45,6 @@ class GuestChannel(SSHServerSession[bytes]):
         self.process = GuestProcess(tables, lambda output: self._output.write(output))
         self._public_name = public_name
         self._admit = admit
-        self._variables: dict[str, str] = {}
         self._told_how_to_return = False
         self._notes: dict[str, None] = {}  # what was refused on the way in
         self._keyboard = terminal.Keyboard()
@@ -58,7 +57,7 @@ class GuestChannel(SSHServerSession[bytes]):
         self.name, self.code = folders.split_user_name(chan.get_extra_info("username"))
         reached_at = chan.get_extra_info("sockname")
         self.host, self._port = self._public_name or ip_of(reached_at), reached_at[1]
-        hooks.intercept_requests(chan, self._set_variable, lambda: self._notes.setdefault(NO_AGENT))
+        hooks.watch_requests(chan, self._note_variable, lambda: self._notes.setdefault(NO_AGENT))
         self._unstarted = asyncio.get_running_loop().call_later(30, self._connection.abort)
 
     def shell_requested(self) -> bool:
@@ -156,9 +155,12 @@ class GuestChannel(SSHServerSession[bytes]):
             else:
                 self._channel.write(f"{text}\r\n".encode())
 
-    def _set_variable(self, name: str, value: str) -> bool:
-        if allowed := terminal.is_allowed(name, value):
-            self._variables[name] = value
-        elif value and not name.startswith("LC_"):  # Many clients send every LC_ unasked.
+    @property
+    def _variables(self) -> dict[str, str]:
+        sent = self._channel.get_environment()
+        return {name: value for name, value in sent.items() if terminal.is_allowed(name, value)}
+
+    def _note_variable(self, name: str, value: str) -> None:
+        # Many clients send every LC_ unasked.
+        if value and not name.startswith("LC_") and not terminal.is_allowed(name, value):
             self._notes.setdefault(NO_VARIABLES)
-        return allowed

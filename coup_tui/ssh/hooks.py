@@ -1,10 +1,37 @@
-"""The two things that asyncssh has no public way to do. Nothing is let in if a hook is lost."""
+"""The two things that asyncssh has no public way to do, and the check that they still can be done.
+
+Nothing is let in if a hook is lost: `Login` aborts, and the refusals are asyncssh's own options.
+"""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
+import asyncssh
 from asyncssh import SSHServerChannel, SSHServerConnection
-from asyncssh.packet import SSHPacket
+
+from coup_tui.ssh import ServerError
+
+SERIES = "2.25"  # the releases whose source this was written against, as in pyproject.toml
+
+_ON_VARIABLE = "_process_env_request"
+_ON_AGENT = "_process_auth_agent_req_at_openssh_dot_com_request"
+INTERNALS = (
+    (SSHServerConnection, "send_userauth_success"),
+    (SSHServerConnection, "send_userauth_failure"),
+    (SSHServerChannel, _ON_VARIABLE),
+    (SSHServerChannel, _ON_AGENT),
+)
+
+
+def check_asyncssh() -> None:
+    """Raises ServerError. Installing another package can replace asyncssh despite our bounds."""
+    version = asyncssh.__version__
+    if not version.startswith(f"{SERIES}.") or not all(hasattr(*each) for each in INTERNALS):
+        advice = (
+            f"run `pip install --force-reinstall 'asyncssh=={SERIES}.*'` where Coup is installed"
+        )
+        raise ServerError(f"Coup cannot host over SSH with this asyncssh ({version}): {advice}.")
 
 
 def check_each_success(connection: SSHServerConnection, is_enough: Callable[[], bool]) -> None:
@@ -23,21 +50,22 @@ def check_each_success(connection: SSHServerConnection, is_enough: Callable[[], 
     connection.send_userauth_success = succeed_if_enough  # type: ignore[method-assign]
 
 
-def intercept_requests(
+def watch_requests(
     channel: SSHServerChannel[bytes],
-    set_variable: Callable[[str, str], bool],
-    refuse_agent: Callable[[], None],
+    on_variable: Callable[[str, str], object],
+    on_agent: Callable[[], object],
 ) -> None:
-    """asyncssh would keep any number of variables, and refuse an agent without a word."""
+    """asyncssh refuses a variable or an agent without a word, to the guest or to us."""
 
-    def on_variable(packet: SSHPacket) -> bool:
-        name, value = (packet.get_string().decode(errors="replace") for _ in range(2))
-        return set_variable(name, value)
+    def watch(name: str, tell: Callable[..., object], strings: int) -> None:
+        handle = getattr(channel, name)
 
-    def on_agent(packet: SSHPacket) -> bool:
-        refuse_agent()
-        return False
+        def watched(packet: Any) -> object:
+            unread = copy(packet)
+            tell(*(unread.get_string().decode(errors="replace") for _ in range(strings)))
+            return handle(packet)
 
-    handlers: Any = channel
-    handlers._process_env_request = on_variable
-    handlers._process_auth_agent_req_at_openssh_dot_com_request = on_agent
+        setattr(channel, name, watched)
+
+    watch(_ON_VARIABLE, on_variable, strings=2)
+    watch(_ON_AGENT, on_agent, strings=0)

@@ -7,7 +7,6 @@ from typing import NoReturn
 
 import asyncssh
 from asyncssh import SSHKey, SSHServerChannel, SSHServerConnection, SSHServerSession
-from asyncssh.auth import KbdIntChallenge
 
 from coup_tui.ssh import hooks, limits
 from coup_tui.ssh.access import Access
@@ -21,6 +20,7 @@ _MAX_REQUESTS = 64  # an agent may hold many keys, but not this many
 _WINDOW = 64 * 1024  # how much a client may send ahead
 
 MakeSession = Callable[[SSHKey | None], SSHServerSession[bytes]]
+_Challenge = bool | tuple[str, str, str, list[tuple[str, bool]]]
 
 
 class Login(asyncssh.SSHServer):
@@ -57,7 +57,7 @@ class Login(asyncssh.SSHServer):
     def kbdint_auth_supported(self) -> bool:
         return self._access.is_open or bool(self._access.password)
 
-    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> KbdIntChallenge:
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> _Challenge:
         self._begin_request(None)
         return self._access.is_open or ("", "", "", [("Password: ", False)])
 

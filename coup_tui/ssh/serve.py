@@ -14,7 +14,7 @@ from coup_protocol.net.table_pool import OpenTables, TablePool
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend
 from coup_tui.client.front_end import FrontEnd
-from coup_tui.ssh import ServerError, listener
+from coup_tui.ssh import ServerError, hooks, listener
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders
 from coup_tui.ssh.limits import Limits
@@ -72,6 +72,7 @@ class SharedBackend(Backend):
 
     def __init__(self, own: Backend, ssh_port: int) -> None:
         """Raises ServerError."""
+        hooks.check_asyncssh()
         super().__init__(**vars(own))
         self._listener = listener.listen(self.bind, ssh_port, "--ssh-port")
         self._folders = ServerFolders(self.folder.path / "ssh")

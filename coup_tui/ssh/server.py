@@ -9,7 +9,7 @@ from contextlib import suppress
 import asyncssh
 
 from coup_protocol.net.table_pool import OpenTables
-from coup_tui.ssh import ipc, limits, listener
+from coup_tui.ssh import ipc, limits, listener, terminal
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.channel import GuestChannel
 from coup_tui.ssh.folders import GuestId, ServerFolders, open_folder, trim
@@ -61,6 +61,8 @@ class Server:
             login_timeout=limits.LOGIN_TIME,
             keepalive_interval=limits.KEEPALIVE,
             compression_algs=["none"],
+            max_auth_tries=None,  # `Login` counts them. asyncssh's 6 is too few for a full agent.
+            accept_env=sorted(terminal._VARIABLES),
             line_editor=False,
             agent_forwarding=False,
             x11_forwarding=False,

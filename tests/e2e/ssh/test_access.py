@@ -99,6 +99,14 @@ async def test_a_list_of_keys_lets_in_those_only(tmp_path):
         assert "Permission denied" in last_words(server.ssh("ana", key="ana"))
 
 
+async def test_the_listed_key_may_be_the_last_of_many_in_an_agent(tmp_path):
+    server = ServerProcess(tmp_path, "--authorized-keys", tmp_path / "key19.key.pub")
+    keys = [server.key(f"key{number}") for number in range(20)]
+    with server:
+        async with server.connect("ana", client_keys=keys, password=None) as connection:
+            assert "only plays Coup" in (await connection.run("true")).stderr
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_are_read_however_they_were_saved(tmp_path, encoding):
     key, other = (asyncssh.generate_private_key("ssh-ed25519").convert_to_public() for _ in "ab")

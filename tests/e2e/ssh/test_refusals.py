@@ -118,3 +118,10 @@ async def test_one_connection_has_one_session(server):
         await connection.create_process(term_type="xterm")
         with pytest.raises(asyncssh.ChannelOpenError, match="one session"):
             await connection.create_process(term_type="xterm")
+
+
+async def test_a_variable_that_is_not_text_is_ignored(server):
+    variables = {b"LANGUAGE": b"\xe9", b"\xff": b"x", b"LANG": b"fr_FR.UTF-8"}
+    async with server.connect("ana") as connection:
+        done = await connection.run("true", env=variables)
+    assert "Ce serveur ne sert qu'à jouer à Coup" in done.stderr
