@@ -15,6 +15,7 @@ import sys
 from contextlib import suppress
 
 from coup_tui.ssh import ipc
+from coup_tui.ssh.descriptors import DescriptorSender, receive_descriptors
 
 log = logging.getLogger(__name__)
 
@@ -31,14 +32,14 @@ class ForkServer:
 
     def __init__(self) -> None:
         self._parent: subprocess.Popen[bytes] | None = None
-        self._socket: socket.socket | None = None
+        self._sender: DescriptorSender | None = None
         self._starting = asyncio.Lock()
 
-    async def start(self) -> socket.socket:
-        """The socket to the parent, once it has loaded. Send it a pty and a socket: it forks."""
+    async def start(self) -> DescriptorSender:
+        """The way to the parent, once it has loaded. Send it `run_guest`'s arguments: it forks."""
         async with self._starting:
-            if self._socket and self._parent and self._parent.poll() is None:
-                return self._socket
+            if self._sender and self._parent and self._parent.poll() is None:
+                return self._sender
             if self._parent:
                 log.warning("The guests' parent process has ended: starting another.")
             self.close()
@@ -51,16 +52,16 @@ class ForkServer:
             except BaseException:
                 sock.close()
                 raise
-            self._socket = sock
-            return sock
+            self._sender = DescriptorSender(sock)
+            return self._sender
 
     def close(self) -> None:
-        if self._socket:
-            self._socket.close()
+        if self._sender:
+            self._sender.close()
         if self._parent:
             self._parent.kill()
             self._parent.wait()
-        self._socket = self._parent = None
+        self._sender = self._parent = None
 
 
 def _start_parent(sock: socket.socket) -> "subprocess.Popen[bytes]":
@@ -87,11 +88,9 @@ def _main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Nobody waits for a guest: leave no zombies.
     sock.sendall(b".")
     while True:
-        request, descriptors, _, _ = socket.recv_fds(sock, 1, 2)
-        if not request:
-            return
+        descriptors = receive_descriptors(sock, 3)
         with suppress(OSError):  # With no room for a process, the server sees the pty close.
-            if len(descriptors) == 2 and os.fork() == 0:
+            if len(descriptors) == 3 and os.fork() == 0:
                 try:
                     sock.detach()  # It is descriptor 0, which the terminal is about to replace.
                     run_guest(*descriptors)

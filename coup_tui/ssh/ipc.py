@@ -1,7 +1,7 @@
-"""The messages between the server and one guest's process, on a private socket pair.
+"""The messages between the server and one guest's process, on two private socket pairs.
 
-The server writes notices on it. The guest makes a call by sending one end of a new socket pair
-and writing its request there. After `JoinTable`, that same socket is its connection to the table.
+The server writes notices on one. The guest makes a call by sending one end of a new pair on the
+other, and writing its request there. After `JoinTable`, that socket is its connection to the table.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ from msgspec import Struct
 from coup_protocol import Problem
 from coup_protocol.net import TableOptions
 from coup_protocol.net.table_pool import Listing
+from coup_tui.ssh.descriptors import DescriptorSender
 
 WELCOMED = "welcomed"  # a file in the folder of a guest who has read the welcome
 _MAX_MESSAGE = 256 * 1024
@@ -84,12 +85,12 @@ async def receive(sock: socket.socket) -> Message:
     return message
 
 
-async def call(to_server: socket.socket, request: Message) -> tuple[Response, socket.socket]:
+async def call(to_server: DescriptorSender, request: Message) -> tuple[Response, socket.socket]:
     """The server's reply, and the socket that it came on, for the caller to close."""
     ours, theirs = pair()
     try:
         with theirs:
-            socket.send_fds(to_server, [b"."], [theirs.fileno()])
+            to_server.send(theirs.fileno())
         await send(ours, request)
         reply = await receive(ours)
         assert isinstance(reply, Response)

@@ -1,4 +1,4 @@
-"""The server's end of one guest's process: a pty for its terminal, and a socket for `ipc`.
+"""The server's end of one guest's process: a pty for its terminal, and sockets for `ipc`.
 
 The server needs no process id. Closing the pty hangs the guest up, and the system closes it
 however the server ends.
@@ -11,11 +11,12 @@ import socket
 import termios
 import tty
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from coup_protocol import ProtocolError
 from coup_protocol.net.table_pool import OpenTables
 from coup_tui.ssh import ipc, terminal
+from coup_tui.ssh.descriptors import receive_descriptors
 from coup_tui.ssh.forkserver import ForkServer
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,8 @@ class GuestProcess:
         self.exited_cleanly = False
         self._tables = tables
         self._on_output = on_output
-        self._socket: socket.socket | None = None
+        self._notice_socket: socket.socket | None = None
+        self._call_socket: socket.socket | None = None
         self._guest = ""  # whom the tables that it opens count against
         self._notice_due = asyncio.Event()
         self._needs_repaint = False
@@ -46,26 +48,27 @@ class GuestProcess:
         if self._hung_up.is_set():
             return
         self._master, slave = os.openpty()
-        try:
+        with ExitStack() as theirs:
+            theirs.callback(os.close, slave)
             _make_raw(slave)
             os.set_blocking(self._master, False)
             self.resize(size)
-            self._socket, theirs = ipc.pair()
-            self._loop.add_reader(self._socket, self._take_call, self._socket)
-            with theirs:
-                socket.send_fds(parent, [b"."], [slave, theirs.fileno()])
-        finally:
-            os.close(slave)
+            self._notice_socket, notices = ipc.pair()
+            theirs.enter_context(notices)
+            self._call_socket, calls = ipc.pair()
+            theirs.enter_context(calls)
+            self._loop.add_reader(self._call_socket, self._take_call, self._call_socket)
+            parent.send(slave, notices.fileno(), calls.fileno())
         self._loop.add_reader(self._master, self._read)
         self._write()
 
     async def serve(self, config: ipc.GuestConfig) -> None:
         """Returns once all that the app wrote has been read, or it has been hung up."""
-        if self._socket is None:
+        if self._notice_socket is None:
             return
         self._guest = config.folder
         self._tables.watchers.add(self._notice_due.set)
-        notices = asyncio.create_task(self._send_notices(self._socket, config))
+        notices = asyncio.create_task(self._send_notices(self._notice_socket, config))
         try:
             await self._hung_up.wait()
         finally:
@@ -100,15 +103,16 @@ class GuestProcess:
     async def close(self) -> None:
         """Returns when the process is gone, and so has let go of its seat."""
         self.hang_up()
-        if self._socket is None:
+        if self._notice_socket:
+            self._notice_socket.close()  # for one that is not on its pty yet
+        if self._call_socket is None:
             return
         try:
-            with suppress(OSError, TimeoutError):
-                self._socket.shutdown(socket.SHUT_WR)  # for one that is not on its pty yet
+            with suppress(TimeoutError):
                 await asyncio.wait_for(self._gone.wait(), 10)
         finally:
-            self._loop.remove_reader(self._socket)
-            self._socket.close()
+            self._loop.remove_reader(self._call_socket)
+            self._call_socket.close()
 
     def _read(self) -> None:
         assert self._master is not None
@@ -135,28 +139,28 @@ class GuestProcess:
 
     def _take_call(self, sock: socket.socket) -> None:
         try:
-            mark, descriptors, _, _ = socket.recv_fds(sock, 1, 1)
+            descriptors = receive_descriptors(sock, 1)
         except BlockingIOError:
             return
         except OSError:
-            mark, descriptors = b"", []
-        if not mark:
             self._loop.remove_reader(sock)
             self._gone.set()
+            return
         for descriptor in descriptors:
             answering = asyncio.ensure_future(self._answer(ipc.socket_of(descriptor)))
             self._calls.add(answering)
             answering.add_done_callback(self._calls.discard)
 
     async def _answer(self, call: socket.socket) -> None:
-        with suppress(OSError):
+        with suppress(OSError), ExitStack() as unless_admitted:
+            unless_admitted.enter_context(call)
             try:
                 match await ipc.receive(call):
                     case ipc.JoinTable(table):
                         session = self._tables.session_of(table)
                         await ipc.send(call, ipc.Response())
                         session.admit(call)
-                        return  # The socket is now the table's to close.
+                        unless_admitted.pop_all()  # The socket is now the table's to close.
                     case ipc.OpenTable(options):
                         opened = await self._tables.open(options, self._guest)
                         await ipc.send(call, ipc.Response(opened.card.table))
@@ -167,7 +171,6 @@ class GuestProcess:
                         await ipc.send(call, ipc.Response())
             except ProtocolError as error:
                 await ipc.send(call, ipc.Response(problem=error.problem))
-        call.close()
 
     async def _send_notices(self, sock: socket.socket, config: ipc.GuestConfig) -> None:
         """Only the latest list is ever waiting, so a process that is stuck costs no memory."""

@@ -60,7 +60,7 @@ def _greeting(server: Server, pool: TablePool, resumed: int) -> Iterator[str]:
 
 
 def _allow_many_files() -> None:
-    """A guest takes five descriptors, and some systems start a process with room for 256."""
+    """A guest takes six descriptors, and some systems start a process with room for 256."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(OSError, ValueError):
         wanted = 10240 if hard == resource.RLIM_INFINITY else hard

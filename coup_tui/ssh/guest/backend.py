@@ -14,6 +14,7 @@ from coup_tui.client import joining
 from coup_tui.client.backend import Backend, join_command
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.ssh import ipc
+from coup_tui.ssh.descriptors import DescriptorSender
 from coup_tui.ssh.wording import ssh_command
 from coup_tui.text import _, say
 
@@ -24,7 +25,7 @@ class GuestBackend(Backend):
     allows_addresses = False
     allows_files = False
 
-    def __init__(self, to_server: socket.socket, config: ipc.GuestConfig) -> None:
+    def __init__(self, to_server: DescriptorSender, config: ipc.GuestConfig) -> None:
         super().__init__(net.Folder(Path(config.folder)), Kind.SSH, config.think, discovery=False)
         self.allows_hosting = not config.one_table
         self.tables: list[FoundTable] = []

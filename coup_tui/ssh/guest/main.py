@@ -17,6 +17,7 @@ from coup_tui.client.front_end import FrontEnd
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.ssh import ipc
+from coup_tui.ssh.descriptors import DescriptorSender
 from coup_tui.ssh.guest import sandbox
 from coup_tui.ssh.guest.app import GuestApp
 from coup_tui.ssh.guest.backend import GuestBackend, serve_guest
@@ -33,8 +34,8 @@ def load_everything() -> None:
                 import_module(module.name)
 
 
-def run_guest(terminal: int, to_server: int) -> None:
-    """In the child: run the app on this pty. Both arguments are descriptors."""
+def run_guest(terminal: int, notices: int, calls: int) -> None:
+    """In the child: run the app on this pty. The arguments are descriptors."""
     # A hang-up must kill at once, whatever the app is busy with: that is how no guest outlives
     # its connection or the server.
     for number in (signal.SIGHUP, signal.SIGCHLD):
@@ -46,11 +47,11 @@ def run_guest(terminal: int, to_server: int) -> None:
     gc.enable()
     # Only Textual writes to the terminal, through sys.__stderr__.
     with open(os.devnull, "w") as sys.stderr:
-        asyncio.run(_run(ipc.socket_of(to_server)))
+        asyncio.run(_run(ipc.socket_of(notices), DescriptorSender(ipc.socket_of(calls))))
 
 
-async def _run(to_server: socket.socket) -> None:
-    config = await ipc.receive(to_server)
+async def _run(notices: socket.socket, to_server: DescriptorSender) -> None:
+    config = await ipc.receive(notices)
     assert isinstance(config, ipc.GuestConfig)
     try:
         _confine(config)
@@ -58,7 +59,7 @@ async def _run(to_server: socket.socket) -> None:
         task = partial(serve_guest, backend, config)
         is_plain = SettingsFile(settings_file()).load()[0].wants_plain_mode
         app = plain_app(task, backend, config.has_terminal) if is_plain else GuestApp(task, backend)
-        listening = asyncio.create_task(_listen(to_server, backend, app))
+        listening = asyncio.create_task(_listen(notices, backend, app))
         await app.run_async()
         listening.cancel()
         crash = app.crash if isinstance(app, GuestApp) else ""
@@ -78,9 +79,9 @@ def _confine(config: ipc.GuestConfig) -> None:
     sandbox.install(config.folder, config.private)
 
 
-async def _listen(to_server: socket.socket, backend: GuestBackend, app: FrontEnd) -> None:
+async def _listen(notices: socket.socket, backend: GuestBackend, app: FrontEnd) -> None:
     with suppress(OSError):
-        while notice := await ipc.receive(to_server):
+        while notice := await ipc.receive(notices):
             if isinstance(notice, ipc.TableList):
                 backend.update(notice)
             elif isinstance(app, GuestApp):

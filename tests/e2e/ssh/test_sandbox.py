@@ -9,6 +9,7 @@ import pytest
 
 from coup_protocol import ProtocolError, Reason, net
 from coup_tui.ssh import ipc
+from coup_tui.ssh.descriptors import DescriptorSender
 from coup_tui.ssh.guest.backend import GuestBackend
 
 _TRY = """
@@ -59,7 +60,7 @@ async def test_an_address_that_is_not_a_listed_tables_is_never_dialled(tmp_path:
     ours, theirs = ipc.pair()
     with ours, theirs, socket.create_server(("127.0.0.1", 0)) as bait:
         with pytest.raises(ProtocolError) as refusal:
-            await GuestBackend(ours, config).join(
+            await GuestBackend(DescriptorSender(ours), config).join(
                 "Ana", net.Address(*bait.getsockname()), False, ""
             )
         assert refusal.value.problem.reason is Reason.TABLE_CLOSED
