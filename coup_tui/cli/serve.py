@@ -22,6 +22,8 @@ _MEGABYTE = 1_000_000
 _PER_ADDRESS = "How many of them may come from one address."
 _IDLE = "Disconnect a guest who presses nothing for this long; 0 for never."
 _DISK = "What each guest may keep. Past it, their oldest games are deleted."
+_TOTAL_DISK = "What all guests may keep together. Near it, what is new may not be kept."
+_FOLDERS = "How many different guests are remembered. Near it, a newcomer may not be."
 
 
 def _limit(flag: str, unit: str, least: int, most: int | None, usual: int, text: str) -> Decorator:
@@ -66,6 +68,8 @@ def _limit(flag: str, unit: str, least: int, most: int | None, usual: int, text:
 @_limit("--max-per-address", "N", 1, 1000, Limits.from_one_address, _PER_ADDRESS)
 @_limit("--idle-time", "SECONDS", 0, None, Limits.idle_seconds, _IDLE)
 @_limit("--guest-disk", "MB", 1, 100_000, Limits.disk_bytes // _MEGABYTE, _DISK)
+@_limit("--total-disk", "MB", 1, None, Limits.total_disk_bytes // _MEGABYTE, _TOTAL_DISK)
+@_limit("--max-folders", "N", 1, None, Limits.folders, _FOLDERS)
 @options.think_option
 def command(
     bind: str | None,
@@ -80,6 +84,8 @@ def command(
     max_per_address: int,
     idle_time: int,
     guest_disk: int,
+    total_disk: int,
+    max_folders: int,
     think: float | None,
 ) -> None:
     """Host games over SSH: guests need nothing but `ssh`.
@@ -105,7 +111,8 @@ def command(
     log = logging.getLogger("coup_tui.ssh")
     log.setLevel(logging.INFO)
     bind = bare_host(bind or "")
-    limits = Limits(max_guests, max_per_address, idle_time, guest_disk * _MEGABYTE)
+    disk = guest_disk * _MEGABYTE, total_disk * _MEGABYTE
+    limits = Limits(max_guests, max_per_address, idle_time, *disk, max_folders)
     try:
         hooks.check_asyncssh()
         access = Access(_password(asks_password, password_file), authorized_keys)

@@ -14,6 +14,7 @@ from coup_protocol import ProtocolError, clean
 from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.ssh import ServerError
+from coup_tui.ssh.origins import origin_of
 
 log = logging.getLogger(__name__)
 
@@ -53,13 +54,13 @@ class Access:
     def may_guess(self, address: str) -> bool:
         """At a password or a code. It counts as a wrong guess until `guessed_right`."""
         try:
-            self._guesses.count(address, time.monotonic())
+            self._guesses.count(origin_of(address), time.monotonic())
         except ProtocolError:
             return False
         return True
 
     def guessed_right(self, address: str) -> None:
-        self._guesses.was_right(address)
+        self._guesses.was_right(origin_of(address))
 
     def is_password(self, guess: str) -> bool:
         return bool(self.password) and hmac.compare_digest(_plain(guess), _plain(self.password))

@@ -26,7 +26,8 @@ from coup_tui.ssh.limits import CODE_LIFETIME
 _LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"  # none that can be taken for another
 # A mistyped code must count as a code too, or most of it would be shown as a name.
 _WITH_CODE = re.compile(r"(?:(.*)\+(?=.{6})|(?=(?:\w{4}-){2}\w{4}$))(.*)", re.DOTALL)
-_NEVER_TRIMMED = ("settings.toml", WELCOMED)
+LOAN = "loan.json"  # see `storage`
+_NEVER_TRIMMED = ("settings.toml", WELCOMED, LOAN)
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ class ServerFolders:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.tables = root / "tables"
-        self._guests = root / "guests"
+        self.guests = root / "guests"
         try:
             root.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._guests.mkdir(exist_ok=True)
+            self.guests.mkdir(exist_ok=True)
             self.host_key = _host_key(root / "host_key")
         except OSError as error:
             advice = "set COUP_HOME to a folder that you can write in"
@@ -70,8 +71,11 @@ class ServerFolders:
     def with_new_code(self) -> GuestId:
         return self._of_letters("".join(secrets.choice(_LETTERS) for _ in range(12)))
 
+    def of_guests(self) -> list[Path]:
+        return list(self.guests.glob("*-*"))
+
     def forget_old_codes(self) -> None:
-        for folder in self._guests.glob("code-*"):
+        for folder in self.guests.glob("code-*"):
             with suppress(OSError):
                 if time.time() - folder.stat().st_mtime > CODE_LIFETIME:
                     shutil.rmtree(folder)
@@ -81,7 +85,7 @@ class ServerFolders:
         return GuestId(self._folder("code", letters.encode()), "no key", code)
 
     def _folder(self, kind: str, proof: bytes) -> Path:
-        return self._guests / f"{kind}-{hashlib.sha256(proof).hexdigest()[:32]}"
+        return self.guests / f"{kind}-{hashlib.sha256(proof).hexdigest()[:32]}"
 
 
 def open_folder(folder: Path) -> None:

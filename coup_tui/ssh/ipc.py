@@ -42,6 +42,7 @@ class GuestConfig(_Message, frozen=True):
     think: float | None  # the pause of bots in solo games
     one_table: bool  # a player's own, rather than a server where guests open theirs
     tables: TableList
+    has_room: bool = True  # or else what the guest adds to their folder may not be kept
 
 
 class Repaint(_Message, frozen=True):

@@ -26,3 +26,5 @@ class Limits:
     from_one_address: int = 16
     idle_seconds: int = 1800  # 0 for no limit
     disk_bytes: int = 20_000_000  # for each guest
+    total_disk_bytes: int = 2_000_000_000  # for all guests' folders
+    folders: int = 10_000

@@ -8,12 +8,13 @@ import sys
 from collections import Counter, deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
 from coup_protocol.core.link.links import Bucket
 from coup_protocol.net.transport.tcp import ip_of, listening_socket
 from coup_tui.ssh import ServerError, limits
 from coup_tui.ssh.limits import Limits
+from coup_tui.ssh.origins import networks_of, origin_of
 from coup_tui.text import N_
 
 log = logging.getLogger(__name__)
@@ -42,6 +43,18 @@ def listen(bind: str, port: int, port_option: str = "--port") -> socket.socket:
         raise ServerError(sentence) from None
 
 
+@dataclass(eq=False)
+class Caller:
+    """One connection. It may be dropped for another unless it `is_guest`, which `serve` says."""
+
+    socket: socket.socket
+    address: str
+    origin: str
+    networks: tuple[str, ...]
+    since: float
+    is_guest: bool = False
+
+
 class SshListener:
     """Runs `serve` for each connection, within the limits in all and for one address."""
 
@@ -49,14 +62,13 @@ class SshListener:
         self,
         listener: socket.socket,
         most: Limits,
-        serve: Callable[[socket.socket, str], Coroutine[None, None, None]],
+        serve: Callable[[Caller], Coroutine[None, None, None]],
     ) -> None:
         self._socket = listener
         self._most = most
         self._serve = serve
         self._connections: set[asyncio.Task[None]] = set()
-        self._logging_in: dict[asyncio.Task[Any] | None, float] = {}  # since when, oldest first
-        self._from: Counter[str] = Counter()
+        self._callers: dict[Caller, asyncio.Task[None]] = {}  # those with a place, oldest first
         self._lingering: deque[socket.socket] = deque()
         self._log_lines = Bucket((0.1, 3))
         self._loop = asyncio.get_running_loop()
@@ -66,10 +78,6 @@ class SshListener:
     @property
     def is_open(self) -> bool:
         return self._socket.fileno() >= 0
-
-    def has_logged_in(self) -> None:
-        """For `serve` to call, from its own task."""
-        self._logging_in.pop(asyncio.current_task(), None)
 
     def close(self) -> None:
         self._loop.remove_reader(self._socket)
@@ -105,32 +113,48 @@ class SshListener:
         client.setblocking(False)
         if sys.platform == "linux":  # asyncssh would pile up answers for a client that never reads.
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.STALL_TIME * 1000)
-        spare = limits.SPARE_CONNECTIONS_FROM_ONE_ADDRESS
-        if self._from[address] >= self._most.from_one_address + spare:
-            self._refuse(client, address, CROWDED)
-        elif not self._make_room():
-            self._refuse(client, address, FULL)
+        caller = Caller(
+            client, address, origin_of(address), networks_of(address), self._loop.time()
+        )
+        everybody = list(self._callers)
+        neighbours = [other for other in everybody if other.origin == caller.origin]
+        most_neighbours = self._most.from_one_address + limits.SPARE_CONNECTIONS_FROM_ONE_ADDRESS
+        if len(neighbours) >= most_neighbours:
+            refusal = None if self._make_room(neighbours, caller) else CROWDED
+        elif len(everybody) >= self._most.guests + limits.SPARE_CONNECTIONS:
+            refusal = None if self._make_room(everybody, caller) else FULL
         else:
-            self._from[address] += 1
-            connection = asyncio.create_task(self._serve(client, address))
+            refusal = None
+        if refusal:
+            self._refuse(client, address, refusal)
+        else:
+            connection = self._callers[caller] = asyncio.create_task(self._serve(caller))
             self._connections.add(connection)
-            self._logging_in[connection] = self._loop.time()
-            connection.add_done_callback(lambda done: self._forget(done, address))
+            connection.add_done_callback(lambda done: self._forget(done, caller))
 
-    def _make_room(self) -> bool:
-        """Drops the slowest login, so that silent connections cannot keep everybody out."""
-        if len(self._connections) < self._most.guests + limits.SPARE_CONNECTIONS:
-            return True
-        oldest = next(iter(self._logging_in), None)
-        if oldest is None or self._loop.time() - self._logging_in[oldest] < limits.SLOW_LOGIN:
+    def _make_room(self, among: list[Caller], newcomer: Caller) -> bool:
+        """Drops the oldest of the biggest waiting crowd, if that is bigger than the newcomer's.
+
+        So those who hold many places can take none from somebody who has one, however fast they
+        call. Between equals, only a slow login is dropped.
+        """
+        if not (waiting := [caller for caller in among if not caller.is_guest]):
             return False
-        del self._logging_in[oldest]
-        return oldest.cancel()
+        sizes = Counter(name for each in (*waiting, newcomer) for name in set(each.networks))
 
-    def _forget(self, connection: asyncio.Task[None], address: str) -> None:
+        def crowd(caller: Caller) -> list[int]:
+            return [sizes[name] for name in caller.networks]
+
+        oldest = max(waiting, key=crowd)
+        if crowd(oldest) <= crowd(newcomer) and newcomer.since - oldest.since < limits.SLOW_LOGIN:
+            return False
+        self._callers.pop(oldest).cancel()
+        return True
+
+    def _forget(self, connection: asyncio.Task[None], caller: Caller) -> None:
         self._connections.remove(connection)
-        self._logging_in.pop(connection, None)
-        self._from -= Counter([address])
+        self._callers.pop(caller, None)
+        caller.socket.close()  # A task that is dropped before it has begun closes nothing.
 
     def _refuse(self, client: socket.socket, address: str, sentence: str) -> None:
         if self._log_lines.take(self._loop.time()):

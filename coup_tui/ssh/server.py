@@ -5,6 +5,7 @@ import logging
 import socket
 import time
 from contextlib import suppress
+from functools import partial
 
 import asyncssh
 
@@ -12,9 +13,11 @@ from coup_protocol.net.table_pool import OpenTables
 from coup_tui.ssh import ipc, limits, listener, terminal
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.channel import GuestChannel
-from coup_tui.ssh.folders import GuestId, ServerFolders, open_folder, trim
+from coup_tui.ssh.folders import GuestId, ServerFolders
 from coup_tui.ssh.forkserver import ForkServer
 from coup_tui.ssh.login import Login
+from coup_tui.ssh.origins import origin_of
+from coup_tui.ssh.storage import GuestStorage
 from coup_tui.text import N_
 
 log = logging.getLogger(__name__)
@@ -29,7 +32,6 @@ REPLACED = N_(
 )
 
 _DISK_CHECK = 60.0  # seconds between two checks of every folder in use
-_TABLES_DISK = 10  # The server's own records may take as much as this many guests.
 
 
 class Server:
@@ -54,7 +56,7 @@ class Server:
         self._limits = most
         self._running: dict[GuestChannel, asyncio.Task[None]] = {}  # until the process is gone
         self._latest: dict[GuestId, GuestChannel] = {}
-        self._to_trim: set[GuestId] = set()
+        self._storage = GuestStorage(folders, most)
         self._options = asyncssh.SSHServerConnectionOptions(
             server_host_keys=[folders.host_key],
             server_version=listener.VERSION,
@@ -84,23 +86,23 @@ class Server:
             await asyncio.wait(self._running.values())
         await self._listener.wait_closed(2.0)
 
-    async def _serve(self, client: socket.socket, address: str) -> None:
+    async def _serve(self, caller: listener.Caller) -> None:
+        address, admit = caller.address, partial(self._admit, caller)
         login = Login(
             self.access,
             address,
-            lambda key: GuestChannel(address, key, self.public_name, self._tables, self._admit),
+            lambda key: GuestChannel(address, key, self.public_name, self._tables, admit),
         )
         with suppress(OSError, asyncssh.Error):
             connection = await asyncssh.run_server(
-                client, options=self._options, server_factory=lambda: login
+                caller.socket, options=self._options, server_factory=lambda: login
             )
-            self._listener.has_logged_in()
             try:
                 await connection.wait_closed()
             finally:
                 connection.abort()
 
-    def _admit(self, channel: GuestChannel) -> str | None:
+    def _admit(self, caller: listener.Caller, channel: GuestChannel) -> str | None:
         """Start the guest's app in place of any that they have, or say why not."""
         address, key = channel.address, channel.key
         if not channel.code:
@@ -116,12 +118,15 @@ class Server:
         others = [other for other in self._latest.values() if other is not earlier]
         if len(others) >= self._limits.guests or not self._listener.is_open:
             return listener.FULL
-        if sum(other.address == address for other in others) >= self._limits.from_one_address:
+        neighbours = sum(origin_of(other.address) == caller.origin for other in others)
+        if neighbours >= self._limits.from_one_address:
             return listener.CROWDED
         if earlier:  # Often it is a dead connection, which nobody has noticed yet.
             earlier.disconnect(REPLACED)
         channel.guest, self._latest[guest] = guest, channel
-        self._running[channel] = asyncio.create_task(self._run_app(channel, guest, earlier))
+        caller.is_guest = True
+        app = self._running[channel] = asyncio.create_task(self._run_app(channel, guest, earlier))
+        app.add_done_callback(lambda _: setattr(caller, "is_guest", False))
         return None
 
     async def _run_app(
@@ -132,10 +137,10 @@ class Server:
         try:
             if earlier in self._running:  # Its process holds the guest's seat until it is gone.
                 await asyncio.wait([self._running[earlier]])
-            open_folder(guest.folder)
+            has_room = await self._storage.arrive(guest.folder)
             channel.tell_notes()
             await process.start(self.fork_server, channel.size)
-            await process.serve(self._config(channel, guest))
+            await process.serve(self._config(channel, guest, has_room))
         except OSError as error:
             log.error("A guest's app could not start: %s.", error)
         finally:
@@ -144,13 +149,13 @@ class Server:
             else:
                 channel.disconnect(CRASHED)
             await process.close()
+            await self._storage.leave(guest.folder)
             del self._running[channel]
-            self._to_trim.add(guest)
             if self._latest.get(guest) is channel:
                 del self._latest[guest]
             log.info("%r, from %s, has gone.", channel.name, channel.address)
 
-    def _config(self, channel: GuestChannel, guest: GuestId) -> ipc.GuestConfig:
+    def _config(self, channel: GuestChannel, guest: GuestId, has_room: bool) -> ipc.GuestConfig:
         return ipc.GuestConfig(
             name=channel.name,
             environment=channel.environment,
@@ -164,28 +169,25 @@ class Server:
             think=self._tables.think,
             one_table=not self._tables.guests_open_tables,
             tables=ipc.TableList(self._tables.listings),
+            has_room=has_room,
         )
 
     async def _enforce_limits(self) -> None:
-        """Each second: disconnect idle guests, close deserted tables, and trim folders."""
+        """Each second: disconnect idle guests, close deserted tables, and bound folders."""
         checked_at = -_DISK_CHECK
         while True:
             for channel in list(self._running):
                 if 0 < self._limits.idle_seconds < channel.idle_seconds:
                     channel.disconnect(IDLE)
             await self._tables.sweep()
-            if everything := time.monotonic() - checked_at > _DISK_CHECK:
+            if time.monotonic() - checked_at > _DISK_CHECK:
                 checked_at = time.monotonic()
-                self._to_trim.update(self._latest)
-            if everything or self._to_trim:
-                guests, self._to_trim = self._to_trim, set()
-                with suppress(OSError):
-                    await asyncio.to_thread(self._trim_folders, guests, everything)
+                await self._storage.check()
+            # Only here: a server that is stopping has no tables, and yet its games will go on.
+            await self._storage.take_back(self._games())
             await asyncio.sleep(1)
 
-    def _trim_folders(self, guests: set[GuestId], everything: bool) -> None:
-        for guest in guests:
-            trim(guest.folder, self._limits.disk_bytes)
-        if everything:
-            trim(self.folders.tables, _TABLES_DISK * self._limits.disk_bytes)
-            self.folders.forget_old_codes()
+    def _games(self) -> list[bytes]:
+        """The ids of the games at the tables."""
+        sessions = (self._tables.session_of(each.card.table) for each in self._tables.listings)
+        return [game.id for session in sessions if (game := session.scene.game)]

@@ -102,6 +102,10 @@ async def _arrive(backend: GuestBackend, config: ipc.GuestConfig, front: FrontEn
         await _welcome(front, config.return_command)
         with suppress(OSError):
             welcomed.touch()
+    if not config.has_room:
+        front.warn(
+            _("This server is short of room: what it saves for you from now on may be lost.")
+        )
     if seats := [seat for seat in backend.saved_seats() if not seat.solo]:
         return await joining.resume(front, seats[0])
     if config.one_table and backend.tables:

@@ -48,11 +48,11 @@ async def test_a_connection_that_says_nothing_is_dropped_for_a_new_one(monkeypat
     monkeypatch.setattr(limits, "SPARE_CONNECTIONS", 0)
     monkeypatch.setattr(limits, "SLOW_LOGIN", 0)
 
-    async def serve(client, address):
-        with client:
+    async def serve(caller):
+        with caller.socket as client:
             client.send(b"?")
             if await asyncio.get_running_loop().sock_recv(client, 1):
-                accepting.has_logged_in()
+                monkeypatch.setattr(caller, "is_guest", True)
                 client.send(b"!")
                 await asyncio.Future()
 
