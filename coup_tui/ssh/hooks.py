@@ -28,9 +28,7 @@ def check_asyncssh() -> None:
     """Raises ServerError. Installing another package can replace asyncssh despite our bounds."""
     version = asyncssh.__version__
     if not version.startswith(f"{SERIES}.") or not all(hasattr(*each) for each in INTERNALS):
-        advice = (
-            f"run `pip install --force-reinstall 'asyncssh=={SERIES}.*'` where Coup is installed"
-        )
+        advice = f"run `pip install --force-reinstall --no-deps 'asyncssh=={SERIES}.*'` for Coup"
         raise ServerError(f"Coup cannot host over SSH with this asyncssh ({version}): {advice}.")
 
 

@@ -18,7 +18,7 @@ def assert_says_what_to_install(command):
     done = CliRunner().invoke(main, [*command, "--bind", "x" * 100, "--port", "0"])
     assert (done.exit_code, done.stdout) == (1, "")
     (sentence,) = done.stderr.splitlines()
-    assert f"pip install --force-reinstall 'asyncssh=={hooks.SERIES}.*'" in sentence
+    assert f"pip install --force-reinstall --no-deps 'asyncssh=={hooks.SERIES}.*'" in sentence
 
 
 @each_command
