@@ -11,14 +11,17 @@ import asyncssh
 
 from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import ProtocolError, clean
+from coup_protocol.core.link.links import Bucket
 from coup_protocol.core.link.passphrase import Guesses
-from coup_protocol.wire.limits import MAX_PASSPHRASE
+from coup_protocol.wire.limits import MAX_PASSPHRASE, TABLE_GUESS_RATE
 from coup_tui.ssh import ServerError
-from coup_tui.ssh.origins import origin_of
+from coup_tui.ssh.origins import networks_of, origin_of
 
 log = logging.getLogger(__name__)
 
 _MAX_FILE = 1024 * 1024
+_FIRST_TRIES = 3
+_MAX_NETWORKS = 1024  # that are remembered, so that many cannot fill the memory
 
 
 class Access:
@@ -28,6 +31,9 @@ class Access:
         self.password = password
         self.keys_file = keys_file
         self._guesses = Guesses()
+        # Five addresses can use up everybody's guesses, so a network's first tries have a reserve.
+        self._reserve = Bucket(TABLE_GUESS_RATE)
+        self._wrong: dict[str, int] = {}  # by widest network
         self._keys_text = ""
         self._keys = asyncssh.SSHAuthorizedKeys()
         self._read_keys()
@@ -53,14 +59,21 @@ class Access:
 
     def may_guess(self, address: str) -> bool:
         """At a password or a code. It counts as a wrong guess until `guessed_right`."""
+        network, now = networks_of(address)[0], time.monotonic()
+        wrong = self._wrong.get(network, 0)
         try:
-            self._guesses.count(origin_of(address), time.monotonic())
+            self._guesses.count(origin_of(address), now)
         except ProtocolError:
-            return False
+            if wrong >= _FIRST_TRIES or not self._reserve.take(now):
+                return False
+        self._wrong[network] = wrong + 1
+        if len(self._wrong) > _MAX_NETWORKS:
+            del self._wrong[next(iter(self._wrong))]
         return True
 
     def guessed_right(self, address: str) -> None:
         self._guesses.was_right(origin_of(address))
+        self._wrong[networks_of(address)[0]] -= 1
 
     def is_password(self, guess: str) -> bool:
         return bool(self.password) and hmac.compare_digest(_plain(guess), _plain(self.password))

@@ -141,6 +141,19 @@ def test_a_public_64_has_the_guesses_of_one_address():
     assert access.may_guess("2a00:1:0:1::1")
 
 
+@pytest.mark.parametrize("crowd", ["192.0.2.{}", "2a00:1:0:{}::1"])
+def test_a_few_guessers_leave_a_friend_three_tries(crowd):
+    access = Access("sesame")
+    guesses = [access.may_guess(crowd.format(number % 5)) for number in range(100)]
+    assert sum(guesses) < 30
+    assert [access.may_guess("198.51.100.1") for _ in range(4)] == [True] * 3 + [False]
+
+
+def test_guessers_with_any_number_of_addresses_are_still_limited():
+    access = Access("sesame")
+    assert sum(access.may_guess(f"192.0.2.{number}") for number in range(250)) < 50
+
+
 @pytest.mark.parametrize("address", ["8.8.8.8", "10.0.0.7", "fe80::1%3", "fd7a::1", "::1"])
 def test_any_other_address_counts_for_itself(address):
     assert origin_of(address) == address
