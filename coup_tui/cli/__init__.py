@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from coup_tui.cli.options import viewer_options
+from coup_tui.cli.output import guarded_output
 
 COMMANDS = (
     "play",
@@ -38,6 +39,10 @@ Completion, in ~/.bashrc (for zsh, write zsh_source; for fish, fish_source):
 
 
 class _LazyGroup(click.Group):
+    def main(self, *args: Any, **options: Any) -> Any:
+        with guarded_output():
+            return super().main(*args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -20,6 +20,7 @@ from coup_tui.stats.figures import Figures, figures_of
 from coup_tui.stats.open_story import story_of
 from coup_tui.stats.summary import Digest, Summary, read_digest
 from coup_tui.text import _, text_of
+from coup_tui.text.encoding import as_printed, encoding_of, is_unicode
 from coup_tui.text.glyphs import to_ascii
 
 _WORTH_MORE_CORES = 8  # records
@@ -43,9 +44,9 @@ def print_replay(history: History | None, ascii_only: bool) -> None:
 
 def _print_lines(lines: Iterable[str], ascii_only: bool) -> None:
     text = "\n".join(line.rstrip() for line in lines).replace("\u00a0", " ")
-    if ascii_only or "utf" not in sys.stdout.encoding.lower():
+    if ascii_only or not is_unicode(encoding_of(sys.stdout)):
         text = to_ascii(text)
-    click.echo(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    click.echo(as_printed(text))
 
 
 def _whole_summary() -> Summary:

@@ -10,6 +10,7 @@ import click
 from coup_engine.events import TurnBegan
 from coup_engine.script import MAX_SCRIPT_BYTES, ScriptedGame, ScriptError, run_script, write_move
 from coup_tui.text import Narrator, text_of
+from coup_tui.text.encoding import encoding_of
 
 
 @click.command("referee")
@@ -120,5 +121,5 @@ def _cards(cards: list[str]) -> str:
 def _say(line: str, err: bool = False) -> None:
     """Print a line that holds other people's words, with nothing in it that a terminal obeys."""
     text = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)
-    encoding = (sys.stderr if err else sys.stdout).encoding
+    encoding = encoding_of(sys.stderr if err else sys.stdout)
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)

@@ -73,12 +73,13 @@ def _print(tables: "list[FoundTable]") -> None:
     from rich.cells import cell_len
 
     from coup_tui.client.backend import join_command
+    from coup_tui.text.encoding import as_printed
 
     rows = [("TABLE", "SEATS", "STATE", "TO JOIN")]
     for table in tables:
         card = table.card
         state = ("playing" if card.playing else "open") + (", passphrase" if card.locked else "")
-        rows.append((card.title, str(card.seats), state, join_command(table.address)))
+        rows.append((as_printed(card.title), str(card.seats), state, join_command(table.address)))
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (text + " " * (w - cell_len(text)) for text, w in zip(row, widths, strict=True))

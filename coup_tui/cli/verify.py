@@ -5,7 +5,6 @@ import os
 import sys
 from concurrent.futures import BrokenExecutor
 from glob import escape, glob
-from io import TextIOWrapper
 from pathlib import Path
 
 import click
@@ -41,8 +40,6 @@ def command(files: tuple[str, ...], as_json: bool, jobs: int | None) -> None:
             reports = list(progress)
     except BrokenExecutor:
         raise click.ClickException("A process was killed: try again with --jobs 1.") from None
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # Names are not always in the terminal's alphabet.
     for file, report in zip(records, reports, strict=True):
         click.echo(_as_json(file, report) if as_json else _in_words(file, report))
     sys.exit(0 if all(report.is_fair for report in reports) else 1)
