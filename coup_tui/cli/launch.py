@@ -6,11 +6,12 @@ import os
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 import click
 
 from coup_tui.cli.options import failure, saved_settings
+from coup_tui.cli.output import OutputError
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from coup_tui.client.front_end import Task
     from coup_tui.fullscreen.app import CoupApp
     from coup_tui.plain.app import PlainApp
+    from coup_tui.plain.console import Console
 
 Check = Callable[[], Coroutine[Any, Any, object]]
 
@@ -46,26 +48,41 @@ def launch(
     import asyncio
 
     from coup_tui.text import problem_text
+    from coup_tui.text.encoding import encoding_of, is_unicode, terminal_lacks_unicode
 
     overrides: dict[str, str | bool] = {"name": name} if name else {}
-    if ascii_only or not _terminal_takes_unicode():
+    if ascii_only or not is_unicode(encoding_of(sys.__stderr__)) or terminal_lacks_unicode():
         overrides["ascii"] = True
-    app = _new_app(task, plain, backend=backend, **overrides)
+    console = _new_console() if plain else None
+    app = _new_app(task, console, backend=backend, **overrides)
     with asyncio.Runner() as runner:
         runner.get_loop().call_later(_STARTING_SECONDS, _collect_garbage_again)
-        runner.run(run_until_signal(app))
+        runner.run(run_until_signal(app, is_plain=plain))
     if app.failure:
         raise click.ClickException(problem_text(app.failure))
-    sys.exit(app.return_code)
+    if console and console.failure:
+        raise OutputError(*console.failure.args)
+    sys.exit(1 if app.return_code is None else app.return_code)  # None: nobody asked it to end.
 
 
-def _new_app(task: "Task | None", plain: bool, **options: Any) -> "CoupApp | PlainApp":
-    if plain:
+def _new_console() -> "Console":
+    from coup_tui.plain.console import Console
+
+    return Console()
+
+
+def _new_app(
+    task: "Task | None", console: "Console | None", **options: Any
+) -> "CoupApp | PlainApp":
+    if console:
         from coup_tui.plain.app import PlainApp
 
-        return PlainApp(task, **options)
+        return PlainApp(task, console, **options)
     from coup_tui.fullscreen.app import CoupApp
 
+    if all(os.get_terminal_size(1)):  # A serial line does not know its size.
+        for variable in ("COLUMNS", "LINES"):  # Textual would trust them over the window.
+            os.environ.pop(variable, None)
     return CoupApp(task, **options)
 
 
@@ -90,20 +107,31 @@ def _collect_garbage_again() -> None:
     gc.enable()
 
 
-async def run_until_signal(app: "CoupApp | PlainApp") -> None:
+async def run_until_signal(app: "CoupApp | PlainApp", *, is_plain: bool) -> None:
     """Run the app. A closed window or a `kill` ends it in good order, with its seat saved."""
     import asyncio
     import signal
+
+    from coup_tui.client.suspending import can_suspend, suspend
 
     def stop(number: int) -> None:
         if not has_terminal():
             _discard_output()
         app.exit(return_code=128 + number)
 
+    def pause() -> None:
+        if not is_plain:
+            from coup_tui.fullscreen.driver import step_aside
+
+            step_aside(cast("CoupApp", app))
+        suspend(app.table_flow)
+
     if sys.platform != "win32":
         _outlast_a_hang_up()
         for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop, number)
+        if can_suspend():
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTSTP, pause)
     await app.run_async()
 
 
@@ -113,10 +141,6 @@ def has_full_screen() -> bool:
 
 def has_terminal() -> bool:
     return all(os.isatty(stream) for stream in (0, 1, 2))
-
-
-def _terminal_takes_unicode() -> bool:
-    return "utf" in (getattr(sys.__stderr__, "encoding", None) or "utf").lower()
 
 
 class _ForgivingFile(io.FileIO):
@@ -132,9 +156,11 @@ def _outlast_a_hang_up() -> None:
 
     Such a write can come before the signal does. Textual draws on `sys.__stderr__`.
     """
+    from coup_tui.text.encoding import KEEPING_WIDTH
+
     if usual := sys.__stderr__:
         terminal = io.BufferedWriter(_ForgivingFile(usual.fileno(), "w", closefd=False))
-        sys.__stderr__ = io.TextIOWrapper(terminal, usual.encoding, usual.errors)  # type: ignore[misc]
+        sys.__stderr__ = io.TextIOWrapper(terminal, usual.encoding, KEEPING_WIDTH)  # type: ignore[misc]
 
 
 def _discard_output() -> None:

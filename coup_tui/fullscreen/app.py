@@ -6,14 +6,18 @@ from typing import Any, ClassVar, cast
 
 from textual.app import App
 from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.filter import LineFilter
 
 from coup_protocol import Problem
 from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
+from coup_tui.client.suspending import can_suspend
 from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
+from coup_tui.fullscreen.driver import TerminalDriver
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.text import Line, _, say
+from coup_tui.text.layouts import KeyPlaces
 
 
 class CoupApp(App[None], FrontEnd):
@@ -24,7 +28,8 @@ class CoupApp(App[None], FrontEnd):
     ENABLE_COMMAND_PALETTE = False
     NOTIFICATION_TIMEOUT = 12  # Seconds to read two sentences, for somebody who is busy playing.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True),
     ]
 
     def __init__(self, task: Task | None = None, **options: Any) -> None:
@@ -32,6 +37,10 @@ class CoupApp(App[None], FrontEnd):
         App.__init__(self)
         FrontEnd.__init__(self, **options)
         self._main_task = task or (lambda app: app.show_home())
+        self.key_places = KeyPlaces()
+
+    def get_driver_class(self) -> type[Driver]:
+        return TerminalDriver
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return theme.line_filters(super().get_line_filters())
@@ -57,6 +66,12 @@ class CoupApp(App[None], FrontEnd):
             self.exit()
         else:
             self._quit_table(self.table_flow)
+
+    def action_suspend_process(self) -> None:
+        if can_suspend():
+            super().action_suspend_process()  # It sends the signal that `launch` handles.
+        else:
+            self.warn(_("Coup cannot be suspended in this terminal."))
 
     def _quit_table(self, flow: TableFlow) -> None:
         from coup_tui.fullscreen.screens.dialogs import Confirm

@@ -1,7 +1,7 @@
 """Lines in and lines out, on a terminal or through pipes."""
 
 import asyncio
-import codecs
+import errno
 import os
 import re
 import sys
@@ -10,6 +10,7 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
+from coup_tui.text.encoding import encoding_of, keyboard_decoder
 from coup_tui.text.glyphs import to_ascii
 
 MAX_LINE = 1000  # characters; the rest of a longer line is dropped
@@ -39,12 +40,14 @@ class Console:
         self.is_spent = False  # The end of the input has been reached.
         self._is_terminal, self._has_bell = os.isatty(sink), has_bell
         self.lines_written = 0
+        self.failure: OSError | None = None  # of the output, unless its reader has only gone
         self._source, self._sink = source, sink
         self._lines: deque[TypedLine] = deque()
         self._has_ended = self._is_reading = self._is_woken = False
         self._stirred = asyncio.Event()
         self._room = threading.Semaphore(_CHUNKS_AHEAD)
         self._chunks_queued = 0
+        self._crash: Exception | None = None  # of the reading thread
 
     @property
     def is_flooded(self) -> bool:
@@ -72,7 +75,7 @@ class Console:
         if not self._is_reading:  # Not before, so that what was typed ahead meets a question.
             self._is_reading = True
             threading.Thread(
-                target=self._read, args=[asyncio.get_running_loop()], daemon=True
+                target=self._run_reader, args=[asyncio.get_running_loop()], daemon=True
             ).start()
         await asyncio.sleep(0)  # A flood of lines must not starve the game.
         while not (self._lines or self._has_ended or self._is_woken):
@@ -81,6 +84,8 @@ class Console:
                 self._chunks_queued = 0
             self._stirred.clear()
             await self._stirred.wait()
+        if self._crash:
+            raise self._crash
         if self._lines:
             return self._lines.popleft()
         if self._has_ended:
@@ -92,9 +97,11 @@ class Console:
     def _write(self, text: str) -> None:
         try:
             with open(self._sink, "wb", closefd=False) as sink:
-                sink.write(text.encode(_encoding_of(sys.stdout), "replace"))
-        except OSError:
+                sink.write(text.encode(encoding_of(sys.stdout), "replace"))
+        except OSError as error:
             if not self._is_terminal:  # A terminal that is closed sends a signal instead.
+                # Windows reports a pipe with no reader as EINVAL.
+                self.failure = None if error.errno in (errno.EPIPE, errno.EINVAL) else error
                 self._lines.clear()
                 self._receive([], has_ended=True)
 
@@ -105,8 +112,15 @@ class Console:
             self._has_ended = has_ended
         self._stirred.set()
 
+    def _run_reader(self, loop: asyncio.AbstractEventLoop) -> None:
+        try:
+            self._read(loop)
+        except Exception as error:  # Or the app would wait for ever.
+            self._crash = error
+            loop.call_soon_threadsafe(self.wake)
+
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
-        decoder = codecs.getincrementaldecoder(_encoding_of(sys.stdin))("replace")
+        decoder = keyboard_decoder()
         was_terminal, begun, ended_in_return = os.isatty(self._source), TypedLine("", 0), False
         has_ended = False
         while not has_ended and self._room.acquire():
@@ -115,7 +129,7 @@ class Console:
                 data = source.read(_CHUNK) or b""
             if was_terminal and not os.isatty(self._source):
                 return  # The window was closed. That keeps the seat, where leaving would not.
-            text, end, _ = decoder.decode(data).partition(END_OF_INPUT)
+            text, end, _ = decoder.decode(data, final=not data).partition(END_OF_INPUT)
             has_ended, stamp = bool(end) or not data, self.stamp
             pieces = _LINE_END.split(text.removeprefix("\n" * ended_in_return))
             ended_in_return = text.endswith("\r")
@@ -126,7 +140,3 @@ class Console:
                 begun = lines.pop()
             with suppress(RuntimeError):  # The program is ending.
                 loop.call_soon_threadsafe(self._receive, lines, has_ended)
-
-
-def _encoding_of(stream: object) -> str:
-    return getattr(stream, "encoding", None) or "utf-8"

@@ -1,7 +1,6 @@
 """A guest's terminal: what it may tell the app, and how the app's output reaches it."""
 
 import asyncio
-import codecs
 import re
 import selectors
 import time
@@ -52,10 +51,9 @@ def window(columns: int, rows: int) -> tuple[int, int]:
 
 
 class Keyboard:
-    """Passes on valid UTF-8, and no more of it than a person could mean."""
+    """Passes on no more than a person could mean."""
 
     def __init__(self) -> None:
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._room, self._room_until = 0, 0.0
         self._flooded_until = 0.0
 
@@ -70,11 +68,10 @@ class Keyboard:
             self._room, self._room_until = MAX_TYPING, now + 1
         size = min(len(data), self._room)
         self._room -= size
-        text = self._decoder.decode(data[:size], final=size < len(data)).encode()
         if size == len(data):
-            return text
+            return data
         self._flooded_until = now + _FLOOD_END
-        return text + _END_OF_PASTE
+        return data[:size] + _END_OF_PASTE
 
 
 class GuestOutput:

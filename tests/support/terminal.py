@@ -92,6 +92,11 @@ class Terminal:
     def text(self):
         return "\n".join(self.lines)
 
+    @property
+    def foreground_job(self):
+        """The id of the process group that has the terminal."""
+        return os.tcgetpgrp(self._master)
+
     def send(self, *keys):
         data = b"".join(key if isinstance(key, bytes) else key.encode() for key in keys)
         while data:

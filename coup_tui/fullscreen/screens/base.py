@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
+from textual import events
 from textual.app import App
 from textual.await_complete import AwaitComplete
 from textual.message_pump import MessagePump
@@ -11,10 +12,13 @@ from textual.timer import Timer
 
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.config.settings import Settings
+from coup_tui.text import _
+from coup_tui.text.layouts import KeyPlaces, is_of_another_script
 
 if TYPE_CHECKING:
     # What screens may use of the app, which itself imports them.
-    class _App(App[None], FrontEnd): ...
+    class _App(App[None], FrontEnd):
+        key_places: KeyPlaces
 
 
 Result = TypeVar("Result")
@@ -34,6 +38,23 @@ class CoupScreen(Screen[Result]):
     def is_gone(self) -> bool:
         """A session's news may still reach a screen whose widgets are being removed."""
         return not self.app.is_running or (self.is_mounted and self not in self.app.screen_stack)
+
+    async def on_event(self, event: events.Event) -> None:
+        """A character is text for the field that has the focus, or else a key, by its place."""
+        if isinstance(event, events.Key) and event.character and event.is_printable:
+            if self.focused and self.focused.check_consume_key(event.key, event.character):
+                self.focused.post_message(event.copy())  # It came before the field had the focus.
+                return
+            key = self.app.key_places.key_for(event.character)
+            if key != event.character:
+                event.key = event.character = key
+            elif is_of_another_script(key):
+                sentence = _(
+                    "“{letter}” is not a key here. If the letter keys do nothing, "
+                    "switch to a Latin layout, or use the arrows and Enter."
+                )
+                self.app.warn_once(sentence.format(letter=key), topic="layout")
+        await super().on_event(event)
 
     def dismiss(self, result: Result | None = None) -> AwaitComplete:
         """Close this screen, with any dialog that is open over it. A second call does nothing.

@@ -4,21 +4,10 @@ import traceback
 
 from rich.console import Console, RenderableType
 from rich.traceback import Traceback
-from textual import events
-from textual.driver import Driver
-from textual.drivers.linux_driver import LinuxDriver
-from textual.message import Message
 
 from coup_tui.client.front_end import Task
 from coup_tui.fullscreen.app import CoupApp
 from coup_tui.ssh.guest.backend import GuestBackend
-
-
-class _Driver(LinuxDriver):
-    def process_message(self, message: Message) -> None:
-        # An escape sequence can claim any size. The true one comes from the pty, within limits.
-        if not isinstance(message, events.Resize):
-            super().process_message(message)
 
 
 class GuestApp(CoupApp):
@@ -28,9 +17,6 @@ class GuestApp(CoupApp):
         # Textual would show the guest a traceback, with the values of its variables.
         self.error_console = Console(quiet=True)
 
-    def get_driver_class(self) -> type[Driver]:
-        return _Driver
-
     def repaint(self) -> None:
         self.screen.refresh()
 
@@ -39,9 +25,6 @@ class GuestApp(CoupApp):
 
     def action_screenshot(self, filename: str | None = None, path: str | None = None) -> None:
         """It would write a file on the server."""
-
-    def action_suspend_process(self) -> None:
-        """There is no shell to come back from."""
 
     def panic(self, *renderables: RenderableType) -> None:
         """How a failure to read the keyboard arrives."""

@@ -9,7 +9,14 @@ import pytest
 
 from coup_tui.ssh.limits import MAX_BACKLOG, MAX_COLUMNS, MAX_ROWS
 from coup_tui.ssh.terminal import CANCEL, Keyboard, environment
-from tests.support.ssh_server import HOME_SCREEN, WELCOME, is_alive, is_restored, last_words
+from tests.support.ssh_server import (
+    HOME_SCREEN,
+    WELCOME,
+    ServerProcess,
+    is_alive,
+    is_restored,
+    last_words,
+)
 from tests.support.terminal import ESCAPE, PATIENCE, wait_until
 
 SETTINGS = "Card names"
@@ -47,7 +54,7 @@ def others_play_on(_bystander):
         b"\xff\xfe\xc3(\xed\xa0\x80\xf0\x9f",
         b"\x1b[200~" + b"q" * 1_000_000 + b"\x1b[201~",
         b"." * 20_000 + b"q" * 1_000_000,
-        b"\x1b[48;10000;10000;10000;10000t\x1b[<35;5;5M",
+        b"\x1b[48;10000;10000;10000;10000t\x1b[<35;5;5M\x1b[48;9;9;0;0t\x1b[<35;5;5M",
     ],
     ids=["invalid UTF-8", "a paste", "a paste with no brackets", "a size in an escape sequence"],
 )
@@ -114,13 +121,22 @@ def test_a_guest_whose_app_dies_gets_their_terminal_back(server):
     assert is_restored(guest)
 
 
-def test_a_crash_is_shown_to_the_log_and_not_to_the_guest(server):
-    guest = server.at_home("ana")
-    guest.send("\x1b[48;9;9;0;0t\x1b[<35;5;5M")  # Textual divides by this window's 0 pixels.
-    assert "stopped by mistake" in last_words(guest)
-    assert is_restored(guest)
-    assert b"ZeroDivisionError" not in guest.output
-    assert "  | ZeroDivisionError" in server.log
+_BREAKS_THE_KEYBOARD = """
+from coup_tui.fullscreen.driver import InputParser
+InputParser.feed = lambda *_: 1 / 0
+"""
+
+
+def test_a_crash_is_shown_to_the_log_and_not_to_the_guest(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(_BREAKS_THE_KEYBOARD)
+    with ServerProcess(tmp_path, env={"PYTHONPATH": str(tmp_path)}) as server:
+        guest = server.ssh("ana")
+        guest.wait_for(WELCOME)
+        guest.send("x")
+        assert "stopped by mistake" in last_words(guest)
+        assert is_restored(guest)
+        assert b"ZeroDivisionError" not in guest.output
+        assert "  | ZeroDivisionError" in server.log
 
 
 def test_no_process_outlives_its_guest_even_one_that_is_stuck(server):
