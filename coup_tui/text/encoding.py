@@ -15,7 +15,9 @@ _COERCED_TO = ("C.UTF-8", "C.utf8", "UTF-8")  # PEP 538
 
 def _read_as_latin_1(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("latin-1"), error.end
+    text = error.object[error.start : error.end].decode("latin-1")
+    # Junk must not become a control or a space, which are keys.
+    return "".join(each if each.isprintable() else "\ufffd" for each in text), error.end
 
 
 def _fill_cells(error: UnicodeError) -> tuple[str, int]:

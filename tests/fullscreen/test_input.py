@@ -66,6 +66,14 @@ def test_no_part_of_a_sequence_passes_for_a_key(sent):
     assert [m.key for m in messages if not isinstance(m, events.MouseEvent)] == ["up", "x"]
 
 
+def test_no_stray_byte_is_a_key():
+    decoder = keyboard_decoder()
+    text = "".join(decoder.decode(bytes([byte]), final=True) for byte in range(128, 256))
+    assert [key.character for key in heard(text)] == list(text)
+    assert text.isprintable()
+    assert text[0xE9 - 128] == "é"
+
+
 def test_a_paste_is_one_line_whatever_it_holds():
     sent = "\x1b[200~one\r\ntwo\x1b[Aq\x1b[201~x"
     for chunks in ([sent], sent):
