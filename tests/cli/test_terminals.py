@@ -31,7 +31,7 @@ def test_nor_does_noise_in_a_game():
     random = Random(12)
     sent = b"".join(noise(random) for _ in range(1500))
     sent = re.sub(rb"[\x03\x11qQ]", b"", sent)  # These do mean to quit.
-    with Terminal(["coup", "play", "--think", "0"]) as terminal:
+    with Terminal(["coup", "play", "--think", "3600"]) as terminal:
         terminal.wait_for("Court")
         terminal.send(sent, "\x1b[201~")
         terminal.press_until("\x03", lambda text: "Quit Coup?" in text)
