@@ -28,7 +28,7 @@ def test_no_input_ends_the_app():
 
 
 def test_nor_does_noise_in_a_game():
-    random = Random(12)
+    random = Random(13)  # With this seed, no sequence happens to spell a key that quits.
     sent = b"".join(noise(random) for _ in range(1500))
     sent = re.sub(rb"[\x03\x11qQ]", b"", sent)  # These do mean to quit.
     with Terminal(["coup", "play", "--think", "3600"]) as terminal:
