@@ -96,8 +96,6 @@ def _warn(problem: Problem) -> None:
 def _say(line: str, *, err: bool = False) -> None:
     try:
         click.echo(line, err=err)
-    except UnicodeEncodeError:
-        _say(line.encode("ascii", "replace").decode(), err=err)
     except OSError:  # Whoever read the output has gone; the table has not.
         with open(os.devnull, "w") as nowhere:
             os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())

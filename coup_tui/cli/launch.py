@@ -48,10 +48,10 @@ def launch(
     import asyncio
 
     from coup_tui.text import problem_text
-    from coup_tui.text.encoding import encoding_of, is_unicode, terminal_lacks_unicode
+    from coup_tui.text.encoding import encoding_of, is_unicode
 
     overrides: dict[str, str | bool] = {"name": name} if name else {}
-    if ascii_only or not is_unicode(encoding_of(sys.__stderr__)) or terminal_lacks_unicode():
+    if ascii_only or not is_unicode(encoding_of(sys.__stderr__)):
         overrides["ascii"] = True
     console = _new_console() if plain else None
     app = _new_app(task, console, backend=backend, **overrides)

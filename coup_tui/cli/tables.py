@@ -29,7 +29,7 @@ def command(as_json: bool, wait: float) -> None:
     """
     import asyncio
 
-    from coup_protocol.net.discovery.tables import is_turned_off
+    from coup_protocol.net.discovery.multicast import is_turned_off
 
     if is_turned_off():
         click.echo("COUP_NO_DISCOVERY is set: unset it to look for tables.", err=True)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from coup_protocol.wire.limits import MAX_NAME
 from coup_protocol.wire.text import clean
+from coup_tui.text.encoding import terminal_lacks_unicode
 from coup_tui.text.i18n import set_language, viewer
 
 
@@ -26,7 +27,7 @@ class Settings:
     motion: bool = True
     card_names: Literal["duke", "duchess"] = "duke"
     language: Literal["auto", "en", "fr"] = "auto"
-    ascii: bool = False
+    ascii: bool = field(default_factory=terminal_lacks_unicode)
     plain: bool = False
 
     @property

@@ -22,7 +22,6 @@ log = logging.getLogger(__name__)
 _ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "COUP_NO_DISCOVERY": "1",
-    "TEXTUAL_SMOOTH_SCROLL": "0",  # or the terminal would tell the app its size, past our limits
 }
 _TO_FIND_THE_CODE = ("PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "HOME", "LD_LIBRARY_PATH")
 

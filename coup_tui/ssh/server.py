@@ -64,7 +64,7 @@ class Server:
             keepalive_interval=limits.KEEPALIVE,
             compression_algs=["none"],
             max_auth_tries=None,  # `Login` counts them. asyncssh's 6 is too few for a full agent.
-            accept_env=sorted(terminal._VARIABLES),
+            accept_env=sorted(terminal.VARIABLES),
             line_editor=False,
             agent_forwarding=False,
             x11_forwarding=False,

@@ -24,7 +24,7 @@ RESTORE = b"".join(
     )
 )
 
-_VARIABLES = {"COLORTERM", "NO_COLOR", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"}
+VARIABLES = {"COLORTERM", "NO_COLOR", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"}
 _VALUE = re.compile(r"[\w.@:+-]{1,64}", re.ASCII)
 _TRUE_COLOUR = re.compile(r"kitty|alacritty|ghostty|wezterm|foot|contour|direct|truecolor")
 
@@ -35,7 +35,7 @@ _FLOOD_END = 1.0  # seconds without a long burst of input, after which keys coun
 
 def is_allowed(name: str, value: str) -> bool:
     """Only what describes a terminal or a locale reaches the app."""
-    return name in _VARIABLES and bool(_VALUE.fullmatch(value))
+    return name in VARIABLES and bool(_VALUE.fullmatch(value))
 
 
 def environment(term: str, sent: Mapping[str, str]) -> dict[str, str]:

@@ -72,7 +72,7 @@ def test_russian_keys_open_the_chat_which_gets_all_that_is_typed():
         terminal.wait_for("coup join")
         terminal.send("еДа,\u3000", b"caf\xe9")  # The last byte could begin a longer character.
         terminal.wait_for("Да, café")
-        terminal.send("\x1b[0;;32u\x1b[200~one\rtwo\x1b[201~")
+        terminal.send("\x1b[200~ one\rtwo\x1b[201~")
         terminal.wait_for("Да, café one two")
 
 
@@ -118,6 +118,14 @@ def test_such_a_terminal_gets_ascii(env):
     with Terminal(["coup"], env=env) as terminal:
         terminal.wait_for(HOME, "Quit")
         assert terminal.output.isascii()
+
+
+def test_the_settings_win_over_the_terminal():
+    home = Path(os.environ["COUP_HOME"])
+    home.mkdir()
+    (home / "settings.toml").write_text("ascii = false\n")
+    with Terminal(["coup"], env={"TERM": "vt100", "LC_ALL": "C"}) as terminal:
+        terminal.wait_for(HOME, "►")
 
 
 def test_a_letter_that_the_terminal_lacks_keeps_its_width():

@@ -113,7 +113,9 @@ class TextField(Input):
 
     def replace(self, text: str, start: int, end: int) -> None:
         room = (self.max_length or 0) - len(self.value) + abs(end - start)
-        super().replace(clean(text, room) if len(text) > 1 else text, start, end)
+        if len(text) > 1:  # A space at either end parts a paste from what is typed beside it.
+            text = f"{' ' * text[0].isspace()}{clean(text, room)}{' ' * text[-1].isspace()}"[:room]
+        super().replace(text, start, end)
 
 
 class SetUp(Dialog[TableOptions]):

@@ -16,3 +16,7 @@ def test_in_the_plain_mode_backspace_erases_a_whole_letter(server):
     guest.wait_for("Quit.")
     guest.send("hanж\x7fd\r")
     guest.wait_for("You hold no cards.")
+
+
+def test_a_vt100_gets_ascii(server):
+    assert server.at_home("bo", env={"TERM": "vt100"}).output.isascii()

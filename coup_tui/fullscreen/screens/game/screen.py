@@ -45,8 +45,6 @@ class GameScreen(GameDisplay):
             self._press(key, event.time)
         elif key == "escape":
             self._close_chat()
-        elif event.character and event.is_printable:  # Read before the chat line had the focus.
-            self._chat.insert_text_at_cursor(event.character)
 
     def _press(self, key: str, when: float) -> None:
         controller = self.controller

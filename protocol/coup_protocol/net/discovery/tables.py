@@ -19,7 +19,6 @@ from msgspec import Struct
 from coup_protocol.net.address import Address
 from coup_protocol.net.discovery.interfaces import Interface
 from coup_protocol.net.discovery.multicast import Multicast
-from coup_protocol.net.discovery.multicast import is_turned_off as is_turned_off
 from coup_protocol.net.greeting import greet
 from coup_protocol.wire.frames import Greeting
 from coup_protocol.wire.limits import PROTOCOL_VERSION
