@@ -4,12 +4,12 @@ import asyncio
 
 from coup_engine import Move, Verb
 from coup_engine.moves import CHALLENGE, PASS
-from coup_protocol import Timers
+from coup_protocol import Contact, Timers
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.prompt_controller import PromptController
-from coup_tui.client.prompts.base import Hints
+from coup_tui.client.prompts.base import Hints, Reply
 from coup_tui.client.story_feed import StoryFeed
-from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
 from coup_tui.text import Narrator, text_of
 from coup_tui.text.i18n import new_viewer, set_language
 from tests.support.friends import sees
@@ -46,6 +46,37 @@ def test_only_what_the_prompt_offers_can_be_chosen():
     controller.choose(controller.topic, Verb.STEAL)
     controller.choose(controller.topic, Move(Verb.STEAL, 1))
     assert table.played == [Move(Verb.STEAL, 1)]
+
+
+def test_going_on_without_the_others_is_offered_on_ones_own_turn_too():
+    table = OpenTable.of(SEATS)
+    table.change(contact=Contact.SEARCHING, may_go_on=True)
+    controller = following(table)
+    controller.choose(controller.topic, Reply.GO_ON)
+    assert table.calls == [("go_on",)]
+    table.change(contact=Contact.TOGETHER, may_go_on=False)
+    assert text_of(following(table).prompt.title) == "Your turn"
+
+
+def test_a_dropped_player_is_told_why_and_the_others_that_it_was_no_choice():
+    def told(seat, dropped):
+        table = OpenTable.of(SEATS + "Ana leave", seat)
+        table.change_game(dropped=dropped)
+        controller = following(table)
+        items = StoryFeed(controller.narrator, table.scene).take(table.scene, table.scene.game)
+        return " ".join(map(text_of, [*(item.line for item in items), controller.prompt.text]))
+
+    assert "You were out of reach for too long" in told(0, (0,))
+    assert "no answer from you for 60 s. You play in the next game." in told(0, (0,))
+    assert "Ana is dropped from the game." in told(1, (0,))
+    assert "Ana has left the game." in told(1, ())
+
+
+def test_a_host_is_promised_a_successor_only_if_there_is_one():
+    table = OpenTable.of(SEATS)
+    for possible, words in (True, "takes over as host"), (False, "so the game ends"):
+        table.change(hosting=True, can_hand_over=possible)
+        assert words in leave_game_question(table.scene, False, "")[1].rpartition(". ")[2]
 
 
 def test_the_story_and_the_chat_give_each_item_once():
