@@ -1,7 +1,6 @@
 """A guest's terminal: what it may tell the app, and how the app's output reaches it."""
 
 import asyncio
-import codecs
 import re
 import selectors
 import time
@@ -25,7 +24,7 @@ RESTORE = b"".join(
     )
 )
 
-_VARIABLES = {"COLORTERM", "NO_COLOR", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"}
+VARIABLES = {"COLORTERM", "NO_COLOR", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", "LC_MESSAGES"}
 _VALUE = re.compile(r"[\w.@:+-]{1,64}", re.ASCII)
 _TRUE_COLOUR = re.compile(r"kitty|alacritty|ghostty|wezterm|foot|contour|direct|truecolor")
 
@@ -36,7 +35,7 @@ _FLOOD_END = 1.0  # seconds without a long burst of input, after which keys coun
 
 def is_allowed(name: str, value: str) -> bool:
     """Only what describes a terminal or a locale reaches the app."""
-    return name in _VARIABLES and bool(_VALUE.fullmatch(value))
+    return name in VARIABLES and bool(_VALUE.fullmatch(value))
 
 
 def environment(term: str, sent: Mapping[str, str]) -> dict[str, str]:
@@ -52,10 +51,9 @@ def window(columns: int, rows: int) -> tuple[int, int]:
 
 
 class Keyboard:
-    """Passes on valid UTF-8, and no more of it than a person could mean."""
+    """Passes on no more than a person could mean."""
 
     def __init__(self) -> None:
-        self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._room, self._room_until = 0, 0.0
         self._flooded_until = 0.0
 
@@ -70,11 +68,10 @@ class Keyboard:
             self._room, self._room_until = MAX_TYPING, now + 1
         size = min(len(data), self._room)
         self._room -= size
-        text = self._decoder.decode(data[:size], final=size < len(data)).encode()
         if size == len(data):
-            return text
+            return data
         self._flooded_until = now + _FLOOD_END
-        return text + _END_OF_PASTE
+        return data[:size] + _END_OF_PASTE
 
 
 class GuestOutput:
