@@ -110,7 +110,8 @@ def test_the_window_wins_over_columns_and_lines():
 def test_what_says_that_a_terminal_lacks_unicode(variables, lacks):
     code = "from coup_tui.text.encoding import terminal_lacks_unicode as lacks; print(lacks())"
     env = dict(each.split("=") for each in variables.split())
-    assert subprocess.check_output(program(["python", "-c", code]), env=env) == b"%a\n" % lacks
+    printed = subprocess.check_output(program(["python", "-c", code]), env=env, text=True)
+    assert printed == f"{lacks}\n"
 
 
 @pytest.mark.parametrize("env", [{"TERM": "vt100"}, {"LC_ALL": "C"}], ids=str)

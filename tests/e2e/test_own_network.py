@@ -13,7 +13,7 @@ import pytest
 
 ADDRESS = os.environ.get("COUP_TEST_PRIVATE_ADDRESS")
 PATIENCE = 120
-TITLE = "Zoë’s table"
+TITLE = "Zoë 日本"  # Windows gives a pipe cp1252, which has only the first word.
 
 
 @pytest.fixture
@@ -52,7 +52,8 @@ def test_a_table_is_examined_found_played_at_and_verified(start, tmp_path):
     assert any("listening on" in line for line in host.stdout)
 
     doctor = output(start("Ana", "doctor"))
-    assert f"“{TITLE}” is open. Friends type: coup join {ADDRESS}" in doctor
+    assert f"“Zoë ??” is open. Friends type: coup join {ADDRESS}" in doctor
+    assert "Zoë ??" in output(start("Ana", "tables", "--wait", 5))
     (table,) = json.loads(output(start("Ana", "tables", "--json", "--wait", 5)))
     assert (table["name"], table["address"]) == (TITLE, ADDRESS)
 

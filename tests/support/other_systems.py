@@ -30,6 +30,10 @@ NOT_ON_WINDOWS = {
         "e2e/test_verify.py::test_each_bad_file",
         "fullscreen/test_summary.py::test_replay_in_a_pipe",
     ],
+    "Windows has no /dev/full, and takes wine's for a terminal": [
+        "cli/test_output.py::test_a_full_disk",
+        "cli/test_output.py::test_however_python_is_set_up",
+    ],
     "Windows has no file modes": ["e2e/test_faults.py::test_a_seat_that_is_restarted"],
 }
 """For each reason, how the tests' ids begin."""

@@ -12,7 +12,7 @@ from typing import Any
 
 from coup_protocol.net.address import Address
 from coup_protocol.net.transport.base import Stream, Transport
-from coup_protocol.net.transport.ports import is_taken
+from coup_protocol.net.transport.rival_listeners import has_rival
 from coup_protocol.wire.problems import MACOS, ProtocolError, Reason
 
 _AT_ONCE = 1.0  # seconds; it takes longer than this to learn that a neighbour is not there
@@ -104,7 +104,7 @@ def listening_socket(
     host = host or ("::" if both else "0.0.0.0")
     choices = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     family, *_, name = min(choices, key=lambda each: prefer_ipv4 and each[0] != socket.AF_INET)
-    if not (port and is_taken(ip_of(name), port, both)):
+    if not (port and has_rival(ip_of(name), port, both)):
         try:
             return socket.create_server(name, family=family, backlog=backlog, dualstack_ipv6=both)
         except PermissionError:

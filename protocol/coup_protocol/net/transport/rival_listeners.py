@@ -13,7 +13,7 @@ from contextlib import suppress
 from ipaddress import ip_address
 
 
-def is_taken(ip: str, port: int, dual_stack: bool) -> bool:
+def has_rival(ip: str, port: int, dual_stack: bool) -> bool:
     """Whether a listener on `ip` would share callers with another. Linux's bind sees to that."""
     if sys.platform == "linux":
         return False
