@@ -34,6 +34,7 @@ NOT_ON_WINDOWS = {
         "cli/test_output.py::test_a_full_disk",
         "cli/test_output.py::test_however_python_is_set_up",
     ],
+    "it takes standard input for UTF-8": ["fullscreen/test_input.py::test_no_stray_byte"],
     "Windows has no file modes": ["e2e/test_faults.py::test_a_seat_that_is_restarted"],
 }
 """For each reason, how the tests' ids begin."""
