@@ -276,7 +276,7 @@ class Node:
         # This machine was asleep, and all have hung up on it. What they sent before that is not
         # read: it would pass for news, and make an honest host look hasty.
         if game := self._node_state.running_game:
-            game.deadlines.run_clock(False, before)
+            game.deadlines.note_sleep(before, now, was_host=self._role.is_host)
         self._close_dead_links([link for link in self._links if now > (link.deadline or before)])
 
     def _close_dead_links(self, links: list[Link]) -> None:
@@ -315,6 +315,9 @@ class Node:
     def _read_frame(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if not allows(link.extensions, frame):
             raise ProtocolError(Reason.MALFORMED, detail="an extension that was not agreed on")
+        if link.is_alternative:
+            link.is_alternative = False
+            self._node_state.addresses.note(link.key, link.address, link.port)
         if isinstance(frame, f.Welcome) and link.dialled and link.welcome is None:
             link.welcome = frame, self._links.now
         elif isinstance(frame, f.News) and link.welcome:
@@ -343,22 +346,17 @@ class Node:
             if link.is_probe:
                 self._links.close(link)
                 return
-            self._note_address(link)
+            if link.join and link.join.port and not link.local:
+                self.suggest_address(Standby(link.key, link.address, link.join.port))
             if not link.dialled:
                 self._role.called(link)
             self._neighbours.update(self._role)
 
-    def _note_address(self, link: Link) -> None:
-        """A call out proves an address. A call in may have come through a router or a tunnel."""
-        if link.dialled and link.key in self._node_state.addresses.entries:
-            self._node_state.addresses.note(link.key, link.address, link.port)
-        elif link.join and link.join.port and not link.local:
-            self.suggest_address(Standby(link.key, link.address, link.join.port))
-
     def _close_link(self, link: Link, problem: Problem | None, *, farewell: bool = False) -> None:
         self._links.close(link, problem if farewell else None)
         if not self.ending:
-            self._role.lost(link, problem)
+            # Anybody can have an address of theirs called, and turn this machine away there.
+            self._role.lost(link, None if link.is_alternative else problem)
             if not self._role.event:
                 self._neighbours.update(self._role)
 

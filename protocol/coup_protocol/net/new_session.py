@@ -123,7 +123,8 @@ def _ports_of(profile: Profile, seat: SavedSeat) -> tuple[int, ...]:
     """Those that a command can have asked for, to listen where the seat's machine did."""
     with closing(Store(profile.folder)) as store:
         port = store.reopen(seat.path).place.port
-    return (port, 0) if port else ()
+    usual = (limits.DEFAULT_PORT,) if port in limits.USUAL_PORTS else ()
+    return (port, 0, *usual) if port else ()
 
 
 async def _resume_if_awaited(profile: Profile, seat: SavedSeat, discovery: bool) -> Session | None:

@@ -81,7 +81,7 @@ def test_an_open_table_is_never_warned_and_a_check_is_no_visit(version):
 
 @each_version
 @pytest.mark.parametrize("seats", [3, 5])
-def test_a_grace_starts_afresh_when_the_table_can_play_again(version, seats):
+def test_a_grace_stands_still_while_the_table_cannot_play(version, seats):
     world = still_table(seats, **version)
     for process in world.processes:
         world.network.split([process])
@@ -105,6 +105,17 @@ def test_going_on_alone_drops_all_who_are_away_without_a_second_grace(version):
     assert world.run_until(lambda: host.scene.may_go_on)
     host.ask(frames.GoOn())
     assert world.run_until(lambda: len(host.scene.game.dropped) == 2, 2 * limits.SILENCE + 1)
+
+
+@each_version
+def test_a_guest_that_comes_and_goes_does_not_keep_another_grace_from_ending(version):
+    world = still_table(3, **version)
+    host, flapping, dead = world.processes
+    dead.crash()
+    for _ in range(3):
+        world.run_for(12)
+        world.network.reset(flapping)
+    assert host.scene.game.dropped == (2,)
 
 
 def test_the_lobby_keeps_the_seat_of_the_last_to_come_back():
@@ -202,14 +213,31 @@ def test_all_move_to_another_network_and_the_host_does_not_come(version):
     assert finish_together(world, guests).dropped == ("Ana",)
 
 
-def test_false_suggestions_never_keep_a_machine_from_the_address_that_worked():
+def test_false_suggestions_evict_no_address_that_has_worked():
     key, book = bytes(32), AddressBook()
-    book.note(key, "10.0.0.1", 1)
-    tried = []
-    for count in range(100):
-        book.suggest(Standby(key, "10.6.6.6", count))
-        tried.append(book.to_call(key, count).address)
-    assert tried == ["10.0.0.1", "10.6.6.6"] * 50
+    for address in ("10.0.0.1", "10.6.6.6"):
+        book.note(key, address, 1)
+    for port in range(100):
+        book.suggest(Standby(key, "10.6.6.6", port))
+    assert Standby(key, "10.0.0.1", 1) in book.alternatives(key)
+    assert len(book.alternatives(key)) < 10
+
+
+@pytest.mark.parametrize("outage", [30 + step / 2 for step in range(16)])
+def test_a_host_cannot_drop_its_guests_in_an_outage_by_suggesting_dead_addresses(outage):
+    world = still_table(3)
+    host, *guests = world.processes
+    world.network.processes["10.6.6.6"] = host  # Calls to it go unanswered.
+    for guest in guests:
+        for other in guests:
+            guest.node.suggest_address(Standby(key_of(other), "10.6.6.6", 1))
+        world.network.split([guest])
+    assert world.run_until(lambda: host.scene.may_go_on)
+    host.ask(frames.GoOn())
+    world.run_for(outage)
+    world.network.mend()
+    world.run_for(20)
+    assert all(guest.game.counts_me for guest in guests)
 
 
 # A headless host that is started again

@@ -117,6 +117,7 @@ def test_a_player_whose_name_a_namesake_takes_in_an_outage_still_plays():
     world.network.split([guest])
     world.join("Bo")
     world.network.mend()
+    assert world.run_until(lambda: len(host.scene.lobby.members) == 3, 2)
     assert world.run_until(lambda: guest.game, 5)
     assert finish_together(world, world.processes).seats == ("Ana", "Bo", "Bo 2")
 

@@ -5,43 +5,39 @@ from ipaddress import ip_address
 
 from coup_protocol.wire.lobby import Lobby, Standby
 
-_MOST_ALTERNATIVES = 3  # of one machine
+_MOST_ALTERNATIVES = 3  # of each kind, for one machine
 
 
 class AddressBook:
     """Each machine's standby address, as the host lists it or as this machine has found it.
 
     A machine may have moved, so it also has alternatives. Anybody can suggest a false one, and so
-    none takes an entry's place until the machine has proved its key there.
+    they are called beside the entry, and replace it only once the machine has spoken there.
     """
 
     def __init__(self, entries: Iterable[Standby] = ()) -> None:
         self.entries = {entry.machine: entry for entry in entries}
-        self._alternatives: dict[bytes, list[Standby]] = {}  # the next to try first
+        self._suggested: dict[bytes, list[Standby]] = {}
+        self._replaced: dict[bytes, list[Standby]] = {}  # apart, so that no suggestion evicts them
 
     def note(self, machine: bytes, address: str, port: int) -> None:
         old, new = self.entries.get(machine), Standby(machine, address, port)
         self.entries[machine] = new
         if old and old != new:
-            others = (each for each in self._alternatives.get(machine, ()) if each != new)
-            self._alternatives[machine] = [*others, old][:_MOST_ALTERNATIVES]
+            _remember(self._replaced, old)
 
     def suggest(self, standby: Standby) -> None:
-        others = self._alternatives.get(standby.machine, [])
-        if standby != self.entries.setdefault(standby.machine, standby) and standby not in others:
-            self._alternatives[standby.machine] = [standby, *others][:_MOST_ALTERNATIVES]
+        if standby != self.entries.setdefault(standby.machine, standby):
+            _remember(self._suggested, standby)
 
-    def to_call(self, machine: bytes, calls_so_far: int) -> Standby:
-        """Every other call goes to the entry, so that false suggestions only delay it."""
-        others = self._alternatives.get(machine)
-        if not (others and calls_so_far % 2):
-            return self.entries[machine]
-        others.append(others.pop(0))
-        return others[-1]
+    def alternatives(self, machine: bytes) -> list[Standby]:
+        known = (*self._suggested.get(machine, ()), *self._replaced.get(machine, ()))
+        return [each for each in dict.fromkeys(known) if each != self.entries[machine]]
 
     def keep(self, machines: set[bytes]) -> None:
         self.entries = {key: entry for key, entry in self.entries.items() if key in machines}
-        self._alternatives = {k: each for k, each in self._alternatives.items() if k in machines}
+        self._suggested = {key: each for key, each in self._suggested.items() if key in machines}
+        self._replaced = {key: each for key, each in self._replaced.items() if key in machines}
 
     def learn(self, lobby: Lobby, keep: Collection[bytes] = ()) -> None:
         """Take the host's list, whose addresses are as the host sees them.
@@ -55,6 +51,11 @@ class AddressBook:
             address = _seen_from_here(standby.address, host.address)
             if address and standby.port and standby.machine != host.machine:
                 self.suggest(Standby(standby.machine, address, standby.port))
+
+
+def _remember(lists: dict[bytes, list[Standby]], standby: Standby) -> None:
+    others = (each for each in lists.get(standby.machine, ()) if each != standby)
+    lists[standby.machine] = [standby, *others][:_MOST_ALTERNATIVES]
 
 
 def is_loopback(host: str) -> bool:

@@ -79,6 +79,7 @@ class Link:
     welcome: tuple[Welcome, float] | None = None  # from a host that this machine called, and when
     local: bool = False  # to a process of this very server
     is_probe: bool = False  # it only finds out whether the machine answers
+    is_alternative: bool = False  # to an address at which the machine has yet to say anything
     open: bool = True
     jammed_since: float | None = None  # the other end has stopped reading
     framer: Framer = field(default_factory=lambda: Framer(limits.MAX_STRANGER_FRAME))
@@ -143,8 +144,12 @@ class Links:
 
     @property
     def calls(self) -> dict[bytes, Link]:
-        """This machine's own calls, answered or not."""
-        return {link.key: link for link in self if link.dialled and not link.is_probe}
+        """This machine's own calls. Of several to one machine, one that was answered."""
+        return {link.key: link for link in sorted(self.all_calls, key=lambda x: x.established)}
+
+    @property
+    def all_calls(self) -> list[Link]:
+        return [link for link in self if link.dialled and not link.is_probe]
 
     def accept(self, address: str, *, local: bool) -> Link:
         link = self._add(False, address, 0, limits.HANDSHAKE_TIME)

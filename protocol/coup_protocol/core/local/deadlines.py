@@ -3,6 +3,7 @@
 from math import inf
 
 from coup_protocol.core.judge.referee import Referee
+from coup_protocol.core.judge.rulings import Roster
 from coup_protocol.core.scene import Absence, Countdown
 from coup_protocol.wire import limits
 
@@ -24,7 +25,7 @@ class Deadlines:
         self._step_seen_at, self._step_earliest = now, -inf
         self._mark_seen_at: dict[bytes, float] = {}  # by machine, when its grace began
         self._mark_earliest: dict[bytes, float] = {}
-        self._roster = referee.roster
+        self._on_hold: tuple[float, int] | None = None  # since when, and of how many machines
         self.observe(referee, now, -inf, live=False)
 
     @property
@@ -42,13 +43,7 @@ class Deadlines:
             self._step, self._step_seen_at, self._step_earliest = play.after, now, since
         for machine in self._mark_seen_at.keys() - missing.keys():
             del self._mark_seen_at[machine], self._mark_earliest[machine]
-        # Graces start afresh when enough are back to play: the rest could not have played either.
-        before, self._roster = self._roster, referee.roster
-        is_back = before.is_outnumbered and not referee.roster.is_outnumbered
-        if is_back and before.machines == referee.roster.machines:
-            self._mark_seen_at = dict.fromkeys(self._mark_seen_at, now)
-            if referee.start.is_witnessed:  # A 0.1.0 host lets them run on.
-                self._mark_earliest = {k: max(at, since) for k, at in self._mark_earliest.items()}
+        self._give_back_time_on_hold(referee.roster, now)
         for machine in missing.keys() - self._mark_seen_at.keys():
             # A host that calls a seat late before its time is up does not bring the drop forward.
             is_late = missing[machine].stalling
@@ -56,6 +51,28 @@ class Deadlines:
             self._mark_seen_at[machine], self._mark_earliest[machine] = now, max(since, due)
             if machine == self._me:
                 self.was_falsely_marked = live and not is_late
+
+    def _give_back_time_on_hold(self, roster: Roster, now: float) -> None:
+        """A grace does not count the time in which the host was outnumbered, and none could play.
+
+        Unless that ends with a drop: then a player has chosen to go on without all who are away.
+        """
+        if roster.is_outnumbered:
+            self._on_hold = self._on_hold or (now, len(roster.machines))
+        elif self._on_hold:
+            (since, machines), self._on_hold = self._on_hold, None
+            if machines == len(roster.machines) or not roster.went_on_alone:
+                self._extend_graces(since, now)
+
+    def note_sleep(self, since: float, now: float, *, was_host: bool) -> None:
+        """The others play on while a guest sleeps, but not while their host does."""
+        self.run_clock(False, since)
+        if was_host and not self._on_hold:
+            self._extend_graces(since, now)
+
+    def _extend_graces(self, since: float, now: float) -> None:
+        for machine, seen_at in self._mark_seen_at.items():
+            self._mark_seen_at[machine] += now - max(seen_at, since)
 
     def run_clock(self, running: bool, now: float) -> None:
         """Count the time since the last call. The clock is `running` while the table can play."""

@@ -20,7 +20,7 @@ from coup_protocol.wire.messages import Answer, Complaint, Position
 from coup_protocol.wire.problems import ProtocolError
 
 _TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
-_TIME_TO_HEAR = 1.5  # from all that are in reach, once one has been heard
+_TIME_TO_HEAR = limits.SILENCE  # from all in reach, once one is heard: a call can take that long
 MOST_COMPLAINTS = MAX_SEATS + 2  # in one status: a proof, and the sender's own
 
 

@@ -1,6 +1,5 @@
 """What the roles share, and the events that end one. `transitions` says which role comes next."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 
 from msgspec import Struct
@@ -11,7 +10,7 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import AnyFrame
 from coup_protocol.wire.frames import Request, Say, Welcome
-from coup_protocol.wire.lobby import Lobby
+from coup_protocol.wire.lobby import Lobby, Standby
 from coup_protocol.wire.problems import Problem
 
 PATIENCE = 1.0  # for a machine to answer a call, before the others plan without it
@@ -117,7 +116,8 @@ class Redial:
         self._began = node_state.now
         self._not_before: dict[bytes, float] = {}
         self._failed: set[bytes] = set()
-        self._calls_made: Counter[bytes] = Counter()  # since the last one that got through
+        self._unanswered_since: dict[bytes, float] = {}  # or since its alternatives were called
+        self._alternatives: dict[Standby, Link] = {}
 
     @property
     def answered(self) -> list[Link]:
@@ -136,26 +136,47 @@ class Redial:
             self._failed.add(link.key)
 
     def keep_calling(self, keys: Iterable[bytes]) -> None:
-        node_state, calls = self._node_state, self._links.calls
+        node_state, calls, book = (
+            self._node_state,
+            self._links.all_calls,
+            self._node_state.addresses,
+        )
         if node_state.config.is_server:
             return  # A player could otherwise have a server dial a port of that player's choice.
+        now, unanswered_since, self._unanswered_since = node_state.now, self._unanswered_since, {}
+        self._alternatives = {to: link for to, link in self._alternatives.items() if link.open}
         for key in keys:
-            if key in calls and calls[key].established:
-                del self._calls_made[key]
-            if key in (node_state.me, *calls) or node_state.election.distrusts(key):
+            if (
+                key == node_state.me
+                or key not in book.entries
+                or node_state.election.distrusts(key)
+            ):
                 continue
-            is_due = node_state.now >= self._not_before.get(key, node_state.now)
-            if is_due and key in node_state.addresses.entries:
-                standby = node_state.addresses.to_call(key, self._calls_made[key])
-                self._not_before[key] = node_state.now + self._retry
-                self._calls_made[key] += 1
-                self._links.dial(standby.address, standby.port, key, limits.SILENCE)
+            own = [call for call in calls if call.key == key]
+            is_due = now >= self._not_before.get(key, now)
+            if is_due and all(call.is_alternative for call in own):
+                self._not_before[key] = now + self._retry
+                self._dial(book.entries[key])
+            if not any(call.established for call in own):
+                self._unanswered_since[key] = unanswered_since.get(key, now)
+                if now >= self._unanswered_since[key] + PATIENCE:
+                    self._unanswered_since[key] = now
+                    self._call_alternatives(key)
+
+    def _call_alternatives(self, key: bytes) -> None:
+        for standby in self._node_state.addresses.alternatives(key):
+            if standby not in self._alternatives:
+                call = self._alternatives[standby] = self._dial(standby)
+                call.is_alternative = True
+
+    def _dial(self, standby: Standby) -> Link:
+        return self._links.dial(standby.address, standby.port, standby.machine, limits.SILENCE)
 
     def hang_up(self, but: Link | None = None) -> None:
         """On all but the machines of a witnessed game, which stay in touch while it runs."""
         game = self._node_state.witnessed_game
-        for key, link in self._links.calls.items():
-            if link is not but and not (game and key in game.referee.roster.machines):
+        for link in self._links.all_calls:
+            if link is not but and not (game and link.key in game.referee.roster.machines):
                 self._links.close(link)
 
     def find_host(self, is_wanted: Callable[[Lobby], bool] = bool) -> HostFound | None:

@@ -34,6 +34,11 @@ def cast_vote(node_state: NodeState, canvass: f.Canvass, link: Link | None = Non
     return sign(node_state.key, vote)
 
 
+def _could_host(key: bytes, node_state: NodeState, redial: Redial) -> bool:
+    can_be_called = node_state.port if key == node_state.me else redial.may_answer(key)
+    return bool(can_be_called) and key in node_state.electorate
+
+
 class Campaign:
     """Asks for votes, fetches the longest log, and appends the hand-over."""
 
@@ -160,7 +165,7 @@ class CandidatesByWaiting:
         """A vote waits, so that no machine becomes the host merely by asking first."""
         order = self._node_state.electorate
         earlier = order[: order.index(candidate)] if candidate in order else ()
-        ahead = [key for key in earlier if self._redial.may_answer(key)]
+        ahead = [key for key in earlier if _could_host(key, self._node_state, self._redial)]
         return canvass.alone or self._node_state.now >= self._began + PATIENCE * len(ahead)
 
     def may_stand(self, candidate: bytes, canvass: f.Canvass) -> bool:
@@ -216,7 +221,8 @@ class CandidatesByTerm:
         is_spent = is_overdue or node_state.election.promised > complaints.term
         first = max(node_state.term + 1, node_state.least_term + is_spent)
         terms = range(first, first + len(referee.roster.original_machines))
-        return next((t for t in terms if self._could_host(candidate_of(t, referee))), first)
+        able = (t for t in terms if _could_host(candidate_of(t, referee), node_state, self._redial))
+        return next(able, first)
 
     def is_vote_due(self, candidate: bytes, canvass: f.Canvass) -> bool:
         return self._all_have_stopped()
@@ -246,11 +252,6 @@ class CandidatesByTerm:
         is_own = candidate_of(game.complaints.term, game.referee) == node_state.me
         is_called = not node_state.links.callers.keys().isdisjoint(node_state.electorate)
         return _TIME_TO_STOP if is_own and not is_called else _TIME_TO_WIN
-
-    def _could_host(self, key: bytes) -> bool:
-        node_state = self._node_state
-        can_be_called = node_state.port if key == node_state.me else self._redial.may_answer(key)
-        return bool(can_be_called) and key in node_state.electorate
 
     def _all_have_stopped(self) -> bool:
         """Whether this log has all that anybody in reach has signed, or will, in the old term.
