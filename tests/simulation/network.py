@@ -48,6 +48,7 @@ class Network:
         self.longest_delay = 0.02
         self.lags = {}  # more delay, between a pair of processes
         self.firewalled = set()  # processes that no call gets through to
+        self.second_addresses = set()  # at which a process answers as well as at its own
         self.side = {}  # processes reach each other if they are on the same side
         self._ends, self._apart = [], set()
 
@@ -80,7 +81,7 @@ class Network:
         return [each for each in found if self._can_call(process, each, each.address)]
 
     def _can_call(self, caller, callee, address):
-        is_there = callee.address == address and not callee.is_asleep
+        is_there = address in (callee.address, *self.second_addresses) and not callee.is_asleep
         return is_there and callee not in self.firewalled and self.reaches(caller, callee)
 
     def deliver_what_waits(self):

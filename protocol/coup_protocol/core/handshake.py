@@ -31,6 +31,7 @@ def call(node_state: NodeState, link: Link, certificate: bytes) -> Handshake:
     proven = is_signed(greeting.key, "listener", transcript, greeting.proof)
     if not proven or link.key not in (b"", greeting.key):
         raise ProtocolError(Reason.NOT_PROVEN)
+    link.is_proven = True
     if link.is_probe:
         return
     link.key, confirmation, lobby = greeting.key, b"", node_state.lobby

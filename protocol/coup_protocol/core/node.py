@@ -315,9 +315,9 @@ class Node:
     def _read_frame(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
         if not allows(link.extensions, frame):
             raise ProtocolError(Reason.MALFORMED, detail="an extension that was not agreed on")
-        if link.is_alternative:
-            link.is_alternative = False
-            self._node_state.addresses.note(link.key, link.address, link.port)
+        if link.dialled and not link.has_spoken:
+            link.has_spoken = True
+            self._node_state.addresses.note_answer(link.key, link.address, link.port)
         if isinstance(frame, f.Welcome) and link.dialled and link.welcome is None:
             link.welcome = frame, self._links.now
         elif isinstance(frame, f.News) and link.welcome:
@@ -355,8 +355,7 @@ class Node:
     def _close_link(self, link: Link, problem: Problem | None, *, farewell: bool = False) -> None:
         self._links.close(link, problem if farewell else None)
         if not self.ending:
-            # Anybody can have an address of theirs called, and turn this machine away there.
-            self._role.lost(link, None if link.is_alternative else problem)
+            self._role.lost(link, problem)
             if not self._role.event:
                 self._neighbours.update(self._role)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from coup_protocol import Contact, Kind, Timers, Verdict
-from coup_protocol.core.link.addresses import AddressBook
+from coup_protocol import Contact, Kind, Problem, Reason, Timers, Verdict
 from coup_protocol.wire import frames, limits
+from coup_protocol.wire.codec import BANNER, encode, framed
 from coup_protocol.wire.lobby import Standby
 from tests.simulation.checkers import check_all
 from tests.simulation.mishaps import put_up_firewalls
@@ -213,14 +213,31 @@ def test_all_move_to_another_network_and_the_host_does_not_come(version):
     assert finish_together(world, guests).dropped == ("Ana",)
 
 
-def test_false_suggestions_evict_no_address_that_has_worked():
-    key, book = bytes(32), AddressBook()
-    for address in ("10.0.0.1", "10.6.6.6"):
-        book.note(key, address, 1)
+def test_a_stranger_who_passes_calls_on_loses_the_link_when_the_first_address_works_again():
+    world = still_table(2)
+    host, guest = world.processes
+    first = host.address
+    world.network.move(host)  # To the guest, a relay at that address would look just the same.
+    assert world.run_until(lambda: guest.node.host_address.address == host.address, 15)
     for port in range(100):
-        book.suggest(Standby(key, "10.6.6.6", port))
-    assert Standby(key, "10.0.0.1", 1) in book.alternatives(key)
-    assert len(book.alternatives(key)) < 10
+        guest.node.suggest_address(Standby(key_of(host), "10.6.6.6", port))
+    world.network.second_addresses.add(first)
+    assert world.run_until(lambda: guest.node.host_address.address == first, 8)
+    world.run_for(1)
+    assert not world.run_until(lambda: not are_together(world.processes), 20)
+
+
+def test_a_refusal_from_a_machine_that_has_proved_nothing_sends_nobody_away():
+    world = lobby_of("Bo")
+    host, guest = world.processes
+    world.network.split([host])
+    assert world.run_until(lambda: guest.node_state.links.calls and guest.node.is_looking, 6)
+    (call,) = guest.node_state.links.all_calls
+    guest.node.connected(world.now, call.id, call.address, b"")
+    farewell = encode(frames.Farewell(Problem(Reason.TABLE_CLOSED)))
+    guest.node.received(world.now, call.id, framed(BANNER) + framed(farewell))
+    guest.work()
+    assert (call.open, guest.is_up) == (False, True)
 
 
 @pytest.mark.parametrize("outage", [30 + step / 2 for step in range(16)])

@@ -5,39 +5,40 @@ from ipaddress import ip_address
 
 from coup_protocol.wire.lobby import Lobby, Standby
 
-_MOST_ALTERNATIVES = 3  # of each kind, for one machine
+_MOST_SUGGESTIONS = 3  # for one machine
 
 
 class AddressBook:
     """Each machine's standby address, as the host lists it or as this machine has found it.
 
-    A machine may have moved, so it also has alternatives. Anybody can suggest a false one, and so
-    they are called beside the entry, and replace it only once the machine has spoken there.
+    A machine may have moved, so other addresses can be suggested for it. Anybody can do that, even
+    with an address that passes calls on, so the one at which it first answered is never forgotten.
     """
 
     def __init__(self, entries: Iterable[Standby] = ()) -> None:
         self.entries = {entry.machine: entry for entry in entries}
-        self._suggested: dict[bytes, list[Standby]] = {}
-        self._replaced: dict[bytes, list[Standby]] = {}  # apart, so that no suggestion evicts them
+        self.first_answered: dict[bytes, Standby] = {}
+        self.suggested: dict[bytes, list[Standby]] = {}
 
     def note(self, machine: bytes, address: str, port: int) -> None:
-        old, new = self.entries.get(machine), Standby(machine, address, port)
-        self.entries[machine] = new
-        if old and old != new:
-            _remember(self._replaced, old)
+        old, self.entries[machine] = self.entries.get(machine), Standby(machine, address, port)
+        if old:
+            self.suggest(old)
+
+    def note_answer(self, machine: bytes, address: str, port: int) -> None:
+        """This machine has called there, and that one has spoken."""
+        self.note(machine, address, port)
+        self.first_answered.setdefault(machine, self.entries[machine])
 
     def suggest(self, standby: Standby) -> None:
         if standby != self.entries.setdefault(standby.machine, standby):
-            _remember(self._suggested, standby)
-
-    def alternatives(self, machine: bytes) -> list[Standby]:
-        known = (*self._suggested.get(machine, ()), *self._replaced.get(machine, ()))
-        return [each for each in dict.fromkeys(known) if each != self.entries[machine]]
+            others = (each for each in self.suggested.get(standby.machine, ()) if each != standby)
+            self.suggested[standby.machine] = [standby, *others][:_MOST_SUGGESTIONS]
 
     def keep(self, machines: set[bytes]) -> None:
-        self.entries = {key: entry for key, entry in self.entries.items() if key in machines}
-        self._suggested = {key: each for key, each in self._suggested.items() if key in machines}
-        self._replaced = {key: each for key, each in self._replaced.items() if key in machines}
+        for by_machine in (self.entries, self.first_answered, self.suggested):
+            for key in by_machine.keys() - machines:
+                del by_machine[key]
 
     def learn(self, lobby: Lobby, keep: Collection[bytes] = ()) -> None:
         """Take the host's list, whose addresses are as the host sees them.
@@ -51,11 +52,6 @@ class AddressBook:
             address = _seen_from_here(standby.address, host.address)
             if address and standby.port and standby.machine != host.machine:
                 self.suggest(Standby(standby.machine, address, standby.port))
-
-
-def _remember(lists: dict[bytes, list[Standby]], standby: Standby) -> None:
-    others = (each for each in lists.get(standby.machine, ()) if each != standby)
-    lists[standby.machine] = [standby, *others][:_MOST_ALTERNATIVES]
 
 
 def is_loopback(host: str) -> bool:

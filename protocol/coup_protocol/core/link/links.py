@@ -79,7 +79,8 @@ class Link:
     welcome: tuple[Welcome, float] | None = None  # from a host that this machine called, and when
     local: bool = False  # to a process of this very server
     is_probe: bool = False  # it only finds out whether the machine answers
-    is_alternative: bool = False  # to an address at which the machine has yet to say anything
+    is_proven: bool = False  # the machine that was called has proved its key
+    has_spoken: bool = False  # since the handshake
     open: bool = True
     jammed_since: float | None = None  # the other end has stopped reading
     framer: Framer = field(default_factory=lambda: Framer(limits.MAX_STRANGER_FRAME))

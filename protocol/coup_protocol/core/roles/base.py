@@ -1,6 +1,6 @@
 """What the roles share, and the events that end one. `transitions` says which role comes next."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -116,8 +116,7 @@ class Redial:
         self._began = node_state.now
         self._not_before: dict[bytes, float] = {}
         self._failed: set[bytes] = set()
-        self._unanswered_since: dict[bytes, float] = {}  # or since its alternatives were called
-        self._alternatives: dict[Standby, Link] = {}
+        self._unanswered_since: dict[bytes, float] = {}
 
     @property
     def answered(self) -> list[Link]:
@@ -136,41 +135,35 @@ class Redial:
             self._failed.add(link.key)
 
     def keep_calling(self, keys: Iterable[bytes]) -> None:
-        node_state, calls, book = (
-            self._node_state,
-            self._links.all_calls,
-            self._node_state.addresses,
-        )
+        node_state, calls, now = self._node_state, self._links.all_calls, self._node_state.now
         if node_state.config.is_server:
             return  # A player could otherwise have a server dial a port of that player's choice.
-        now, unanswered_since, self._unanswered_since = node_state.now, self._unanswered_since, {}
-        self._alternatives = {to: link for to, link in self._alternatives.items() if link.open}
         for key in keys:
-            if (
-                key == node_state.me
-                or key not in book.entries
-                or node_state.election.distrusts(key)
-            ):
-                continue
-            own = [call for call in calls if call.key == key]
+            is_known = key != node_state.me and key in node_state.addresses.entries
             is_due = now >= self._not_before.get(key, now)
-            if is_due and all(call.is_alternative for call in own):
-                self._not_before[key] = now + self._retry
-                self._dial(book.entries[key])
-            if not any(call.established for call in own):
-                self._unanswered_since[key] = unanswered_since.get(key, now)
-                if now >= self._unanswered_since[key] + PATIENCE:
-                    self._unanswered_since[key] = now
-                    self._call_alternatives(key)
+            if is_known and is_due and not node_state.election.distrusts(key):
+                own = [call for call in calls if call.key == key]
+                in_use = {(call.address, call.port) for call in own}
+                for to in dict.fromkeys(self._addresses_to_call(key, own)):
+                    if (to.address, to.port) not in in_use:
+                        self._not_before[key] = now + self._retry
+                        self._links.dial(to.address, to.port, key, limits.SILENCE)
 
-    def _call_alternatives(self, key: bytes) -> None:
-        for standby in self._node_state.addresses.alternatives(key):
-            if standby not in self._alternatives:
-                call = self._alternatives[standby] = self._dial(standby)
-                call.is_alternative = True
+    def _addresses_to_call(self, key: bytes, calls: list[Link]) -> Iterator[Standby]:
+        """All at once, so that a false address holds no true one up.
 
-    def _dial(self, standby: Standby) -> Link:
-        return self._links.dial(standby.address, standby.port, standby.machine, limits.SILENCE)
+        The first that worked is called even beside a good link, which it then replaces. Otherwise
+        a stranger who passes calls on could keep the link, and slow it until a seat is dropped.
+        """
+        book, now = self._node_state.addresses, self._node_state.now
+        if first := book.first_answered.get(key):
+            yield first
+        if any(call.established for call in calls):
+            self._unanswered_since.pop(key, None)
+        else:
+            yield book.entries[key]
+            if now >= self._unanswered_since.setdefault(key, now) + PATIENCE:
+                yield from book.suggested.get(key, ())
 
     def hang_up(self, but: Link | None = None) -> None:
         """On all but the machines of a witnessed game, which stay in touch while it runs."""

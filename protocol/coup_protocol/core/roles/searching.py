@@ -116,6 +116,8 @@ class Searching(Role):
 
     def lost(self, link: Link, problem: Problem | None) -> None:
         self._redial.note_loss(link)
+        if link.dialled and not link.is_proven:
+            return  # Anybody can have an address of theirs called, and turn this machine away.
         if (game := self.node_state.game) and problem:
             game.direct.note_contact(self.node_state.now)
         # A machine that the table has forgotten comes back as a stranger, and may be turned away.
