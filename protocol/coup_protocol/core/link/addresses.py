@@ -5,43 +5,40 @@ from ipaddress import ip_address
 
 from coup_protocol.wire.lobby import Lobby, Standby
 
-_MOST_ALTERNATIVES = 3  # of one machine
+_MOST_SUGGESTIONS = 3  # for one machine
 
 
 class AddressBook:
     """Each machine's standby address, as the host lists it or as this machine has found it.
 
-    A machine may have moved, so it also has alternatives. Anybody can suggest a false one, and so
-    none takes an entry's place until the machine has proved its key there.
+    A machine may have moved, so other addresses can be suggested for it. Anybody can do that, even
+    with an address that passes calls on, so the one at which it first answered is never forgotten.
     """
 
     def __init__(self, entries: Iterable[Standby] = ()) -> None:
         self.entries = {entry.machine: entry for entry in entries}
-        self._alternatives: dict[bytes, list[Standby]] = {}  # the next to try first
+        self.first_answered: dict[bytes, Standby] = {}
+        self.suggested: dict[bytes, list[Standby]] = {}
 
     def note(self, machine: bytes, address: str, port: int) -> None:
-        old, new = self.entries.get(machine), Standby(machine, address, port)
-        self.entries[machine] = new
-        if old and old != new:
-            others = (each for each in self._alternatives.get(machine, ()) if each != new)
-            self._alternatives[machine] = [*others, old][:_MOST_ALTERNATIVES]
+        old, self.entries[machine] = self.entries.get(machine), Standby(machine, address, port)
+        if old:
+            self.suggest(old)
+
+    def note_answer(self, machine: bytes, address: str, port: int) -> None:
+        """This machine has called there, and that one has spoken."""
+        self.note(machine, address, port)
+        self.first_answered.setdefault(machine, self.entries[machine])
 
     def suggest(self, standby: Standby) -> None:
-        others = self._alternatives.get(standby.machine, [])
-        if standby != self.entries.setdefault(standby.machine, standby) and standby not in others:
-            self._alternatives[standby.machine] = [standby, *others][:_MOST_ALTERNATIVES]
-
-    def to_call(self, machine: bytes, calls_so_far: int) -> Standby:
-        """Every other call goes to the entry, so that false suggestions only delay it."""
-        others = self._alternatives.get(machine)
-        if not (others and calls_so_far % 2):
-            return self.entries[machine]
-        others.append(others.pop(0))
-        return others[-1]
+        if standby != self.entries.setdefault(standby.machine, standby):
+            others = (each for each in self.suggested.get(standby.machine, ()) if each != standby)
+            self.suggested[standby.machine] = [standby, *others][:_MOST_SUGGESTIONS]
 
     def keep(self, machines: set[bytes]) -> None:
-        self.entries = {key: entry for key, entry in self.entries.items() if key in machines}
-        self._alternatives = {k: each for k, each in self._alternatives.items() if k in machines}
+        for by_machine in (self.entries, self.first_answered, self.suggested):
+            for key in by_machine.keys() - machines:
+                del by_machine[key]
 
     def learn(self, lobby: Lobby, keep: Collection[bytes] = ()) -> None:
         """Take the host's list, whose addresses are as the host sees them.

@@ -1,7 +1,6 @@
 """What the roles share, and the events that end one. `transitions` says which role comes next."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -11,7 +10,7 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import AnyFrame
 from coup_protocol.wire.frames import Request, Say, Welcome
-from coup_protocol.wire.lobby import Lobby
+from coup_protocol.wire.lobby import Lobby, Standby
 from coup_protocol.wire.problems import Problem
 
 PATIENCE = 1.0  # for a machine to answer a call, before the others plan without it
@@ -117,7 +116,7 @@ class Redial:
         self._began = node_state.now
         self._not_before: dict[bytes, float] = {}
         self._failed: set[bytes] = set()
-        self._calls_made: Counter[bytes] = Counter()  # since the last one that got through
+        self._unanswered_since: dict[bytes, float] = {}
 
     @property
     def answered(self) -> list[Link]:
@@ -136,26 +135,41 @@ class Redial:
             self._failed.add(link.key)
 
     def keep_calling(self, keys: Iterable[bytes]) -> None:
-        node_state, calls = self._node_state, self._links.calls
+        node_state, calls, now = self._node_state, self._links.all_calls, self._node_state.now
         if node_state.config.is_server:
             return  # A player could otherwise have a server dial a port of that player's choice.
         for key in keys:
-            if key in calls and calls[key].established:
-                del self._calls_made[key]
-            if key in (node_state.me, *calls) or node_state.election.distrusts(key):
-                continue
-            is_due = node_state.now >= self._not_before.get(key, node_state.now)
-            if is_due and key in node_state.addresses.entries:
-                standby = node_state.addresses.to_call(key, self._calls_made[key])
-                self._not_before[key] = node_state.now + self._retry
-                self._calls_made[key] += 1
-                self._links.dial(standby.address, standby.port, key, limits.SILENCE)
+            is_known = key != node_state.me and key in node_state.addresses.entries
+            is_due = now >= self._not_before.get(key, now)
+            if is_known and is_due and not node_state.election.distrusts(key):
+                own = [call for call in calls if call.key == key]
+                in_use = {(call.address, call.port) for call in own}
+                for to in dict.fromkeys(self._addresses_to_call(key, own)):
+                    if (to.address, to.port) not in in_use:
+                        self._not_before[key] = now + self._retry
+                        self._links.dial(to.address, to.port, key, limits.SILENCE)
+
+    def _addresses_to_call(self, key: bytes, calls: list[Link]) -> Iterator[Standby]:
+        """All at once, so that a false address holds no true one up.
+
+        The first that worked is called even beside a good link, which it then replaces. Otherwise
+        a stranger who passes calls on could keep the link, and slow it until a seat is dropped.
+        """
+        book, now = self._node_state.addresses, self._node_state.now
+        if first := book.first_answered.get(key):
+            yield first
+        if any(call.established for call in calls):
+            self._unanswered_since.pop(key, None)
+        else:
+            yield book.entries[key]
+            if now >= self._unanswered_since.setdefault(key, now) + PATIENCE:
+                yield from book.suggested.get(key, ())
 
     def hang_up(self, but: Link | None = None) -> None:
         """On all but the machines of a witnessed game, which stay in touch while it runs."""
         game = self._node_state.witnessed_game
-        for key, link in self._links.calls.items():
-            if link is not but and not (game and key in game.referee.roster.machines):
+        for link in self._links.all_calls:
+            if link is not but and not (game and link.key in game.referee.roster.machines):
                 self._links.close(link)
 
     def find_host(self, is_wanted: Callable[[Lobby], bool] = bool) -> HostFound | None:
