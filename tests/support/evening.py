@@ -13,6 +13,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from coup_protocol.net.storage.held_files import patiently
 from tests.support.terminal import PATIENCE, program, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -126,7 +127,7 @@ class Evening:
     def hold_at(self, turn):
         draft = self._gate.with_name("draft")
         draft.write_text(str(turn))
-        draft.replace(self._gate)
+        patiently(lambda: draft.replace(self._gate))  # The bots keep reading it.
 
     def play_to(self, turn):
         """Let the bots play until that turn, in which nobody has yet lost a card."""
@@ -134,7 +135,7 @@ class Evening:
         wait_until(self._gate.with_name(f"reached-{turn}").exists, self._transcript)
 
     def play_on(self):
-        self._gate.unlink()
+        patiently(self._gate.unlink)
 
     def heir_among(self, *bots):
         return wait_until(lambda: next((b for b in bots if b.is_heir), None), self._transcript)
