@@ -48,7 +48,8 @@ def guarded_output() -> Iterator[None]:
         finally:
             click.echo(nl=False)  # flushes
     except OutputError as error:
-        if error.errno != errno.EPIPE:  # `head` has all that it wanted.
+        # `head` has all that it wanted. Windows calls that an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL):
             _failure(error).show()
         sys.exit(1)
     finally:

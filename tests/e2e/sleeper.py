@@ -7,6 +7,8 @@ import os
 import signal
 import time
 
+from tests.support.patching import patch
+
 _monotonic, _slept = time.monotonic, 0.0
 
 
@@ -18,7 +20,7 @@ def _sleep(*_):
 
 
 if __name__ == "__main__":
-    time.monotonic = lambda: _monotonic() - _slept
+    patch(time, "monotonic", lambda: _monotonic() - _slept)
     signal.signal(signal.SIGUSR1, _sleep)
 
     from coup_tui.cli import main

@@ -59,7 +59,8 @@ def test_a_network_is_told_only_of_the_address_that_works_on_it():
         lan.start(1, "coup", "host", "--headless").stdout.readline()
         heard = lan.run(2, "python", "-c", _ASK, lan.address(2))
         assert (heard.stdout.splitlines(), heard.stderr) == ([lan.address(1)] * 3, "")
-        assert len(json.loads(lan.run(1, "coup", "tables", "--json", "--wait", 5).stdout)) == 1
+        (table,) = json.loads(lan.run(1, "coup", "tables", "--json", "--wait", 5).stdout)
+        assert table["address"] == lan.address(1)
 
 
 def test_with_link_local_addresses_only_the_lobby_and_the_doctor_give_a_way_in(tmp_path):

@@ -14,9 +14,9 @@ import time
 from pathlib import Path
 
 import pyte
-import pytest
 
-termios = pytest.importorskip("termios", reason="pseudo-terminals need a POSIX system")
+if sys.platform != "win32":  # There, `os.openpty` is missing too, which skips the test.
+    import termios
 
 PATIENCE = 90.0  # seconds; only a failing test waits this long
 ENTER, ESCAPE, TAB = "\r", "\x1b", "\t"

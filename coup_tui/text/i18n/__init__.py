@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from coup_protocol.wire.problems import SENTENCES, Problem
+from coup_protocol.wire.problems import Problem
 
 LANGUAGES = ("en", "fr")
 
@@ -81,7 +81,7 @@ def N_(text: str) -> str:
 
 
 def problem_text(problem: Problem) -> str:
-    sentence = _(SENTENCES[problem.reason])
+    sentence = _(problem.template)
     return sentence.format(name=problem.name, detail=_(problem.detail)).strip()
 
 

@@ -134,7 +134,7 @@ async def _resume_if_awaited(profile: Profile, seat: SavedSeat, discovery: bool)
     finally:
         if not is_awaited:
             await session.suspend()
-    if not is_awaited and time.time() - seat.saved_at > _RECENT:
+    if not (is_awaited or (session.scene.game and time.time() - seat.saved_at < _RECENT)):
         profile.folder.forget(seat)
     return session if is_awaited else None
 

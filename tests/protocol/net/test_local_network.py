@@ -10,7 +10,7 @@ import pytest
 from coup_protocol import Reason, net
 from coup_protocol.net.transport import tcp
 from coup_protocol.wire.problems import MACOS, Problem
-from coup_tui.text.i18n import _, set_language
+from coup_tui.text.i18n import problem_text, set_language
 from tests.support.sessions import refusal
 
 DENIED = {
@@ -64,4 +64,4 @@ async def test_any_other_failure_is_put_down_to_the_address(call, but):
 
 def test_the_advice_has_its_french():
     set_language("fr")
-    assert "Réseau local" in _(Problem(Reason.UNREACHABLE, MACOS).template)
+    assert "Réseau local" in problem_text(Problem(Reason.UNREACHABLE, MACOS))

@@ -115,6 +115,7 @@ class _Follower:
     def __init__(self, bind: str, on_answers: Callable[[list[_Answer]], None]) -> None:
         self._on_answers = on_answers
         self._services: dict[str, _Service] = {}
+        self._ranks: dict[str, int] = {}  # of this machine's own addresses
         self._multicast = Multicast(bind, self._browse)
 
     async def close(self) -> None:
@@ -124,6 +125,8 @@ class _Follower:
     async def _browse(self, mdns: AsyncZeroconf, own: list[Interface]) -> None:
         from zeroconf import DNSQuestionType, ServiceStateChange
         from zeroconf.asyncio import AsyncServiceBrowser
+
+        self._ranks = {each.host: rank for rank, each in enumerate(own)}
 
         def hear(
             zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
@@ -178,7 +181,9 @@ class _Follower:
                     await service.updated.wait()
 
     def _publish(self) -> None:
-        self._on_answers([each.answer for each in self._services.values() if each.answer])
+        answers = (each.answer for each in self._services.values() if each.answer)
+        # A table on this very machine answers on each adapter. The best for friends comes first.
+        self._on_answers(sorted(answers, key=lambda each: self._ranks.get(each.address.host, 0)))
 
 
 class Browser(_Follower):

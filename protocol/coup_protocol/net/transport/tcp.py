@@ -5,12 +5,14 @@ import errno
 import platform
 import socket
 import sys
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from ipaddress import ip_address
 from time import monotonic
 from typing import Any
 
 from coup_protocol.net.address import Address
+from coup_protocol.net.discovery.interfaces import interfaces
 from coup_protocol.net.transport.base import Stream, Transport
 from coup_protocol.net.transport.rival_listeners import has_rival
 from coup_protocol.wire.problems import MACOS, ProtocolError, Reason
@@ -34,7 +36,7 @@ class TcpTransport(Transport):
         except socket.gaierror:
             choices = await loop.getaddrinfo(*address, type=socket.SOCK_STREAM)
         in_the_way = ""
-        for family, *_, name in choices:
+        for family, name in _with_zones(choices):
             started = monotonic()
             try:
                 with ExitStack() as unless_connected:
@@ -73,6 +75,15 @@ class TcpTransport(Transport):
                 asyncio.get_running_loop().remove_reader(self._socket)
             self._socket.close()
             self._socket = None
+
+
+def _with_zones(choices: Sequence[tuple[Any, ...]]) -> Iterator[tuple[int, Any]]:
+    """A link-local IPv6 address that names no adapter is tried on each."""
+    for family, *_, name in choices:
+        if family == socket.AF_INET6 and not name[3] and ip_address(name[0]).is_link_local:
+            yield from ((family, (*name[:3], e.index)) for e in interfaces() if e.needs_scope)
+        else:
+            yield family, name
 
 
 def _looks_denied_by_macos(error: OSError, host: str, seconds: float) -> bool:
