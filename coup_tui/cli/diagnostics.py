@@ -13,9 +13,9 @@ from typing import Literal
 
 from coup_protocol import ProtocolError
 from coup_protocol.net import Address
-from coup_protocol.net.discovery.interfaces import Interface, interfaces, worth_telling
 from coup_protocol.net.discovery.multicast import is_turned_off
 from coup_protocol.net.greeting import greet
+from coup_protocol.net.interfaces import Interface, interfaces, worth_telling
 from coup_protocol.net.ports import is_taken
 from coup_protocol.wire.frames import Greeting
 from coup_protocol.wire.limits import DEFAULT_PORT, USUAL_PORTS

@@ -96,7 +96,7 @@ class Backend:
         """The commands that bring a friend to this table, the best first."""
         if session.address is None:
             return []
-        from coup_protocol.net.discovery.interfaces import own_addresses
+        from coup_protocol.net.interfaces import own_addresses
         from coup_protocol.net.ports import is_taken
 
         host, port = session.address.host, session.address.port

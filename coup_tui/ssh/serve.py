@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from coup_protocol import Problem, net
 from coup_protocol.net import Session, TableOptions
-from coup_protocol.net.discovery.interfaces import serving
+from coup_protocol.net.interfaces import serving
 from coup_protocol.net.table_pool import OpenTables, TablePool
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextvars import Context
 from pathlib import Path
 
-from coup_protocol.net.discovery.interfaces import own_addresses
+from coup_protocol.net.interfaces import own_addresses
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.text import _
 from coup_tui.text.i18n import locale_language, new_viewer, set_language

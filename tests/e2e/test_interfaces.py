@@ -6,7 +6,7 @@ from ipaddress import ip_address, ip_network
 
 import pytest
 
-from coup_protocol.net.discovery.interfaces import Interface
+from coup_protocol.net.interfaces import Interface
 from tests.support.evening import Evening
 from tests.support.lan import Lan
 from tests.support.terminal import wait_until
@@ -76,7 +76,7 @@ def test_with_link_local_addresses_only_the_lobby_and_the_doctor_give_a_way_in(t
         bo = evening.start("Bo", ["coup", "join", "fe80::1", "--plain"])
         bo.wait_for("A friend types: coup join fe80::1\n")
         wait_until(lambda: "coup join fe80::1\n" in lan.run(3, "coup", "tables").stdout)
-        ana.type("leave\nleave")
+        ana.process.stdin.close()  # which leaves the table
         bo.wait_for("A friend types: coup join fe80::2\n")
 
 

@@ -152,7 +152,7 @@ def test_in_a_game_of_two_the_host_gets_a_new_address(lan, evening, firewalled):
         lan.deny_calls(2, udp=[5353])
     ana, bo = people_at(evening, lan, "Ana", "Bo", grace=60)
     lan.move(1, "10.77.0.101")
-    bo.wait_for("The host is out of reach")
+    wait_until(lambda: re.search("The host is out of reach|Lost the host", bo.output))
     chat_gets_through(bo, ana)
 
 

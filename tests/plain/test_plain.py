@@ -302,6 +302,15 @@ async def test_a_hold_and_its_end_are_told(friends):
         assert "Cy is back." in await ana.hears("^The game goes on")
 
 
+async def test_a_hold_is_told_while_a_question_is_open_too(friends):
+    async with playing(partial(joining.host, options=TableOptions(start_at=2))) as ana:
+        await ana.hears(r"Leave\.")
+        cy = await friends.join(ana.app.table_flow.session.address)
+        await ana.hears(r"^5\. Ambassador")
+        await cy.suspend()
+        await ana.hears("^Half the table or more is out of reach")
+
+
 async def test_the_end_of_input_reads_out_no_more_menus():
     async with playing() as ana:
         await ana.asks("1", "^A game of")

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from coup_protocol.core.link.addresses import is_loopback
 from coup_protocol.net.address import Address
-from coup_protocol.net.discovery.interfaces import serving
+from coup_protocol.net.interfaces import serving
 from coup_protocol.net.transport import tls
 from coup_protocol.net.transport.base import Transport
 from coup_protocol.net.transport.tcp import listening_socket

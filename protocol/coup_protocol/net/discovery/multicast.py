@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from coup_protocol.net.discovery.interfaces import Interface, by_adapter, serving
+from coup_protocol.net.interfaces import Interface, by_adapter, serving
 
 if TYPE_CHECKING:
     from zeroconf.asyncio import AsyncZeroconf

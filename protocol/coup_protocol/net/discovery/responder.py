@@ -6,7 +6,7 @@ from typing import Any
 
 import zeroconf.asyncio
 
-from coup_protocol.net.discovery.interfaces import Interface
+from coup_protocol.net.interfaces import Interface
 
 
 class Responder(zeroconf.Zeroconf):

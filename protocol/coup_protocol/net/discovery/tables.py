@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import Struct
 
 from coup_protocol.net.address import Address
-from coup_protocol.net.discovery.interfaces import Interface
 from coup_protocol.net.discovery.multicast import Multicast
 from coup_protocol.net.greeting import greet
+from coup_protocol.net.interfaces import Interface
 from coup_protocol.wire.frames import Greeting
 from coup_protocol.wire.limits import PROTOCOL_VERSION
 from coup_protocol.wire.lobby import Standby, TableCard

@@ -12,7 +12,7 @@ from time import monotonic
 from typing import Any
 
 from coup_protocol.net.address import Address
-from coup_protocol.net.discovery.interfaces import interfaces
+from coup_protocol.net.interfaces import interfaces
 from coup_protocol.net.transport.base import Stream, Transport
 from coup_protocol.net.transport.rival_listeners import has_rival
 from coup_protocol.wire.problems import MACOS, ProtocolError, Reason
