@@ -33,6 +33,7 @@ def command(port: int, as_json: bool) -> None:
     """
     import asyncio
     import json
+    import shutil
     from dataclasses import asdict
 
     from coup_tui.cli.diagnostics import examine
@@ -42,10 +43,11 @@ def command(port: int, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps([asdict(finding) for finding in findings]))
     else:
+        width = max(min(shutil.get_terminal_size((100, 0)).columns, 100), 40) - 1
         for finding in findings:
             level = click.style(f"{finding.level:8}", fg=_COLOURS[finding.level])
-            text = click.wrap_text(finding.text, 99, " " * 19, " " * 19).lstrip()
+            text = click.wrap_text(finding.text, width, " " * 19, " " * 19).lstrip()
             click.echo(f"{level} {finding.topic:9} {text}")
         if not failed:
-            click.echo(f"\n{click.wrap_text(_BEYOND, 99)}")
+            click.echo(f"\n{click.wrap_text(_BEYOND, width)}")
     raise SystemExit(failed)

@@ -12,7 +12,6 @@ import click
 from coup_protocol import Problem, ProtocolError, Reason, net
 from coup_protocol.core.state.lobby_rules import is_spent
 from coup_tui.cli.options import failure
-from coup_tui.client.lobby import hand_over_warning
 from coup_tui.client.notices import LOST_CONTACT, LOST_RACES
 
 _GONE = (Reason.TABLE_CLOSED, Reason.TABLE_LOST)
@@ -114,7 +113,7 @@ def _lines(session: net.Session) -> list[str]:
         lines.append(LOST_CONTACT[scene.contact].log_line)
     elif scene.hosting and scene.lobby.term:
         lines.append(f"this machine is the host now, {_where(session)}")
-    if hand_over_warning(scene):
+    if not scene.can_hand_over:
         lines.append("no guest can be reached to take over as host: run coup doctor on one")
     if game := scene.game:
         names, title = [player.name for player in game.players], f"game {game.id[:4].hex()}"

@@ -28,12 +28,12 @@ async def play(front: FrontEnd, options: TableOptions) -> Problem | None:
 
 
 async def host(front: FrontEnd, options: TableOptions) -> Problem | None:
-    options = _titled(front, options)
-    saved = next((s for s in front.backend.saved_seats() if _is_of(s, front, options)), None)
-    text = _("Your game at this table is unfinished, and the others may be waiting for you.")
-    if saved and await front.confirm(saved.title, text, _("Resume"), _("New table")):
-        return await resume(front, saved)
-    session = await front.backend.host(front.settings.name, options)
+    if saved := next(filter(_may_be_awaited, front.backend.saved_seats()), None):
+        text = _("Your game at “{title}” is unfinished, and the others may be waiting for you.")
+        question = _("Open a new table?"), text.format(title=saved.title)
+        if not await front.confirm(*question, _("New table"), _("Resume")):
+            return await resume(front, saved)
+    session = await front.backend.host(front.settings.name, _titled(front, options))
     return await front.attend(TableFlow(session))
 
 
@@ -102,9 +102,8 @@ def _fault_in(address: str) -> str | None:
     return None
 
 
-def _is_of(saved: SavedSeat, front: FrontEnd, options: TableOptions) -> bool:
-    is_same = (saved.name, saved.title) == (front.settings.name, options.title)
-    return is_same and not saved.solo and time.time() - saved.saved_at < MAX_TIMER
+def _may_be_awaited(saved: SavedSeat) -> bool:
+    return not saved.solo and time.time() - saved.saved_at < MAX_TIMER
 
 
 def _titled(front: FrontEnd, options: TableOptions) -> TableOptions:

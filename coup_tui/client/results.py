@@ -70,7 +70,7 @@ class Results:
             last = history.moments[-1].state.winner
             assert last is not None
             verdict = wording.last_one_left(self._names[last], last == history.seat)
-        if history.seat is not None and self._names[history.seat] in report.dropped:
+        elif history.seat is not None and self._names[history.seat] in report.dropped:
             verdict += say(" " + _(DROPPED.you), "danger")
         if report.winner is None or not report.is_fair:
             return Outcome(say(_("No winner"), "muted"), verdict)

@@ -52,6 +52,7 @@ def test_going_on_without_the_others_is_offered_on_ones_own_turn_too():
     table = OpenTable.of(SEATS)
     table.change(contact=Contact.SEARCHING, may_go_on=True)
     controller = following(table)
+    assert "your seat is lost by now" in text_of(controller.prompt.text)
     controller.choose(controller.topic, Reply.GO_ON)
     assert table.calls == [("go_on",)]
     table.change(contact=Contact.TOGETHER, may_go_on=False)

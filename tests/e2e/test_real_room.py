@@ -82,7 +82,7 @@ def test_the_doctors_advice_is_enough_even_on_one_guest(lan, evening, opened, ho
         lan.deny_calls(machine, **(ports if machine in (1, *opened) else {}))
     host = evening.host("--start-at", 3, "--games", 1, "--grace", 3, where=EVERYWHERE)
     bots = bots_at(evening, lan, host, "Ana", "Bo", "Cy")
-    assert "is a guest, and listens on port 7717" in lan.run(4, "coup", "doctor").stdout
+    assert "is a guest, and listens on port 7717" in lan.run(4, "coup", "doctor", "--json").stdout
     host.process.send_signal(how)
     assert evening.heir_among(*bots).machine in opened
     evening.play_on()

@@ -96,6 +96,8 @@ def stepped_away(context: PromptContext, scene: Scene, game: GameScene) -> Promp
 def out_of_reach(context: PromptContext, scene: Scene, game: GameScene) -> Prompt:
     words = LOST_CONTACT.get(scene.contact, LOST_CONTACT[Contact.OUTNUMBERED])
     title, text = _(words.title), _(words.advice)
+    if scene.may_go_on and scene.contact is Contact.SEARCHING:
+        text = _("Check your network. If the others have played on, your seat is lost by now.")
     gone = context.some_of(tuple(game.absences))
     told = joined([gone and fill(_("Out of reach: {names}."), names=gone), say(text)], say(" "))
     if not scene.may_go_on:
