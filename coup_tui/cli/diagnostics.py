@@ -168,12 +168,14 @@ def firewall(port: int) -> Finding:
     """The advice is for guests too: one that nobody can call cannot take over from the host."""
     others = f"TCP ports {DEFAULT_PORT} to {USUAL_PORTS[-1]}"
     if port == DEFAULT_PORT:
-        more = f"That is for a guest too, or it cannot take over. Several copies on one machine need {others}."
+        more = "That is for a guest too, or it cannot take over."
+        more += f" Several copies on one machine need {others}."
     else:
         more = f"To take over from a host, a guest needs {others}."
     for command, sign, name, remedy in _FIREWALLS.get(sys.platform, ()):
         if re.search(sign, _output(command)):
-            text = f"{name} is on, and may be in the way. Unless you have already, {remedy.format(port=port)}. {more}"
+            advice = f"Unless you have already, {remedy.format(port=port)}."
+            text = f"{name} is on, and may be in the way. {advice} {more}"
             return Finding("firewall", "note", text)
     unseen = "Some show only to an administrator: if you have one"
     text = f"None was found. {unseen}, {_ALLOW_BOTH.format(port=port)}. {more}"

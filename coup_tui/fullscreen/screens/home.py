@@ -89,6 +89,8 @@ class TablesScreen(MenuScreen[None]):
         rows = [self._row(number, table) for number, table in enumerate(self._tables, start=1)]
         advice = say(_("When a friend hosts one, it appears here by itself."), "muted")
         empty: list[Line] = [(), say(_("No table yet.")), (), advice]
+        if self.app.backend.allows_addresses:
+            empty.append(say(_("If not, run coup doctor on both machines."), "muted"))
         self.menu("tables").show(Page(_("Tables nearby"), rows, () if rows else empty))
 
     def _row(self, number: int, table: "FoundTable") -> Row:
