@@ -86,6 +86,9 @@ def closed_lid(world, random):
     world.run_for(seconds)
     awake = [process for process in players if process is not victim]
     is_back = world.run_until(lambda: _are_together(awake), TIME_TO_RECOVER)
+    if not is_back and sleeper.seated is None:
+        # A table turns away a host with no seat that it has dropped. That one stops after a grace.
+        is_back = world.run_until(lambda: not sleeper.is_up, TIMERS.grace)
     return require(is_back, "a machine that wakes catches up", sleeper)
 
 
