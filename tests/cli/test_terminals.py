@@ -34,7 +34,8 @@ def test_nor_does_noise_in_a_game():
     with Terminal(["coup", "play", "--think", "3600"]) as terminal:
         terminal.wait_for("Court")
         terminal.send(sent, "\x1b[201~")
-        terminal.press_until("\x03", lambda text: "Quit Coup?" in text)
+        # Not Ctrl+C: it overtakes the noise, which could then answer its question.
+        terminal.press_until("\x1b[27ut12345\r", lambda text: "12345" in text)
 
 
 _CRASHES = """

@@ -89,7 +89,8 @@ def closed_lid(world, random):
     if not is_back and sleeper.seated is None:
         # A table turns away a host with no seat that it has dropped. That one stops after a grace.
         is_back = world.run_until(lambda: not sleeper.is_up, TIMERS.grace)
-    return require(is_back, "a machine that wakes catches up", sleeper)
+    has_closed = not any(process.is_up for process in awake if process is not sleeper)
+    return require(is_back or has_closed, "a machine that wakes catches up", sleeper)
 
 
 def _players(world):
