@@ -35,7 +35,7 @@ def test_nor_does_noise_in_a_game():
         terminal.wait_for("Court")
         terminal.send(sent, "\x1b[201~")
         # Not Ctrl+C: it overtakes the noise, which could then answer its question.
-        terminal.press_until("\x1b[27ut12345\r", lambda text: "12345" in text)
+        terminal.press_until("f", lambda text: "Why this deal is fair" in text)
 
 
 _CRASHES = """
@@ -178,7 +178,7 @@ def test_fg_redraws_after_a_sigstop_too(shell):
     os.killpg(shell.foreground_job, signal.SIGSTOP)
     shell.wait_for("Stopped")
     answer(shell, "fg\r", HOME.encode())
-    answer(shell, "o", SETTINGS.encode())
+    shell.press_until("o", lambda text: SETTINGS in text)  # Taking the terminal back drops keys.
 
 
 async def test_in_the_background_a_table_stays_open_and_a_kill_ends_it(shell, friends):

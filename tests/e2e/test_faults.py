@@ -76,8 +76,9 @@ def test_a_table_that_loses_its_host_before_the_game_is_found_again(tmp_path):
         heir = evening.heir_among(*bots)
 
         (table,) = wait_until(lambda: json.loads(lan.run(5, "coup", "tables", "--json").stdout))
-        assert (table["name"], f"{table['address']}:{table['port']}") == ("Friday", heir.address)
-        assert evening.outcome(*bots, evening.bot("Cy", heir.address))["verdict"] == "fair"
+        address = f"{table['address']}:{table['port']}"
+        assert (table["name"], address) == ("Friday", f"{lan.address(heir.machine)}:7717")
+        assert evening.outcome(*bots, evening.bot("Cy", address))["verdict"] == "fair"
 
 
 def test_the_hosts_cable_is_pulled(tmp_path):

@@ -11,7 +11,7 @@ from textual import events
 
 from coup_engine import Rules
 from coup_protocol import ProtocolError, Reason, Timers, net
-from coup_protocol.net.discovery import interfaces
+from coup_protocol.net import interfaces
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend, join_command

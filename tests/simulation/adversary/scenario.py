@@ -36,6 +36,7 @@ def run(seed, moves=None, table=None, version=None):
     cheats = random.sample(NAMES[1:seats], size - has_host) + [NAMES[0]] * has_host
 
     world = World(seed, old_copies=random.sample(NAMES[:seats], 2 - version))
+    world.has_discovery = False  # as on a VPN: the promise must not depend on it
     us = Coalition(world, random)
     leaks = promise.Leaks(us)
     world.watch_sending = lambda *sent: (world.wiretap.hear(*sent), leaks.hear(*sent))
