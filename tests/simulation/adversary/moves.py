@@ -118,6 +118,8 @@ def give_false_addresses(us):
         nowhere = tuple(replace(each, address="10.9.9.9") for each in lobby.standbys)
         us.withhold(us.honest, frames.News)
         for victim in us.honest:
+            for other in us.honest:  # An open link would tell them each other's address again.
+                us.world.network.reset(victim, to=other)
             us.send(host, victim, frames.News(replace(lobby, standbys=nowhere)))
         us.world.run_for(us.world.network.longest_delay)
         for victim in us.honest:
