@@ -13,8 +13,10 @@ PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(IS_RECENT) && echo $$ea
 play: .venv/.game
 	@$(BIN)/coup
 
+# More workers than cores, as many tests wait for other processes. Those start sooner with bytecode.
+CORES = $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 test: .venv/.dev
-	$(BIN)/pytest -q -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q --dist worksteal -n $$(($(CORES) + 2))
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
