@@ -8,7 +8,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 CANDIDATES := python3 python3.15 python3.14 python3.13 python3.12 python3.11
 PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 
-.PHONY: play test lint workflow windows bench fuzz screenshots lock clean
+.PHONY: play test lint workflow relay windows bench fuzz screenshots lock clean
 
 play: .venv/.game
 	@$(BIN)/coup
@@ -27,6 +27,9 @@ lint: .venv/.dev
 
 workflow: .venv/actionlint/bin/actionlint
 	$<
+
+# The real iroh-relay, which the tests then use in place of their stand-in. It needs Rust.
+relay: .venv/iroh-relay/bin/iroh-relay
 
 # What depends most on the system, on Windows' Python under wine. For all: make windows ONLY=tests
 ON_WINDOWS := tests/e2e/test_own_network.py tests/e2e/test_plain.py tests/e2e/test_verify.py \
@@ -70,6 +73,10 @@ clean:
 	@command -v micromamba >/dev/null || { echo "Installing actionlint needs micromamba." >&2; exit 1; }
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/actionlint" \
 		--override-channels --channel conda-forge actionlint
+
+.venv/iroh-relay/bin/iroh-relay: | .venv/.created
+	@command -v cargo >/dev/null || { echo "Building iroh-relay needs Rust's cargo." >&2; exit 1; }
+	cargo install iroh-relay@1.2.0 --features server --locked --root .venv/iroh-relay
 
 .venv/.game: .venv/.created pyproject.toml $(LOCK)
 	@echo "Installing the game into .venv..."

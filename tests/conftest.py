@@ -3,14 +3,15 @@ import pytest
 from coup_tui.text.i18n import new_viewer
 from tests.support.friends import Friends
 
-pytest_plugins = ["tests.support.other_systems"]
+pytest_plugins = ["tests.support.other_systems", "tests.support.online"]
 
 
 @pytest.fixture(autouse=True)
 def private_machine(tmp_path, monkeypatch):
-    """No test touches the user's own files, or announces or browses on the real network."""
+    """No test touches the user's own files, or announces, browses or calls on the real network."""
     monkeypatch.setenv("COUP_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("COUP_NO_DISCOVERY", "1")
+    monkeypatch.setenv("COUP_NO_INTERNET", "1")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.setenv("TERM", "xterm")  # A dumb terminal would choose the plain mode.
     for name in ("LANGUAGE", "NO_COLOR"):
