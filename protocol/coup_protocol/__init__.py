@@ -13,6 +13,7 @@ from coup_protocol.core.scene import (
     Scene,
     Verdict,
 )
+from coup_protocol.wire.internet import Route, RouteKind
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Standby, TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
@@ -34,6 +35,8 @@ __all__ = [
     "ProtocolError",
     "Reason",
     "Report",
+    "Route",
+    "RouteKind",
     "Scene",
     "Standby",
     "TableCard",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from coup_engine.moves import Move
 from coup_protocol.core import handshake, scene_builder
-from coup_protocol.core.config import NodeConfig
+from coup_protocol.core.config import NodeConfig, Online
 from coup_protocol.core.effects import Effect
 from coup_protocol.core.host import requests
 from coup_protocol.core.judge.referee import HostFoul
@@ -33,8 +33,10 @@ from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
 from coup_protocol.wire.extensions import AnyFrame, allows
+from coup_protocol.wire.internet import RouteKind
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, TableCard, Timers
 from coup_protocol.wire.messages import Chat
+from coup_protocol.wire.places import is_endpoint
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
@@ -89,6 +91,7 @@ class Node:
         """
         node_state = NodeState.restored(config, now, saved)
         node_state.address, node_state.port = listens_at
+        node_state.go_online(is_asked=True)
         if known:
             node_state.addresses.note(known.machine, known.address, known.port)
         return cls(node_state, Searching(node_state))
@@ -114,9 +117,17 @@ class Node:
 
     @property
     def host_address(self) -> Standby | None:
-        """Where this machine called the host, unless it is the host itself."""
-        lobby, addresses = self._node_state.lobby, self._node_state.addresses.entries
-        return addresses.get(lobby.host) if lobby and not self.is_hosting else None
+        """Where this machine called the host, unless it is the host itself, or that was by key."""
+        lobby, link = self._node_state.lobby, self._role.host_link
+        if lobby is None or self.is_hosting or (link and is_endpoint(link.address)):
+            return None
+        return self._node_state.addresses.entries.get(lobby.host)
+
+    @property
+    def online(self) -> Online | None:
+        """None for as long as this machine is to send nothing beyond the LAN."""
+        lobby = self._node_state.lobby
+        return self._node_state.endpoints.online(lobby.table) if lobby else None
 
     @property
     def card(self) -> TableCard:
@@ -145,6 +156,22 @@ class Node:
     def listening(self, address: str, port: int) -> None:
         """From now on, other machines can call this one there."""
         self._node_state.address, self._node_state.port = address, port
+
+    def open_to_internet(self, relays: tuple[str, ...]) -> None:
+        """For the host, once its endpoints can be reached."""
+        node_state = self._node_state
+        node_state.endpoints.relays = relays
+        node_state.endpoints.secret = self.config.entropy(16)
+        node_state.go_online(is_asked=True)
+
+    def reachable_at(self, addresses: tuple[str, ...]) -> None:
+        """This machine's public UDP addresses, which matter where there is no relay."""
+        self._node_state.endpoints.own_addresses = addresses
+
+    def routed(self, link_id: int, route: RouteKind, udp_address: str) -> None:
+        """Which way a link over the internet goes just now."""
+        if link := self._links.get(link_id):
+            link.route, link.udp_address = route, udp_address
 
     def suggest_address(self, standby: Standby) -> None:
         """One of the table's machines may have moved there. It need not be true."""

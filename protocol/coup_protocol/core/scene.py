@@ -9,6 +9,7 @@ from coup_engine.cards import Cards
 from coup_engine.events import Event
 from coup_engine.state import State
 from coup_engine.view import View
+from coup_protocol.wire.internet import Route
 from coup_protocol.wire.limits import GAME_VERSION
 from coup_protocol.wire.lobby import Lobby, Member, Player, Timers
 from coup_protocol.wire.problems import Problem
@@ -140,6 +141,9 @@ class Scene(Struct, frozen=True):
     ended: bool = False  # this machine is no longer at the table
     problem: Problem | None = None  # why, unless it left of its own accord
     can_hand_over: bool = True  # False if the host has found that no other machine can be called
+    relays: tuple[str, ...] | None = None  # None unless the table is open to the internet
+    invite: str = ""  # empty unless it is, and its present host can be reached from there
+    routes: Mapping[bytes, Route] = {}  # of the guests at such a table, by machine
 
     @property
     def owns_lobby(self) -> bool:

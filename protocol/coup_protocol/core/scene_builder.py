@@ -1,6 +1,7 @@
 """The one place where what a machine knows becomes what its screen and its bots may see."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from coup_protocol.core.scene import Absence, Fairness, GameScene, Scene
 from coup_protocol.core.state.lobby_rules import grant
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire.frames import StepAway
+from coup_protocol.wire.invite import Invite
 from coup_protocol.wire.lobby import Kind
 
 STAND_IN = "normal"  # plays for somebody who has stepped away
@@ -48,6 +50,9 @@ def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene
         ended=ending is not None,
         problem=ending.problem if ending else None,
         can_hand_over=role.can_hand_over,
+        relays=node_state.endpoints.relays,
+        invite=_as_word(node_state.endpoints.invite_to(lobby.host)),
+        routes=node_state.endpoints.routes,
     )
 
 
@@ -59,6 +64,11 @@ def bot_questions(node_state: NodeState, game: Replica) -> Iterator[BotQuestion]
             assert view.question
             events = game.seats.seat_view(seat).events
             yield BotQuestion(game.id, seat, view.question.number, name, level, view, events)
+
+
+@lru_cache(maxsize=1)
+def _as_word(invite: Invite | None) -> str:
+    return str(invite or "")
 
 
 def _level(node_state: NodeState, game: Replica, seat: int) -> str | None:

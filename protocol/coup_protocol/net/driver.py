@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from functools import partial
 from typing import Any, cast
 
 from coup_protocol.core import effects as fx
@@ -12,6 +11,7 @@ from coup_protocol.core.node import Node
 from coup_protocol.net import ports
 from coup_protocol.net.address import Address
 from coup_protocol.net.clock import clock
+from coup_protocol.net.options import Stage
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, tls
 from coup_protocol.net.transport.base import Stream, Transport, dial_errors
@@ -20,6 +20,7 @@ from coup_protocol.wire.problems import Problem, ProtocolError
 
 _SLOW_HANDSHAKE = 1.0  # A stranger that is slower than this may be cut off to make room.
 _TICK = 0.25
+_TICKS_A_SURVEY = 4  # between two looks at which way the links go
 _SLICE = 0.01  # Work for longer than this is followed by a pause, in which a screen can paint.
 _PAUSE = 0.001
 
@@ -103,7 +104,8 @@ class Driver:
         self._callers = Callers(lambda caller: self._spawn(self._serve(caller)))
         self._accepting: list[asyncio.Task[None]] = []
         self._next_work: asyncio.Handle | None = None
-        self._ticker = self._loop.call_later(_TICK, self._tick)
+        self._ticks, self._ticker = 0, self._loop.call_later(_TICK, self._tick)
+        transports.internet.secret_key = node.config.endpoint_secret
         for transport in transports.all:
             if transport.address:
                 self._accept_from(transport)
@@ -135,6 +137,11 @@ class Driver:
 
     def _tick(self) -> None:
         self._ticker = self._loop.call_later(_TICK, self._tick)
+        self._ticks += 1
+        if not self._ticks % _TICKS_A_SURVEY:
+            self.node.reachable_at(self._transports.internet.public_addresses)
+            for connection in self.connections.values():
+                connection.report_path()
         self.node.tick(clock.now())
         self.wake()
 
@@ -146,6 +153,7 @@ class Driver:
             self._carry_out()
         if busy:
             self._next_work = self._loop.call_later(_PAUSE, self._work)
+        self._transports.internet.follow(self.node.online)
         self._on_change()
 
     def _carry_out(self) -> None:
@@ -172,6 +180,7 @@ class Driver:
 
         def opened(stream: Stream, certificate: bytes) -> int:
             self._dials.pop(dial.link, None)
+            self._transports.on_progress(Stage.SEAT)
             if stream.own_host and not transport.address:
                 self._listen_as_standby(transport, stream.own_host)
             self.node.connected(clock.now(), dial.link, stream.origin, certificate)
@@ -179,7 +188,7 @@ class Driver:
 
         try:
             with dial_errors(address):
-                await tls.dial(transport, address, lambda s: Connection(self, partial(opened, s)))
+                await tls.dial(transport, address, lambda s: Connection(self, s, opened))
         except ProtocolError as error:
             self.dial_failure = error.problem
             self.node.closed(clock.now(), dial.link)
@@ -195,13 +204,13 @@ class Driver:
         self._accepting.append(self._spawn(self._callers.accept_from(transport)))
 
     async def _serve(self, caller: Caller) -> None:
-        def opened(certificate: bytes) -> int:
-            origin, is_private = caller.stream.origin, caller.transport.is_private
+        def opened(stream: Stream, certificate: bytes) -> int:
+            origin, is_private = stream.origin, caller.transport.is_private
             link_id = self.node.accepted(clock.now(), origin, certificate, is_private)
             caller.is_stranger = lambda: not self.node.is_established(link_id)
             return link_id
 
-        connection = Connection(self, opened)
+        connection = Connection(self, caller.stream, opened)
         if await tls.answer(caller.transport, caller.stream, connection):
             try:
                 await asyncio.shield(connection.closed)
@@ -218,11 +227,13 @@ class Driver:
 class Connection(asyncio.Protocol):
     """One stream, as a link. `opened` takes the listener's fingerprint, and gives the link's id."""
 
-    def __init__(self, driver: Driver, opened: Callable[[bytes], int]) -> None:
+    def __init__(
+        self, driver: Driver, stream: Stream, opened: Callable[[Stream, bytes], int]
+    ) -> None:
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
         self._driver, self._node, self._opened = driver, driver.node, opened
-        self._link = 0
+        self._stream, self._link = stream, 0
         self._closing = False
 
     def send(self, data: bytes) -> None:
@@ -246,10 +257,15 @@ class Connection(asyncio.Protocol):
         if not self.closed.done():
             self._transport.abort()
 
+    def report_path(self) -> None:
+        if self._stream.path and (path := self._stream.path()):
+            self._node.routed(self._link, *path)
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._transport.set_write_buffer_limits(high=limits.MAX_FRAME)
-        self._link = self._opened(tls.listener_fingerprint(transport))
+        self._link = self._opened(self._stream, tls.listener_fingerprint(transport))
+        self.report_path()
         self._driver.connections[self._link] = self
         if not self._node.is_open(self._link):
             self.abort()  # The node gave up on it while it was connecting.

@@ -18,6 +18,7 @@ from coup_protocol.wire.problems import ProtocolError, Reason
 async def greet(address: Address, seconds: float) -> Greeting:
     """How the machine at this address greets a stranger. Nothing in it is proven."""
     transport, reader = Transports().to(address), asyncio.StreamReader()
+    seconds = max(seconds, limits.HANDSHAKE_TIME) if address.is_invite else seconds
     with dial_errors(address):
         async with aclosing(transport), asyncio.timeout(seconds):
             writer = await tls.dial(transport, address, lambda _: StreamReaderProtocol(reader))
@@ -30,13 +31,13 @@ async def greet(address: Address, seconds: float) -> Greeting:
                 frames = []
             finally:
                 writer.abort()
-    check_banner(frames[0] if frames else b"", str(address))
+    check_banner(frames[0] if frames else b"", "the invite" if address.is_invite else str(address))
     try:
         greeting = decode(frames[1], Greeting | Farewell) if frames[1:] else None
     except ProtocolError:
-        raise ProtocolError(Reason.NOT_A_TABLE, detail=str(address)) from None
+        raise address.error(Reason.NOT_A_TABLE) from None
     if not isinstance(greeting, Greeting):
-        raise ProtocolError(Reason.NOT_HOSTING)
+        raise address.error(Reason.NOT_HOSTING)
     return greeting
 
 
@@ -44,5 +45,5 @@ async def ask_table(address: Address, timeout: float = 2.0) -> TableCard:  # noq
     """The table that is hosted at this address. Raises ProtocolError if there is none."""
     card = (await greet(address, timeout)).card
     if card is None:
-        raise ProtocolError(Reason.NOT_HOSTING)
+        raise address.error(Reason.NOT_HOSTING)
     return card

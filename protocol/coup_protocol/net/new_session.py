@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -16,15 +17,16 @@ from coup_protocol.net import ports
 from coup_protocol.net.address import Address, bare_host
 from coup_protocol.net.clock import clock
 from coup_protocol.net.greeting import greet
-from coup_protocol.net.options import Profile, TableOptions
+from coup_protocol.net.options import Profile, Stage, TableOptions
 from coup_protocol.net.session import Session
 from coup_protocol.net.storage.folder import SavedSeat
 from coup_protocol.net.storage.store import Store
-from coup_protocol.net.transport import Transports, tls
+from coup_protocol.net.transport import Transports, internet, tls
 from coup_protocol.net.transport.base import Transport
 from coup_protocol.net.transport.local import LOCAL, Connect
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Greeting
+from coup_protocol.wire.invite import Invite, find_invite
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, Wish
 from coup_protocol.wire.problems import ProtocolError, Reason
 from coup_protocol.wire.text import clean
@@ -66,15 +68,20 @@ async def join(
     passphrase: str = "",
     discovery: bool = True,
     entropy: Entropy = os.urandom,
+    *,
+    on_progress: Callable[[Stage], None] | None = None,
 ) -> Session:
     """Take a seat, or take back the one saved under this name. Raises ProtocolError."""
+    config = replace(_config(profile, entropy, watch, passphrase), is_invited=address.is_invite)
+    if address.is_invite and config.lan_only:
+        raise ProtocolError(internet.obstacle() or Reason.INTERNET_OFF)
     if not watch and (saved := await _find_seat(profile, address)):
         seat, answering = saved
         with suppress(ProtocolError):  # Another copy of the app was quicker.
             return _resume(profile, seat, discovery, None, entropy, answering)
-    node = Node.join(_config(profile, entropy, watch, passphrase), clock.now(), *address)
+    node = Node.join(config, clock.now(), *address)
     session = Session(node, Store(profile.folder), Transports(), profile.think, discovery)
-    await session.let_in(address)
+    await session.let_in(address, on_progress)
     return session
 
 
@@ -89,7 +96,8 @@ async def join_through(
 
     `connect` gives a socket whose other end goes to `Session.admit`. Nothing else is ever called.
     """
-    config = replace(_config(profile, entropy, watch, passphrase), calls_first_host_only=True)
+    config = _config(replace(profile, lan_only=True), entropy, watch, passphrase)
+    config = replace(config, calls_first_host_only=True)
     node = Node.join(config, clock.now(), *LOCAL)
     session = Session(node, Store(profile.folder), Transports(connect), profile.think)
     await session.let_in(LOCAL)
@@ -134,7 +142,7 @@ async def _resume_if_awaited(profile: Profile, seat: SavedSeat, discovery: bool)
     finally:
         if not is_awaited:
             await session.suspend()
-    if not (is_awaited or (session.scene.game and time.time() - seat.saved_at < _RECENT)):
+    if not (is_awaited or (session.scene.game and _is_recent(seat))):
         profile.folder.forget(seat)
     return session if is_awaited else None
 
@@ -148,6 +156,7 @@ def _resume(
     answering: Standby | None = None,
 ) -> Session:
     config, store = _config(profile, entropy), Store(profile.folder)
+    config = replace(config, lan_only=True) if connect else config
     game, transports = store.reopen(saved.path), Transports(connect)
     if game.place.port:
         ports.listen_on_usual(transports.tcp, game.place.address, game.place.port)
@@ -175,6 +184,7 @@ def _config(
         own_level=level,
         given_passphrase=clean(passphrase, limits.MAX_PASSPHRASE),
         server_passphrase=clean(house.passphrase, limits.MAX_PASSPHRASE) if house else None,
+        lan_only=bool(profile.lan_only or house or internet.obstacle()),
     )
 
 
@@ -210,6 +220,11 @@ async def _find_seat(profile: Profile, address: Address) -> tuple[SavedSeat, Sta
     seats = [s for s in profile.folder.saved_seats() if s.name.casefold() == name and not s.solo]
     if not seats:
         return None
+    if invite := find_invite(address.host) if address.is_invite else None:
+        # Its host need not answer: the table may have gone on without it.
+        return next(
+            ((s, None) for s in seats if _is_recent(s) and _is_for(invite, profile, s)), None
+        )
     try:
         greeting = await greet(address, limits.SILENCE)
     except ProtocolError as error:
@@ -217,12 +232,23 @@ async def _find_seat(profile: Profile, address: Address) -> tuple[SavedSeat, Sta
             return None
         # That host may have gone, and the table on without it.
         seat = seats[0]
-        is_recent = time.time() - seat.saved_at < _RECENT
-        if is_recent and (address in seat.addresses or await _is_still_played(seat)):
+        if _is_recent(seat) and (address in seat.addresses or await _is_still_played(seat)):
             return seat, None
         return None
     answering = Standby(greeting.key, *address)
     return next(((seat, answering) for seat in seats if seat.table == greeting.table), None)
+
+
+def _is_recent(seat: SavedSeat) -> bool:
+    return time.time() - seat.saved_at < _RECENT
+
+
+def _is_for(invite: Invite, profile: Profile, seat: SavedSeat) -> bool:
+    """A new invite keeps its host, and a new host keeps the secret."""
+    with suppress(ProtocolError), closing(Store(profile.folder)) as store:
+        if known := store.reopen(seat.path).place.internet:
+            return invite.secret == known.secret or invite.key in (e.key for e in known.endpoints)
+    return False
 
 
 async def _is_still_played(seat: SavedSeat) -> bool:

@@ -1,10 +1,19 @@
 """Who sits down, and at what kind of table."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from coup_engine.rules import Rules
 from coup_protocol.net.storage.folder import Folder
 from coup_protocol.wire.lobby import Kind, Timers
+
+
+class Stage(StrEnum):
+    """What a join is trying just now."""
+
+    RELAY = auto()  # to reach a relay that the invite names
+    HOST = auto()  # to reach the host
+    SEAT = auto()  # to be let in
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Profile:
     level: str = "normal"  # the policy of a bot
     think: float | None = None  # the pause of this machine's bots; None: as a person would
     house: House | None = None
+    lan_only: bool = False  # never go online, even at a table that is open to the internet
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,11 +15,15 @@ from coup_protocol.net.bot_seats import BotSeats
 from coup_protocol.net.clock import clock
 from coup_protocol.net.discovery.presence import Presence
 from coup_protocol.net.driver import Driver
+from coup_protocol.net.options import Stage
 from coup_protocol.net.storage.store import Store
-from coup_protocol.net.transport import Transports
+from coup_protocol.net.transport import Transports, internet
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
+from coup_protocol.wire.internet import NewInvite
+from coup_protocol.wire.invite import parse_relay
 from coup_protocol.wire.lobby import TableCard, Timers
+from coup_protocol.wire.places import DEFAULT_RELAYS
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
 
@@ -49,6 +53,7 @@ class Session:
         self._changed, self._heard = asyncio.Event(), asyncio.Event()
         self._presence = Presence(node) if discovery else None
         self._closing: asyncio.Task[None] | None = None
+        self._opening = asyncio.Lock()
         store.warn = self._notify
         self._driver = Driver(node, store, transports, self._refresh, self._notify)
         self._bots = BotSeats(node, think, self._driver.wake, self._notify)
@@ -67,9 +72,10 @@ class Session:
 
     @property
     def address(self) -> Address | None:
-        """Where the host listens, as this machine knows it. None if solo or `join_through`."""
+        """Where the host listens, as this machine knows it. None if it has no IP address."""
         if (host := self._node.host_address) is None:
-            return self._transports.tcp.address
+            is_own = self.scene.lobby.host == self._node.config.key.public
+            return self._transports.tcp.address if is_own else None
         return None if self._node.config.calls_first_host_only else Address(host.address, host.port)
 
     @property
@@ -154,6 +160,35 @@ class Session:
         """When `scene.may_go_on`: go on without those who are out of reach."""
         self._ask(f.GoOn())
 
+    async def open_to_internet(self, relays: Sequence[str] = DEFAULT_RELAYS) -> str:
+        """On the host: let in whoever holds the invite, which is returned and is in every scene.
+
+        With no relays, this machine needs a public address, IPv6 or UPnP. It raises ProtocolError
+        within ten seconds, and then the table is as it was. An open table keeps its relays.
+        """
+        node, urls = self._node, tuple(dict.fromkeys(map(parse_relay, relays)))
+        if len(urls) > limits.MAX_RELAYS:
+            raise ProtocolError(Reason.TOO_MANY_RELAYS, detail=str(limits.MAX_RELAYS))
+        if node.config.lan_only:
+            raise ProtocolError(internet.obstacle() or Reason.INTERNET_OFF)
+        async with self._opening:
+            self._check_hosting()
+            if self.scene.relays is None:
+                transport, tcp = self._transports.internet, self._transports.tcp.address
+                urls = await transport.go_online(urls, tcp.port if tcp else 0, self._check_hosting)
+                node.reachable_at(transport.public_addresses)
+                node.open_to_internet(urls)
+                transport.follow(node.online)
+                self._driver.wake()
+                self._refresh()
+        if not self.scene.invite:
+            raise ProtocolError(Reason.NOT_REACHABLE)
+        return self.scene.invite
+
+    def replace_invite(self) -> None:
+        """Owner, or the host: make a new invite. The old one stops working, and all stay seated."""
+        self._ask(NewInvite())
+
     def admit(self, line: socket.socket) -> None:
         """Serve a connected socket whose other end `join_through` has. The session closes it.
 
@@ -171,14 +206,22 @@ class Session:
         self._node.suspend()
         await self._close()
 
-    async def let_in(self, address: Address) -> None:
+    async def let_in(
+        self, address: Address, on_progress: Callable[[Stage], None] | None = None
+    ) -> None:
         """Wait until the table has let this machine in, or raise ProtocolError with why not."""
+        silent = self._transports.on_progress
+        self._transports.on_progress = on_progress or silent
         try:
+            if not address.is_invite:
+                self._transports.on_progress(Stage.HOST)
             while self._scene is None and not self._node.ending:
                 await self._changed.wait()
         except asyncio.CancelledError:
             await self.leave()
             raise
+        finally:
+            self._transports.on_progress = silent
         if self._scene is None:
             await self._close()
             ending = self._node.ending
@@ -186,15 +229,19 @@ class Session:
             problem = problem or Problem(Reason.UNREACHABLE)
             if problem.reason is Reason.MALFORMED:
                 problem = Problem(Reason.NOT_A_TABLE)
-            names_address = problem.reason in (Reason.UNREACHABLE, Reason.NOT_A_TABLE)
-            detail = str(address) if names_address else problem.detail
-            raise ProtocolError(problem.reason, problem.name, detail)
+            if problem.reason in (Reason.UNREACHABLE, Reason.NOT_A_TABLE, Reason.NOT_HOSTING):
+                raise address.error(problem.reason, problem.name)
+            raise ProtocolError(problem.reason, problem.name, problem.detail)
 
     async def wait_for_contact(self, seconds: float) -> bool:
         """After `resume`: whether another machine of the table is heard from in that time."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._heard.wait(), seconds)
         return self._heard.is_set()
+
+    def _check_hosting(self) -> None:
+        if self.is_solo or not self._node.is_hosting:
+            raise ProtocolError(Reason.NOT_HOSTING)
 
     def _ask(self, request: f.Request) -> None:
         self._node.ask(clock.now(), request)
@@ -220,7 +267,7 @@ class Session:
         listeners = [on_notice for _, on_notice in self._subscribers if on_notice]
         for on_notice in listeners:  # Later: one that fails must not cost the core an effect.
             asyncio.get_running_loop().call_soon(on_notice, problem)
-        if not listeners and problem.reason is Reason.CANNOT_SAVE:
+        if not listeners and problem.reason in (Reason.CANNOT_SAVE, Reason.GOING_ONLINE):
             self._undelivered.append(problem)
 
     def _update_presence(self) -> None:

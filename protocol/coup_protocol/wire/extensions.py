@@ -4,13 +4,17 @@ A machine that knows of extensions says so with a mark in its nonce. If both sid
 an `Offer` at the end of the handshake, and the link carries the frames of the extensions in both.
 """
 
+from typing import get_args
+
 from coup_protocol.wire.frames import Frame
+from coup_protocol.wire.internet import Echo, Internet, NewInvite, Reachable, Routes
 from coup_protocol.wire.messages import Position
 from coup_protocol.wire.shapes import Count, Key, Tagged
 
 GAME_2 = "game-2"  # games of version 2, and the frames that their machines need
 STANDBY_CHECK = "standby-check"
-KNOWN = frozenset({GAME_2, STANDBY_CHECK})
+INTERNET = "internet"
+KNOWN = frozenset({GAME_2, STANDBY_CHECK, INTERNET})
 
 NONCE_MARK = b"coup/ext"
 """Ends a nonce. Both sides sign the nonces, so nobody in between can take it off."""
@@ -50,13 +54,15 @@ class CanHandOver(Tagged, frozen=True, tag="canhandover"):
     possible: bool
 
 
-AnyFrame = Frame | Status | Testify | OldCopies | CanHandOver
+_InternetFrame = Internet | Reachable | NewInvite | Routes | Echo
+AnyFrame = Frame | Status | Testify | OldCopies | CanHandOver | _InternetFrame
 
 _NEEDS: dict[type, str] = {
     Status: GAME_2,
     Testify: GAME_2,
     OldCopies: GAME_2,
     CanHandOver: STANDBY_CHECK,
+    **dict.fromkeys(get_args(_InternetFrame), INTERNET),
 }
 
 

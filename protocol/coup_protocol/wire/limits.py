@@ -23,6 +23,7 @@ MAX_NAME = 16
 MAX_TITLE = 40
 MAX_CHAT = 200
 MAX_PASSPHRASE = 100
+MAX_INVITE = 120
 
 # Crowds
 MAX_SPECTATORS = 64
@@ -30,6 +31,8 @@ MAX_CONNECTIONS = 256
 MAX_CONNECTIONS_FROM_ONE_ADDRESS = 96
 MAX_STRANGERS = 64  # connections that have not been admitted yet
 MAX_STRANGERS_FROM_ONE_ADDRESS = 32
+MAX_WITHOUT_TICKET = 256  # callers from the internet that have yet to show one
+MAX_RELAYS = 4  # of one table; or UDP addresses of one endpoint
 
 # Rates, as (a second, in a burst)
 MESSAGE_RATE = (200.0, 1000)

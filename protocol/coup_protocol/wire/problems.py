@@ -31,6 +31,22 @@ class Reason(StrEnum):
     NOT_HOSTING = auto()
     SEAT_IN_USE = auto()
     SEAT_UNREADABLE = auto()
+    # The internet
+    INVITE_CUT = auto()
+    INVITE_MISTYPED = auto()
+    INVITE_TOO_NEW = auto()
+    INVITE_REPLACED = auto()
+    INVITE_OUTDATED = auto()
+    NO_DIRECT_ROUTE = auto()
+    NO_NETWORK = auto()
+    NO_RELAY = auto()
+    NOT_REACHABLE = auto()
+    BAD_RELAY = auto()
+    RELAY_TOO_LONG = auto()
+    TOO_MANY_RELAYS = auto()
+    NO_IROH = auto()
+    INTERNET_OFF = auto()
+    GOING_ONLINE = auto()
     # A message that is refused
     MALFORMED = auto()
     TOO_FAST = auto()
@@ -116,6 +132,32 @@ SENTENCES = {
     "use the address that the lobby shows.",
     Reason.SEAT_IN_USE: "That seat is being played in another window: go back to it.",
     Reason.SEAT_UNREADABLE: "The saved seat cannot be read: join the table anew.",
+    Reason.INVITE_CUT: "Part of that invite is missing: copy all of it, from “coup” to its end.",
+    Reason.INVITE_MISTYPED: "That invite has a mistake in it: copy and paste it, "
+    "or check each character.",
+    Reason.INVITE_TOO_NEW: "That invite comes from a newer version of Coup: upgrade yours.",
+    Reason.INVITE_REPLACED: "The table is open, but that invite has been replaced: "
+    "ask a player for the new one.",
+    Reason.INVITE_OUTDATED: "No table answers that invite: it has closed, is offline, or has a "
+    "new host. Ask a player for the invite that the lobby shows now.",
+    Reason.NO_DIRECT_ROUTE: "That invite names no relay, and its host does not answer: the table "
+    "has closed, or a firewall is in the way. Ask for a new invite, with a relay.",
+    Reason.NO_NETWORK: "This machine is on no network: connect it, and try again.",
+    Reason.NO_RELAY: "No relay answers ({detail}): check that this machine is on the internet. "
+    "If it is, the host can choose another with --relay.",
+    Reason.NOT_REACHABLE: "With no relay, nobody could reach this machine: it has no public "
+    "address, and its router maps no port. Use a relay, turn on UPnP, or let a friend host.",
+    Reason.BAD_RELAY: "“{detail}” is not a relay's URL: write it like https://relay.example.org "
+    "or http://203.0.113.5:3340.",
+    Reason.RELAY_TOO_LONG: "{detail} does not fit into an invite: give the relay a name of 30 "
+    "characters or fewer, or use its IP address.",
+    Reason.TOO_MANY_RELAYS: "A table can use {detail} relays at most.",
+    Reason.NO_IROH: "Invites need the iroh library, which this system lacks: join by address over "
+    "a VPN or a forwarded port, or by ssh if the host offers it.",
+    Reason.INTERNET_OFF: "This copy is set to stay off the internet: turn off the setting "
+    "lan_only, and unset COUP_NO_INTERNET.",
+    Reason.GOING_ONLINE: "This table is open to the internet, so your machine now goes online "
+    "too, to stay in touch with all its players.",
     Reason.MALFORMED: "A message could not be read ({detail}).",
     Reason.TOO_FAST: "That was too much at once: slow down a little.",
     Reason.NOT_OWNER: "Only the table's owner can do that.",

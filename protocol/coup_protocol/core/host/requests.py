@@ -6,6 +6,7 @@ from coup_engine.bots import LEVELS, NAMES, YARDSTICKS
 from coup_protocol.core.state import lobby_rules as lobbies
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import frames as f
+from coup_protocol.wire.internet import NewInvite
 from coup_protocol.wire.lobby import Lobby, Member
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -14,6 +15,10 @@ def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
     """The lobby after a member's request. Raises ProtocolError with the reason to refuse it."""
     lobby = node_state.joined_lobby
     member = lobby.member_at(asker)
+    is_owner = member is not None and member == lobby.owner
+    if isinstance(request, NewInvite) and (is_owner or asker == node_state.me):
+        node_state.endpoints.secret = node_state.config.entropy(16)
+        return lobby
     if member is None:
         raise ProtocolError(Reason.NOT_OWNER)
     if isinstance(request, f.Ready | f.StepAway | f.Sit):
@@ -21,7 +26,7 @@ def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
         if game and game.referee.start.seats_of(asker) and not isinstance(request, f.StepAway):
             raise ProtocolError(Reason.NOT_NOW)
         return lobbies.grant(lobby, member, request)
-    if member != lobby.owner:
+    if not is_owner:
         raise ProtocolError(Reason.NOT_OWNER)
     if lobby.playing:
         raise ProtocolError(Reason.NOT_NOW)

@@ -28,7 +28,7 @@ class StandbyCheck:
         for link in [link for link in self._calls if not link.open]:
             self._answers[self._calls.pop(link)] = link.established
         self._answers = {key: value for key, value in self._answers.items() if key in standbys}
-        if not guests or any(self._answers.values()):
+        if not guests or any(self._answers.values()) or node_state.endpoints.has_invited(guests):
             return True
         if node_state.now >= self._not_before:
             self._not_before = node_state.now + _RETRY

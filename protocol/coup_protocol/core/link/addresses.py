@@ -1,9 +1,10 @@
-"""Where the other machines of a table can be called."""
+"""Where the other machines of a table can be called by IP address."""
 
 from collections.abc import Collection, Iterable
 from ipaddress import ip_address
 
 from coup_protocol.wire.lobby import Lobby, Standby
+from coup_protocol.wire.places import is_endpoint
 
 _MOST_SUGGESTIONS = 3  # for one machine
 
@@ -21,6 +22,8 @@ class AddressBook:
         self.suggested: dict[bytes, list[Standby]] = {}
 
     def note(self, machine: bytes, address: str, port: int) -> None:
+        if is_endpoint(address):
+            return
         old, self.entries[machine] = self.entries.get(machine), Standby(machine, address, port)
         if old:
             self.suggest(old)
@@ -28,9 +31,12 @@ class AddressBook:
     def note_answer(self, machine: bytes, address: str, port: int) -> None:
         """This machine has called there, and that one has spoken."""
         self.note(machine, address, port)
-        self.first_answered.setdefault(machine, self.entries[machine])
+        if not is_endpoint(address):
+            self.first_answered.setdefault(machine, self.entries[machine])
 
     def suggest(self, standby: Standby) -> None:
+        if is_endpoint(standby.address):
+            return
         if standby != self.entries.setdefault(standby.machine, standby):
             others = (each for each in self.suggested.get(standby.machine, ()) if each != standby)
             self.suggested[standby.machine] = [standby, *others][:_MOST_SUGGESTIONS]

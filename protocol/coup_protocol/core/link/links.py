@@ -11,6 +11,7 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.codec import Framer, encode, framed
 from coup_protocol.wire.extensions import Status, allows
 from coup_protocol.wire.frames import Farewell, Join, Welcome
+from coup_protocol.wire.internet import RouteKind
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.shapes import Tagged
 
@@ -78,6 +79,8 @@ class Link:
     status: Status | None = None  # the latest from the other end
     welcome: tuple[Welcome, float] | None = None  # from a host that this machine called, and when
     local: bool = False  # to a process of this very server
+    route: RouteKind = RouteKind.LAN
+    udp_address: str = ""  # of the other end, while a link over the internet is direct
     is_probe: bool = False  # it only finds out whether the machine answers
     is_proven: bool = False  # the machine that was called has proved its key
     has_spoken: bool = False  # since the handshake

@@ -122,12 +122,17 @@ class Redial:
     def answered(self) -> list[Link]:
         return [link for link in self._links.calls.values() if link.established]
 
+    @property
+    def patience(self) -> float:
+        """A call takes four round trips, which over the internet can be more than a second."""
+        return 2 * PATIENCE if self._node_state.endpoints.is_online else PATIENCE
+
     def may_answer(self, key: bytes) -> bool:
         """Whether that machine has answered, or the first call to it has only just been made."""
         call = self._links.calls.get(key)
         if call is None or self._node_state.election.distrusts(key):
             return False
-        is_new = key not in self._failed and self._links.now < self._began + PATIENCE
+        is_new = key not in self._failed and self._links.now < self._began + self.patience
         return call.established or is_new
 
     def note_loss(self, link: Link) -> None:
@@ -139,9 +144,14 @@ class Redial:
         if node_state.config.is_server:
             return  # A player could otherwise have a server dial a port of that player's choice.
         for key in keys:
-            is_known = key != node_state.me and key in node_state.addresses.entries
+            is_known = key in node_state.addresses.entries or node_state.endpoints.address_of(key)
             is_due = now >= self._not_before.get(key, now)
-            if is_known and is_due and not node_state.election.distrusts(key):
+            if (
+                is_known
+                and is_due
+                and key != node_state.me
+                and not node_state.election.distrusts(key)
+            ):
                 own = [call for call in calls if call.key == key]
                 in_use = {(call.address, call.port) for call in own}
                 for to in dict.fromkeys(self._addresses_to_call(key, own)):
@@ -150,7 +160,7 @@ class Redial:
                         self._links.dial(to.address, to.port, key, limits.SILENCE)
 
     def _addresses_to_call(self, key: bytes, calls: list[Link]) -> Iterator[Standby]:
-        """All at once, so that a false address holds no true one up.
+        """Soon all at once, so that a false address holds no true one up. The LAN is tried first.
 
         The first that worked is called even beside a good link, which it then replaces. Otherwise
         a stranger who passes calls on could keep the link, and slow it until a seat is dropped.
@@ -160,10 +170,13 @@ class Redial:
             yield first
         if any(call.established for call in calls):
             self._unanswered_since.pop(key, None)
-        else:
-            yield book.entries[key]
-            if now >= self._unanswered_since.setdefault(key, now) + PATIENCE:
-                yield from book.suggested.get(key, ())
+            return
+        if on_lan := book.entries.get(key):
+            yield on_lan
+        if not on_lan or now >= self._unanswered_since.setdefault(key, now) + PATIENCE:
+            yield from book.suggested.get(key, ())
+            if endpoint := self._node_state.endpoints.address_of(key):
+                yield Standby(key, endpoint, 0)
 
     def hang_up(self, but: Link | None = None) -> None:
         """On all but the machines of a witnessed game, which stay in touch while it runs."""

@@ -35,8 +35,8 @@ def cast_vote(node_state: NodeState, canvass: f.Canvass, link: Link | None = Non
 
 
 def _could_host(key: bytes, node_state: NodeState, redial: Redial) -> bool:
-    can_be_called = node_state.port if key == node_state.me else redial.may_answer(key)
-    return bool(can_be_called) and key in node_state.electorate
+    can_be_called = node_state.can_be_called if key == node_state.me else redial.may_answer(key)
+    return can_be_called and key in node_state.electorate
 
 
 class Campaign:
@@ -161,9 +161,15 @@ class CandidatesByWaiting:
         self._highest_term = 0
         self._voted_at: dict[bytes, float] = {}  # by candidate
 
+    @property
+    def _order(self) -> list[bytes]:
+        """Of succession, with those first whom all can reach."""
+        node_state = self._node_state
+        return sorted(node_state.electorate, key=lambda key: not node_state.is_reached_by_all(key))
+
     def is_vote_due(self, candidate: bytes, canvass: f.Canvass) -> bool:
         """A vote waits, so that no machine becomes the host merely by asking first."""
-        order = self._node_state.electorate
+        order = self._order
         earlier = order[: order.index(candidate)] if candidate in order else ()
         ahead = [key for key in earlier if _could_host(key, self._node_state, self._redial)]
         return canvass.alone or self._node_state.now >= self._began + PATIENCE * len(ahead)
@@ -181,7 +187,7 @@ class CandidatesByWaiting:
             self._highest_term = max(self._highest_term, term)
 
     def stand_if_due(self, *, alone: bool) -> Campaign | None:
-        node_state, me, order = self._node_state, self._node_state.me, self._node_state.electorate
+        node_state, me, order = self._node_state, self._node_state.me, self._order
         election, callers = node_state.election, node_state.links.callers
         here = [k for k in order if k == me or (k in callers and not election.distrusts(k))]
         if me not in here or not (alone or is_majority(here, order)):
@@ -190,7 +196,10 @@ class CandidatesByWaiting:
         if self._able_since is None:
             self._able_since = node_state.now
         expected = set(order) - self._known_to_be_away()
-        wait = STAGGER * here.index(me) + (0 if expected <= set(here) else PATIENCE)
+        # An old copy knows nothing of that order. If it stood first, it would shut out the invited.
+        has_rival = node_state.is_reached_by_all(me) and node_state.old_copies.intersection(here)
+        must_hurry = has_rival and node_state.endpoints.has_invited(order)
+        wait = STAGGER * here.index(me) + (0 if expected <= set(here) or must_hurry else PATIENCE)
         if node_state.now < max(self._able_since, self._not_before) + wait:
             return None
         voters = [callers[key] for key in here if key != me]
@@ -220,9 +229,13 @@ class CandidatesByTerm:
         is_overdue = node_state.now > complaints.since + self._time_to_win
         is_spent = is_overdue or node_state.election.promised > complaints.term
         first = max(node_state.term + 1, node_state.least_term + is_spent)
-        terms = range(first, first + len(referee.roster.original_machines))
-        able = (t for t in terms if _could_host(candidate_of(t, referee), node_state, self._redial))
-        return next(able, first)
+        size = len(referee.roster.original_machines)
+        candidates = {term: candidate_of(term, referee) for term in range(first, first + size)}
+        able = [t for t, key in candidates.items() if _could_host(key, node_state, self._redial)]
+        # One whom all can reach goes first, but only once, or it could stall in every term.
+        in_first_round = (term for term in able if term < referee.start.term + size)
+        best = (t for t in in_first_round if node_state.is_reached_by_all(candidates[t]))
+        return next(best, able[0] if able else first)
 
     def is_vote_due(self, candidate: bytes, canvass: f.Canvass) -> bool:
         return self._all_have_stopped()

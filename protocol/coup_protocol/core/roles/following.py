@@ -15,8 +15,10 @@ from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2, AnyFrame, CanHandOver, OldCopies, Testify
+from coup_protocol.wire.internet import Echo, Endpoint, Internet, Reachable, Routes
 from coup_protocol.wire.lobby import Lobby
 from coup_protocol.wire.messages import Submitted, Witness
+from coup_protocol.wire.places import is_endpoint
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import is_form_of
 
@@ -57,11 +59,13 @@ class Following(Role):
         self._submitted = b""
         self._unchained: tuple[bytes, float] | None = None  # an answer's step, and when it went
         self._testified: set[Witness] = set()
+        self._told_endpoint: Endpoint | None = None
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
         # While the lobby keeps a player's seat, it can neither miss a game nor lose its name.
         is_late = node_state.now - node_state.election.had_host_at >= node_state.seat_kept_for
         self._is_newcomer = is_late or node_state.lobby is None
+        node_state.endpoints.routes = {}
         node_state.consent.note_welcome(welcome.lobby, is_newcomer=self._is_newcomer)
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
@@ -81,6 +85,11 @@ class Following(Role):
                 self.node_state.old_copies = set(frame.machines)
             case CanHandOver():
                 self.can_hand_over = frame.possible
+            case Internet():
+                self._learn_endpoints(frame)
+            case Routes():
+                self.node_state.endpoints.routes = {each.machine: each for each in frame.routes}
+                self.links.send(link, Echo(frame.number))
         return True
 
     def work(self) -> bool:
@@ -93,6 +102,7 @@ class Following(Role):
     def tick(self) -> None:
         game, now = self.node_state.own_game, self.node_state.now
         self._call_the_others()
+        self._tell_endpoint()
         if not self.has_host:
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
                 self._distrust()
@@ -209,9 +219,24 @@ class Following(Role):
             node_state.lobby, self._is_newcomer = lobby, False
             if not node_state.running_game:
                 node_state.consent.note_names(lobby)
-            if not node_state.config.calls_first_host_only:
+            # Seen from over the internet, the host's list leads into a LAN of somebody else's.
+            if not (node_state.config.calls_first_host_only or is_endpoint(self._host.address)):
                 game = node_state.witnessed_game
                 node_state.addresses.learn(lobby, keep=game.direct.heard_at if game else ())
+
+    def _learn_endpoints(self, told: Internet) -> None:
+        node_state, game = self.node_state, self.node_state.own_game
+        node_state.endpoints.learn(told, game.referee.roster.machines if game else ())
+        # While all are on the LAN, only the host has a reason to be online.
+        if node_state.endpoints.has_invited(node_state.endpoints.entries):
+            node_state.go_online()
+        self._tell_endpoint()
+
+    def _tell_endpoint(self) -> None:
+        own = self.node_state.endpoints.entries.get(self.node_state.me)
+        if own and own != self._told_endpoint:
+            self._told_endpoint = own
+            self.links.send(self._host, Reachable(own))
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
         """Not even this player's number may change, or a host could give its name to a cheat."""

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from coup_protocol.core.host import requests
+from coup_protocol.core.host.internet import InternetListing
 from coup_protocol.core.host.sending import Followers
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.host.standby_check import StandbyCheck
@@ -16,6 +17,7 @@ from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import AnyFrame, CanHandOver, OldCopies, Testify
+from coup_protocol.wire.internet import Echo, Reachable
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Standby
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
@@ -26,6 +28,7 @@ class Hosting(Role):
         self._followers = Followers(node_state)
         self._redial = Redial(node_state)
         self._standby_check = StandbyCheck(node_state)
+        self._internet = InternetListing(node_state, self._followers)
         self._away_since: dict[bytes, float] = {}
         self._was_looking = False
         self._announced: Lobby | None = None
@@ -90,6 +93,12 @@ class Hosting(Role):
             if self.node_state.position != before:
                 link.allowance.give_back()  # The game itself sets the pace of what it accepts.
             self._after_entry()
+        elif isinstance(frame, Echo):
+            self._internet.note_echo(link, frame, arrived)
+        elif isinstance(frame, Reachable):
+            self._followers.count_request(link.key, chat=False)
+            self._internet.note_endpoint(link, frame.endpoint)
+            self._update_table()
         elif isinstance(frame, f.Quit):
             self.links.close(link)
             self._lobby = lobbies.without_machines(self._lobby, [link.key])
@@ -137,7 +146,8 @@ class Hosting(Role):
         standbys = tuple(s for s in self._lobby.standbys if s.machine != me)
         self._lobby = replace(lobbies.without_machines(self._lobby, [me]), standbys=standbys)
         self._followers.broadcast(f.News(self._lobby))
-        has_successor = any(standby.machine in node_state.electorate for standby in standbys)
+        listeners = {*(standby.machine for standby in standbys), *node_state.endpoints.entries}
+        has_successor = not (listeners - {me}).isdisjoint(node_state.electorate)
         self._followers.hang_up(None if has_successor else Problem(Reason.TABLE_CLOSED))
 
     def _check_standbys(self) -> None:
@@ -194,6 +204,7 @@ class Hosting(Role):
         sender = self._followers.add(link)
         self._update_members()
         self.links.send(link, f.Welcome(self._lobby, sender.goal))
+        self._internet.welcome(link)
         if node_state.old_copies:
             self._name_old_copies(link)
         if not self.can_hand_over:
@@ -243,6 +254,7 @@ class Hosting(Role):
             self._sequencer.mark_and_drop_seats(self._followers.present)
         self._follow_the_game()
         self._update_members()
+        self._internet.announce()
         if self._may_start():
             self._announce()  # Guests sign only a game whose players they have seen.
             self._start()
@@ -285,6 +297,7 @@ class Hosting(Role):
         for bot in () if node_state.running_game else stray_bots(self._lobby.seated, me):
             self._lobby = lobbies.without(self._lobby, bot.id)
         node_state.addresses.keep(present | kept)
+        node_state.endpoints.keep(present | kept)
         listed = {*seated, *counted} - {me}
         others = [each for key, each in node_state.addresses.entries.items() if key in listed]
         self._lobby = replace(self._lobby, standbys=(Standby(me, "", node_state.port), *others))

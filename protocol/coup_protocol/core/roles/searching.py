@@ -37,6 +37,7 @@ class Searching(Role):
         self._by_waiting = CandidatesByWaiting(node_state, self._redial)
         self._alone = False
         self._canvasses: dict[Link, f.Canvass] = {}  # that are not yet due an answer
+        node_state.go_online()  # This machine, or the host, may have left the LAN.
         self.tick()
 
     @property
@@ -54,7 +55,7 @@ class Searching(Role):
         node_state, game = self.node_state, self.node_state.witnessed_game
         if game is None:
             return None
-        is_recent = node_state.now < node_state.election.lost_host_at + PATIENCE
+        is_recent = node_state.now < node_state.election.lost_host_at + self._redial.patience
         may_be_back = is_recent and not node_state.term_is_over
         if may_be_back and self._redial.may_answer(game.referee.roster.host):
             return super().wanted_term
@@ -105,7 +106,7 @@ class Searching(Role):
         self.review()
         if self.event:
             return
-        self._redial.keep_calling(node_state.addresses.entries)
+        self._redial.keep_calling({**node_state.addresses.entries, **node_state.endpoints.entries})
         # After the last game the host closes the table, and only its farewell can have been lost.
         is_over = last and node_state.position.number >= last and not node_state.running_game
         if is_over and node_state.now - node_state.election.lost_host_at > PATIENCE + STAGGER:
@@ -128,7 +129,7 @@ class Searching(Role):
     def ask(self, request: f.Request | f.Say) -> None:
         if not (isinstance(request, f.GoOn) and self.grace_is_over):
             return
-        if self.node_state.port or not self._redial.answered:
+        if self.node_state.can_be_called or not self._redial.answered:
             self._alone = True
         else:  # Nobody can call this machine, so another has to be the host.
             self.links.send(self._redial.answered[0], request)

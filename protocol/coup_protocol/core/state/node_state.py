@@ -9,6 +9,7 @@ from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.effects import DeleteSeatFile, Effect, Notify, WriteSeatFile
 from coup_protocol.core.judge.referee import HostFoul, Referee, UntrustedEntry
 from coup_protocol.core.link.addresses import AddressBook
+from coup_protocol.core.link.endpoints import EndpointBook
 from coup_protocol.core.link.links import Link, Links
 from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.core.local.replica import Arrival, Replica, has_waited_out_grace
@@ -34,8 +35,9 @@ class NodeState:
         self.out: list[Effect] = []
         self.links = Links(self.out, now)
         self.addresses = AddressBook()
+        self.endpoints = EndpointBook(config)
         self.guesses = Guesses()
-        self.address, self.port = "", 0  # where it listens; port 0 if nobody can call it
+        self.address, self.port = "", 0  # where it listens; port 0 if on no LAN
         self.lobby: Lobby | None = None
         self.game: Replica | None = None
         self.previous: Replica | None = None  # for those who missed its end
@@ -51,18 +53,22 @@ class NodeState:
     @classmethod
     def restored(cls, config: NodeConfig, now: float, saved_game: SavedGame) -> Self:
         saved, sent, log, age = saved_game
+        key, endpoints = SigningKey(saved.key), saved.internet.endpoints if saved.internet else ()
         config = replace(
             config,
             name=saved.name,
             wish=saved.wish,
-            key=SigningKey(saved.key),
+            key=key,
             own_level=saved.own_level,
             is_solo=saved.solo,
             calls_first_host_only=saved.tethered,
+            is_invited=any(each.invited for each in endpoints if each.machine == key.public),
         )
         self = cls(config, now)
         self.lobby, self.levels = saved.lobby, dict(saved.levels)
         self.addresses = AddressBook(saved.addresses)
+        if saved.internet:
+            self.endpoints.learn(saved.internet)
         self._saved = ()
         self.election.note_host(now - age)
         self.election.promise(saved.promised)
@@ -166,6 +172,25 @@ class NodeState:
     def card(self) -> TableCard:
         lobby, locked = self.joined_lobby, bool(self.passphrase_to_ask(local=False))
         return TableCard(lobby.table, lobby.title, len(lobby.seated), lobby.playing, locked)
+
+    @property
+    def can_be_called(self) -> bool:
+        return bool(self.port) or self.endpoints.is_online
+
+    def is_reached_by_all(self, key: bytes) -> bool:
+        """False for some, at a table where not all are on one LAN and not all are online."""
+        if not self.endpoints.is_open:
+            return True
+        by_ssh = {m.machine for m in self.joined_lobby.members if m.kind is Kind.SSH}
+        return self.endpoints.is_reached_by_all(key, set(self.electorate) - by_ssh)
+
+    def go_online(self, *, is_asked: bool = False) -> None:
+        """If the table is open. A player who has not asked for that is told."""
+        book = self.endpoints
+        if book.is_open and not (book.is_online or self.config.lan_only):
+            book.is_online = True
+            if not (is_asked or self.config.is_invited):
+                self.notify(Problem(Reason.GOING_ONLINE))
 
     def passphrase_to_ask(self, *, local: bool) -> str:
         servers_own = None if local else self.config.server_passphrase
@@ -280,7 +305,8 @@ class NodeState:
         else:
             self.delete_seat_file()
             return
-        if (current := (state, self.election.promised, self.port)) == self._saved:
+        internet = self.endpoints.state
+        if (current := (state, self.election.promised, self.port, internet)) == self._saved:
             return
         self._saved = current
         saved = SavedNode(
@@ -300,6 +326,7 @@ class NodeState:
             solo=config.is_solo,
             tethered=config.calls_first_host_only,
             complaints=game.complaints.proof if game else (),
+            internet=self.endpoints.listing(),
         )
         self.out.append(WriteSeatFile(tag, saved, tuple(game.seats.sent.values() if game else ())))
 

@@ -3,12 +3,20 @@
 import socket
 import ssl
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from coup_protocol.net.address import Address
+from coup_protocol.wire.internet import RouteKind
 from coup_protocol.wire.problems import ProtocolError, Reason
+
+
+class Path(NamedTuple):
+    """Which way a stream over the internet goes just now."""
+
+    route: RouteKind
+    udp_address: str = ""  # of the other end, unless it is relayed
 
 
 class Stream(NamedTuple):
@@ -22,6 +30,7 @@ class Stream(NamedTuple):
     origin: str  # the other end, as a host that can be dialled; limits are counted by it
     own_host: str = ""  # once dialled: where the other end could call this one back
     server_name: str = ""  # once dialled: the name that TLS asks for, if any
+    path: Callable[[], Path | None] | None = None
 
 
 class Transport(ABC):
@@ -63,7 +72,6 @@ def dial_errors(address: Address) -> Iterator[None]:
         raise ProtocolError(Reason.UNKNOWN_HOST, detail=address.host) from None
     except ssl.SSLError as error:
         crowded = "ACCESS_DENIED" in str(error)
-        reason = Reason.CROWDED if crowded else Reason.NOT_A_TABLE
-        raise ProtocolError(reason, detail=str(address)) from None
+        raise address.error(Reason.CROWDED if crowded else Reason.NOT_A_TABLE) from None
     except OSError:
-        raise ProtocolError(Reason.UNREACHABLE, detail=str(address)) from None
+        raise address.error(Reason.UNREACHABLE) from None
