@@ -64,7 +64,8 @@ def relay_url(text: str) -> str:
     with suppress(ValueError):
         place = Place.parse(typed if ":" in typed else f"https://{typed}")
         if place.scheme and len(text) < _LONGEST:
-            return str(place)
+            with_root = str(place._replace(host=f"{place.host}."))
+            return with_root if with_root in NUMBERED_RELAYS else str(place)
     raise ProtocolError(Reason.BAD_RELAY, detail=text[:60])
 
 

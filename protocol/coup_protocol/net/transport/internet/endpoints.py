@@ -111,8 +111,7 @@ class Endpoints:
             builder.apply_minimal()  # The other presets publish the key in iroh's DNS.
             builder.secret_key(self._secret_key)
             with suppress(iroh.IrohError):
-                modes = iroh.RelayMode
-                builder.relay_mode(modes.custom_from_urls([relay]) if relay else modes.disabled())
+                builder.relay_mode(_relay_mode(relay))
                 for address in sockets:
                     builder.bind_addr(address)
                 return await builder.bind()
@@ -151,3 +150,12 @@ class Endpoints:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
         return task
+
+
+def _relay_mode(relay: str | None) -> iroh.RelayMode:
+    if relay is None:
+        return iroh.RelayMode.disabled()
+    relays = iroh.RelayMap.from_urls([relay])
+    if relay.startswith("http:"):  # It cannot tell a caller its address, and asking takes 3 s.
+        relays.insert(iroh.RelayConfig(url=relay, quic_port=None))
+    return iroh.RelayMode.custom(relays)
