@@ -3,6 +3,7 @@
 import click
 
 from coup_protocol.wire.limits import DEFAULT_PORT
+from coup_tui.cli import options
 
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 _BEYOND = (
@@ -19,26 +20,36 @@ _BEYOND = (
     show_default=True,
     help="The table's port.",
 )
+@options.internet_options(
+    "Try play across the internet instead: it calls the relays and the router."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON list, and nothing else.")
-def command(port: int, as_json: bool) -> None:
+def command(port: int, relays: tuple[str, ...] | None, as_json: bool) -> None:
     """Explain why friends cannot see or reach your table.
 
     Run it on the host while the table is open, and on guests that should be able to take over.
-    It looks at this machine only, and sends nothing to the network.
+    Without --internet it looks at this machine only, and sends nothing to the network.
     The exit status is 1 if it finds a problem.
 
     \b
-    Example:
+    Examples:
       coup doctor --port 7718
+      coup doctor --internet
     """
     import asyncio
     import json
     import shutil
     from dataclasses import asdict
 
-    from coup_tui.cli.diagnostics import examine
+    if relays is None:
+        from coup_tui.cli.diagnostics import examine
 
-    findings = asyncio.run(examine(port))
+        findings = asyncio.run(examine(port))
+    else:
+        from coup_tui.cli.internet_diagnostics import examine_internet
+
+        lan_only = options.saved_settings(warn=True).lan_only
+        findings = asyncio.run(examine_internet(relays, lan_only))
     failed = any(finding.level == "problem" for finding in findings)
     if as_json:
         click.echo(json.dumps([asdict(finding) for finding in findings]))
@@ -48,6 +59,6 @@ def command(port: int, as_json: bool) -> None:
             level = click.style(f"{finding.level:8}", fg=_COLOURS[finding.level])
             text = click.wrap_text(finding.text, width, " " * 19, " " * 19).lstrip()
             click.echo(f"{level} {finding.topic:9} {text}")
-        if not failed:
+        if not failed and relays is None:
             click.echo(f"\n{click.wrap_text(_BEYOND, width)}")
     raise SystemExit(failed)

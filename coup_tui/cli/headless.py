@@ -6,21 +6,35 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import click
 
-from coup_protocol import Problem, ProtocolError, Reason, net
+from coup_protocol import Problem, ProtocolError, Reason, Scene, net
 from coup_protocol.core.state.lobby_rules import is_spent
 from coup_tui.cli.options import failure
-from coup_tui.client.notices import LOST_CONTACT, LOST_RACES
+from coup_tui.client.internet import ROUTE_NAMES
+from coup_tui.client.notices import LOST_CONTACT, LOST_RACES, STAGES
+
+_Enter = Callable[[], Awaitable[net.Session]]
+_Prepare = Callable[[net.Session], Awaitable[None]]
 
 _GONE = (Reason.TABLE_CLOSED, Reason.TABLE_LOST)
+_NO_INVITE = "no invite works: this machine cannot be reached from the internet"
 
 
 def run(
-    profile: net.Profile, options: net.TableOptions, bind: str, port: int, discovery: bool
+    profile: net.Profile,
+    options: net.TableOptions,
+    bind: str,
+    port: int,
+    discovery: bool,
+    relays: tuple[str, ...] | None = None,
 ) -> None:
-    """Host a table until it closes: the one that a crash has left, if its players are waiting."""
+    """Host a table until it closes: the one that a crash has left, if its players are waiting.
+
+    Given `relays`, even none, it is opened to the internet.
+    """
     from coup_protocol.net.new_session import resume_headless
 
     async def resume_or_open() -> net.Session:
@@ -36,22 +50,41 @@ def run(
         _say(_where(session))
         return session
 
+    async def go_online(session: net.Session) -> None:
+        if relays is None:
+            return
+        # A resumed table has first to find out who its host is.
+        scene = await session.until(lambda scene: scene.hosting or scene.relays is not None)
+        try:
+            if scene.relays is None and not scene.ended:
+                await session.open_to_internet(relays)
+        except ProtocolError as error:
+            if session not in resumed:
+                raise
+            _warn(error.problem)  # Those who waited for it need no internet.
+
     resumed: list[net.Session] = []
-    problem = _attend(resume_or_open)
+    problem = _attend(resume_or_open, go_online)
     # Its players may have gone on under another host. That is no end of this machine's job.
     if resumed and problem and problem.reason in _GONE and not is_spent(resumed[0].scene.lobby):
-        problem = _attend(open_table)
+        problem = _attend(open_table, go_online)
     _fail_unless_closed(problem)
 
 
-def attend(enter: Callable[[], Awaitable[net.Session]]) -> None:
+def join(profile: net.Profile, table: net.Address, passphrase: str, discovery: bool) -> None:
     """Stay at a table until it closes, or a signal says to leave. Any other ending is an error."""
+
+    def tell(stage: net.Stage) -> None:
+        if table.is_invite:  # An address has but one thing to try, and its error names that.
+            _say(STAGES[stage], err=True)
+
+    enter = partial(net.join, profile, table, False, passphrase, discovery, on_progress=tell)
     _fail_unless_closed(_attend(enter))
 
 
-def _attend(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
+def _attend(enter: _Enter, prepare: _Prepare | None = None) -> Problem | None:
     try:
-        return asyncio.run(_stay(enter))
+        return asyncio.run(_stay(enter, prepare))
     except ProtocolError as error:
         return error.problem
 
@@ -61,7 +94,7 @@ def _fail_unless_closed(problem: Problem | None) -> None:
         raise failure(problem)
 
 
-async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
+async def _stay(enter: _Enter, prepare: _Prepare | None) -> Problem | None:
     staying = asyncio.current_task()
     assert staying
     with suppress(NotImplementedError):  # On Windows, asyncio cancels on Ctrl+C by itself.
@@ -72,18 +105,25 @@ async def _stay(enter: Callable[[], Awaitable[net.Session]]) -> Problem | None:
     except asyncio.CancelledError:
         return None
     told: list[str] = []
+    routes: dict[str, str] = {}
 
     def tell_what_is_new() -> None:
-        before, told[:] = told[:], _lines(session)
+        nonlocal routes
+        routes = _routes(session.scene, routes)
+        before, told[:] = told[:], _lines(session, routes)
         for line in (line for line in told if line not in before):
             _say(line)
 
     session.subscribe(tell_what_is_new, _warn)
     tell_what_is_new()
-    with suppress(asyncio.CancelledError):
-        await session.until(lambda scene: scene.ended)
-    with suppress(asyncio.CancelledError):  # A second signal does not wait for the goodbyes.
-        await session.leave()
+    try:
+        with suppress(asyncio.CancelledError):
+            if prepare:
+                await prepare(session)
+            await session.until(lambda scene: scene.ended)
+    finally:
+        with suppress(asyncio.CancelledError):  # A second signal does not wait for the goodbyes.
+            await session.leave()
     return session.scene.problem
 
 
@@ -102,19 +142,33 @@ def _say(line: str, *, err: bool = False) -> None:
 
 def _where(session: net.Session) -> str:
     if session.address is None:
-        return "not listening"
+        return "not listening" if session.scene.relays is None else "on the internet only"
     return f"listening on {session.address._replace(host=session.address.host or '0.0.0.0')}"
 
 
-def _lines(session: net.Session) -> list[str]:
+def _routes(scene: Scene, known: dict[str, str]) -> dict[str, str]:
+    """By name. A route that is not measured just now, as in a game, is as it was last known."""
+    routes = {m.name: known[m.name] for m in scene.lobby.members if m.name in known}
+    for member in scene.lobby.members:
+        if route := scene.routes.get(member.machine):
+            routes[member.name] = ROUTE_NAMES[route.kind]
+    return routes
+
+
+def _lines(session: net.Session, routes: dict[str, str]) -> list[str]:
     scene = session.scene
     lines = [f"{member.name} is seated" for member in scene.lobby.seated]
     if scene.contact in LOST_CONTACT and not scene.ended:
         lines.append(LOST_CONTACT[scene.contact].log_line)
     elif scene.hosting and scene.lobby.term:
         lines.append(f"this machine is the host now, {_where(session)}")
+    # A guest's log is no place for the table's secret.
+    if scene.hosting and scene.relays is not None and not scene.ended:
+        lines.append(f"invite: {scene.invite}" if scene.invite else _NO_INVITE)
+    lines += [f"{name}'s route: {route}" for name, route in routes.items()]
     if not scene.can_hand_over:
-        lines.append("no guest can be reached to take over as host: run coup doctor on one")
+        doctor = "coup doctor" if scene.relays is None else "coup doctor --internet"
+        lines.append(f"no guest can be reached to take over as host: run {doctor} on one")
     if game := scene.game:
         names, title = [player.name for player in game.players], f"game {game.id[:4].hex()}"
         lines.append(f"{title} starts: {', '.join(names)}")

@@ -1,6 +1,7 @@
 """`coup host`"""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,6 @@ from coup_tui.ssh import NOT_ON_WINDOWS, ServerError
 from coup_tui.ssh.limits import DEFAULT_PORT as SSH_PORT
 
 if TYPE_CHECKING:
-    from coup_protocol.net import TableOptions
     from coup_tui.client.backend import Backend
     from coup_tui.client.front_end import Task
 
@@ -24,6 +24,8 @@ _EXAMPLES = """\b
 Examples:
   coup host
   coup host --bots 2 --inquisitor --passphrase "red herring"
+  coup host --internet
+  coup host --relay https://relay.example.org
   coup host --ssh
   coup host --headless --start-at 4 --games 1 --record-dir records
 """
@@ -36,6 +38,7 @@ Examples:
 )
 @options.port_option("--port", DEFAULT_PORT, "The port to listen on; 0 for any that is free.")
 @click.option("--no-discovery", is_flag=True, help="Do not announce the table on the network.")
+@options.internet_options("Open the table to the internet too, with an invite for friends.")
 @click.option("--ssh", is_flag=True, help="Let in friends who have nothing but ssh, too.")
 @options.port_option(
     "--ssh-port", None, f"The port for them; implies --ssh.  [default: {SSH_PORT}]"
@@ -67,6 +70,7 @@ def command(
     bind: str,
     port: int,
     no_discovery: bool,
+    relays: tuple[str, ...] | None,
     ssh: bool,
     ssh_port: int | None,
     passphrase: str,
@@ -84,9 +88,11 @@ def command(
     """Open a table that others can join.
 
     Friends on the same network find it in `coup join`; the lobby shows the exact command.
+    With --internet, friends anywhere paste its invite. Without, nothing leaves this network.
     """
     from coup_protocol.net import Folder, TableOptions
     from coup_protocol.net.address import bare_host
+    from coup_tui.client import joining
     from coup_tui.client.backend import Backend
     from coup_tui.config.paths import data_path
 
@@ -113,20 +119,18 @@ def command(
     if headless:
         from coup_tui.cli.headless import run
 
-        profile = backend.profile(viewer["name"] or options.saved_settings().name)
-        run(profile, table, bind, port, backend.discovery)
+        settings = options.saved_settings(warn=True)
+        backend.lan_only = settings.lan_only
+        profile = backend.profile(viewer["name"] or settings.name)
+        run(profile, table, bind, port, backend.discovery, relays)
     else:
-        backend, task = _with_a_seat(backend, table, ssh_port)
+        task: Task = partial(joining.host, options=table, relays=relays)
+        if ssh_port is not None:
+            backend, task = _shared_over_ssh(backend, task, ssh_port)
         launch(task, backend=backend, check=backend.try_listening, **viewer)
 
 
-def _with_a_seat(
-    backend: "Backend", table: "TableOptions", ssh_port: int | None
-) -> "tuple[Backend, Task]":
-    from coup_tui.client import joining
-
-    if ssh_port is None:
-        return backend, lambda app: joining.host(app, table)
+def _shared_over_ssh(backend: "Backend", host: "Task", ssh_port: int) -> "tuple[Backend, Task]":
     if sys.platform == "win32":
         raise click.ClickException(NOT_ON_WINDOWS)
     from coup_tui.ssh import serve
@@ -135,4 +139,4 @@ def _with_a_seat(
         shared = serve.SharedBackend(backend, ssh_port)
     except ServerError as error:
         raise click.ClickException(str(error)) from None
-    return shared, lambda app: shared.share(app, table)
+    return shared, lambda app: shared.share(app, host)

@@ -13,6 +13,7 @@ Examples:
   coup join                    pick a table on this network
   coup join 192.168.1.20
   coup join "[::1]:7717" --name Bo
+  coup join INVITE             a table across the internet
 """
 
 
@@ -32,13 +33,14 @@ def arrive(
     except ProtocolError as error:
         raise options.failure(error.problem) from None
     join = partial(joining.join, watch=watch, passphrase=passphrase, offers_other_ways=False)
-    check = partial(net.ask_table, where)
+    # A command that cannot start is no reason to go online.
+    check = None if where.is_invite else partial(net.ask_table, where)
     launch(lambda app: join(app, where), backend=backend, check=check, **viewer)
 
 
 arrival_options = options.stacked(
-    # Several words, so that a stray space in the address is the address's matter.
-    click.argument("address", nargs=-1, metavar="[ADDR[:PORT]]"),
+    # Several words, so that a stray space in an address or an invite is the parser's matter.
+    click.argument("address", nargs=-1, metavar="[ADDR[:PORT] | INVITE]"),
     options.passphrase_option,
     click.option(
         "--no-discovery",
@@ -54,6 +56,6 @@ arrival_options = options.stacked(
 def command(**given: Any) -> None:
     """Take a seat at a table, or take back the one that you had.
 
-    With no address, choose among the tables on this network.
+    With no address or invite, choose among the tables on this network.
     """
     arrive(watch=False, **given)

@@ -10,7 +10,7 @@ from click.shell_completion import CompletionItem
 from coup_engine import Rules
 from coup_engine.bots import LEVELS, YARDSTICKS, UnknownBot, load_policy
 from coup_engine.rules import MAX_SEATS, MIN_SEATS
-from coup_protocol import Problem, Timers, clean
+from coup_protocol import Problem, ProtocolError, Timers, clean
 from coup_protocol.wire import limits
 
 if TYPE_CHECKING:
@@ -92,6 +92,18 @@ class Count(click.ParamType[int]):
             table = f"A table seats {MIN_SEATS} to {MAX_SEATS} players"
             self.fail(f"{table}: choose from {self._least} to {self._most}.", param, ctx)
         return count
+
+
+class _Relay(click.ParamType[str]):
+    name = "url"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        from coup_protocol.net import parse_relay
+
+        try:
+            return parse_relay(value)
+        except ProtocolError as error:
+            self.fail(str(error), param, ctx)
 
 
 LEVEL = _Level()
@@ -200,6 +212,40 @@ def timer_options(defaults: Timers) -> Decorator:
     return decorate
 
 
+def internet_options(text: str) -> Decorator:
+    """Adds --internet and the two options that imply it, and passes them on as `relays`.
+
+    That is None unless the internet is asked for.
+    """
+
+    def decorate(command: _Command) -> _Command:
+        @wraps(command)
+        def with_relays(
+            *args: Any, internet: bool, relay: tuple[str, ...], no_relay: bool, **others: Any
+        ) -> None:
+            named = tuple(dict.fromkeys(relay))
+            if named and no_relay:
+                raise click.UsageError("Give --relay or --no-relay, not both.")
+            if len(named) > limits.MAX_RELAYS:
+                raise click.UsageError(f"Give --relay at most {limits.MAX_RELAYS} times.")
+            relays = None
+            if named or no_relay:
+                relays = named
+            elif internet:
+                relays = saved_settings().relays
+            command(*args, relays=relays, **others)
+
+        own = "Use this relay in place of the usual ones. It can be repeated; implies --internet."
+        none = "Use no relay, which needs a public address, IPv6 or UPnP; implies --internet."
+        return stacked(
+            click.option("--internet", is_flag=True, help=text),
+            click.option("--relay", type=_Relay(), multiple=True, help=own),
+            click.option("--no-relay", is_flag=True, help=none),
+        )(with_relays)
+
+    return decorate
+
+
 def failure(problem: Problem) -> click.ClickException:
     """One sentence on standard error, in the player's language, and exit status 1."""
     from coup_tui.text import problem_text
@@ -208,9 +254,12 @@ def failure(problem: Problem) -> click.ClickException:
     return click.ClickException(problem_text(problem))
 
 
-def saved_settings() -> "Settings":
-    """Loading them sets the language too."""
+def saved_settings(*, warn: bool = False) -> "Settings":
+    """Loading them sets the language too. With no screen to name their faults, `warn` does."""
     from coup_tui.config.paths import settings_file
     from coup_tui.config.settings_file import SettingsFile
 
-    return SettingsFile(settings_file()).load()[0]
+    settings, faults = SettingsFile(settings_file()).load()
+    for fault in faults if warn else ():
+        click.echo(fault, err=True)
+    return settings

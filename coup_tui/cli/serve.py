@@ -119,7 +119,9 @@ def command(
         listening = listener.listen(bind, port)
         folders = ServerFolders(data_path() / "ssh")
         house = net.House(access.native_passphrase())
-        profile = net.Profile("", net.Folder(folders.tables), think=think, house=house)
+        profile = net.Profile(
+            "", net.Folder(folders.tables), think=think, house=house, lan_only=True
+        )
         pool = TablePool(profile, bind, table_port, not no_discovery, max_guests, log)
         server = Server(listening, folders, pool, access, limits, public_name or "")
         asyncio.run(serve.run(server, pool, click.echo))

@@ -10,6 +10,7 @@ _EXAMPLES = """\b
 Examples:
   coup watch                   pick a table on this network
   coup watch 192.168.1.20:7717
+  coup watch INVITE            a table across the internet
 """
 
 

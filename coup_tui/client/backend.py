@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from coup_protocol.net import Session
     from coup_protocol.net.discovery.tables import FoundTable
 
+OnProgress = Callable[[net.Stage], None]
+
 _ALL_INTERFACES = ("", "0.0.0.0", "::")
 
 
@@ -37,9 +39,15 @@ class Backend:
     port: int | None = None  # None is the first of the usual ports that is free, or any.
     discovery: bool = True
     entropy: Callable[[int], bytes] = os.urandom
+    lan_only: bool = False  # follows the player's setting
+
+    @property
+    def allows_internet(self) -> bool:
+        """Whether the player may open a table to the internet."""
+        return self.allows_addresses and not self.lan_only
 
     def profile(self, name: str) -> Profile:
-        return Profile(name, self.folder, kind=self.kind, think=self.think)
+        return Profile(name, self.folder, kind=self.kind, think=self.think, lan_only=self.lan_only)
 
     async def solo(self, name: str, options: TableOptions) -> Session:
         return await net.solo(self.profile(name), options, entropy=self.entropy)
@@ -63,11 +71,12 @@ class Backend:
         session = await replace(self, discovery=False).host("?", TableOptions(seated=False))
         await session.leave()
 
-    async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
+    async def join(
+        self, name: str, address: Address, watch: bool, passphrase: str, on_progress: OnProgress
+    ) -> Session:
         """The address is a listed table's or, if `allows_addresses`, one that was typed."""
-        return await net.join(
-            self.profile(name), address, watch, passphrase, self.discovery, entropy=self.entropy
-        )
+        how = watch, passphrase, self.discovery, self.entropy
+        return await net.join(self.profile(name), address, *how, on_progress=on_progress)
 
     def saved_seats(self) -> list[SavedSeat]:
         """Not those of a headless host, which have no name."""
@@ -93,7 +102,7 @@ class Backend:
             await browser.close()
 
     def invitations(self, session: Session) -> list[str]:
-        """The commands that bring a friend to this table, the best first."""
+        """The commands that bring a friend to this table with no invite, the best first."""
         if session.address is None:
             return []
         from coup_protocol.net.interfaces import own_addresses

@@ -1,10 +1,9 @@
 """What all front ends share, and what each has to provide."""
 
-from asyncio import Future
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from coup_protocol import Problem, ProtocolError, Reason
 from coup_tui.client.backend import Backend
@@ -18,6 +17,12 @@ from coup_tui.text.i18n import new_viewer
 Task = Callable[["FrontEnd"], Awaitable[object]]
 """Something to do in a front end, such as joining a table. It may return a Problem."""
 
+Progress = Callable[[str], None]
+"""Says what is being tried."""
+
+Outcome = TypeVar("Outcome")
+Work = Callable[[Progress], Coroutine[Any, Any, Outcome]]
+
 
 class TextQuestion(NamedTuple):
     """Asks for one line of at most `limit` characters."""
@@ -28,10 +33,13 @@ class TextQuestion(NamedTuple):
     value: str = ""  # as it stands
     is_secret: bool = False
     check: Callable[[str], str | None] = lambda text: None  # says why a text will not do
+    is_cut: Callable[[str], bool] = lambda text: False  # The rest may come as another line.
 
 
 class FrontEnd:
     """One viewer's settings and stay at a table. A subclass shows things, and asks questions."""
+
+    can_copy = True  # It can ask the terminal to put a text on the clipboard.
 
     def __init__(
         self, backend: Backend | None = None, file: SettingsFile | None = None, **overrides: Any
@@ -59,7 +67,12 @@ class FrontEnd:
         """Stay at a table. Returns what ended the stay, unless the player did."""
         # If this is cancelled the flow stays set, for `suspend_seat` to find.
         self.table_flow = flow
-        unsubscribe = flow.session.subscribe(lambda: None, self.tell)
+
+        def tell_of_a_new_invite() -> None:
+            if flow.has_new_invite():
+                self.announce(_("The table has a new invite. The old one no longer works."))
+
+        unsubscribe = flow.session.subscribe(tell_of_a_new_invite, self.tell)
         problem = await flow.run(partial(self.show_phase, flow))
         unsubscribe()
         self.table_flow = None
@@ -85,6 +98,7 @@ class FrontEnd:
 
     def apply_settings(self) -> None:
         self.settings.set_for_viewer()
+        self.backend.lan_only = self.settings.lan_only
 
     def warn_of_bad_settings(self) -> None:
         for fault in self._faults[:3]:
@@ -97,6 +111,8 @@ class FrontEnd:
             self.warn_once(problem_text(Problem(problem.reason, detail=where)), problem.reason)
         elif problem.reason is Reason.OLD_COPY:
             self.warn(f"{problem_text(problem)} {self.fairness_hint()}")
+        elif problem.reason is Reason.GOING_ONLINE:
+            self.announce(problem_text(problem))
         elif problem.reason not in LOST_RACES:
             self.warn(problem_text(problem))
 
@@ -129,8 +145,12 @@ class FrontEnd:
         """None if the player backs out."""
         raise NotImplementedError
 
-    async def wait_for(self, work: Future[Any], title: str, text: str) -> None:
-        """Returns when the work is done, or the player has cancelled it."""
+    async def wait_for(self, title: str, work: Work[Outcome]) -> Outcome | None:
+        """Do the work, and show its progress. None if the player cancels it."""
+        raise NotImplementedError
+
+    def copy(self, text: str) -> None:
+        """Ask the terminal to copy, and say only that: no terminal tells whether it has."""
         raise NotImplementedError
 
     async def show_phase(self, flow: TableFlow, phase: Phase) -> Exit:

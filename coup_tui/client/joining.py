@@ -4,22 +4,29 @@ Each raises ProtocolError if there is no getting in, and returns a problem that 
 already been shown, if one ended the stay.
 """
 
-import asyncio
 import time
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from coup_protocol import Problem, ProtocolError, Reason, Timers
+from coup_protocol import Problem, ProtocolError, Reason, Timers, clean
 from coup_protocol.net import Address, SavedSeat, TableOptions
 from coup_protocol.wire.limits import MAX_PASSPHRASE, MAX_TIMER
-from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
+from coup_tui.client import internet
+from coup_tui.client.front_end import FrontEnd, Progress, Task, TextQuestion
+from coup_tui.client.notices import STAGES
 from coup_tui.client.table_flow import TableFlow
 from coup_tui.text import _, problem_text, say
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Session
 
 USUAL_SOLO_GAME = TableOptions(timers=Timers(0, 0), bots=("normal",) * 3)
 GAME_AFTER_TUTORIAL = replace(USUAL_SOLO_GAME, bots=("easy",) * 2)
 SEATS_OFFERED = 2  # of the saved ones, to be resumed
 
-_MAX_ADDRESS = 260
+_MAX_ADDRESS = 1000  # An invite may come inside a whole message from a chat.
+_BAD_INVITE = (Reason.INVITE_CUT, Reason.INVITE_MISTYPED, Reason.INVITE_TOO_NEW)
 
 
 async def play(front: FrontEnd, options: TableOptions) -> Problem | None:
@@ -27,14 +34,29 @@ async def play(front: FrontEnd, options: TableOptions) -> Problem | None:
     return await front.attend(TableFlow(session))
 
 
-async def host(front: FrontEnd, options: TableOptions) -> Problem | None:
+async def host(
+    front: FrontEnd, options: TableOptions, relays: Sequence[str] | None = None
+) -> Problem | None:
+    """Given `relays`, even none, the table is opened to the internet or not at all."""
     if saved := next(filter(_may_be_awaited, front.backend.saved_seats()), None):
         text = _("Your game at “{title}” is unfinished, and the others may be waiting for you.")
         question = _("Open a new table?"), text.format(title=saved.title)
         if not await front.confirm(*question, _("New table"), _("Resume")):
             return await resume(front, saved)
     session = await front.backend.host(front.settings.name, _titled(front, options))
-    return await front.attend(TableFlow(session))
+    is_open = False
+    try:
+        is_open = relays is None or await internet.open_table(front, session, relays)
+    finally:
+        if not is_open:
+            await session.leave()
+    return await front.attend(TableFlow(session)) if is_open else None
+
+
+async def host_on_internet(front: FrontEnd) -> Problem | None:
+    if not await internet.agrees_to_open(front):
+        return None
+    return await host(front, TableOptions(), front.settings.relays)
 
 
 async def resume(front: FrontEnd, saved: SavedSeat) -> Problem | None:
@@ -50,16 +72,15 @@ async def join(
     offers_other_ways: bool = True,
 ) -> Problem | None:
     """The other ways in are to watch a full table, and to join an open one with no passphrase."""
-    while True:
-        call = asyncio.create_task(
-            front.backend.join(front.settings.name, address, watch, passphrase)
+
+    async def call(tell: Progress) -> "Session":
+        return await front.backend.join(
+            front.settings.name, address, watch, passphrase, lambda stage: tell(_(STAGES[stage]))
         )
+
+    while True:
         try:  # An address where nothing answers takes seconds to fail.
-            await front.wait_for(call, _("Joining"), _("Knocking at the table…"))
-        finally:
-            call.cancel()
-        try:
-            session = None if call.cancelled() else call.result()
+            session = await front.wait_for(_("Joining"), call)
         except ProtocolError as error:
             problem, text = error.problem, problem_text(error.problem)
             if problem.reason in (Reason.PASSPHRASE_NEEDED, Reason.PASSPHRASE_WRONG):
@@ -89,16 +110,43 @@ async def attempt(front: FrontEnd, task: Task) -> None:
         await front.inform(_("No way in"), say(problem_text(error.problem)))
 
 
-def address_question(typed_before: str) -> TextQuestion:
-    text = _("Type the address that the host's lobby shows, such as 192.168.1.20.")
-    return TextQuestion(_("Join by address"), text, _MAX_ADDRESS, typed_before, check=_fault_in)
+async def ask_address(front: FrontEnd, typed_before: str = "") -> str | None:
+    """A text that `Address.parse` reads, unless the player backs out."""
+
+    def check(typed: str) -> str | None:
+        problem = _problem_in(typed)
+        return problem_text(problem) if problem else None
+
+    def is_cut(typed: str) -> bool:
+        problem = _problem_in(typed)
+        return problem is not None and problem.reason is Reason.INVITE_CUT
+
+    title = _("Join by invite or address")
+    text = _("Paste the invite, or type the address in the host's lobby, such as 192.168.1.20.")
+    question = TextQuestion(title, text, _MAX_ADDRESS, typed_before, check=check, is_cut=is_cut)
+    return await front.ask_text(question)
 
 
-def _fault_in(address: str) -> str | None:
+def is_meant_as_invite(front: FrontEnd, pasted: str) -> bool:
+    """For a paste that nobody asked for. Any word could be an address, so those do not count."""
+    if not front.backend.allows_addresses:
+        return False
+    problem = _problem_in(pasted)
+    return problem.reason in _BAD_INVITE if problem else Address.parse(pasted).is_invite
+
+
+async def mend_invite(front: FrontEnd, pasted: str) -> str | None:
+    """Like `ask_address`, which it skips if the paste will do as it is."""
+    if _problem_in(pasted):
+        return await ask_address(front, clean(pasted, _MAX_ADDRESS))
+    return pasted
+
+
+def _problem_in(address: str) -> Problem | None:
     try:
         Address.parse(address)
     except ProtocolError as error:
-        return problem_text(error.problem)
+        return error.problem
     return None
 
 

@@ -35,7 +35,7 @@ class LobbyModel:
         self._level = "normal"  # of the next bot
 
     def invitations(self) -> tuple[Sequence[str], list[str]]:
-        """The commands that bring a friend here, and what to know of them."""
+        """The commands that bring a friend here with no invite, and what to know of them."""
         commands, remarks = self._front.backend.invitations(self._session), []
         if commands and any(map(is_loopback, _WORDS.findall(commands[0]))):
             remarks.append(_("That works on this machine only."))
@@ -161,6 +161,8 @@ def hand_over_warning(scene: Scene) -> str:
     guests = (m for m in scene.lobby.seated if m.machine != scene.lobby.host)
     if scene.can_hand_over or all(member.kind is Kind.SSH for member in guests):
         return ""
+    if scene.relays is not None:
+        return _("No guest can be reached to take over as host: try coup doctor --internet.")
     return _("No guest can be reached to take over as host: run coup doctor on one.")
 
 

@@ -1,15 +1,22 @@
-"""What happens around a game: notices from the session, lost contact, and chat."""
+"""What happens around a game: getting in, notices from the session, lost contact, and chat."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from coup_protocol import ChatLine, Contact, Reason, Scene
+from coup_protocol.net import Stage
 from coup_tui.text import N_
 
 LOST_RACES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
 """Another player was quicker. That is part of the game, and no cause for a warning."""
 
 KEPT_IN_THE_STORY = (Reason.ANSWER_HELD_BACK, Reason.CARD_MAY_BE_SEEN)
+
+STAGES = {
+    Stage.RELAY: N_("Reaching the relay…"),
+    Stage.HOST: N_("Knocking at the table…"),
+    Stage.SEAT: N_("Asking to be let in…"),
+}
 
 
 class ContactWords(NamedTuple):

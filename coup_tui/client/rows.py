@@ -159,6 +159,7 @@ def setting_rows(front: FrontEnd, on_change: Callable[[], object] = lambda: None
     namings = {"duke": _("Duke and Contessa"), "duchess": _("Duchess and Countess")}
     languages = {"auto": _("as the system"), "en": "English", "fr": "Français"}
     about_name = _("What the others call you, in up to {limit} characters.").format(limit=MAX_NAME)
+    about_lan = _("Never contacts the internet, not even for an invite.")
     return [
         Row(say(_("Name")), say(name, "bold"), choose=ask_name, help=about_name, id="name"),
         row("language", _("Language"), _("For you alone, at any table."), languages),
@@ -170,4 +171,5 @@ def setting_rows(front: FrontEnd, on_change: Callable[[], object] = lambda: None
         row(
             "plain", _("Plain mode"), _("Lines of text, for a screen reader. From the next start.")
         ),
+        *[row("lan_only", _("This network only"), about_lan)] * front.backend.allows_addresses,
     ]

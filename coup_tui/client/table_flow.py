@@ -33,6 +33,7 @@ class TableFlow:
         self.quitting: asyncio.Future[None] = asyncio.Future()  # set to end the program too
         self._shown: Phase | None = None
         self._last_game: bytes | None = None
+        self._invite = session.scene.invite
 
     @property
     def phase(self) -> Phase:
@@ -53,6 +54,13 @@ class TableFlow:
     def is_in_game(self) -> bool:
         scene = self.session.scene
         return not scene.ended and scene.game is not None and scene.game.report is None
+
+    def has_new_invite(self) -> bool:
+        """True once for each invite that takes another's place, but not until the game is over."""
+        before = self._invite
+        if not self.is_in_game:
+            self._invite = self.session.scene.invite or before
+        return before not in ("", self._invite)
 
     async def run(self, show: Callable[[Phase], Awaitable[Exit]]) -> Problem | None:
         """Show each phase, and then leave. Returns what ended the stay, unless the player did."""
@@ -81,7 +89,10 @@ def leave_table_question(scene: Scene) -> tuple[str, str] | None:
     if scene.hosting and not scene.can_hand_over:
         text = _("No other machine can be reached to take over as host, so the table breaks up.")
         return _("Leave the table?"), text
-    return _("Leave the table?"), _("The table stays open for the others.")
+    text = _("The table stays open for the others.")
+    if scene.hosting and scene.invite:
+        text += " " + _("The invite stops working when you go.")
+    return _("Leave the table?"), text
 
 
 def leave_game_question(scene: Scene, solo: bool, away_hint: str) -> tuple[str, str]:
@@ -100,6 +111,8 @@ def leave_game_question(scene: Scene, solo: bool, away_hint: str) -> tuple[str, 
         text += " " + _("No other machine can be reached to take over as host, so the game ends.")
     elif scene.hosting:
         text += " " + _("Another player's machine takes over as host.")
+        if scene.invite:
+            text += " " + _("The invite stops working when you go.")
         if any(m.added and m.machine == scene.lobby.host for m in scene.lobby.members):
             text += " " + _("The bots that you added leave with you.")
     return _("Leave this game?"), text.strip()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from coup_protocol.wire.limits import MAX_NAME
+from coup_protocol.wire.places import DEFAULT_RELAYS
 from coup_protocol.wire.text import clean
 from coup_tui.text.encoding import terminal_lacks_unicode
 from coup_tui.text.i18n import set_language, viewer
@@ -29,6 +30,8 @@ class Settings:
     language: Literal["auto", "en", "fr"] = "auto"
     ascii: bool = field(default_factory=terminal_lacks_unicode)
     plain: bool = False
+    relays: tuple[str, ...] = DEFAULT_RELAYS  # for a table that this machine opens
+    lan_only: bool = False
 
     @property
     def wants_plain_mode(self) -> bool:

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from coup_engine.script.notation import ScriptError, decode
-from coup_protocol import clean
+from coup_protocol import ProtocolError, clean
+from coup_protocol.net import parse_relay
 from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.net.storage.held_files import patiently
-from coup_protocol.wire.limits import MAX_NAME
+from coup_protocol.wire.limits import MAX_NAME, MAX_RELAYS
 from coup_tui.config.settings import Settings
 from coup_tui.text.i18n import _, set_language
 
@@ -27,12 +28,15 @@ _CHOICES: dict[str, dict[str, str] | dict[str, bool]] = {
     "motion": _SWITCH,
     "ascii": _SWITCH,
     "plain": _SWITCH,
+    "lan_only": _SWITCH,
 }
 _SYNONYMS = {"english": "en", "french": "fr", "français": "fr", "1": "true", "0": "false"}
 _KEYS = tuple(field.name for field in fields(Settings))
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a"))
 _ASSIGNMENT = re.compile(r"\s*(\w[\w -]{0,20})[=:]([^#]*)(#.*)?")
+_STATEMENT = re.compile(r"^\w+ *= *\[[^\]=]*\].*|^.*", re.MULTILINE)  # A list may take lines.
+_LIST_ITEM = re.compile(r"[^\s,;\"'“”‘’«»]+")
 
 _NEW_FILE = """\
 # Coup's settings. Edit them here or on the settings screen.
@@ -40,7 +44,8 @@ _NEW_FILE = """\
 #   theme       "dark", "light" or "terminal"
 #   card_names  "duke" or "duchess"
 #   language    "auto", "en" or "fr"
-#   bell, motion, ascii, plain   true or false
+#   relays      a list, such as ["https://relay.example.org"]
+#   bell, motion, ascii, plain, lan_only   true or false
 """
 
 
@@ -61,7 +66,8 @@ class SettingsFile:
             return Settings(), [str(error)]
         values = {_key(key): _value(_key(key), value) for key, value in written.items()}
         good: dict[str, Any] = {key: value for key, value in values.items() if value is not None}
-        settings = Settings(**good)
+        # Whoever tried to name their own relays must not be sent to the public ones.
+        settings = Settings(**({"relays": (), **good} if "relays" in values else good))
         settings.set_for_viewer()
         faults = [_fault(key, value) for key, value in written.items() if _key(key) not in good]
         return settings, ([_bad_line(bad_line)] if bad_line else []) + faults
@@ -110,8 +116,10 @@ def _key(written: str) -> str:
     return re.sub(r"[\s-]+", "_", written.strip().lower())
 
 
-def _value(key: str, written: object) -> str | bool | None:
+def _value(key: str, written: object) -> str | bool | tuple[str, ...] | None:
     """What the setting holds, or None if it cannot hold that."""
+    if key == "relays":
+        return _relays(written)
     if key not in _KEYS or not isinstance(written, str | int):
         return None
     if key == "name":
@@ -123,10 +131,28 @@ def _value(key: str, written: object) -> str | bool | None:
     return _CHOICES[key].get(_SYNONYMS.get(word, word))
 
 
+def _relays(written: object) -> tuple[str, ...] | None:
+    if isinstance(written, str):  # One URL, or a list that is not quite TOML.
+        written = _LIST_ITEM.findall(re.sub(r"^\s*\[(.*)\]", r"\1", written))
+    if not isinstance(written, list) or not all(isinstance(url, str) for url in written):
+        return None
+    try:
+        relays = tuple(dict.fromkeys(map(parse_relay, written)))
+    except ProtocolError:
+        return None
+    return relays if len(relays) <= MAX_RELAYS else None
+
+
 def _fault(key: str, value: object) -> str:
     if _key(key) not in _KEYS:
         sentence = _("settings.toml: “{key}” is not a setting, so it is ignored.")
         return sentence.format(key=clean(key, 30))
+    if _key(key) == "relays":
+        sentence = _(
+            "settings.toml: relays cannot be “{value}”, so no relay is used. Write up to {limit} "
+            'short URLs, like ["https://relay.example.org"].'
+        )
+        return sentence.format(value=clean(str(value), 60), limit=MAX_RELAYS)
     if _key(key) == "name":
         choices = _("from 1 to {limit} characters").format(limit=MAX_NAME)
     else:
@@ -152,9 +178,10 @@ def _toml(text: str) -> dict[str, Any] | None:
 
 def _mended(text: str) -> str:
     """The text with the slips of a hand or an editor put right, such as `Bell = FALSE`."""
-    lines = re.split(r"\r*\n|\r", text.translate(_INVISIBLE))
-    whole = "\n".join(lines)
-    return whole if _toml(whole) is not None else "\n".join(map(_mended_line, lines))
+    whole = re.sub(r"\r*\n|\r", "\n", text.translate(_INVISIBLE))
+    if _toml(whole) is not None:
+        return whole
+    return _STATEMENT.sub(lambda found: _mended_line(found[0]), whole)
 
 
 def _mended_line(line: str) -> str:
@@ -167,7 +194,7 @@ def _mended_line(line: str) -> str:
     if isinstance(switch := _value(key, word), bool):
         value = str(switch).lower()
     else:
-        value = '"{}"'.format(clean(word, 200).replace("\\", "\\\\").replace('"', '\\"'))
+        value = '"{}"'.format(clean(word, 1000).replace("\\", "\\\\").replace('"', '\\"'))
     return f"{key} = {value}  {found[3] or ''}".rstrip()
 
 
@@ -176,8 +203,7 @@ def _parse(text: str) -> tuple[dict[str, Any], int | None]:
     try:
         return tomllib.loads(text), None
     except (ValueError, RecursionError) as error:
-        lines = text.splitlines()
         at = re.search(r"at line (\d+)", str(error))
-        readable = (_toml(line) or {} for line in lines)
+        readable = (_toml(statement) or {} for statement in _STATEMENT.findall(text))
         written = {key: value for pairs in readable for key, value in pairs.items()}
-        return written, int(at[1]) if at else len(lines)
+        return written, int(at[1]) if at else len(text.splitlines())

@@ -10,13 +10,13 @@ from textual.driver import Driver
 from textual.filter import LineFilter
 
 from coup_protocol import Problem
-from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
+from coup_tui.client.front_end import FrontEnd, Outcome, Task, TextQuestion, Work
 from coup_tui.client.suspending import can_suspend
 from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
 from coup_tui.fullscreen.driver import TerminalDriver
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.screens.base import CoupScreen
-from coup_tui.text import Line, _, say
+from coup_tui.text import Line, _
 from coup_tui.text.layouts import KeyPlaces
 
 
@@ -122,16 +122,30 @@ class CoupApp(App[None], FrontEnd):
 
         return await self.push_screen_wait(Ask(question))
 
-    async def wait_for(self, work: asyncio.Future[Any], title: str, text: str) -> None:
-        from coup_tui.fullscreen.screens.dialogs import MessageBox
+    async def wait_for(self, title: str, work: Work[Outcome]) -> Outcome | None:
+        from coup_tui.fullscreen.screens.dialogs import Waiting
 
-        def cancel(_result: None) -> None:
-            work.cancel()
+        def cancel(_result: None = None) -> None:
+            task.cancel()
 
-        waiting = MessageBox(title, [say(text)], _("Cancel"))
-        await self.push_screen(waiting, cancel)
-        await asyncio.wait([work])
+        waiting = Waiting(title)
+        task = asyncio.create_task(work(waiting.tell))
+        try:
+            await self.push_screen(waiting, cancel)
+            await asyncio.wait([task])
+        finally:
+            cancel()
         waiting.dismiss()
+        return None if task.cancelled() else task.result()
+
+    def copy(self, text: str) -> None:
+        self.copy_to_clipboard(text)
+        self.clear_notifications()
+        sentence = _(
+            "Your terminal was asked to copy the invite. Not all do: if nothing pastes, "
+            "show it and select it with the mouse."
+        )
+        self.notify(sentence, timeout=8, markup=False)
 
     async def attend(self, flow: TableFlow) -> Problem | None:
         backdrop = CoupScreen[None]()  # Or the home screen would flash between two others.

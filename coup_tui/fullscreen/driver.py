@@ -172,6 +172,17 @@ else:
                 self._loop.call_soon_threadsafe(self.step_aside)
 
 
+_require(TerminalDriver, "_enable_mouse_support", "_disable_mouse_support")
+
+
 def step_aside(app: App[Any]) -> None:
     if isinstance(app._driver, TerminalDriver):
         app._driver.step_aside()
+
+
+def lend_mouse(app: App[Any], *, lent: bool) -> None:
+    """While the terminal has the mouse, it selects text as usual, and the app hears no click."""
+    if app.is_running and isinstance(driver := app._driver, TerminalDriver):
+        driver._disable_mouse_support()
+        driver._mouse = not lent  # Coming back from a shell goes by this too.
+        driver._enable_mouse_support()

@@ -8,7 +8,7 @@ from coup_engine import Rules
 from coup_engine.rules import MIN_SEATS
 from coup_protocol import Problem, Timers, clean
 from coup_tui.client import joining
-from coup_tui.client.front_end import FrontEnd, Task, TextQuestion
+from coup_tui.client.front_end import FrontEnd, Outcome, Task, TextQuestion, Work
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
 from coup_tui.plain import sentences
 from coup_tui.plain.commands import word_for
@@ -28,6 +28,7 @@ class PlainApp(FrontEnd):
         self.return_code = 0
         self._console = console or Console()
         self._dialogue = Dialogue(self._console)
+        self.can_copy = self._console.can_copy
         super().__init__(**options)
         self._task = task or (lambda app: app.show_home())
         self._running: asyncio.Task[None] | None = None
@@ -76,17 +77,27 @@ class PlainApp(FrontEnd):
 
     async def ask_text(self, question: TextQuestion) -> str | None:
         """An empty line is an answer too, which most askers take for backing out."""
-        intro = labelled(question.title, question.text)
+        text = question.value
+        intro = (text and question.check(text)) or labelled(question.title, question.text)
         while True:
-            text = clean(await self._dialogue.ask_text(intro), question.limit + 2)
+            if is_cut := question.is_cut(text):
+                intro += " " + _("If the rest is on another line, enter that now.")
+            continues = bool(text and question.check(text))  # It may be a paste's first line.
+            line = await self._dialogue.ask_text(intro, continues=continues)
+            line = clean(line, question.limit + 2)
+            text = f"{text} {line}" if is_cut and line else line
             if len(text) > question.limit:
                 intro = _("Type at most {limit} characters.").format(limit=question.limit)
             elif not (intro := text and (question.check(text) or "")):
                 return text
 
-    async def wait_for(self, work: asyncio.Future[Any], title: str, text: str) -> None:
-        self._console.say(text)
-        await asyncio.wait([work])
+    async def wait_for(self, title: str, work: Work[Outcome]) -> Outcome:
+        return await work(self._console.say)
+
+    def copy(self, text: str) -> None:
+        self._console.copy(text)
+        sentence = _("Your terminal was asked to copy this line. Not all do, so here it is too:")
+        self._console.say(sentence, text)
 
     async def attend(self, flow: TableFlow) -> Problem | None:
         self._table = PlainTable(flow, self, self._dialogue)

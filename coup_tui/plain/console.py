@@ -1,6 +1,7 @@
 """Lines in and lines out, on a terminal or through pipes."""
 
 import asyncio
+import base64
 import errno
 import os
 import re
@@ -53,6 +54,14 @@ class Console:
     def is_flooded(self) -> bool:
         """Whether more lines are already waiting, as they never are when a person types."""
         return bool(self._lines)
+
+    @property
+    def can_copy(self) -> bool:
+        return self._is_terminal and self._has_bell and os.environ.get("TERM") != "dumb"
+
+    def copy(self, text: str) -> None:
+        """OSC 52: the only escape sequence of the plain mode, and only at the player's wish."""
+        self._write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")
 
     def say(self, *lines: str) -> None:
         """Empty lines are left out, and so is padding."""

@@ -63,16 +63,20 @@ class Dialogue:
             else:
                 line = None
 
-    async def ask_text(self, intro: str) -> str:
-        """A line that is a command is the answer only if it is typed twice."""
+    async def ask_text(self, intro: str, *, continues: bool = False) -> str:
+        """A line that is a command is the answer only if it is typed twice.
+
+        If the text `continues` the last line, it may have come with that, and so before `intro`.
+        """
         self.withdraw()
-        self.console.say(intro)
+        if not (continues and self.console.is_flooded):
+            self.console.say(intro)
         self.console.stamp += 1
         typed_before = ""
         while True:
             self.tell_news()
             line = await self.console.next_line()
-            if line is None or line.stamp != self.console.stamp:
+            if line is None or (line.stamp != self.console.stamp and not continues):
                 continue
             command, rest = command_in(line.text)
             # A passphrase that begins with "say" must not go to the chat.

@@ -43,10 +43,13 @@ class PlainHome:
             for saved in self._saved
         ]
         host = self._to(partial(joining.host, options=TableOptions()))
+        host_online = self._to(joining.host_on_internet)
         rows = (
             (_("Play now"), self._play, True),
             (_("Set up a game"), self._set_up, True),
             (_("Host a table"), host, backend.allows_hosting),
+            # Its label lacks the word "host", which would then fit two choices.
+            (_("Invite friends over the internet"), host_online, backend.allows_internet),
             (_("Join a table"), self.show_tables, True),
             (_("Watch a table"), partial(self.show_tables, watch=True), True),
             (_("Tutorial"), front.show_tutorial, True),
@@ -54,7 +57,19 @@ class PlainHome:
         )
         others = [Row(say(name), choose=choose) for name, choose, offered in rows if offered]
         title = _("Welcome, {name}").format(name=front.settings.name)
-        return menus.menu(title, [*resumes, *others, Row(say(_("Quit")))])
+        everything = [*resumes, *others, Row(say(_("Quit")))]
+        return menus.menu(title, everything, unlisted=self._row_for_invite)
+
+    def _row_for_invite(self, line: str, watch: bool = False, passphrase: str = "") -> Row | None:
+        async def join() -> None:
+            if typed := await joining.mend_invite(self._front, line):
+                await self._join(Address.parse(typed), watch, passphrase)
+
+        return Row((), choose=join) if joining.is_meant_as_invite(self._front, line) else None
+
+    async def _join(self, address: Address, watch: bool, passphrase: str) -> None:
+        task = partial(joining.join, address=address, watch=watch, passphrase=passphrase)
+        await joining.attempt(self._front, task)
 
     def _to(self, task: Task) -> Callable[[], object]:
         return partial(joining.attempt, self._front, task)
@@ -91,16 +106,15 @@ class PlainHome:
             found[:] = sorted(tables, key=lambda table: places.get(table.card.table, len(places)))
             self._dialogue.console.wake()
 
-        async def join(address: Address) -> None:
-            task = partial(joining.join, address=address, watch=watch, passphrase=passphrase)
-            await joining.attempt(front, task)
+        join = partial(self._join, watch=watch, passphrase=passphrase)
+        pasted = partial(self._row_for_invite, watch=watch, passphrase=passphrase)
 
         async def join_by_address() -> None:
-            if typed := await front.ask_text(joining.address_question("")):
+            if typed := await joining.ask_address(front):
                 await join(Address.parse(typed))
 
         def rows() -> list[Row]:
-            by_address = [Row(say(_("Join by address")), choose=join_by_address)]
+            by_address = [Row(say(_("Join by invite or address")), choose=join_by_address)]
             listed = (_table_row(t)._replace(choose=partial(join, t.address)) for t in found)
             return [*listed, *by_address * front.backend.allows_addresses]
 
@@ -108,7 +122,7 @@ class PlainHome:
         try:
             await asyncio.sleep(0)  # A server's list is there at once.
             title = _("Tables nearby are listed as they are found")
-            row = await menus.pick_from(self._dialogue, title, rows)
+            row = await menus.pick_from(self._dialogue, title, rows, pasted)
         finally:
             browsing.cancel()
         await menus.use(self._dialogue, row)

@@ -8,28 +8,41 @@ from coup_tui.plain.dialogue import Dialogue
 from coup_tui.plain.questions import NumberedQuestion, Option, labelled, sentence
 from coup_tui.text import _, text_of
 
+Unlisted = Callable[[str], Row | None]
+"""The row that a line stands for, though no menu lists it."""
+
 
 def describe(row: Row) -> str:
     return labelled(text_of(row.label), text_of(row.value))
 
 
-def menu(title: str, rows: Sequence[Row], *, stays_open: bool = False) -> NumberedQuestion:
+def menu(
+    title: str, rows: Sequence[Row], *, stays_open: bool = False, unlisted: Unlisted | None = None
+) -> NumberedQuestion:
     """It stays the same question for as long as each number means the same row.
 
     A row's `key` holds more words that pick it.
     """
+
+    def unlisted_option(line: str) -> Option | None:
+        row = unlisted(line) if unlisted else None
+        return row and Option("", row)
+
     options = [Option(text_of(row.label), row, text_of(row.value), row.key) for row in rows]
     topic = title, *(row.label if row.id is None else row.id for row in rows)
-    return NumberedQuestion(topic, [sentence(title)], options, stays_open)
+    return NumberedQuestion(topic, [sentence(title)], options, stays_open, unlisted=unlisted_option)
 
 
 async def pick_from(
-    dialogue: Dialogue, title: str, rows: Callable[[], Sequence[Row]]
+    dialogue: Dialogue,
+    title: str,
+    rows: Callable[[], Sequence[Row]],
+    unlisted: Unlisted | None = None,
 ) -> Row | None:
     """None if the player goes back."""
 
     def question() -> NumberedQuestion:
-        asked = menu(title, rows())
+        asked = menu(title, rows(), unlisted=unlisted)
         return asked._replace(options=[*asked.options, Option(_("Back"), None, words="back")])
 
     dialogue.withdraw()

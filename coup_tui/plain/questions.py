@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple
 
 from coup_tui.text import _
@@ -25,6 +25,7 @@ class NumberedQuestion(NamedTuple):
     options: Sequence[Option]
     stays_open: bool = False  # after it has been answered, as the lobby's menu does
     outro: str = ""
+    unlisted: Callable[[str], Option | None] = lambda line: None  # reads a paste, for instance
 
     def listed(self) -> list[str]:
         return [
@@ -34,6 +35,8 @@ class NumberedQuestion(NamedTuple):
 
     def meant_by(self, line: str) -> list[Option]:
         """By number, by label, by whole words or by their beginnings: the first that fits any."""
+        if unlisted := self.unlisted(line):
+            return [unlisted]
         typed = words_of(line)
         if len(typed) == 1 and typed[0].isdecimal():
             numbers = {str(number): option for number, option in enumerate(self.options, 1)}

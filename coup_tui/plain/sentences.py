@@ -9,6 +9,7 @@ from coup_engine.moves import actions_for
 from coup_protocol import GameScene, Member, Scene, Timers
 from coup_tui.client import table_status
 from coup_tui.client.help import rules_paragraphs
+from coup_tui.client.internet import route_of
 from coup_tui.client.lobby import tags_of
 from coup_tui.client.prompts.turn import effect
 from coup_tui.client.results import Results
@@ -96,8 +97,10 @@ def _seat(seat: ShownSeat) -> str:
     return labelled(name, ", ".join(filter(None, facts)))
 
 
-def member(one: Member, scene: Scene) -> str:
-    facts = [text_of(tag) for tag in tags_of(one, scene)]
+def member(one: Member, scene: Scene, *, with_round_trip: bool = False) -> str:
+    kind, round_trip = route_of(one, scene)
+    route = filter(None, [kind, round_trip * with_round_trip])
+    facts = [*map(text_of, tags_of(one, scene)), *route]
     if one.seated and not scene.lobby.playing:
         facts.append(_("ready") if one.ready else _("not ready"))
     if one.wins:

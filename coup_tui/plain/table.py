@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from coup_protocol import Problem, Scene
+from coup_tui.client import internet
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.client.lobby import LobbyModel, hand_over_warning, status
 from coup_tui.client.notices import LOST_RACES
@@ -143,7 +144,7 @@ class PlainTable:
         if self._session.scene.owns_lobby:
             rows.append(Row(say(_("Set the rules")), choose=self._set_rules))
             rows.append(Row(say(_("Change a seat")), choose=self._change_seat))
-        return rows
+        return rows + internet.actions(self._session, self._front)
 
     def _in_own_words(self, action: Row) -> Row:
         """So that `ready` always means to be ready, whatever the row says."""
@@ -185,13 +186,24 @@ class PlainTable:
         return [Row(say(label), choose=choose) for label, choose, is_offered in rows if is_offered]
 
     def _tell_members(self, _rest: str) -> None:
-        self._say(*self._described_members().values(), text_of(status(self._session.scene)))
-        self._say(*self._ways_in())
+        """Round trips are told only here, as they change all the time."""
+        scene = self._session.scene
+        members = (sentences.member(m, scene, with_round_trip=True) for m in scene.lobby.members)
+        self._say(*members, text_of(status(scene)), *self._ways_in())
 
     def _ways_in(self) -> list[str]:
-        commands, remarks = self._lobby.invitations()
+        scene, (commands, remarks) = self._session.scene, self._lobby.invitations()
         lines = [_("A friend types: {command}").format(command=each) for each in commands]
-        return [*lines, *remarks, *filter(None, [hand_over_warning(self._session.scene)])]
+        online = []
+        if scene.relays is not None:
+            online = [
+                _("The table is open to the internet."),
+                *internet.privacy_facts(scene.relays),
+            ]
+            invite = _("A friend anywhere types: {command}")
+            command = internet.invite_command(scene)
+            online.append(internet.no_invite_warning(scene) or invite.format(command=command))
+        return [*online, *lines, *remarks, *filter(None, [hand_over_warning(scene)])]
 
     async def _briefly_wait_for(self, condition: Callable[[Scene], object]) -> None:
         """For the host's next word, so that nothing is read out that is about to change."""

@@ -7,13 +7,12 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from coup_protocol import Problem, net
+from coup_protocol import net
 from coup_protocol.net import Session, TableOptions
 from coup_protocol.net.interfaces import serving
 from coup_protocol.net.table_pool import OpenTables, TablePool
-from coup_tui.client import joining
 from coup_tui.client.backend import Backend
-from coup_tui.client.front_end import FrontEnd
+from coup_tui.client.front_end import FrontEnd, Task
 from coup_tui.ssh import ServerError, hooks, listener
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders
@@ -78,8 +77,8 @@ class SharedBackend(Backend):
         self._folders = ServerFolders(self.folder.path / "ssh")
         self._tables = OpenTables(log)
 
-    async def share(self, app: FrontEnd, options: TableOptions) -> Problem | None:
-        """Host the table, and serve guests for as long as that lasts."""
+    async def share(self, app: FrontEnd, host: Task) -> object:
+        """Serve guests for as long as the task hosts its table."""
         _log_to_file(self._folders)
         server = Server(self._listener, self._folders, self._tables, Access(), Limits())
         server.open()
@@ -87,7 +86,7 @@ class SharedBackend(Backend):
         fingerprint = self._folders.host_key.get_fingerprint()
         app.announce(sentence.format(fingerprint=fingerprint))
         try:
-            return await joining.host(app, options)
+            return await host(app)
         finally:
             await server.stop(HOST_LEFT)
 

@@ -86,7 +86,7 @@ class GuestOutput:
         self._repaint = repaint
         self._backlog = 0
         self._last = b""
-        self._draws = False  # The plain mode sends no escape sequence, and must get none.
+        self._draws = False  # The plain mode sets nothing, and must get no escape sequence.
         # A client may promise room and then read nothing, which asyncssh does not notice.
         self._socket = selectors.PollSelector()
         self._socket.register(channel.get_extra_info("socket").fileno(), selectors.EVENT_WRITE)
@@ -96,7 +96,7 @@ class GuestOutput:
             return
         self._backlog = self._backlog + len(output) if self._is_stalled() else 0
         self._last = (self._last + output)[-64:]
-        self._draws |= b"\x1b" in output
+        self._draws |= b"\x1b[" in output
         self._channel.write(output)
         if self._backlog > MAX_BACKLOG:
             self._recover()

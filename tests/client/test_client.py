@@ -1,6 +1,7 @@
 """The client layer by itself, with no front end."""
 
 import asyncio
+from itertools import product
 
 from coup_engine import Move, Verb
 from coup_engine.moves import CHALLENGE, PASS
@@ -9,7 +10,13 @@ from coup_tui.client.notices import ChatCursor
 from coup_tui.client.prompt_controller import PromptController
 from coup_tui.client.prompts.base import Hints, Reply
 from coup_tui.client.story_feed import StoryFeed
-from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
+from coup_tui.client.table_flow import (
+    Exit,
+    Phase,
+    TableFlow,
+    leave_game_question,
+    leave_table_question,
+)
 from coup_tui.text import Narrator, text_of
 from coup_tui.text.i18n import new_viewer, set_language
 from tests.support.friends import sees
@@ -78,6 +85,14 @@ def test_a_host_is_promised_a_successor_only_if_there_is_one():
     for possible, words in (True, "takes over as host"), (False, "so the game ends"):
         table.change(hosting=True, can_hand_over=possible)
         assert words in leave_game_question(table.scene, False, "")[1].rpartition(". ")[2]
+
+
+def test_only_a_host_who_leaves_takes_the_invite_along():
+    table = OpenTable.of(SEATS)
+    for hosting, invite in product((True, False), ("coup1x", "")):
+        table.change(hosting=hosting, invite=invite)
+        texts = leave_game_question(table.scene, False, "")[1], leave_table_question(table.scene)[1]
+        assert {"invite stops working" in text for text in texts} == {bool(hosting and invite)}
 
 
 def test_the_story_and_the_chat_give_each_item_once():

@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from coup_protocol.net import parse_relay
 from coup_tui.config.paths import data_path, settings_file
 from coup_tui.config.settings import Settings
 from coup_tui.config.settings_file import MAX_BYTES, SettingsError, SettingsFile
@@ -86,6 +87,36 @@ def test_a_wrong_value_is_named_and_stays_in_the_file(file, line, named):
     assert named in fault
     file.save("card_names", "duchess")
     assert file.path.read_text() == f'{line}\nascii = true\ncard_names = "duchess"\n'
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '["https://a.example", "http://[::1]:3340"]',
+        '[\n  "https://a.example",\n  "http://b.example",  # mine\n]',
+        "[“https://a.example”, “http://[::1]:3340”]",
+        "https://a.example, http://b.example",
+        '"https://a.example http://b.example https://a.example"',
+    ],
+)
+@pytest.mark.parametrize("slip", ["", "Bell = TRUE\n"])
+def test_relays_are_read_however_they_are_listed(file, written, slip):
+    file.path.write_text(f"{slip}relays = {written}\n", encoding="utf-8")
+    second = "http://[::1]:3340" if "::1" in written else "http://b.example"
+    chosen = Settings(relays=(parse_relay("https://a.example"), parse_relay(second)))
+    assert file.load() == (chosen, [])
+    file.save("bell", True)
+    assert file.load() == (chosen, [])
+
+
+@pytest.mark.parametrize(
+    "written", ["7", "true", "[1]", '["ftp://a"]', str([f"https://{x}.org" for x in "abcde"])]
+)
+def test_wrong_relays_never_mean_the_public_ones(file, written):
+    file.path.write_text(f"relays = {written}\n")
+    loaded, (fault,) = file.load()
+    assert loaded == Settings(relays=())
+    assert "so no relay is used" in fault
 
 
 def test_a_fault_is_told_in_the_language_that_the_file_sets(file):

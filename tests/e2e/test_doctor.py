@@ -4,7 +4,11 @@ import sys
 
 import pytest
 
+from coup_protocol.net.internet_check import InternetReport, RelayReport
 from coup_tui.cli import diagnostics
+from coup_tui.cli.internet_diagnostics import explain
+from coup_tui.config.paths import settings_file
+from tests.support.evening import coup
 from tests.support.lan import Lan
 from tests.support.terminal import program
 
@@ -91,3 +95,42 @@ def test_a_likely_firewall(tmp_path, monkeypatch, tool, output, advice):
     os.chmod(tmp_path / tool, 0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     assert advice in diagnostics.firewall(7718).text
+
+
+def internet_findings(*options):
+    done = coup("doctor", "--json", *options)
+    found = json.loads(done.stdout)
+    assert done.returncode == (found[-1]["level"] == "problem")
+    return [f"{each['topic']} {each['level']}: {each['text']}" for each in found]
+
+
+def test_one_relay_that_works_is_enough(online, relays):
+    online.relays[1].kill()
+    good, dead, direct, verdict = internet_findings("--relay", relays[0], "--relay", relays[1])
+    assert good.startswith(f"relay ok: {relays[0]} answers, and a call through it took")
+    assert dead.startswith(f"relay note: {relays[1]} does not answer")
+    assert direct.startswith(f"direct ok: This machine has a public address ({online.address(1)}")
+    assert verdict.startswith("internet ok")
+
+
+def test_the_doctor_stays_off_the_internet_if_the_settings_say_so(relay):
+    settings_file().parent.mkdir()
+    settings_file().write_text("lan_only = true")
+    (found,) = internet_findings("--relay", relay)
+    assert found.startswith("internet problem: This copy is set to stay off the internet")
+
+
+@pytest.mark.parametrize(
+    ("relays", "addresses", "level", "advice"),
+    [
+        ([RelayReport("https://a", False)], (), "problem", "choose another with --relay."),
+        ([RelayReport("https://a", True)], ("192.0.1.1:7",), "problem", "host with --no-relay"),
+        ([RelayReport("https://a", True, 0.1)], (), "ok", "You can host"),
+        ([], ("192.0.1.1:7",), "ok", "You can host with --no-relay"),
+        ([], (), "problem", "turn on UPnP"),
+    ],
+)
+def test_the_verdict_on_the_internet(relays, addresses, level, advice):
+    *others, verdict = explain(InternetReport(tuple(relays), addresses))
+    assert (verdict.level, advice in verdict.text) == (level, True)
+    assert "problem" not in {finding.level for finding in others}

@@ -30,8 +30,8 @@ def run(*command, typed=b"", **env):
         ("--plain play", "A game of"),
         ("play --plain", "A game of"),
         ("host --plain --bind 127.0.0.1 --port 0", "A friend types: coup join 127.0.0.1"),
-        ("join --plain", "1. Join by address."),
-        ("watch --plain", "1. Join by address."),
+        ("join --plain", "1. Join by invite or address."),
+        ("watch --plain", "1. Join by invite or address."),
         ("tutorial --plain", "Lesson 1 of"),
     ],
 )

@@ -252,7 +252,7 @@ async def test_home_changes_settings_sets_up_a_game_and_quits():
         await ana.asks("back", r"Quit\.")
         assert ana.app.file.load()[0].name == "Zoë"
         await ana.asks("join", r"Back\.")
-        await ana.asks("address", "^Join by address")
+        await ana.asks("address", "^Join by invite or address")
         await ana.asks("1.2.3", "is not an address")
         await ana.asks("", r"Quit\.")
         await ana.asks("set up", r"Back\.")

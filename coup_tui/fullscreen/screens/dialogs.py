@@ -48,6 +48,18 @@ class MessageBox(Dialog[None]):
         super().__init__(Page(title, rows, [*paragraphs, ()]))
 
 
+class Waiting(MessageBox):
+    """Says what is being tried, and can be cancelled."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(title, [()], _("Cancel"))
+
+    def tell(self, text: str) -> None:
+        self.page = self.page._replace(lead=[say(text), ()])
+        if self.is_mounted:
+            self.show_all()
+
+
 class Confirm(Dialog[bool]):
     """True, or None for "no". The cursor starts there, so that a stray Enter costs nothing."""
 
@@ -86,16 +98,23 @@ class Ask(CoupModal[str], MenuScreen[str]):
             yield Static(classes="danger")
         yield KeyBar()
 
+    def on_mount(self) -> None:
+        if self._question.value:
+            self._show_fault(self._question.value)
+
     def hints(self) -> Sequence[Hint]:
         return [Hint(_("Enter"), _("OK"), self._submit), Hint(_("Esc"), _("Cancel"), self.escape)]
 
     @on(Input.Submitted)
     def _submit(self) -> None:
         text = clean(self._input.value, self._question.limit)
-        if fault := self._question.check(text):
-            self.query_one(".danger", Static).update(Content(fault))
-        else:
+        if not self._show_fault(text):
             self.dismiss(text)
+
+    def _show_fault(self, text: str) -> bool:
+        fault = self._question.check(text) or ""
+        self.query_one(".danger", Static).update(Content(fault))
+        return bool(fault)
 
 
 class TextField(Input):

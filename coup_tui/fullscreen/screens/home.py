@@ -29,10 +29,6 @@ if TYPE_CHECKING:
     from coup_protocol.net.discovery.tables import FoundTable
 
 _BROWSING = "browsing"
-if TYPE_CHECKING:
-    from coup_protocol.net.discovery.tables import FoundTable
-
-_SEATS_OFFERED = 2
 
 _CROWN = """\
 ............#..#..#.......................
@@ -109,7 +105,7 @@ class TablesScreen(MenuScreen[None]):
     def hints(self) -> Sequence[Hint]:
         hints = self.table_hints()
         if self.app.backend.allows_addresses:
-            hints.append(Hint("j", _("Join by address"), self.join_by_address))
+            hints.append(Hint("j", _("Join by invite or address"), self.join_by_address))
         return [*hints, Hint("q", _("Quit"), self.dismiss)]
 
     def table_hints(self) -> list[Hint]:
@@ -129,9 +125,20 @@ class TablesScreen(MenuScreen[None]):
         self.go_to_table(join)
 
     async def join_by_address(self) -> None:
-        if text := await self.app.ask_text(joining.address_question(self._typed_address)):
-            self._typed_address = text
-            self._join(Address.parse(text), self._watch)
+        self._join_typed(await joining.ask_address(self.app, self._typed_address))
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.is_active and joining.is_meant_as_invite(self.app, event.text):
+            self.run_worker(self._join_pasted(event.text))
+
+    async def _join_pasted(self, text: str) -> None:
+        self._join_typed(await joining.mend_invite(self.app, text))
+
+    def _join_typed(self, text: str | None) -> None:
+        if text:
+            address = Address.parse(text)
+            self._typed_address = "" if address.is_invite else text  # Nobody edits an invite.
+            self._join(address, self._watch)
 
     def go_to_table(self, task: Task) -> None:
         """Go to a table, once however often the key is pressed. The list rests meanwhile."""
@@ -178,7 +185,7 @@ class HomeScreen(TablesScreen):
         self._find_saved_seats()
 
     def _find_saved_seats(self) -> None:
-        before, self._saved = self._saved, self.app.backend.saved_seats()[:_SEATS_OFFERED]
+        before, self._saved = self._saved, self.app.backend.saved_seats()[: joining.SEATS_OFFERED]
         self.show_all()
         if self._saved and not before:
             self.menu("ways").point_at(0)
@@ -234,9 +241,14 @@ class HomeScreen(TablesScreen):
         ]
         if self.app.backend.allows_hosting:
             rows.append(Row(say(_("Host a table")), (), "h", self._host, help=host, id="h"))
+        if self.app.backend.allows_internet:
+            text = _("Open a table, and get an invite for friends anywhere.")
+            choose_online = partial(self.go_to_table, joining.host_on_internet)
+            label = say(_("Host on the internet"))
+            rows.append(Row(label, (), "i", choose_online, help=text, id="i"))
         if self.app.backend.allows_addresses:
-            join = _("For a table that is not in the list, or not on this network.")
-            label = say(_("Join by address"))
+            join = _("For a table that is not in the list. Or just paste an invite here.")
+            label = say(_("Join by invite or address"))
             rows.append(Row(label, (), "j", self.join_by_address, help=join, id="j"))
         return rows
 

@@ -12,19 +12,24 @@ from coup_engine.rules import MAX_SEATS
 from coup_protocol import Kind, Member, Scene
 from coup_protocol.net import Session
 from coup_protocol.wire.limits import MAX_CHAT
+from coup_tui.client import internet
 from coup_tui.client.lobby import LobbyModel, hand_over_warning, status, tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.rows import Row
 from coup_tui.fullscreen.look.cards import portraits
 from coup_tui.fullscreen.screens.dialogs import TextField
+from coup_tui.fullscreen.screens.invite import InviteScreen
 from coup_tui.fullscreen.screens.menus import BetweenGamesScreen, Hint, Menu, Page
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.story import Story
 from coup_tui.text import Line, _, fill, glyphs, joined, ngettext, say
-from coup_tui.text.cells import Block, first_that_fits, gap, placed
+from coup_tui.text.cells import Block, first_that_fits, gap, key_hint, placed, width_of
 
 _KEYS = {"ready": "r", "bot": "b", "go on": "g", "sit": "s"}
+_WIDEST = 116
+_AROUND_A_SEAT = 6  # cells: the frame, the pointer and the gaps
+_DOT = say(f" {glyphs.DOT} ", "muted")
 
 
 class WaysIn(NamedTuple):
@@ -32,6 +37,7 @@ class WaysIn(NamedTuple):
     remarks: Sequence[str] = ()
     warning: str = ""
     rules: Rules = Rules()
+    internet: Line = ()  # how friends come from there, if the table is open to it
 
 
 class Invitation(Canvas[WaysIn]):
@@ -44,16 +50,19 @@ class Invitation(Canvas[WaysIn]):
 
     def _rows_for(self, width: int) -> list[Line]:
         commands = [say(command, "bold gold") for command in self.model.commands]
-        if not commands:
+        if self.model.internet:
+            rows, others, lead = [self.model.internet], commands, _("Nearby  {command}")
+        elif commands:
+            first = fill(_("Friends type  {command}"), command=commands[0])
+            rows = [first_that_fits(width, first, commands[0])]
+            others, lead = commands[1:], _("or  {command}")
+        else:
             return [say(_("Just you and the bots."), "muted")]
-        first = fill(_("Friends type  {command}"), command=commands[0])
-        rows = [first_that_fits(width, first, commands[0])]
         if self.model.warning:
             rows.append(say(self.model.warning, "danger"))
-        elif others := commands[1:]:
-            counts = range(len(others), 0, -1)
-            lists = (joined(others[:count], say(f" {glyphs.DOT} ", "muted")) for count in counts)
-            ways = [fill(_("or  {command}"), command=some) for some in lists]
+        elif others:
+            lists = (joined(others[:count], _DOT) for count in range(len(others), 0, -1))
+            ways = [fill(lead, command=some) for some in lists]
             rows.append(first_that_fits(width, *ways, others[0]))
         elif remarks := self.model.remarks:
             rows.append(say(" ".join(remarks), "muted"))
@@ -79,6 +88,7 @@ class LobbyScreen(BetweenGamesScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._session = session
         self.VERTICAL_BREAKPOINTS = [(0, "-cramped"), (24, "-usual"), (40, "-tall")]
         self._model, self._chat = LobbyModel(session, self.app, self.fill), ChatCursor()
 
@@ -101,7 +111,8 @@ class LobbyScreen(BetweenGamesScreen):
     def fill(self) -> None:
         scene, model = self.session.scene, self._model
         self.query_one(TopBar).show(self._heading())
-        ways_in = WaysIn(*model.invitations(), hand_over_warning(scene), scene.lobby.rules)
+        warning, online = hand_over_warning(scene), _how_to_invite(scene)
+        ways_in = WaysIn(*model.invitations(), warning, scene.lobby.rules, online)
         self.query_one(Invitation).show(ways_in)
         self.menu("seats").show(self._seats())
         note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
@@ -116,7 +127,18 @@ class LobbyScreen(BetweenGamesScreen):
         if self.session.scene.owns_lobby:
             hints += [Hint("o", _("Set the rules"), self.menu("rules").focus)]
             hints += [Hint("x", _("Remove"), self._remove_pointed)]
+        offered = {row.id: row.choose for row in internet.actions(self._session, self.app)}
+        if "open" in offered or self.session.scene.relays is not None:
+            hints += [Hint("i", _("Internet"), self._show_invite)]
+        if "copy" in offered:
+            hints += [Hint("c", "", offered["copy"])]  # The top line tells of it.
         return [*hints, Hint("t", _("Chat"), self._type), Hint("q", _("Leave"), self.leave)]
+
+    async def _show_invite(self) -> None:
+        if self.session.scene.relays is None:
+            await internet.offer_to_open(self._session, self.app)
+        if self.session.scene.relays is not None:
+            self.app.push_screen(InviteScreen(self._session))
 
     def escape(self) -> None:
         self.menu("actions").focus()
@@ -127,11 +149,14 @@ class LobbyScreen(BetweenGamesScreen):
             return Heading(say(lobby.title, "bold"), (say(_("Too small: needs 80×24"), "danger"),))
         games = ngettext("{count} game played", "{count} games played", lobby.games)
         played = say(games.format(count=lobby.games), "muted") if lobby.games else ()
-        return Heading(say(lobby.title, "bold"), (played,))
+        is_online = self.session.scene.relays is not None
+        online = say(_("open to the internet"), "good") if is_online else ()
+        return Heading(say(lobby.title, "bold"), (joined([played, online], _DOT), online or played))
 
     def _seats(self) -> Page:
         scene = self.session.scene
-        rows = [_with_marks(row, member, scene) for member, row in self._model.members()]
+        room = min(self.app.size.width, _WIDEST) // 2 - _AROUND_A_SEAT
+        rows = [_with_marks(row, member, scene, room) for member, row in self._model.members()]
         seated = len(scene.lobby.seated)
         count = f"{seated}/{MAX_SEATS}"
         if watching := len(rows) - seated:
@@ -161,12 +186,25 @@ class LobbyScreen(BetweenGamesScreen):
         self.escape()
 
 
-def _with_marks(row: Row, member: Member, scene: Scene) -> Row:
-    """At most two tags, so that they never crowd out the name; then the evening's score."""
+def _how_to_invite(scene: Scene) -> Line:
+    """The invite itself takes a key, since it is long, and a whole room may see this screen."""
+    if not scene.invite:
+        return say(warning, "danger") if (warning := internet.no_invite_warning(scene)) else ()
+    keys = [key_hint("[c]", _("Copy it")), key_hint("[i]", _("Show it"))]
+    return joined([say(_("Friends anywhere paste the invite")), *keys], gap(3))
+
+
+def _with_marks(row: Row, member: Member, scene: Scene, room: int) -> Row:
+    """At most two tags, so that they never crowd out the name; then the route and the score."""
     mark = say(glyphs.CHECK, "bold good") if member.ready else say(glyphs.RING, "muted")
     tags = tags_of(member, scene)[: 1 if member.kind is Kind.BOT else 2]
     score = say(f" {glyphs.STAR}{member.wins}", "bold gold") if member.wins else gap(3)
-    return row._replace(
-        label=(mark if member.seated else gap(1)) + gap(1) + row.label,
-        value=joined(tags, say(f" {glyphs.DOT} ", "muted")) + (score if scene.lobby.games else ()),
-    )
+    score = score if scene.lobby.games else ()
+    label, facts = (mark if member.seated else gap(1)) + gap(1) + row.label, joined(tags, _DOT)
+    kind, round_trip = internet.route_of(member, scene)
+    if kind:
+        route = say(f"{kind} {round_trip}".strip())
+        ways = [joined([*tags[:count], route], _DOT) for count in (2, 1, 0)]
+        room = max(room - width_of(label + score), len(kind))
+        facts = first_that_fits(room, *ways, say(kind))
+    return row._replace(label=label, value=facts + score)

@@ -11,7 +11,7 @@ from coup_protocol import Kind, ProtocolError, Reason, net
 from coup_protocol.net import Address, SavedSeat, Session, TableOptions
 from coup_protocol.net.discovery.tables import FoundTable
 from coup_tui.client import joining
-from coup_tui.client.backend import Backend, join_command
+from coup_tui.client.backend import Backend, OnProgress, join_command
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.ssh import ipc
 from coup_tui.ssh.descriptors import DescriptorSender
@@ -56,10 +56,13 @@ class GuestBackend(Backend):
             raise ProtocolError(reply.problem.reason, reply.problem.name, reply.problem.detail)
         return await self._join(name, reply.table, False, options.passphrase)
 
-    async def join(self, name: str, address: Address, watch: bool, passphrase: str) -> Session:
+    async def join(
+        self, name: str, address: Address, watch: bool, passphrase: str, on_progress: OnProgress
+    ) -> Session:
         """The address only picks one of the listed tables. Nothing ever connects to it."""
         for table in self.tables:
             if table.address == address:
+                on_progress(net.Stage.SEAT)
                 return await self._join(name, table.card.table, watch, passphrase)
         raise ProtocolError(Reason.TABLE_CLOSED)
 

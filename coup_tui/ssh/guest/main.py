@@ -23,7 +23,8 @@ from coup_tui.ssh.guest.app import GuestApp
 from coup_tui.ssh.guest.backend import GuestBackend, serve_guest
 from coup_tui.ssh.guest.plain import plain_app
 
-_NOT_FOR_GUESTS = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
+_NOT_FOR_GUESTS: tuple[str, ...] = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
+_NOT_FOR_GUESTS += ("coup_protocol.net.transport.internet.",)  # These load iroh, if there is any.
 
 
 def load_everything() -> None:
@@ -73,7 +74,9 @@ def _confine(config: ipc.GuestConfig) -> None:
     os.environ.clear()
     os.environ.update(config.environment)
     os.environ.setdefault("LANG", "C.UTF-8")
-    os.environ.update(COUP_HOME=config.folder, COUP_NO_DISCOVERY="1", USER=config.name or "Guest")
+    os.environ.update(COUP_HOME=config.folder, USER=config.name or "Guest")
+    # The sandbox cannot see the sockets of iroh, which is not Python.
+    os.environ.update(COUP_NO_DISCOVERY="1", COUP_NO_INTERNET="1")
     with suppress(ValueError):  # The system's own limit may be lower still.
         resource.setrlimit(resource.RLIMIT_FSIZE, (config.disk_bytes, config.disk_bytes))
     sandbox.install(config.folder, config.private)

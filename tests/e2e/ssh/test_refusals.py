@@ -104,7 +104,7 @@ def test_only_the_terminal_and_the_locale_can_be_set(server, tmp_path):
 
 def test_the_app_offers_no_address_no_palette_and_no_way_out_to_a_shell(server):
     guest = server.at_home("ana")
-    assert "Join by address" not in guest.text
+    assert not any(word in guest.text for word in ("address", "invite", "internet"))
     palette, suspend, quit_with_a_core = "\x10", "\x1a", "\x1c"
     guest.send("j", palette, suspend, quit_with_a_core, "r")
     replays = guest.wait_until(lambda text: "Replays" in text and HOME_SCREEN not in text)
