@@ -1,4 +1,4 @@
-"""Run any number of seeds: python -m tests.simulation --seeds 5000 [--adversary]"""
+"""Run any number of seeds: python -m tests.simulation --seeds 5000 [--adversary] [--internet]"""
 
 import os
 import sys
@@ -34,9 +34,11 @@ def outcome(run, seed):
 @click.option("--seeds", default=100, help="How many.")
 @click.option("--first", default=0, help="The first seed.")
 @click.option("--adversary", is_flag=True, help="Dishonest machines, in place of faults.")
+@click.option("--internet", is_flag=True, help="Some of the guests come by an invite.")
 @click.option("--jobs", default=os.cpu_count())
-def main(seeds, first, adversary, jobs):
-    totals, run = Counter(), (adversary_scenario if adversary else scenario).run
+def main(seeds, first, adversary, internet, jobs):
+    totals = Counter()
+    run = partial((adversary_scenario if adversary else scenario).run, internet=internet)
     with ProcessPoolExecutor(jobs) as pool:
         for tallies, failure in pool.map(partial(outcome, run), range(first, first + seeds)):
             totals += tallies

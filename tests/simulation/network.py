@@ -4,6 +4,8 @@ import heapq
 from collections import deque
 from itertools import count
 
+from coup_protocol.wire.places import is_endpoint
+
 
 class Clock:
     def __init__(self):
@@ -81,6 +83,11 @@ class Network:
         return [each for each in found if self._can_call(process, each, each.address)]
 
     def _can_call(self, caller, callee, address):
+        if is_endpoint(address):  # Through the relay, which no firewall or new address stops.
+            is_online = callee.is_up and callee.node.online and not callee.is_asleep
+            return is_online and self.reaches(caller, callee)
+        if caller.is_invited or callee.is_invited:
+            return False
         is_there = address in (callee.address, *self.second_addresses) and not callee.is_asleep
         return is_there and callee not in self.firewalled and self.reaches(caller, callee)
 
@@ -117,6 +124,10 @@ class Network:
 
     def _connect(self, end, dial, retry=1.0):
         caller, callee = end.process, self.processes.get(dial.address)
+        origin = caller.endpoint if is_endpoint(dial.address) else caller.address
+        if is_endpoint(dial.address):
+            assert caller.is_invited or caller.node_state.endpoints.is_online
+            callee = next((p for p in self.processes.values() if p.endpoint == dial.address), None)
         if not end.is_alive:
             return
         if caller.is_asleep or (callee and not self._can_call(caller, callee, dial.address)):
@@ -127,7 +138,7 @@ class Network:
             caller.work()
             return
         certificate = callee.name.encode()
-        link = callee.node.accepted(callee.now, caller.address, certificate)
+        link = callee.node.accepted(callee.now, origin, certificate)
         far = callee.ends[link] = End(callee, link)
         end.other, far.other, end.address = far, end, caller.address
         self._ends += [end, far]

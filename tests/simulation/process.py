@@ -1,5 +1,6 @@
 """One simulated process: a real node, a disk that outlives it, and a player at its keys."""
 
+from functools import cached_property
 from math import inf
 from random import Random
 
@@ -14,6 +15,7 @@ from coup_protocol.log import record
 from coup_protocol.wire import frames
 from coup_protocol.wire.extensions import KNOWN
 from coup_protocol.wire.lobby import Standby, Wish
+from coup_protocol.wire.places import endpoint_address
 from coup_protocol.wire.problems import ProtocolError
 
 PORT = 7717
@@ -26,6 +28,7 @@ class Process:
         """With `seated` None, it is a host with no seat."""
         self.world, self.name, self.kind, self.seated = world, name, kind, seated
         self.address = f"10.0.0.{len(world.processes) + 1}"
+        self.is_invited = False
         self.random = Random(world.random.getrandbits(64))
         self.node = self.node_state = None
         self.ends = {}
@@ -62,6 +65,14 @@ class Process:
         return self.is_up and (self.node.is_hosting or self.node.is_looking)
 
     @property
+    def listens_at(self):
+        return ("", 0) if self.is_invited else (self.address, PORT)
+
+    @cached_property
+    def endpoint(self):
+        return endpoint_address(SigningKey(self.node_state.config.endpoint_secret).public)
+
+    @property
     def game(self):
         return self.node_state.game
 
@@ -81,14 +92,20 @@ class Process:
 
     def new_config(self, passphrase=""):
         wish = None if self.seated is None else Wish(self.name, self.kind, seated=self.seated)
-        entropy, known = (
-            self.random.randbytes,
-            frozenset() if self.name in self.world.old_copies else KNOWN,
-        )
-        key = SigningKey(entropy(32))
+        world, entropy = self.world, self.random.randbytes
         return NodeConfig(
-            self.name, wish, key, entropy, given_passphrase=passphrase, extensions=known
+            self.name,
+            wish,
+            SigningKey(entropy(32)),
+            entropy,
+            given_passphrase=passphrase,
+            extensions=world.extensions_of_old_copies if self.name in world.old_copies else KNOWN,
+            lan_only=self.name in world.lan_only,
+            is_invited=self.is_invited,
         )
+
+    def way_to(self, other):
+        return (other.endpoint, 0) if self.is_invited or other.is_invited else (other.address, PORT)
 
     def run(self, node):
         self.node, self.ends, self._thinking = node, {}, set()
@@ -133,7 +150,7 @@ class Process:
             log = []
         age = self.world.now - self._written_at
         saved = SavedGame(self.saved.place, list(self.saved.sent), log, age)
-        self.run(Node.resume(self.new_config(), self.now, saved, (self.address, PORT)))
+        self.run(Node.resume(self.new_config(), self.now, saved, self.listens_at))
 
     def ask(self, request):
         self.node.ask(self.now, request)

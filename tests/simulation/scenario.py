@@ -12,10 +12,10 @@ from tests.simulation.stories import key_of
 from tests.simulation.world import NAMES, TIMERS, World
 
 
-def run(seed):
+def run(seed, internet=False):
     """Play the seed out. Raises Violation if a rule is broken, and returns the world."""
     random = Random(f"table {seed}")
-    world = _table(seed, random)
+    world = _table(seed, random, internet)
     if random.random() < 0.2 and mishaps.strike(world, random):
         check_all(world)
         return world
@@ -31,19 +31,17 @@ def run(seed):
     return world
 
 
-def _table(seed, random):
+def _table(seed, random, internet):
     seats = random.choice((2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 8))
     rules = Rules(*(random.random() < odds for odds in (0.4, 0.3, 0.5, 0.2)))
-    world = World.seated(
-        seats,
-        seed,
-        kind=random.choice((Kind.BOT, Kind.HUMAN)),
-        headless=random.random() < 0.4,
-        bots=random.random() < 0.2,
-        rules=rules,
-        closes_after=random.choice((1, 1, 1, 2)),
-        old_copies=random.sample(NAMES[:seats], random.choice((0, 0, 0, 0, 1, 2))),
-    )
+    options = {
+        "kind": random.choice((Kind.BOT, Kind.HUMAN)),
+        "headless": random.random() < 0.4,
+        "bots": random.random() < 0.2,
+        "closes_after": random.choice((1, 1, 1, 2)),
+    }
+    world = World(seed, random.sample(NAMES[:seats], random.choice((0, 0, 0, 0, 1, 2))))
+    (world.invite_some(seed) if internet else world).seat(seats, rules=rules, **options)
     world.rematches = True
     world.network.longest_delay = random.choice((0.002, 0.02, 0.15))
     for process in world.processes:

@@ -10,6 +10,11 @@ def test_seed(seed):
     run(seed)
 
 
+@pytest.mark.parametrize("seed", range(200, 215))
+def test_seed_with_invited_guests(seed):
+    run(seed, internet=True)
+
+
 def test_a_seed_repeats_byte_for_byte():
     first, second = ([process.records for process in run(3).processes] for _ in range(2))
     assert first == second

@@ -12,7 +12,7 @@ from coup_protocol.core.link.passphrase import PassphraseExchange
 from coup_protocol.crypto.primitives import SigningKey, digest
 from coup_protocol.log import record
 from coup_protocol.log.signed import Chain, sign
-from coup_protocol.wire import extensions
+from coup_protocol.wire import extensions, internet
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import messages as m
 from coup_protocol.wire.codec import BANNER, encode, framed
@@ -103,12 +103,18 @@ FRAMES = [
 ]
 
 
+ENDPOINT = internet.Endpoint(GUEST.public, HASH, GUEST.sign("endpoint", HASH + b"\1"), True)
 EXTENSION_FRAMES = [
     extensions.Offer(("game-2",)),
     extensions.Status(POSITION, True, 3, (b"signed",), (GUEST.public,)),
     extensions.Testify(b"signed"),
     extensions.OldCopies((GUEST.public,)),
     extensions.CanHandOver(False),
+    internet.Internet(GAME, ("https://relay.example.org/",), (ENDPOINT,)),
+    internet.Reachable(msgspec.structs.replace(ENDPOINT, addresses=("203.0.113.5:7717",))),
+    internet.NewInvite(),
+    internet.Routes(3, (internet.Route(GUEST.public, internet.RouteKind.RELAYED, 0.125),)),
+    internet.Echo(3),
 ]
 SIGNED_IN_VERSION_2 = [
     m.AnchoredLeave(GAME, (b"seal",), length=7, head=HASH),

@@ -75,6 +75,8 @@ async def join(
     config = replace(_config(profile, entropy, watch, passphrase), is_invited=address.is_invite)
     if address.is_invite and config.lan_only:
         raise ProtocolError(internet.obstacle() or Reason.INTERNET_OFF)
+    if on_progress and not address.is_invite:
+        on_progress(Stage.HOST)
     if not watch and (saved := await _find_seat(profile, address)):
         seat, answering = saved
         with suppress(ProtocolError):  # Another copy of the app was quicker.

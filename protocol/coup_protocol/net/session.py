@@ -213,8 +213,6 @@ class Session:
         silent = self._transports.on_progress
         self._transports.on_progress = on_progress or silent
         try:
-            if not address.is_invite:
-                self._transports.on_progress(Stage.HOST)
             while self._scene is None and not self._node.ending:
                 await self._changed.wait()
         except asyncio.CancelledError:

@@ -60,7 +60,7 @@ def find_invite(text: str) -> Invite | None:
             return _read(word)
         if len(word) == length or _is_whole_but_for_its_head(word):
             fault = Reason.INVITE_MISTYPED
-    if _BEGINNING.search(pasted):
+    if _BEGINNING.search("".join(pasted.split())):
         raise ProtocolError(fault)
     if piece := _PIECE.search(pasted):
         is_whole = _is_whole_but_for_its_head(piece[0])

@@ -203,7 +203,7 @@ async def test_both_ends_know_the_listeners_certificate(club, ends, uses_tls):
 
 def test_only_a_private_transport_goes_without_tls():
     declared = [(each.is_private, each.uses_tls) for each in Transports().all]
-    assert declared == [(True, False), (False, True)]
+    assert declared == [(True, False), (False, True), (False, True)]
 
 
 # Tables

@@ -22,7 +22,6 @@ from tests.simulation.adversary.moves import (
     say,
     show_only_to,
 )
-from tests.simulation.process import PORT
 from tests.simulation.stories import key_of
 from tests.simulation.world import TIMERS
 from tests.support.patching import patch
@@ -79,7 +78,7 @@ def end_the_term_as_a_few_answer(us):
     us.hang_up(host, rest)
     _vote_for_anybody(us, length=1)
     for member, victim in product(us.playing, rest):
-        member.node_state.links.dial(victim.address, PORT, key_of(victim), 10)
+        member.node_state.links.dial(*member.way_to(victim), key_of(victim), 10)
 
     def end_it():
         seen = max((process.node_state.position.length for process in rest), default=0)
@@ -220,7 +219,7 @@ def call_an_election(us):
     member = us.random.choice(guests)
     term = member.node_state.term + us.random.randint(1, 9)
     patch(member.node_state.election, "promised", term)
-    member.node_state.links.dial(host.address, PORT, key_of(host), 10)
+    member.node_state.links.dial(*member.way_to(host), key_of(host), 10)
     member.work()
 
     def canvass():

@@ -22,10 +22,10 @@ MINORITIES = ((3, 1), (3, 1), (4, 1), (5, 1), (5, 2), (5, 2), (5, 2), (6, 2), (7
 ALL_BUT_ONE = ((2, 1), (3, 2), (4, 3))
 
 
-def run(seed, moves=None, table=None, version=None):
+def run(seed, moves=None, table=None, version=None, internet=False):
     """Play the seed out. Raises Violation if the promise is broken, and returns the world.
 
-    The other arguments fix what the seed would choose, to look for one kind of hole.
+    `moves`, `table` and `version` fix what the seed would choose, to look for one kind of hole.
     """
     random = Random(f"adversary {seed}")
     drawn = *random.choice(MINORITIES * 2 + ALL_BUT_ONE), random.random() < 0.75
@@ -36,6 +36,8 @@ def run(seed, moves=None, table=None, version=None):
     cheats = random.sample(NAMES[1:seats], size - has_host) + [NAMES[0]] * has_host
 
     world = World(seed, old_copies=random.sample(NAMES[:seats], 2 - version))
+    if internet:
+        world.invite_some(seed)
     world.has_discovery = False  # as on a VPN: the promise must not depend on it
     us = Coalition(world, random)
     leaks = promise.Leaks(us)

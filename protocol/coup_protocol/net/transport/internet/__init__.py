@@ -123,8 +123,8 @@ class InternetTransport(Transport):
         try:
             async with asyncio.timeout(TIME_TO_REACH):
                 return await endpoints.dial(invite.key, None, invite.secret, invite.addresses)
-        except OSError:
-            if invite.relays and not reaching.done():
+        except OSError as error:
+            if isinstance(error, TimeoutError) and invite.relays and not reaching.done():
                 raise _no_way_out(invite.relays) from None
             reason = Reason.INVITE_OUTDATED if invite.relays else Reason.NO_DIRECT_ROUTE
             raise ProtocolError(reason) from None

@@ -1,0 +1,165 @@
+"""Tables with guests from the internet, on real nodes in virtual time."""
+
+import pytest
+from msgspec.structs import replace
+
+from coup_protocol import Contact, Kind, Reason, RouteKind
+from coup_protocol.wire.internet import Internet, Reachable
+from coup_protocol.wire.places import is_endpoint
+from tests.simulation.stories import UNTIMED, finish_together, key_of, still_table
+from tests.simulation.world import RELAY, World
+
+
+def lobby_of(*guests, invited, lan_only=(), old_copies=()):
+    world = World(invited=invited, old_copies=old_copies)
+    world.lan_only.update(lan_only)
+    world.open_table("Ana", timers=UNTIMED)
+    for name in guests:
+        world.join(name)
+    world.run_for(1)
+    return world
+
+
+def game_of(seats, *, lan_only=(), **who):
+    world = World(**who)
+    world.lan_only.update(lan_only)
+    world.seat(seats, Kind.HUMAN, timers=UNTIMED)
+    for process in world.processes:
+        process.is_idle = True
+    world.run_for(5)
+    return world
+
+
+def all_follow(host, guests):
+    return all(g.scene.contact is Contact.TOGETHER for g in guests) and all(
+        g.scene.lobby.host == key_of(host) for g in guests
+    )
+
+
+def tell(host, guest, frame):
+    host.node_state.links.send(host.node_state.links.callers[key_of(guest)], frame)
+    host.work()
+    host.world.run_for(0.2)
+
+
+@pytest.mark.parametrize("way_out", ["crash", "power cut", "leave"])
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda: lobby_of("Bo", "Cy", "Dee", "Eli", invited=["Bo", "Cy"], old_copies=["Dee"]),
+        lambda: game_of(5, invited=["Bo", "Cy"], old_copies=["Dee"]),
+        lambda: game_of(5, invited=["Cy"], old_copies=["Bo", "Dee"]),
+        lambda: game_of(5, invited=["Bo", "Cy"], lan_only=["Dee"]),
+        lambda: game_of(5, invited=["Dee"], lan_only=["Bo", "Cy"]),
+    ],
+    ids=["lobby", "version 1", "version 1, most on the LAN", "version 2", "most on the LAN"],
+)
+def test_the_one_machine_that_all_can_reach_takes_over_though_it_is_the_last(table, way_out):
+    world = table()
+    host, *guests = world.processes
+    host.leave() if way_out == "leave" else host.crash(power_cut=way_out == "power cut")
+    assert world.run_until(lambda: all_follow(guests[-1], guests), 10)
+    assert all(guest.scene.invite for guest in guests if guest.name not in world.old_copies)
+    if host.game:
+        assert finish_together(world, guests).is_fair
+
+
+def test_the_machine_that_all_can_reach_is_preferred_only_once():
+    world = game_of(5, invited=["Bo", "Cy"], lan_only=["Dee"])
+    host, bo, cy, dee, eli = world.processes
+    host.crash()
+    assert world.run_until(lambda: all_follow(eli, [bo, cy, dee]), 10)
+    eli.crash()
+    eli.restart()
+    assert world.run_until(lambda: world.host, 10)
+    assert world.host is bo
+
+
+def test_the_lan_is_tried_first_and_the_endpoint_gets_past_a_firewall():
+    world = game_of(4, invited=["Dee"])
+    host, bo, cy, _ = world.processes
+
+    def ways(one, other):
+        links = (x for x in one.node_state.links if x.key == key_of(other) and x.established)
+        return {is_endpoint(link.address) for link in links}
+
+    assert (ways(bo, host), ways(bo, cy)) == ({False}, {False})
+    world.network.firewalled.update([bo, cy])
+    world.network.reset(bo, to=cy)
+    assert world.run_until(lambda: ways(bo, cy) == {True}, 5)
+
+
+def test_a_guest_that_leaves_the_lan_finds_its_table_over_the_internet():
+    world = still_table(2, invited=["Nobody"])
+    host, guest = world.processes
+    assert guest.node.online is None
+    guest.is_invited = True  # for the network: it is on no LAN now
+    world.network.move(guest)
+    assert world.run_until(lambda: guest.scene.contact is Contact.SEARCHING, 5)
+    assert world.run_until(lambda: all_follow(host, [guest]), 3)
+    assert [notice.reason for notice in guest.notices] == [Reason.GOING_ONLINE]
+    assert finish_together(world, [host, guest]).dropped == ()
+
+
+def test_a_table_that_is_not_open_takes_nobody_online():
+    world = still_table(3)
+    host, *guests = world.processes
+    host.crash()
+    finish_together(world, guests)
+    assert [(p.node.online, p.scene.relays, p.scene.routes) for p in guests] == [
+        (None, None, {})
+    ] * 2
+
+
+def test_an_invited_guest_calls_no_address_in_the_hosts_home():
+    world = game_of(3, invited=["Cy"])
+    assert world.host.scene.lobby.standbys[1].address == world.processes[1].address
+    assert world.processes[2].node_state.addresses.entries == {}
+
+
+def test_a_seat_comes_back_from_a_crash_with_its_endpoint_and_the_invites_secret():
+    world = game_of(2, invited=["Bo"])
+    before = [process.node.online for process in world.processes]
+    for process in world.processes:
+        process.crash()
+    for process in world.processes:
+        process.restart()
+    assert world.run_until(lambda: world.host and all_follow(world.host, world.processes), 15)
+    assert [process.node.online for process in world.processes] == before
+    assert world.processes[1].node.config.is_invited
+    assert finish_together(world, world.processes).dropped == ()
+
+
+def test_a_host_cannot_part_the_players_of_a_game_by_what_it_lists():
+    world = game_of(3, invited=["Bo", "Cy"])
+    host, bo, cy = world.processes
+    before, entries = bo.node.online, host.node_state.endpoints.entries
+    forged = replace(entries[key_of(cy)], key=entries[key_of(host)].key)
+    for endpoints in (), (forged,):
+        tell(host, bo, Internet(before.secret, ("https://elsewhere.test/",), endpoints))
+        assert bo.node.online == before
+    assert before.relays == (RELAY,)
+
+
+def test_a_guest_speaks_only_for_its_own_endpoint():
+    world = lobby_of("Bo", "Cy", invited=["Bo", "Cy"])
+    host, bo, cy = world.processes
+    true = host.node_state.endpoints.entries[key_of(cy)]
+    bo.node_state.links.send(
+        bo.node._role.host_link, Reachable(replace(true, addresses=("9.9.9.9:9",)))
+    )
+    bo.work()
+    world.run_for(1)
+    assert host.node_state.endpoints.entries[key_of(cy)] == true
+
+
+def test_everybody_sees_each_round_trip_in_the_lobby():
+    world = lobby_of("Bo", "Cy", "Dee", invited=["Cy"], old_copies=["Dee"])
+    host, bo, cy, dee = world.processes
+    world.network.lags[frozenset((host, cy))] = 0.1
+    host.node.routed(host.node_state.links.callers[key_of(cy)].id, RouteKind.RELAYED, "")
+    world.run_for(9)
+    routes = bo.scene.routes
+    assert [routes[key_of(p)].kind for p in (bo, cy, dee)] == ["lan", "relayed", "lan"]
+    assert routes[key_of(bo)].round_trip < 0.05 < 0.2 <= routes[key_of(cy)].round_trip < 0.25
+    assert routes[key_of(dee)].round_trip is None
