@@ -8,7 +8,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 CANDIDATES := python3 python3.15 python3.14 python3.13 python3.12 python3.11
 PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 
-.PHONY: play test lint workflow relay windows bench fuzz screenshots lock clean
+.PHONY: play test lint workflow relay internet windows bench fuzz screenshots lock clean
 
 play: .venv/.game
 	@$(BIN)/coup
@@ -30,6 +30,10 @@ workflow: .venv/actionlint/bin/actionlint
 
 # The real iroh-relay, which the tests then use in place of their stand-in. It needs Rust.
 relay: .venv/iroh-relay/bin/iroh-relay
+
+# Games between every pair of homes, and under delay and loss. Some: make internet ONLY=poor_line
+internet: .venv/.dev
+	$(BIN)/pytest -v -n $$(($(CORES) + 1)) tests/e2e/every_home.py -k "$(ONLY)"
 
 # What depends most on the system, on Windows' Python under wine. For all: make windows ONLY=tests
 ON_WINDOWS := tests/e2e/test_own_network.py tests/e2e/test_plain.py tests/e2e/test_verify.py \

@@ -1,6 +1,9 @@
+import sys
+
 import pytest
 
 from coup_tui.text.i18n import new_viewer
+from tests.compat.release import Release
 from tests.support.friends import Friends
 
 pytest_plugins = ["tests.support.other_systems", "tests.support.online"]
@@ -30,3 +33,10 @@ async def friends(tmp_path):
     others = Friends(tmp_path)
     yield others
     await others.go_home()
+
+
+@pytest.fixture(scope="session")
+def old(tmp_path_factory):
+    if sys.platform == "win32":
+        pytest.skip("release 0.1.0 is started through `env`, which Windows lacks")
+    return Release(tmp_path_factory.mktemp("release-0.1.0"))

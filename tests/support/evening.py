@@ -52,6 +52,12 @@ class Process:
         return re.findall(r"listening on (\S+)\n", self.output)[-1]
 
     @property
+    def invite(self):
+        """The latest, once there is one."""
+        self.wait_for("invite: ")
+        return wait_until(lambda: re.findall(r"invite: (\S+)\n", self.output))[-1]
+
+    @property
     def is_heir(self):
         return "this machine is the host now" in self.output
 
@@ -109,16 +115,20 @@ class Evening:
         host.wait_for("listening on")
         return host
 
-    def bot(self, name, address, *options, home=None, command=("coup",)):
+    def bot(self, name, address, *options, home=None, command=("coup",), machine=None):
         how = ("--think", 0, "--level", "tests.e2e.gated_bot:Gated")
-        return self.start(name, [*command, "bot", address, *how, *options], home)
+        return self.start(name, [*command, "bot", address, *how, *options], home, machine)
+
+    def way_to(self, host):
+        """What a guest types."""
+        return host.address
 
     def game_in_progress(self, *names, grace=60, games=1, home=None):
         """A host and its bots. Each bot has had one turn, and they wait for `play_on`."""
         self.hold_at(len(names) + 1)
         options = ("--start-at", len(names), "--games", games, "--grace", grace)
         host = self.host(*options)
-        bots = [self.bot(name, host.address, home=home) for name in names]
+        bots = [self.bot(name, self.way_to(host), home=home) for name in names]
         self.play_to(len(names) + 1)
         host.wait_for(" starts: ")
         seating = re.findall(r"(\w+) is seated", host.output)

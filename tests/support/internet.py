@@ -15,6 +15,7 @@ The addresses are not those kept for documentation, which miniupnpd and `ipaddre
 private ones. No name can be looked up.
 """
 
+import json
 import os
 import re
 import subprocess
@@ -51,6 +52,9 @@ class Weather(NamedTuple):
     delay: float
     jitter: float = 0.0
     loss: float = 0.0
+
+
+POOR_LINE = Weather(delay=0.040, jitter=0.010, loss=0.02)
 
 
 class Internet(Namespaces):
@@ -112,6 +116,20 @@ class Internet(Namespaces):
         """Even between two endpoints on that machine, which then have only the relay."""
         rule = "type filter hook input priority filter; meta l4proto udp drop;"
         self._nft(machine, f"table inet laptop {{ chain no_udp {{ {rule} }}; }}")
+
+    def open_ipv6(self, site):
+        """A home's router lets in all calls over IPv6, as its owner may have it do."""
+        self._nft(f"{site}r", "insert rule inet filter through_the_router meta nfproto ipv6 accept")
+
+    def watch(self, site):
+        """From now on, note where every packet that a home's router sees from inside is going."""
+        self._nft(f"{site}r", routers.WATCH)
+
+    def seen(self, site):
+        """What `watch` has noted: (address, protocol, port). The port means nothing in ICMP."""
+        table = self.run(f"{site}r", "nft", "--json", "list", "table", "inet", "watch").stdout
+        sets = (each["set"] for each in json.loads(table)["nftables"] if "set" in each)
+        return {tuple(packet["concat"]) for each in sets for packet in each.get("elem", ())}
 
     def serve(self, machine, *command, **options):
         """As `start`, for a quiet server, which even a killed test run must not leave behind."""

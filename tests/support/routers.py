@@ -12,6 +12,18 @@ HOMES = ("cone", "symmetric", "leaky", "noudp", "upnp", "refusing")
 WITH_MINIUPNPD = ("upnp", "refusing")
 MINIUPNPD_PORT = 5000
 
+# Before all other rules, so it sees what is dropped, and what is meant for the router itself.
+WATCH = """
+table inet watch {
+    set four { type ipv4_addr . inet_proto . inet_service; flags dynamic; }
+    set six { type ipv6_addr . inet_proto . inet_service; flags dynamic; }
+    chain all_packets {
+        type filter hook prerouting priority raw
+        iifname lan add @four { ip daddr . meta l4proto . th dport }
+        iifname lan add @six { ip6 daddr . meta l4proto . th dport }
+    }
+}"""
+
 
 def firewall(kind):
     """For nft. The three empty chains are miniupnpd's to fill."""
