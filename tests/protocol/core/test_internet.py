@@ -4,10 +4,22 @@ import pytest
 from msgspec.structs import replace
 
 from coup_protocol import Contact, Kind, Reason, RouteKind
+from coup_protocol.core.roles.campaign import CandidatesByWaiting
 from coup_protocol.wire.internet import Internet, Reachable
 from coup_protocol.wire.places import is_endpoint
 from tests.simulation.stories import UNTIMED, finish_together, key_of, still_table
 from tests.simulation.world import RELAY, World
+
+
+@pytest.fixture(autouse=True)
+def old_copies_vote_at_once(monkeypatch):
+    """As release 0.1.0 does. The simulator's are today's code, less its extensions."""
+    is_due = CandidatesByWaiting.is_vote_due
+
+    def is_vote_due(self, *canvass):
+        return not self._node_state.config.extensions or is_due(self, *canvass)
+
+    monkeypatch.setattr(CandidatesByWaiting, "is_vote_due", is_vote_due)
 
 
 def lobby_of(*guests, invited, lan_only=(), old_copies=()):

@@ -42,20 +42,14 @@ def _could_host(key: bytes, node_state: NodeState, redial: Redial) -> bool:
 class Campaign:
     """Asks for votes, fetches the longest log, and appends the hand-over."""
 
-    def __init__(
-        self,
-        node_state: NodeState,
-        canvass: f.Canvass,
-        voters: Iterable[Link],
-        more_time: float = 0,
-    ) -> None:
+    def __init__(self, node_state: NodeState, canvass: f.Canvass, voters: Iterable[Link]) -> None:
         self.term = canvass.term
         self.won: bool | None = None
         self._node_state, self._canvass = node_state, canvass
         self._undecided = set(voters)
         self._votes: dict[Link, Signed] = {}
         self._source: Link | None = None  # the voter whose log is being fetched
-        self._deadline = node_state.now + _VOTING_TIME + more_time
+        self._deadline = node_state.now + _VOTING_TIME
         node_state.promise(canvass.term)
         for link in sorted(self._undecided, key=lambda link: link.id):
             node_state.links.send(link, canvass)
@@ -213,8 +207,7 @@ class CandidatesByWaiting:
             self.note_term(voter.join.promised if voter.join else 0)
         term = max(self._highest_term, election.promised, node_state.term, node_state.least_term)
         self._not_before = node_state.now + _BETWEEN_TRIES + PATIENCE
-        more_time = PATIENCE * len(voters) if must_hurry else 0  # They wait for each other first.
-        return Campaign(node_state, f.Canvass(term + 1, alone), voters, more_time)
+        return Campaign(node_state, f.Canvass(term + 1, alone), voters)
 
     def _known_to_be_away(self) -> set[bytes]:
         if game := self._node_state.running_game:
