@@ -5,8 +5,8 @@ import os
 from dataclasses import dataclass, field
 from typing import Literal
 
+from coup_protocol.net import DEFAULT_RELAYS
 from coup_protocol.wire.limits import MAX_NAME
-from coup_protocol.wire.places import DEFAULT_RELAYS
 from coup_protocol.wire.text import clean
 from coup_tui.text.encoding import terminal_lacks_unicode
 from coup_tui.text.i18n import set_language, viewer

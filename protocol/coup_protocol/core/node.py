@@ -172,6 +172,8 @@ class Node:
         """Which way a link over the internet goes just now."""
         if link := self._links.get(link_id):
             link.route, link.udp_address = route, udp_address
+            if link.established and udp_address:
+                self._node_state.endpoints.heard_at[link.key] = udp_address
 
     def suggest_address(self, standby: Standby) -> None:
         """One of the table's machines may have moved there. It need not be true."""

@@ -7,10 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from coup_protocol.net.address import Address
-from coup_protocol.net.options import House, Profile, Stage, TableOptions
+from coup_protocol.net.options import DEFAULT_RELAYS, House, Profile, Stage, TableOptions
 from coup_protocol.net.storage.folder import Folder, SavedSeat, read_record
 from coup_protocol.wire.invite import parse_relay
-from coup_protocol.wire.places import DEFAULT_RELAYS
 
 if TYPE_CHECKING:
     from coup_protocol.net.greeting import ask_table

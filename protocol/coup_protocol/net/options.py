@@ -6,6 +6,10 @@ from enum import StrEnum, auto
 from coup_engine.rules import Rules
 from coup_protocol.net.storage.folder import Folder
 from coup_protocol.wire.lobby import Kind, Timers
+from coup_protocol.wire.places import NUMBERED_RELAYS
+
+DEFAULT_RELAYS = NUMBERED_RELAYS[:2]
+"""Two public relays, in America and Europe, that iroh's makers run with no guarantee."""
 
 
 class Stage(StrEnum):

@@ -15,7 +15,7 @@ from coup_protocol.net.bot_seats import BotSeats
 from coup_protocol.net.clock import clock
 from coup_protocol.net.discovery.presence import Presence
 from coup_protocol.net.driver import Driver
-from coup_protocol.net.options import Stage
+from coup_protocol.net.options import DEFAULT_RELAYS, Stage
 from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, internet
 from coup_protocol.wire import frames as f
@@ -23,10 +23,10 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.internet import NewInvite
 from coup_protocol.wire.invite import parse_relay
 from coup_protocol.wire.lobby import TableCard, Timers
-from coup_protocol.wire.places import DEFAULT_RELAYS
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
 
+_KEPT_UNTIL_HEARD = (Reason.CANNOT_SAVE, Reason.GOING_ONLINE, Reason.ONLY_IPV6)
 _Subscriber = tuple[Callable[[], None], Callable[[Problem], None] | None]
 
 
@@ -181,6 +181,9 @@ class Session:
                 transport.follow(node.online)
                 self._driver.wake()
                 self._refresh()
+                addresses = transport.public_addresses
+                if addresses and all(address.startswith("[") for address in addresses):
+                    self._notify(Problem(Reason.ONLY_IPV6, detail=addresses[0].rpartition(":")[2]))
         if not self.scene.invite:
             raise ProtocolError(Reason.NOT_REACHABLE)
         return self.scene.invite
@@ -265,7 +268,7 @@ class Session:
         listeners = [on_notice for _, on_notice in self._subscribers if on_notice]
         for on_notice in listeners:  # Later: one that fails must not cost the core an effect.
             asyncio.get_running_loop().call_soon(on_notice, problem)
-        if not listeners and problem.reason in (Reason.CANNOT_SAVE, Reason.GOING_ONLINE):
+        if not listeners and problem.reason in _KEPT_UNTIL_HEARD:
             self._undelivered.append(problem)
 
     def _update_presence(self) -> None:

@@ -18,8 +18,6 @@ NUMBERED_RELAYS = (
 )
 """The public relays of iroh's makers. An invite names one by its place here, so none may move."""
 
-DEFAULT_RELAYS = NUMBERED_RELAYS[:2]
-
 _IMPLIED_PORTS = {"https": 443, "http": 80}
 _NAME = re.compile(r"(?:[a-z0-9-]+\.)*[a-z][a-z0-9-]*\.?")
 _LONGEST = 300

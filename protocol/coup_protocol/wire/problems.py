@@ -41,6 +41,7 @@ class Reason(StrEnum):
     NO_NETWORK = auto()
     NO_RELAY = auto()
     NOT_REACHABLE = auto()
+    ONLY_IPV6 = auto()
     BAD_RELAY = auto()
     RELAY_TOO_LONG = auto()
     TOO_MANY_RELAYS = auto()
@@ -147,6 +148,8 @@ SENTENCES = {
     "If it is, the host can choose another with --relay.",
     Reason.NOT_REACHABLE: "With no relay, nobody could reach this machine: it has no public "
     "address, and its router maps no port. Use a relay, turn on UPnP, or let a friend host.",
+    Reason.ONLY_IPV6: "With no relay, only friends who have IPv6 can reach this machine, and only "
+    "if your router lets in UDP port {detail}. Most routers do not, until they are told to.",
     Reason.BAD_RELAY: "“{detail}” is not a relay's URL: write it like https://relay.example.org "
     "or http://203.0.113.5:3340.",
     Reason.RELAY_TOO_LONG: "{detail} does not fit into an invite: give the relay a name of 30 "

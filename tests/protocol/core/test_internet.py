@@ -153,6 +153,16 @@ def test_a_host_cannot_part_the_players_of_a_game_by_what_it_lists():
     assert before.relays == (RELAY,)
 
 
+def test_a_host_cannot_take_away_an_address_at_which_a_player_was_heard():
+    world = game_of(3, invited=["Bo", "Cy"])
+    host, bo, cy = world.processes
+    link = next(link for link in bo.node_state.links if link.key == key_of(cy))
+    bo.node.routed(link.id, RouteKind.DIRECT, "203.0.113.5:7717")
+    false = replace(host.node_state.endpoints.entries[key_of(cy)], addresses=("9.9.9.9:9",))
+    tell(host, bo, Internet(bo.node.online.secret, (), (false,)))
+    assert bo.node.online.endpoints[false.key] == ("203.0.113.5:7717", "9.9.9.9:9")
+
+
 def test_a_guest_speaks_only_for_its_own_endpoint():
     world = lobby_of("Bo", "Cy", invited=["Bo", "Cy"])
     host, bo, cy = world.processes

@@ -133,6 +133,16 @@ async def test_with_no_relay_the_invite_holds_the_address(online, club, impatien
     assert (await refusal(club.join(invite, "Cy"))).reason is Reason.NO_DIRECT_ROUTE
 
 
+async def test_a_host_with_only_ipv6_is_warned_of_its_router(online, club):
+    for change in ("flush dev eth0", "add 192.168.1.2/24 dev eth0", "add 3000:1::2/64 dev eth0"):
+        online.run(1, "ip", "address", *change.split()).check_returncode()
+    host, _ = await opened(club, [])
+    notices = []
+    host.subscribe(lambda: None, notices.append)
+    await eventually(lambda: notices)
+    assert (notices[0].reason, notices[0].detail) == (Reason.ONLY_IPV6, str(host.address.port))
+
+
 async def test_a_machine_on_no_network_says_so(relay, club, monkeypatch):
     host, invite = await opened(club, [relay])
     monkeypatch.setattr(internet, "interfaces", list)

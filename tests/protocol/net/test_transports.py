@@ -1,4 +1,7 @@
-"""What every transport must do, on real sockets. A new one gets an entry in `KINDS`."""
+"""What every transport must do, on real sockets. A new one gets an entry in `KINDS`.
+
+The internet's needs a network namespace, and so is in `test_internet_streams.py`.
+"""
 
 import asyncio
 import socket

@@ -21,6 +21,7 @@ class EndpointBook:
         self.routes: dict[bytes, Route] = {}
         self.is_online = False
         self.own_addresses: tuple[str, ...] = ()
+        self.heard_at: dict[bytes, str] = {}  # UDP addresses, which no host can take away
         self._config, self._me = config, config.key.public
         self._others: dict[bytes, Endpoint] = {}
 
@@ -57,6 +58,7 @@ class EndpointBook:
 
     def keep(self, machines: Collection[bytes]) -> None:
         self._others = {key: each for key, each in self._others.items() if key in machines}
+        self.heard_at = {key: each for key, each in self.heard_at.items() if key in self._others}
 
     def learn(self, told: Internet, playing: Collection[bytes] = ()) -> None:
         """Take the host's list. It cannot part those who are `playing` by what it tells them."""
@@ -101,5 +103,6 @@ class EndpointBook:
             return None
         addresses: dict[bytes, tuple[str, ...]] = {}
         for each in self._others.values():  # One machine can sign another's key as its own.
-            addresses[each.key] = addresses.get(each.key, ()) + each.addresses
+            heard = [self.heard_at[each.machine]] if each.machine in self.heard_at else []
+            addresses[each.key] = (*addresses.get(each.key, ()), *heard, *each.addresses)
         return Online(table, self.secret, self.relays, addresses)
