@@ -10,7 +10,7 @@ from functools import partial
 
 import click
 
-from coup_protocol import Problem, ProtocolError, Reason, Scene, net
+from coup_protocol import Contact, Problem, ProtocolError, Reason, Scene, net
 from coup_protocol.core.state.lobby_rules import is_spent
 from coup_tui.cli.options import failure
 from coup_tui.client.internet import ROUTE_NAMES
@@ -20,7 +20,7 @@ _Enter = Callable[[], Awaitable[net.Session]]
 _Prepare = Callable[[net.Session], Awaitable[None]]
 
 _GONE = (Reason.TABLE_CLOSED, Reason.TABLE_LOST)
-_NO_INVITE = "no invite works: this machine cannot be reached from the internet"
+_NO_INVITE = "no invite works: the host cannot be reached from the internet"
 
 
 def run(
@@ -162,8 +162,9 @@ def _lines(session: net.Session, routes: dict[str, str]) -> list[str]:
         lines.append(LOST_CONTACT[scene.contact].log_line)
     elif scene.hosting and scene.lobby.term:
         lines.append(f"this machine is the host now, {_where(session)}")
-    # A guest's log is no place for the table's secret.
-    if scene.hosting and scene.relays is not None and not scene.ended:
+    # A guest's log is no place for the table's secret. A headless host may have been succeeded.
+    tells_invite = scene.hosting or (scene.me is None and scene.contact is Contact.TOGETHER)
+    if tells_invite and scene.relays is not None and not scene.ended:
         lines.append(f"invite: {scene.invite}" if scene.invite else _NO_INVITE)
     lines += [f"{name}'s route: {route}" for name, route in routes.items()]
     if not scene.can_hand_over:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from coup_protocol import Problem, ProtocolError, Reason
+from coup_protocol.net import Address
 from coup_protocol.net.internet_check import InternetReport, RelayReport, check_internet
 from coup_tui.cli.diagnostics import Finding
 
@@ -35,8 +36,12 @@ def _relay(relay: RelayReport) -> Finding:
 
 
 def _direct(addresses: Sequence[str]) -> Finding:
-    if addresses:
-        text = f"This machine has a public address ({', '.join(addresses)})"
+    hosts = dict.fromkeys(Address.parse(address).host for address in addresses)
+    if hosts:  # Their ports were this check's own, and a table would have others.
+        text = f"This machine has a public address ({', '.join(hosts)})"
+        if all(":" in host for host in hosts):
+            proviso = "and only if the router lets their UDP in, which most do not"
+            return Finding("direct", "note", f"{text}, for friends who have IPv6, {proviso}.")
         proviso = "if no firewall drops the UDP that comes in, which cannot be tried from here"
         return Finding("direct", "ok", f"{text}. Friends need no relay, {proviso}.")
     text = "This machine has no public address, and its router maps no port."
@@ -53,5 +58,6 @@ def _verdict(report: InternetReport) -> Finding:
         other_way = " You may still be able to host with --no-relay." * bool(report.addresses)
         return Finding("internet", "problem", f"No relay works from here: {advice}.{other_way}")
     if report.addresses:
-        return Finding("internet", "ok", "You can host with --no-relay.")
+        text = "You can host with --no-relay, for the friends who can reach that address."
+        return Finding("internet", "ok", text)
     return Finding("internet", "problem", str(Problem(Reason.NOT_REACHABLE)))

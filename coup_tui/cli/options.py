@@ -232,7 +232,9 @@ def internet_options(text: str) -> Decorator:
             if named or no_relay:
                 relays = named
             elif internet:
-                relays = saved_settings().relays
+                from coup_tui.config.settings_file import relays_of
+
+                relays = relays_of(saved_settings())
             command(*args, relays=relays, **others)
 
         own = "Use this relay in place of the usual ones. It can be repeated; implies --internet."

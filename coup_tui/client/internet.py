@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from coup_protocol import Member, ProtocolError, RouteKind, Scene
 from coup_tui.client.front_end import FrontEnd, Progress
 from coup_tui.client.rows import Row
+from coup_tui.config.settings_file import relays_of
 from coup_tui.text import N_, _, problem_text, say
 
 if TYPE_CHECKING:
@@ -25,14 +26,14 @@ def privacy_facts(relays: Sequence[str]) -> list[str]:
         relay = _(
             "A relay introduces the players, and carries the game where no direct route works. "
             "It sees addresses, timing and volume, never cards or chat. Relays: {relays}"
-        ).format(relays=", ".join(url.removeprefix("https://").rstrip("/") for url in relays))
+        ).format(relays=", ".join(url.removeprefix("https://").rstrip("./") for url in relays))
     others = _("Players see each other's IP addresses. Coup asks the router for a port, by UPnP.")
     return [relay, others]
 
 
 async def agrees_to_open(front: FrontEnd) -> bool:
     lead = _("You get an invite. Whoever has it can sit down, from anywhere.")
-    text = "\n\n".join([lead, *privacy_facts(front.settings.relays)])
+    text = "\n\n".join([lead, *privacy_facts(relays_of(front.settings))])
     title = _("Open the table to the internet?")
     return await front.confirm(title, text, _("Go online"), _("Back"))
 
@@ -67,7 +68,7 @@ def actions(session: "Session", front: FrontEnd) -> list[Row]:
 async def offer_to_open(session: "Session", front: FrontEnd) -> None:
     try:
         if await agrees_to_open(front):
-            await open_table(front, session, front.settings.relays)
+            await open_table(front, session, relays_of(front.settings))
     except ProtocolError as error:
         await front.inform(_("The table stays on this network"), say(problem_text(error.problem)))
 

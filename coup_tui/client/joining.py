@@ -16,6 +16,7 @@ from coup_tui.client import internet
 from coup_tui.client.front_end import FrontEnd, Progress, Task, TextQuestion
 from coup_tui.client.notices import STAGES
 from coup_tui.client.table_flow import TableFlow
+from coup_tui.config.settings_file import relays_of
 from coup_tui.text import _, problem_text, say
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ async def host(
 async def host_on_internet(front: FrontEnd) -> Problem | None:
     if not await internet.agrees_to_open(front):
         return None
-    return await host(front, TableOptions(), front.settings.relays)
+    return await host(front, TableOptions(), relays_of(front.settings))
 
 
 async def resume(front: FrontEnd, saved: SavedSeat) -> Problem | None:

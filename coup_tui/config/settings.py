@@ -5,7 +5,6 @@ import os
 from dataclasses import dataclass, field
 from typing import Literal
 
-from coup_protocol.net import DEFAULT_RELAYS
 from coup_protocol.wire.limits import MAX_NAME
 from coup_protocol.wire.text import clean
 from coup_tui.text.encoding import terminal_lacks_unicode
@@ -30,7 +29,7 @@ class Settings:
     language: Literal["auto", "en", "fr"] = "auto"
     ascii: bool = field(default_factory=terminal_lacks_unicode)
     plain: bool = False
-    relays: tuple[str, ...] = DEFAULT_RELAYS  # for a table that this machine opens
+    relays: tuple[str, ...] | None = None  # None stands for the default ones.
     lan_only: bool = False
 
     @property

@@ -10,7 +10,7 @@ from typing import Any
 
 from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import ProtocolError, clean
-from coup_protocol.net import parse_relay
+from coup_protocol.net import DEFAULT_RELAYS, parse_relay
 from coup_protocol.net.storage.atomic import replacing
 from coup_protocol.net.storage.held_files import patiently
 from coup_protocol.wire.limits import MAX_NAME, MAX_RELAYS
@@ -110,6 +110,11 @@ class SettingsFile:
             raise PermissionError(path)
         with replacing(path) as draft:
             draft.write_text(text, encoding="utf-8", newline=newline)
+
+
+def relays_of(settings: Settings) -> tuple[str, ...]:
+    """For a table that this machine opens."""
+    return DEFAULT_RELAYS if settings.relays is None else settings.relays
 
 
 def _key(written: str) -> str:

@@ -140,10 +140,9 @@ class CoupApp(App[None], FrontEnd):
 
     def copy(self, text: str) -> None:
         self.copy_to_clipboard(text)
-        self.clear_notifications()
         sentence = _(
             "Your terminal was asked to copy the invite. Not all do: if nothing pastes, "
-            "show it and select it with the mouse."
+            "select it with the mouse. In the lobby, i shows it."
         )
         self.notify(sentence, timeout=8, markup=False)
 

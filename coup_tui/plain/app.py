@@ -81,7 +81,7 @@ class PlainApp(FrontEnd):
         intro = (text and question.check(text)) or labelled(question.title, question.text)
         while True:
             if is_cut := question.is_cut(text):
-                intro += " " + _("If the rest is on another line, enter that now.")
+                intro += " " + _("If the rest is on the next line, press Enter after it.")
             continues = bool(text and question.check(text))  # It may be a paste's first line.
             line = await self._dialogue.ask_text(intro, continues=continues)
             line = clean(line, question.limit + 2)

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coup_protocol.net import parse_relay
+from coup_protocol.net import DEFAULT_RELAYS, parse_relay
 from coup_tui.config.paths import data_path, settings_file
 from coup_tui.config.settings import Settings
-from coup_tui.config.settings_file import MAX_BYTES, SettingsError, SettingsFile
+from coup_tui.config.settings_file import MAX_BYTES, SettingsError, SettingsFile, relays_of
 
 CLEAN = """\
 # Mine
@@ -115,7 +115,7 @@ def test_relays_are_read_however_they_are_listed(file, written, slip):
 def test_wrong_relays_never_mean_the_public_ones(file, written):
     file.path.write_text(f"relays = {written}\n")
     loaded, (fault,) = file.load()
-    assert loaded == Settings(relays=())
+    assert (relays_of(loaded), relays_of(Settings())) == ((), DEFAULT_RELAYS)
     assert "so no relay is used" in fault
 
 

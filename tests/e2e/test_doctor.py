@@ -107,8 +107,8 @@ def internet_findings(*options):
 def test_one_relay_that_works_is_enough(online, relays):
     online.relays[1].kill()
     good, dead, direct, verdict = internet_findings("--relay", relays[0], "--relay", relays[1])
-    assert good.startswith(f"relay ok: {relays[0]} answers, and a call through it took")
-    assert dead.startswith(f"relay note: {relays[1]} does not answer")
+    assert good.startswith(f"relay ok: {relays[0]}/ answers, and a call through it took")
+    assert dead.startswith(f"relay note: {relays[1]}/ does not answer")
     assert direct.startswith(f"direct ok: This machine has a public address ({online.address(1)}")
     assert verdict.startswith("internet ok")
 
@@ -134,3 +134,9 @@ def test_the_verdict_on_the_internet(relays, addresses, level, advice):
     *others, verdict = explain(InternetReport(tuple(relays), addresses))
     assert (verdict.level, advice in verdict.text) == (level, True)
     assert "problem" not in {finding.level for finding in others}
+
+
+def test_ipv6_alone_is_no_promise_of_a_direct_route():
+    for addresses, level in (("[3000::2]:7",), "note"), (("[3000::2]:7", "192.0.1.1:7"), "ok"):
+        direct, _verdict = explain(InternetReport((), addresses))
+        assert (direct.level, "(3000::2" in direct.text) == (level, True)

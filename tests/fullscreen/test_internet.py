@@ -152,6 +152,7 @@ async def test_the_longest_invite_is_one_word_for_a_shell_and_is_copied_whole(fr
         await pilot.press("c")
         await see(pilot, "was asked to copy")
         assert pilot.app.clipboard == f"coup join {LONGEST_INVITE}"
+        assert shlex.split(selection(pilot))[2] == invite, "The notice covers it."
 
 
 async def test_a_guest_may_copy_the_invite_but_not_replace_it(friends):
@@ -209,3 +210,12 @@ async def test_each_seat_shows_its_route_and_no_name_is_cut(friends, language, w
         await pilot.press("i")
         await see(pilot, "UPnP")
         assert "…" not in text(pilot)
+
+
+@pytest.mark.parametrize(("language", "yes"), [("en", "Go online"), ("fr", "Ouvrir")])
+async def test_the_question_before_going_online_fits_with_the_most_relays(language, yes):
+    relays = tuple(f"https://{letter * 26}.org/" for letter in "abcd")
+    async with running(language=language, relays=relays) as pilot:
+        await pilot.press("i")
+        await see(pilot, f"] {yes}  ", "d" * 26, "UPnP")
+        assert "┗━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━━" in text(pilot)

@@ -17,11 +17,11 @@ def given(monkeypatch):
     """The passphrases that the app joins with. "stray" is refused, as an open table would."""
     join, given = Backend.join, []
 
-    async def refusing(backend, name, address, watch, passphrase):
+    async def refusing(backend, name, address, watch, passphrase, on_progress):
         given.append(passphrase)
         if passphrase == "stray":
             raise ProtocolError(Reason.PASSPHRASE_UNKNOWN)
-        return await join(backend, name, address, watch, passphrase)
+        return await join(backend, name, address, watch, passphrase, on_progress)
 
     monkeypatch.setattr(Backend, "join", refusing)
     return given

@@ -36,16 +36,17 @@ async def test_an_invite_in_several_lines_is_read_wherever_it_is_pasted(relay, f
         ana.type(f"coup join {invite[:40]}", invite[40:70], invite[70:])
         told = await ana.hears(r"Leave\.")
         assert re.match("Reaching the relay…\n(Knocking.*\n)?Asking to be let in…", told)
+        assert re.findall(INVITE, told) == [invite]
         assert names(bo.scene) == ["Bo", "Ana"]
     async with playing(name="Cy", seed=1) as cy:
         await cy.hears(r"Quit\.")
         await cy.asks("watch", r"Back\.")
         await cy.asks("invite", "^Join by invite")
-        await cy.asks(invite[:40], "enter that now")
+        await cy.asks(invite[:40], "on the next line")
         await cy.asks(invite[40:], "^Cy: watching")
     async with playing(name="Dee", seed=2) as dee:
         await dee.hears(r"Quit\.")
-        await dee.asks(invite[:40], "enter that now")
+        await dee.asks(invite[:40], "on the next line")
         await dee.asks(invite, "^Dee: you")
 
 

@@ -81,4 +81,4 @@ class InviteScreen(BetweenGamesScreen):
     def hints(self) -> Sequence[Hint]:
         rows = (row for row in internet.actions(self._session, self.app) if row.id in _KEYS)
         hints = [Hint(_KEYS[str(row.id)], text_of(row.label), row.choose) for row in rows]
-        return [*hints, Hint(_("Esc"), _("Back"), self.dismiss), Hint("q", "", self.dismiss)]
+        return [*hints, Hint("q", _("Back"), self.dismiss)]

@@ -38,6 +38,7 @@ class WaysIn(NamedTuple):
     warning: str = ""
     rules: Rules = Rules()
     internet: Line = ()  # how friends come from there, if the table is open to it
+    is_solo: bool = False
 
 
 class Invitation(Canvas[WaysIn]):
@@ -50,6 +51,7 @@ class Invitation(Canvas[WaysIn]):
 
     def _rows_for(self, width: int) -> list[Line]:
         commands = [say(command, "bold gold") for command in self.model.commands]
+        remarks = say(" ".join(self.model.remarks), "muted") if self.model.remarks else ()
         if self.model.internet:
             rows, others, lead = [self.model.internet], commands, _("Nearby  {command}")
         elif commands:
@@ -57,15 +59,17 @@ class Invitation(Canvas[WaysIn]):
             rows = [first_that_fits(width, first, commands[0])]
             others, lead = commands[1:], _("or  {command}")
         else:
-            return [say(_("Just you and the bots."), "muted")]
+            return [say(_("Just you and the bots."), "muted")] if self.model.is_solo else []
         if self.model.warning:
             rows.append(say(self.model.warning, "danger"))
         elif others:
             lists = (joined(others[:count], _DOT) for count in range(len(others), 0, -1))
             ways = [fill(lead, command=some) for some in lists]
+            if self.model.internet:  # Else the remarks are about the row above.
+                ways.insert(0, joined([ways[0], remarks], gap(2)))
             rows.append(first_that_fits(width, *ways, others[0]))
-        elif remarks := self.model.remarks:
-            rows.append(say(" ".join(remarks), "muted"))
+        elif remarks:
+            rows.append(remarks)
         return rows
 
 
@@ -111,8 +115,12 @@ class LobbyScreen(BetweenGamesScreen):
     def fill(self) -> None:
         scene, model = self.session.scene, self._model
         self.query_one(TopBar).show(self._heading())
-        warning, online = hand_over_warning(scene), _how_to_invite(scene)
-        ways_in = WaysIn(*model.invitations(), warning, scene.lobby.rules, online)
+        warning, online, solo = (
+            hand_over_warning(scene),
+            _how_to_invite(scene),
+            self.session.is_solo,
+        )
+        ways_in = WaysIn(*model.invitations(), warning, scene.lobby.rules, online, solo)
         self.query_one(Invitation).show(ways_in)
         self.menu("seats").show(self._seats())
         note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
@@ -131,7 +139,7 @@ class LobbyScreen(BetweenGamesScreen):
         if "open" in offered or self.session.scene.relays is not None:
             hints += [Hint("i", _("Internet"), self._show_invite)]
         if "copy" in offered:
-            hints += [Hint("c", "", offered["copy"])]  # The top line tells of it.
+            hints += [Hint("c", _("Copy"), offered["copy"])]
         return [*hints, Hint("t", _("Chat"), self._type), Hint("q", _("Leave"), self.leave)]
 
     async def _show_invite(self) -> None:

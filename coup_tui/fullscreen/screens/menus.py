@@ -180,10 +180,7 @@ def _drawn(row: Row, width: int, *, pointed: bool, keyed: bool) -> Line:
 
 
 class Hint(NamedTuple):
-    """A key of the whole screen. One without `press` only says what a menu's key does.
-
-    One without a label is left out of the row of keys.
-    """
+    """A key of the whole screen. One without `press` only says what a menu's key does."""
 
     key: str
     label: str
@@ -231,7 +228,7 @@ class MenuScreen(CoupScreen[Result]):
 
     def _show_hints(self) -> None:
         for bar in () if self.is_gone else self.query(KeyBar):
-            bar.show(tuple((hint.key, hint.label) for hint in self.hints() if hint.label))
+            bar.show(tuple((hint.key, hint.label) for hint in self.hints()))
 
     def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:
         self._press(event.key)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from coup_protocol import ProtocolError, Reason, net
+from coup_protocol.wire.invite import Invite
 from coup_tui.ssh import ipc
 from coup_tui.ssh.descriptors import DescriptorSender
 from coup_tui.ssh.guest.backend import GuestBackend
@@ -59,11 +60,13 @@ async def test_an_address_that_is_not_a_listed_tables_is_never_dialled(tmp_path:
     )
     ours, theirs = ipc.pair()
     with ours, theirs, socket.create_server(("127.0.0.1", 0)) as bait:
-        with pytest.raises(ProtocolError) as refusal:
-            await GuestBackend(DescriptorSender(ours), config).join(
-                "Ana", net.Address(*bait.getsockname()), False, ""
-            )
-        assert refusal.value.problem.reason is Reason.TABLE_CLOSED
+        backend, stages = GuestBackend(DescriptorSender(ours), config), []
+        invite = net.Address.parse(str(Invite(bytes(32), bytes(16), ("http://127.0.0.1:9/",))))
+        for address in (net.Address(*bait.getsockname()), invite):
+            with pytest.raises(ProtocolError) as refusal:
+                await backend.join("Ana", address, False, "", stages.append)
+            assert refusal.value.problem.reason is Reason.TABLE_CLOSED
+        assert (stages, backend.allows_internet) == ([], False)
         bait.setblocking(False)
         with pytest.raises(BlockingIOError):
             bait.accept()
