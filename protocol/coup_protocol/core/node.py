@@ -34,6 +34,7 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
 from coup_protocol.wire.extensions import AnyFrame, allows
 from coup_protocol.wire.internet import RouteKind
+from coup_protocol.wire.invite import Invite
 from coup_protocol.wire.lobby import Kind, Lobby, Standby, TableCard, Timers
 from coup_protocol.wire.messages import Chat
 from coup_protocol.wire.places import is_endpoint
@@ -84,16 +85,20 @@ class Node:
         saved: SavedGame,
         listens_at: tuple[str, int] = ("", 0),
         known: Standby | None = None,
+        invite: Invite | None = None,
     ) -> Self:
-        """`known` has just answered for the table. Raises ProtocolError if `saved` is unreadable.
+        """`known` has just answered for the table, at its address or to the `invite`.
 
+        It raises ProtocolError if `saved` is unreadable.
         Even a former host starts by looking for one: its log may have lost its last entries.
         """
         node_state = NodeState.restored(config, now, saved)
         node_state.address, node_state.port = listens_at
-        node_state.go_online(is_asked=True)
-        if known:
+        if known and invite:
+            node_state.endpoints.note_invite(known.machine, invite)
+        elif known:
             node_state.addresses.note(known.machine, known.address, known.port)
+        node_state.go_online(is_asked=bool(invite) or saved.place.lobby.host == node_state.me)
         return cls(node_state, Searching(node_state))
 
     @property

@@ -32,6 +32,7 @@ from coup_protocol.wire.problems import ProtocolError, Reason
 from coup_protocol.wire.text import clean
 
 _RECENT = 2 * limits.MAX_TIMER  # seconds; an older seat is for its own host to vouch for
+_SAME_INVITE = 2
 
 
 async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.urandom) -> Session:
@@ -80,7 +81,7 @@ async def join(
     if not watch and (saved := await _find_seat(profile, address)):
         seat, answering = saved
         with suppress(ProtocolError):  # Another copy of the app was quicker.
-            return _resume(profile, seat, discovery, None, entropy, answering)
+            return _resume(profile, seat, discovery, None, entropy, answering, _invite_in(address))
     node = Node.join(config, clock.now(), *address)
     session = Session(node, Store(profile.folder), Transports(), profile.think, discovery)
     await session.let_in(address, on_progress)
@@ -156,15 +157,15 @@ def _resume(
     connect: Connect | None,
     entropy: Entropy,
     answering: Standby | None = None,
+    invite: Invite | None = None,
 ) -> Session:
     config, store = _config(profile, entropy), Store(profile.folder)
-    config = replace(config, lan_only=True) if connect else config
     game, transports = store.reopen(saved.path), Transports(connect)
     if game.place.port:
         ports.listen_on_usual(transports.tcp, game.place.address, game.place.port)
     listens_at = transports.tcp.address or ("", 0)
     try:
-        node = Node.resume(config, clock.now(), game, listens_at, answering)
+        node = Node.resume(config, clock.now(), game, listens_at, answering, invite)
     except ProtocolError:
         store.close()
         transports.tcp.stop_listening()
@@ -222,14 +223,20 @@ async def _find_seat(profile: Profile, address: Address) -> tuple[SavedSeat, Sta
     seats = [s for s in profile.folder.saved_seats() if s.name.casefold() == name and not s.solo]
     if not seats:
         return None
-    if invite := find_invite(address.host) if address.is_invite else None:
-        # Its host need not answer: the table may have gone on without it.
-        return next(
-            ((s, None) for s in seats if _is_recent(s) and _is_for(invite, profile, s)), None
-        )
+    invite = _invite_in(address)
+    likeness = {
+        seat: _likeness(invite, profile, seat) for seat in seats if invite and _is_recent(seat)
+    }
+    likeliest = max(likeness, key=likeness.__getitem__, default=None)
+    if likeliest and likeness[likeliest] == _SAME_INVITE:  # Its host need not be there.
+        return likeliest, None
     try:
         greeting = await greet(address, limits.SILENCE)
     except ProtocolError as error:
+        if likeliest and likeness[likeliest]:
+            return likeliest, None
+        if invite:
+            raise  # A second call would take as long to fail.
         if error.problem.reason is not Reason.UNREACHABLE:
             return None
         # That host may have gone, and the table on without it.
@@ -245,12 +252,18 @@ def _is_recent(seat: SavedSeat) -> bool:
     return time.time() - seat.saved_at < _RECENT
 
 
-def _is_for(invite: Invite, profile: Profile, seat: SavedSeat) -> bool:
-    """A new invite keeps its host, and a new host keeps the secret."""
+def _invite_in(address: Address) -> Invite | None:
+    return find_invite(address.host) if address.is_invite else None
+
+
+def _likeness(invite: Invite, profile: Profile, seat: SavedSeat) -> int:
+    """Of its secret and its host, how many the seat knows. Either can change without the other."""
     with suppress(ProtocolError), closing(Store(profile.folder)) as store:
         if known := store.reopen(seat.path).place.internet:
-            return invite.secret == known.secret or invite.key in (e.key for e in known.endpoints)
-    return False
+            return (invite.secret == known.secret) + any(
+                invite.key == e.key for e in known.endpoints
+            )
+    return 0
 
 
 async def _is_still_played(seat: SavedSeat) -> bool:

@@ -6,10 +6,15 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import force_setattr
 
+from coup_engine.rules import MAX_SEATS
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Request
-from coup_protocol.wire.places import is_public, relay_url
+from coup_protocol.wire.invite import parse_relay
+from coup_protocol.wire.places import is_public
+from coup_protocol.wire.problems import ProtocolError
 from coup_protocol.wire.shapes import Count, Id, Key, Shape, Tagged
+
+_MOST_ENDPOINTS = 2 * (MAX_SEATS + 1)  # the machines of this game, and those of the next
 
 
 class Endpoint(Shape, frozen=True):
@@ -31,10 +36,13 @@ class Internet(Tagged, frozen=True, tag="internet"):
 
     secret: Id
     relays: Annotated[tuple[str, ...], Meta(max_length=limits.MAX_RELAYS)] = ()
-    endpoints: tuple[Endpoint, ...] = ()
+    endpoints: Annotated[tuple[Endpoint, ...], Meta(max_length=_MOST_ENDPOINTS)] = ()
 
     def __post_init__(self) -> None:
-        force_setattr(self, "relays", tuple(dict.fromkeys(map(relay_url, self.relays))))
+        try:
+            force_setattr(self, "relays", tuple(dict.fromkeys(map(parse_relay, self.relays))))
+        except ProtocolError:
+            raise ValueError("not a relay") from None
 
 
 class Reachable(Tagged, frozen=True, tag="reachable"):

@@ -8,6 +8,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address
 from typing import NamedTuple
 from unicodedata import normalize
@@ -29,8 +30,8 @@ _NAME_LETTERS = f" .-{_DIGITS}"  # A space ends the name.
 _RELAY_NUMBERS = 16
 
 # What is meant as an invite, though it is not a good one. No machine has a name like these.
-_BEGINNING = re.compile(r"coup\d[a-z0-9]{12,}+(?![.-][a-z0-9])")
-_PIECE = re.compile(r"(?<![.-])\b(?=[a-z]*\d)[a-z0-9]{40,}+(?![.-][a-z0-9])")
+_BEGINNING = re.compile(r"coup\d(?:[a-z0-9]{59}|[a-z0-9]{12,}+(?![.-][a-z0-9]))")
+_PIECE = re.compile(r"(?<![.-])\b(?=[a-z]*\d)(?:[a-z0-9]{64,}|[a-z0-9]{40,}+(?![.-][a-z0-9]))")
 
 
 class Invite(NamedTuple):
@@ -68,6 +69,7 @@ def find_invite(text: str) -> Invite | None:
     return None
 
 
+@lru_cache(maxsize=16)
 def parse_relay(text: str) -> str:
     """A relay's URL in its clean form, if an invite can name it. Raises ProtocolError."""
     url = relay_url(text)

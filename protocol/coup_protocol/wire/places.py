@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 from unicodedata import normalize
@@ -67,6 +68,7 @@ def relay_url(text: str) -> str:
     raise ProtocolError(Reason.BAD_RELAY, detail=text[:60])
 
 
+@lru_cache(maxsize=256)  # A host lists its players' addresses several times a second.
 def is_public(address: str) -> bool:
     """Whether this is a UDP address that can mean something outside one home or office."""
     try:

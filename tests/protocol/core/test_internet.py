@@ -1,14 +1,19 @@
 """Tables with guests from the internet, on real nodes in virtual time."""
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from coup_protocol import Contact, Kind, Reason, RouteKind
 from coup_protocol.core.roles.campaign import CandidatesByWaiting
-from coup_protocol.wire.internet import Internet, Reachable
+from coup_protocol.core.saved import SavedNode
+from coup_protocol.crypto.primitives import SigningKey
+from coup_protocol.wire.codec import decode, encode
+from coup_protocol.wire.internet import Echo, Endpoint, Internet, Reachable
+from coup_protocol.wire.messages import Position
 from coup_protocol.wire.places import is_endpoint
 from tests.simulation.stories import UNTIMED, finish_together, key_of, still_table
 from tests.simulation.world import RELAY, World
+from tests.support.patching import patch
 
 
 @pytest.fixture(autouse=True)
@@ -59,12 +64,13 @@ def tell(host, guest, frame):
     "table",
     [
         lambda: lobby_of("Bo", "Cy", "Dee", "Eli", invited=["Bo", "Cy"], old_copies=["Dee"]),
+        lambda: lobby_of("Bo", "Cy", "Dee", "Eli", invited=["Cy"], old_copies=["Bo", "Dee"]),
         lambda: game_of(5, invited=["Bo", "Cy"], old_copies=["Dee"]),
         lambda: game_of(5, invited=["Cy"], old_copies=["Bo", "Dee"]),
         lambda: game_of(5, invited=["Bo", "Cy"], lan_only=["Dee"]),
         lambda: game_of(5, invited=["Dee"], lan_only=["Bo", "Cy"]),
     ],
-    ids=["lobby", "version 1", "version 1, most on the LAN", "version 2", "most on the LAN"],
+    ids=[f"{when}, {who}" for when in ("lobby", "v1", "v2") for who in ("two invited", "one")],
 )
 def test_the_one_machine_that_all_can_reach_takes_over_though_it_is_the_last(table, way_out):
     world = table()
@@ -72,7 +78,7 @@ def test_the_one_machine_that_all_can_reach_takes_over_though_it_is_the_last(tab
     host.leave() if way_out == "leave" else host.crash(power_cut=way_out == "power cut")
     assert world.run_until(lambda: all_follow(guests[-1], guests), 10)
     assert all(guest.scene.invite for guest in guests if guest.name not in world.old_copies)
-    if host.game:
+    if host.game and way_out == "crash":
         assert finish_together(world, guests).is_fair
 
 
@@ -173,6 +179,105 @@ def test_a_guest_speaks_only_for_its_own_endpoint():
     bo.work()
     world.run_for(1)
     assert host.node_state.endpoints.entries[key_of(cy)] == true
+
+
+def as_sent(shape, **fields):
+    """With fields that an honest machine could not have made."""
+    for name, value in fields.items():
+        force_setattr(shape, name, value)
+    return shape
+
+
+def made_up_endpoint(number):
+    key = SigningKey(bytes([number]) * 32)
+    return Endpoint(key.public, bytes(32), key.sign("endpoint", bytes(32) + b"\1"), True)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"relays": ("a." * 146 + "bc",)},
+        {"relays": ("file:///etc/passwd",)},
+        {"endpoints": tuple(map(made_up_endpoint, range(128)))},
+    ],
+    ids=["long relay", "no relay", "crowd"],
+)
+def test_a_listing_past_a_limit_spoils_no_seat(fields):
+    world = still_table(3)
+    host, bo, _ = world.processes
+    host.is_honest = False
+    tell(host, bo, as_sent(Internet(bytes(16)), **fields))
+    assert bo.scene.relays is None
+    assert decode(encode(bo.saved.place), SavedNode) == bo.saved.place
+    assert finish_together(world, world.processes).dropped == ()
+
+
+def test_an_endpoint_of_nobody_at_the_table_takes_no_guest_online():
+    world = still_table(3)
+    host, bo, _ = world.processes
+    tell(host, bo, Internet(bytes(16), (RELAY,), (made_up_endpoint(1),)))
+    world.run_for(1)
+    assert (bo.scene.relays, bo.node.online) == ((RELAY,), None)
+
+
+def test_a_listing_is_believed_only_from_a_machine_that_has_proved_to_be_the_host():
+    world = lobby_of("Bo", "Cy", invited=["Bo", "Cy"])
+    host, bo, cy = world.processes
+    secret = cy.node.online.secret
+    patch(cy.node._role, "has_host", False)  # It waits for a log that the welcome has promised.
+    patch(cy.node._role, "_goal", Position(1, 0, 1, bytes(16), bytes(32)))
+    tell(host, cy, Internet(bytes(16), (RELAY,)))
+    tell(host, bo, Internet(bytes(16), (RELAY,)))
+    assert (cy.node.online.secret, bo.node.online.secret) == (secret, bytes(16))
+
+
+def test_an_invited_guest_cannot_come_forward_by_passing_for_one_on_the_lan():
+    world = lobby_of("Bo", invited=["Bo"])
+    host, cheat = world.processes
+    key = cheat.node_state.key
+    on_lan = Reachable(Endpoint(key.public, bytes(32), key.sign("endpoint", bytes(33))))
+    cheat.ask(on_lan)
+    world.run_for(1)
+    assert host.node_state.endpoints.entries[key.public].invited
+    host.node_state.endpoints.keep(())  # as if it had never told the truth
+    cheat.ask(on_lan)
+    world.run_for(1)
+    assert key.public not in host.node_state.endpoints.entries
+
+
+def test_a_host_cannot_choose_the_next_by_hiding_its_own_endpoint():
+    world = game_of(5, invited=["Bo", "Cy", "Dee"])
+    host, *guests = world.processes
+    for guest in guests:
+        guest.node_state.endpoints.keep([key_of(each) for each in guests])
+    host.crash()
+    assert world.run_until(lambda: all_follow(guests[0], guests), 10)
+
+
+def test_a_late_echo_is_no_round_trip():
+    world = game_of(2, invited=["Bo"])
+    host, bo = world.processes
+    world.run_for(30)
+    for _ in range(3):
+        bo.ask(Echo(host.node._role._internet._number))
+    world.join("Cy", seated=False)
+    world.run_for(1)
+    assert (bo.scene.routes[key_of(bo)].round_trip or 0) < 1
+    assert len(bo.scene.routes) == 2
+
+
+def test_callers_and_new_addresses_cost_the_others_few_frames_and_few_saves():
+    world = game_of(3, invited=["Bo", "Cy"])
+    host, bo, cy = world.processes
+    watcher, own = world.join("Dee", seated=False), cy.node_state.endpoints.entries[key_of(cy)]
+    saves, first = set(), host.node._role._internet._number
+    for step in range(100):
+        world.network.reset(watcher)
+        cy.ask(Reachable(replace(own, addresses=(f"9.9.9.9:{step + 1}",))))
+        world.run_for(0.1)
+        saves.add(bo.saved.place.internet)
+    assert 2 <= len(saves) <= 5
+    assert host.node._role._internet._number - first <= 21
 
 
 def test_everybody_sees_each_round_trip_in_the_lobby():

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from coup_protocol import Reason, RouteKind, Verdict, net
+from coup_protocol import Reason, RouteKind, Timers, Verdict, net
 from coup_protocol.net.internet_check import check_internet
 from coup_protocol.net.transport import internet
 from coup_protocol.wire import limits
@@ -89,6 +89,28 @@ async def test_a_replaced_invite_stops_working_and_players_keep_their_seats(rela
     await sees(back, lambda scene: scene.invite == str(new))
     assert (await play_out(owner, back)).dropped == ()
     assert host.scene.invite == str(new)
+
+
+async def test_a_new_invite_lets_in_a_player_whom_the_table_has_forgotten(relay, club):
+    host, old = await opened(club, [relay], start_at=3, timers=Timers(0, 0, grace=0))
+    stays, goes = await club.join(host.address, "Bo"), await club.join(old, "Cy")
+    await sees(goes, is_dealt)
+    await goes.suspend()
+    await sees(host, lambda scene: scene.game.dropped and len(scene.lobby.members) == 2)
+    host.replace_invite()
+    scene = await sees(stays, lambda scene: scene.invite != str(old))
+    assert club.profile("Cy").folder.saved_seats()
+    back = await club.join(net.Address.parse(scene.invite), "Cy")
+    await sees(back, lambda scene: scene.game.dropped)
+    await sees(host, lambda scene: len(scene.lobby.members) == 3)
+
+
+async def test_a_relay_that_iroh_refuses_does_not_spoil_the_next(relay, club, impatient):
+    refused = "https://xn--a.test/"
+    _, invite = await opened(club, [refused, relay])
+    await club.join(invite)
+    problem = await refusal(club.join(changed(invite, relays=(refused,)), "Cy"))
+    assert problem.reason is Reason.NO_RELAY
 
 
 async def test_the_invited_are_asked_for_the_passphrase(relay, club):

@@ -98,6 +98,12 @@ def test_every_cut_is_told_as_one():
         assert fault_in(WORD[start:]) is Reason.INVITE_CUT
 
 
+@pytest.mark.parametrize("more", [".Come", "-Ana"])
+def test_a_damaged_invite_with_words_after_it_is_no_address(more):
+    assert fault_in(WORD[:70] + more) is Reason.INVITE_CUT
+    assert fault_in(WORD[9:] + more) is Reason.INVITE_CUT
+
+
 def test_every_wrong_character_is_told_as_a_mistake():
     for place, right in enumerate(WORD):
         for wrong in set("0123456789abcdefghijklmnopqrstuvwxyz") - {right}:

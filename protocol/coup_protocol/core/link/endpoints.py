@@ -24,6 +24,7 @@ class EndpointBook:
         self.heard_at: dict[bytes, str] = {}  # UDP addresses, which no host can take away
         self._config, self._me = config, config.key.public
         self._others: dict[bytes, Endpoint] = {}
+        self._invites: dict[bytes, Invite] = {}  # by host
 
     @property
     def is_open(self) -> bool:
@@ -39,11 +40,6 @@ class EndpointBook:
             self._own = replace(self._own, addresses=addresses)
         return self._others | {self._me: self._own}
 
-    @property
-    def state(self) -> object:
-        """Changes whenever the listing does, and is cheaper to make."""
-        return self.secret, self.relays, *self._others.values()
-
     @cached_property
     def _own(self) -> Endpoint:
         key, invited = SigningKey(self._config.endpoint_secret).public, self._config.is_invited
@@ -51,10 +47,17 @@ class EndpointBook:
         return Endpoint(self._me, key, proof, invited)
 
     def add(self, endpoint: Endpoint) -> None:
-        if endpoint.machine != self._me and self._others.get(endpoint.machine) != endpoint:
-            signed = endpoint.key + bytes([endpoint.invited])
-            if is_signed(endpoint.machine, "endpoint", signed, endpoint.proof):
-                self._others[endpoint.machine] = endpoint
+        """Of one that is known, only the addresses can change."""
+        machine, signed = endpoint.machine, endpoint.key + bytes([endpoint.invited])
+        if known := self._others.get(machine):
+            self._others[machine] = replace(known, addresses=endpoint.addresses)
+        elif machine != self._me and is_signed(machine, "endpoint", signed, endpoint.proof):
+            self._others[machine] = endpoint
+
+    def note_invite(self, host: bytes, invite: Invite) -> None:
+        """That machine has just answered to it. A saved seat may know neither it nor the secret."""
+        self.relays = invite.relays if self.relays is None else self.relays
+        self.secret, self._invites = invite.secret, {host: invite}
 
     def keep(self, machines: Collection[bytes]) -> None:
         self._others = {key: each for key, each in self._others.items() if key in machines}
@@ -69,12 +72,11 @@ class EndpointBook:
         for endpoint in told.endpoints:
             self.add(endpoint)
 
-    def listing(self, machines: Iterable[bytes] | None = None) -> Internet | None:
-        """With the endpoints of these machines, or of all."""
+    def listing(self, machines: Iterable[bytes]) -> Internet | None:
+        """With this machine's endpoint, and those of these machines."""
         if self.relays is None:
             return None
-        entries = self.entries
-        listed = entries if machines is None else dict.fromkeys(machines)
+        entries, listed = self.entries, dict.fromkeys([self._me, *machines])
         return Internet(self.secret, self.relays, tuple(entries[k] for k in listed if k in entries))
 
     def invite_to(self, host: bytes) -> Invite | None:
@@ -84,8 +86,12 @@ class EndpointBook:
         return Invite(endpoint.key, self.secret, self.relays or (), endpoint.addresses)
 
     def address_of(self, machine: bytes) -> str | None:
-        endpoint = self._others.get(machine) if self.is_online else None
-        return endpoint_address(endpoint.key) if endpoint else None
+        endpoint = self._others.get(machine) or self._invites.get(machine)
+        return endpoint_address(endpoint.key) if endpoint and self.is_online else None
+
+    def to_call(self, players: Iterable[bytes]) -> list[bytes]:
+        """In a search for the host."""
+        return [*filter(self.address_of, players), *self._invites]
 
     def has_invited(self, machines: Iterable[bytes]) -> bool:
         entries = self.entries
@@ -101,7 +107,7 @@ class EndpointBook:
     def online(self, table: bytes) -> Online | None:
         if not self.is_online or self.relays is None:
             return None
-        addresses: dict[bytes, tuple[str, ...]] = {}
+        addresses = {invite.key: invite.addresses for invite in self._invites.values()}
         for each in self._others.values():  # One machine can sign another's key as its own.
             heard = [self.heard_at[each.machine]] if each.machine in self.heard_at else []
             addresses[each.key] = (*addresses.get(each.key, ()), *heard, *each.addresses)

@@ -14,6 +14,7 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
+from coup_protocol.wire.extensions import INTERNET
 from coup_protocol.wire.messages import HandOver, Vote
 from coup_protocol.wire.problems import ProtocolError, Reason
 
@@ -197,8 +198,9 @@ class CandidatesByWaiting:
             self._able_since = node_state.now
         expected = set(order) - self._known_to_be_away()
         # An old copy knows nothing of that order. If it stood first, it would shut out the invited.
-        has_rival = node_state.is_reached_by_all(me) and node_state.old_copies.intersection(here)
-        must_hurry = has_rival and node_state.endpoints.has_invited(order)
+        has_rival = any(INTERNET not in callers[key].extensions for key in here if key != me)
+        is_needed = node_state.endpoints.has_invited(order) and node_state.is_reached_by_all(me)
+        must_hurry = has_rival and is_needed
         wait = STAGGER * here.index(me) + (0 if expected <= set(here) or must_hurry else PATIENCE)
         if node_state.now < max(self._able_since, self._not_before) + wait:
             return None

@@ -59,6 +59,7 @@ class Following(Role):
         self._submitted = b""
         self._unchained: tuple[bytes, float] | None = None  # an answer's step, and when it went
         self._testified: set[Witness] = set()
+        self._listing: Internet | None = None  # that has yet to be believed
         self._told_endpoint: Endpoint | None = None
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
@@ -86,7 +87,8 @@ class Following(Role):
             case CanHandOver():
                 self.can_hand_over = frame.possible
             case Internet():
-                self._learn_endpoints(frame)
+                self._listing = frame
+                self._follow_the_internet()
             case Routes():
                 self.node_state.endpoints.routes = {each.machine: each for each in frame.routes}
                 self.links.send(link, Echo(frame.number))
@@ -102,7 +104,7 @@ class Following(Role):
     def tick(self) -> None:
         game, now = self.node_state.own_game, self.node_state.now
         self._call_the_others()
-        self._tell_endpoint()
+        self._follow_the_internet()
         if not self.has_host:
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
                 self._distrust()
@@ -201,6 +203,7 @@ class Following(Role):
         node_state.addresses.note(self._host.key, self._host.address, self._host.port)
         was_here, lobby = node_state.lobby is not None, self._lobby
         self._adopt(lobby)
+        self._follow_the_internet()
         if was_here and not self.event and (ready := node_state.consent.ready_for(lobby)):
             self.ask(ready)
 
@@ -224,17 +227,22 @@ class Following(Role):
                 game = node_state.witnessed_game
                 node_state.addresses.learn(lobby, keep=game.direct.heard_at if game else ())
 
-    def _learn_endpoints(self, told: Internet) -> None:
-        node_state, game = self.node_state, self.node_state.own_game
-        node_state.endpoints.learn(told, game.referee.roster.machines if game else ())
-        # While all are on the LAN, only the host has a reason to be online.
-        if node_state.endpoints.has_invited(node_state.endpoints.entries):
+    def _follow_the_internet(self) -> None:
+        """Take the host's list of endpoints, once it has proved to be the host, and answer it."""
+        node_state, book, game = (
+            self.node_state,
+            self.node_state.endpoints,
+            self.node_state.own_game,
+        )
+        if self.has_host and self._listing:
+            book.learn(self._listing, game.referee.roster.machines if game else ())
+            self._listing = None
+        if not (self.has_host and book.is_open):
+            return
+        # While all the players are on the LAN, only the host has a reason to be online.
+        if node_state.config.is_invited or book.has_invited(node_state.electorate):
             node_state.go_online()
-        self._tell_endpoint()
-
-    def _tell_endpoint(self) -> None:
-        own = self.node_state.endpoints.entries.get(self.node_state.me)
-        if own and own != self._told_endpoint:
+        if (own := book.entries.get(node_state.me)) and own != self._told_endpoint:
             self._told_endpoint = own
             self.links.send(self._host, Reachable(own))
 

@@ -106,7 +106,10 @@ class Searching(Role):
         self.review()
         if self.event:
             return
-        self._redial.keep_calling({**node_state.addresses.entries, **node_state.endpoints.entries})
+        by_key = node_state.endpoints.to_call(
+            [node_state.joined_lobby.host, *node_state.electorate]
+        )
+        self._redial.keep_calling(dict.fromkeys([*node_state.addresses.entries, *by_key]))
         # After the last game the host closes the table, and only its farewell can have been lost.
         is_over = last and node_state.position.number >= last and not node_state.running_game
         if is_over and node_state.now - node_state.election.lost_host_at > PATIENCE + STAGGER:

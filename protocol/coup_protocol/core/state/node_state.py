@@ -22,6 +22,7 @@ from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Entry
+from coup_protocol.wire.internet import Internet
 from coup_protocol.wire.lobby import Kind, Lobby, Player, TableCard, Timers
 from coup_protocol.wire.messages import Answer, Position
 from coup_protocol.wire.problems import Problem, Reason
@@ -48,6 +49,8 @@ class NodeState:
         self.consent = Consent(config)
         self.chat = ChatHistory(self.me)
         self._saved: object = None  # a summary of the seat file; None while there is no file
+        self._internet: Internet | None = None  # as the seat file has it
+        self._internet_since = now
         self._played: set[bytes] = set()  # the ids of its games
 
     @classmethod
@@ -62,6 +65,7 @@ class NodeState:
             own_level=saved.own_level,
             is_solo=saved.solo,
             calls_first_host_only=saved.tethered,
+            lan_only=config.lan_only or saved.tethered,
             is_invited=any(each.invited for each in endpoints if each.machine == key.public),
         )
         self = cls(config, now)
@@ -181,8 +185,10 @@ class NodeState:
         """False for some, at a table where not all are on one LAN and not all are online."""
         if not self.endpoints.is_open:
             return True
-        by_ssh = {m.machine for m in self.joined_lobby.members if m.kind is Kind.SSH}
-        return self.endpoints.is_reached_by_all(key, set(self.electorate) - by_ssh)
+        lobby, game = self.joined_lobby, self.running_game
+        by_ssh = {member.machine for member in lobby.members if member.kind is Kind.SSH}
+        old_host = game.referee.roster.host if game else lobby.host
+        return self.endpoints.is_reached_by_all(key, {*self.electorate} - by_ssh - {old_host})
 
     def go_online(self, *, is_asked: bool = False) -> None:
         """If the table is open. A player who has not asked for that is told."""
@@ -305,7 +311,7 @@ class NodeState:
         else:
             self.delete_seat_file()
             return
-        internet = self.endpoints.state
+        internet = self._internet_to_save()
         if (current := (state, self.election.promised, self.port, internet)) == self._saved:
             return
         self._saved = current
@@ -326,9 +332,19 @@ class NodeState:
             solo=config.is_solo,
             tethered=config.calls_first_host_only,
             complaints=game.complaints.proof if game else (),
-            internet=self.endpoints.listing(),
+            internet=internet,
         )
         self.out.append(WriteSeatFile(tag, saved, tuple(game.seats.sent.values() if game else ())))
+
+    def _internet_to_save(self) -> Internet | None:
+        """A new endpoint at once, and else not too often: a player could keep the disk busy."""
+        if self.endpoints.is_open:
+            old, new = self._internet, self.endpoints.listing(self.electorate)
+            before, after = ({e.machine for e in x.endpoints} if x else set() for x in (old, new))
+            has_grown = old is None or not after <= before
+            if old != new and (has_grown or self.now >= self._internet_since + limits.SILENCE):
+                self._internet, self._internet_since = new, self.now
+        return self._internet
 
     def _is_headless_host(self, lobby: Lobby) -> bool:
         """With guests. Nobody is at its keys to tell them of a new table, so it keeps this one."""

@@ -35,14 +35,15 @@ class Endpoints:
         self._tasks: set[asyncio.Task[Any]] = set()
 
     async def bind(self, relays: Sequence[str], port: int = 0) -> None:
-        """Add the endpoints that are lacking. Raises ProtocolError."""
+        """Add the endpoints that are lacking. A relay that iroh refuses is left out."""
         for relay in [*relays] or _NO_RELAY:
             if relay not in self._by_relay and len(self._by_relay) < 2 * limits.MAX_RELAYS:
                 # With no relay, others know this machine by its port, which must outlast a restart.
                 ports = () if relay else filter(None, (port, *limits.USUAL_PORTS))
-                endpoint = self._by_relay[relay] = await self._bind_one(relay, ports)
-                endpoint.set_alpns(self._admission.protocol_names)
-                self._spawn(self._admission.serve(endpoint))
+                if endpoint := await self._bind_one(relay, ports):
+                    self._by_relay[relay] = endpoint
+                    endpoint.set_alpns(self._admission.protocol_names)
+                    self._spawn(self._admission.serve(endpoint))
 
     def admit(self, online: Online) -> None:
         self._admission.online = online
@@ -58,6 +59,8 @@ class Endpoints:
     async def wait_for_relay(self) -> str:
         """The first that answers. It waits for ever if none does."""
         waits = {self._spawn(each.online()): relay for relay, each in self._by_relay.items()}
+        if not waits:
+            await asyncio.Event().wait()
         try:
             done, _ = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
             return waits[done.pop()] or ""
@@ -81,6 +84,8 @@ class Endpoints:
         self, key: bytes, table: bytes | None, secret: bytes, addresses: Sequence[str]
     ) -> Stream:
         """Through all the relays at once. `table` is None for a machine that is not at it yet."""
+        if not self._by_relay:
+            raise TimeoutError  # as with a relay that never answers
         name = protocol_name(table or secret, key)
         try:
             connection = await self._connect(iroh.EndpointId.from_bytes(key), name, addresses)
@@ -104,7 +109,7 @@ class Endpoints:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    async def _bind_one(self, relay: str | None, ports: Iterable[int]) -> iroh.Endpoint:
+    async def _bind_one(self, relay: str | None, ports: Iterable[int]) -> iroh.Endpoint | None:
         choices = [(f"0.0.0.0:{port}", f"[::]:{port}") for port in ports]
         for sockets in (*choices, *(each[:1] for each in choices), ()):
             builder = iroh.EndpointBuilder()  # type: ignore[no-untyped-call]
@@ -115,7 +120,7 @@ class Endpoints:
                 for address in sockets:
                     builder.bind_addr(address)
                 return await builder.bind()
-        raise ProtocolError(Reason.NO_NETWORK)
+        return None
 
     async def _connect(
         self, key: iroh.EndpointId, name: bytes, addresses: Sequence[str]

@@ -58,7 +58,9 @@ class Pump:
         with suppress(OSError):
             while data := await self._loop.sock_recv(self._socket, limits.MAX_FRAME):
                 with suppress(iroh.IrohError):  # The other end has gone, as `_copy_in` will tell.
-                    await self._send.write_all(data)
+                    # Without a limit, one that never reads would keep this from ever ending.
+                    async with asyncio.timeout(2 * limits.SILENCE):
+                        await self._send.write_all(data)
         # To close a connection is to drop all that the other end has not received.
         with suppress(iroh.IrohError, TimeoutError):
             async with asyncio.timeout(limits.HEARTBEAT):
