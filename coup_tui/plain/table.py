@@ -86,8 +86,6 @@ class PlainTable:
         if self._asked_for_rematch:
             await self._briefly_wait_for(lambda s: s.lobby.playing or (s.me and s.me.ready))
         if not self._members:
-            # An invited guest is told of the internet just after it is let in.
-            await self._briefly_wait_for(lambda _scene: self._session.is_solo or self._ways_in())
             self._say(sentence(self._session.scene.lobby.title))
         self._facts = self._facts[:-1]  # The status is told anew.
         following = asyncio.create_task(self._lobby.follow_addresses())

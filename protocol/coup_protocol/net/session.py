@@ -218,6 +218,9 @@ class Session:
         try:
             while self._scene is None and not self._node.ending:
                 await self._changed.wait()
+            if self._scene and address.is_invite:  # That the table is open comes in the next frame.
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.until(lambda new: new.invite), limits.HEARTBEAT)
         except asyncio.CancelledError:
             await self.leave()
             raise

@@ -41,7 +41,7 @@ async def test_guests_from_the_lan_and_the_internet_play_one_game(online, relay,
     near, stages = await club.join(host.address, "Bo"), []
     far = await club.join(invite, "Cy", on_progress=stages.append)
     assert (stages[0], stages[-1]) == (net.Stage.RELAY, net.Stage.SEAT)
-    assert (near.address, far.address) == (host.address, None)
+    assert (near.address, far.address, far.scene.invite) == (host.address, None, str(invite))
 
     def routes(scene):
         names = {member.machine: member.name for member in scene.lobby.members}

@@ -25,7 +25,7 @@ from coup_protocol.wire.problems import ProtocolError, Reason
 if TYPE_CHECKING:
     from coup_protocol.net.transport.internet.endpoints import Endpoints
 
-TIME_TO_REACH = 8.0  # seconds, for a relay and then the host. iroh itself would wait for 30.
+TIME_TO_REACH = 7.0  # seconds, for a relay and then the host. iroh itself would wait for 30.
 _ANY = Address("@", 0)
 
 
