@@ -60,12 +60,12 @@ def run(*command):
     return result
 
 
-def released_files(*paths):
-    """The bytes of each file under these paths in COMMIT. Skips the test if git lacks COMMIT."""
+def released_files(*paths, commit=COMMIT):
+    """The bytes of each file under these paths in a commit. Skips the test if git lacks it."""
     try:
-        git = ["git", "archive", "--format=zip", COMMIT, *paths]
+        git = ["git", "archive", "--format=zip", commit, *paths]
         archive = subprocess.run(git, capture_output=True, check=True, cwd=ROOT).stdout
     except (FileNotFoundError, subprocess.CalledProcessError):
-        pytest.skip("this checkout does not have the history of release 0.1.0")
+        pytest.skip(f"this checkout's history does not have commit {commit:.7}")
     with ZipFile(BytesIO(archive)) as files:
         return {name: files.read(name) for name in files.namelist() if not name.endswith("/")}
