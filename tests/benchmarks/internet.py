@@ -7,6 +7,7 @@ so a relayed packet meets that twice. It needs network namespaces, and so Linux 
 """
 
 import argparse
+import os
 import tempfile
 import time
 from collections import defaultdict
@@ -174,6 +175,7 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part “{unknown.pop()}”.")
+    os.environ.setdefault("RUST_LOG", "off")  # The relay reports each caller that is killed.
     print(f"The relay is {'iroh-relay' if real_relay() else 'the stand-in'}.")
     for name in options.parts or PARTS:
         try:
