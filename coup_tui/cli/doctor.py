@@ -8,7 +8,8 @@ from coup_tui.cli import options
 _COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 _BEYOND = (
     "If friends still cannot connect, look at the network: everybody must be on the same one, "
-    "and guest Wi-Fi often keeps its clients apart. A phone's hotspot usually works."
+    "and guest Wi-Fi often keeps its clients apart. A phone's hotspot usually works. "
+    "For friends elsewhere, who come by an invite: coup doctor --internet."
 )
 
 

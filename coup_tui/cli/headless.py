@@ -21,6 +21,7 @@ _Prepare = Callable[[net.Session], Awaitable[None]]
 
 _GONE = (Reason.TABLE_CLOSED, Reason.TABLE_LOST)
 _NO_INVITE = "no invite works: the host cannot be reached from the internet"
+_NO_RELAY = "no relay answers"
 
 
 def run(
@@ -113,6 +114,9 @@ async def _stay(enter: _Enter, prepare: _Prepare | None) -> Problem | None:
         before, told[:] = told[:], _lines(session, routes)
         for line in (line for line in told if line not in before):
             _say(line)
+        for trouble, news in _troubles_that_are_over(session.scene).items():
+            if trouble in before:
+                _say(news)
 
     session.subscribe(tell_what_is_new, _warn)
     tell_what_is_new()
@@ -166,6 +170,7 @@ def _lines(session: net.Session, routes: dict[str, str]) -> list[str]:
     tells_invite = scene.hosting or (scene.me is None and scene.contact is Contact.TOGETHER)
     if tells_invite and scene.relays is not None and not scene.ended:
         lines.append(f"invite: {scene.invite}" if scene.invite else _NO_INVITE)
+    lines += [_NO_RELAY] * scene.lacks_relay
     lines += [f"{name}'s route: {route}" for name, route in routes.items()]
     if not scene.can_hand_over:
         doctor = "coup doctor" if scene.relays is None else "coup doctor --internet"
@@ -178,3 +183,14 @@ def _lines(session: net.Session, routes: dict[str, str]) -> list[str]:
         if report := game.report:
             lines.append(f"{title} ends: {report.winner or 'nobody'} wins ({report.verdict})")
     return lines
+
+
+def _troubles_that_are_over(scene: Scene) -> dict[str, str]:
+    """What to say now, by the line that told of the trouble."""
+    news = {} if scene.lacks_relay else {_NO_RELAY: "a relay answers again"}
+    if scene.contact is Contact.TOGETHER:
+        news |= {words.log_line: "in touch with the table" for words in LOST_CONTACT.values()}
+    if (game := scene.game) and not game.report:
+        here = (game.players[seat].name for seat in {*game.view.state.playing} - {*game.absences})
+        news |= {f"{name} is away": f"{name} is back" for name in here}
+    return {} if scene.ended else news

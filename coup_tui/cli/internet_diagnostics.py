@@ -20,7 +20,7 @@ async def examine_internet(relays: Sequence[str], lan_only: bool) -> list[Findin
 def explain(report: InternetReport) -> Iterator[Finding]:
     """Only the last can be a problem: one relay that works is enough."""
     yield from map(_relay, report.relays)
-    yield _direct(report.addresses)
+    yield _direct(report)
     yield _verdict(report)
 
 
@@ -35,8 +35,8 @@ def _relay(relay: RelayReport) -> Finding:
     return Finding("relay", "note", f"{relay.url} does not answer. {advice}")
 
 
-def _direct(addresses: Sequence[str]) -> Finding:
-    hosts = dict.fromkeys(Address.parse(address).host for address in addresses)
+def _direct(report: InternetReport) -> Finding:
+    hosts = dict.fromkeys(Address.parse(address).host for address in report.addresses)
     if hosts:  # Their ports were this check's own, and a table would have others.
         text = f"This machine has a public address ({', '.join(hosts)})"
         if all(":" in host for host in hosts):
@@ -45,8 +45,10 @@ def _direct(addresses: Sequence[str]) -> Finding:
         proviso = "if no firewall drops the UDP that comes in, which cannot be tried from here"
         return Finding("direct", "ok", f"{text}. Friends need no relay, {proviso}.")
     text = "This machine has no public address, and its router maps no port."
-    hope = "That is usual at home: a relay can often still arrange a direct route."
-    return Finding("direct", "note", f"{text} {hope} UPnP or IPv6 makes one more likely.")
+    if report.relays:
+        text += " That is usual at home: a relay can often still arrange a direct route."
+        text += " UPnP or IPv6 makes one more likely."
+    return Finding("direct", "note", text)
 
 
 def _verdict(report: InternetReport) -> Finding:

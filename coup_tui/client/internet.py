@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from coup_protocol import Member, ProtocolError, RouteKind, Scene
 from coup_tui.client.front_end import FrontEnd, Progress
+from coup_tui.client.notices import NO_RELAY
 from coup_tui.client.rows import Row
 from coup_tui.config.settings_file import relays_of
 from coup_tui.text import N_, _, problem_text, say
@@ -90,6 +91,8 @@ def invite_command(scene: Scene) -> str:
 
 def no_invite_warning(scene: Scene) -> str:
     """Empty unless the table is open to the internet, and yet nobody new can come that way."""
+    if scene.lacks_relay:
+        return _(NO_RELAY)
     if scene.relays is None or scene.invite:
         return ""
     return _("No invite works just now: the host cannot be reached from the internet.")

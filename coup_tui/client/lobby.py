@@ -124,6 +124,8 @@ class LobbyModel:
     async def _remove(self, member: Member) -> None:
         title, text = _("Remove this player?"), _("{name} will have to leave the table.")
         text = text.format(name=member.name)
+        if self._session.scene.invite:
+            text += " " + _("The invite lets them back in, until you replace it.")
         if member.added or await self._front.confirm(title, text, _("Remove"), _("Keep")):
             self._session.remove(member.id)
 

@@ -18,6 +18,8 @@ STAGES = {
     Stage.SEAT: N_("Asking to be let in…"),
 }
 
+NO_RELAY = N_("No relay answers: it is down, or this machine is offline. Still trying…")
+
 
 class ContactWords(NamedTuple):
     warning: str  # wherever the player is

@@ -193,9 +193,9 @@ class PlainTable:
 
     def _ways_in(self) -> list[str]:
         scene, (commands, remarks) = self._session.scene, self._lobby.invitations()
-        lines = [_("A friend types: {command}").format(command=each) for each in commands]
-        online = []
+        way_in, online = _("A friend types: {command}"), []
         if scene.relays is not None:
+            way_in = _("A friend nearby types: {command}")
             online = [
                 _("The table is open to the internet."),
                 *internet.privacy_facts(scene.relays),
@@ -203,6 +203,7 @@ class PlainTable:
             invite = _("A friend anywhere types: {command}")
             command = internet.invite_command(scene)
             online.append(internet.no_invite_warning(scene) or invite.format(command=command))
+        lines = [way_in.format(command=each) for each in commands]
         return [*online, *lines, *remarks, *filter(None, [hand_over_warning(scene)])]
 
     async def _briefly_wait_for(self, condition: Callable[[Scene], object]) -> None:

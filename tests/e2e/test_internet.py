@@ -63,6 +63,22 @@ def test_either_of_two_relays_may_die(tmp_path):
         assert evening.ending(host, *bots) == FAIR
 
 
+def test_all_are_told_that_the_only_relay_has_died_and_play_on_when_it_is_back(tmp_path):
+    with InternetEvening(tmp_path, *["symmetric"] * 3) as evening:
+        (relay,) = evening.internet.relays
+        host, bots = evening.game_in_progress("Ana", "Bo")
+        assert "no relay" not in host.output
+        relay.kill()
+        for each in (host, *bots):
+            each.wait_for("no relay answers")
+        host.wait_for("Ana is away")
+        relay.start()
+        for news in ("a relay answers again", "Ana is back"):
+            host.wait_for(news)
+        bots[0].wait_for("in touch with the table")
+        assert evening.ending(host, *bots) == FAIR
+
+
 def test_the_same_commands_resume_a_guest_and_then_the_host(tmp_path):
     with InternetEvening(tmp_path, "symmetric", "symmetric", "cone") as evening:
         host, (victim, other) = evening.game_in_progress("Ana", "Bo")

@@ -7,7 +7,7 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from coup_protocol import Problem, Reason, RouteKind, net
+from coup_protocol import Contact, Problem, Reason, RouteKind, net
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend
 from coup_tui.fullscreen.screens.dialogs import Ask
@@ -169,6 +169,39 @@ async def test_a_guest_may_copy_the_invite_but_not_replace_it(friends):
         assert "Copy" not in text(pilot)
         await pilot.press("escape")
         await see(pilot, "No invite works", "Seats")
+
+
+async def test_a_dead_relay_is_named_in_the_lobby_and_in_a_game(friends):
+    ana = SeemsOnline(await friends.host("Ana", bots=("easy",)))
+    async with running(opening=ana.attended) as pilot:
+        await in_lobby(pilot)
+        ana.change(lacks_relay=True)
+        await see(pilot, "No relay answers", "Seats")
+        await pilot.press("i")
+        await see(pilot, "No relay answers", "coup join")
+        ana.set_ready(True)
+        await on_screen(pilot, GameScreen)
+        ana.change(contact=Contact.OUTNUMBERED, may_go_on=True)
+        await see(pilot, "The game is on hold", "No relay answers")
+
+
+async def test_whoever_removes_a_player_is_told_that_the_invite_still_works(friends):
+    ana = SeemsOnline(await friends.host("Ana"))
+    await friends.join(ana.address, "Bo")
+    async with running(opening=ana.attended) as pilot:
+        await in_lobby(pilot)
+        await see(pilot, "Bo")
+        await pilot.press("x", "x")
+        await see(pilot, "Bo will have to leave", "The invite lets")
+
+
+async def test_a_fault_goes_once_the_invite_is_whole():
+    async with running() as pilot:
+        await on_screen(pilot, HomeScreen)
+        paste(pilot, LONGEST_INVITE[:70])
+        await see(pilot, "Part of that invite is missing")
+        paste(pilot, LONGEST_INVITE)
+        await until(pilot, lambda: "is missing" not in text(pilot))
 
 
 async def test_a_game_that_starts_takes_the_invite_off_the_screen(friends):

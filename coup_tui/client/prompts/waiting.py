@@ -4,7 +4,7 @@ from coup_engine import Move, Verb
 from coup_engine import events as e
 from coup_engine import questions as q
 from coup_protocol import Contact, GameScene, Scene
-from coup_tui.client.notices import LOST_CONTACT
+from coup_tui.client.notices import LOST_CONTACT, NO_RELAY
 from coup_tui.client.prompts.base import Prompt, PromptContext, Reply, choice
 from coup_tui.text import N_, PRICES, Line, _, card, fill, joined, say, toned
 
@@ -96,7 +96,9 @@ def stepped_away(context: PromptContext, scene: Scene, game: GameScene) -> Promp
 def out_of_reach(context: PromptContext, scene: Scene, game: GameScene) -> Prompt:
     words = LOST_CONTACT.get(scene.contact, LOST_CONTACT[Contact.OUTNUMBERED])
     title, text = _(words.title), _(words.advice)
-    if scene.may_go_on and scene.contact is Contact.SEARCHING:
+    if scene.lacks_relay:
+        text = _(NO_RELAY)
+    elif scene.may_go_on and scene.contact is Contact.SEARCHING:
         text = _("Check your network. If the others have played on, your seat is lost by now.")
     gone = context.some_of(tuple(game.absences))
     told = joined([gone and fill(_("Out of reach: {names}."), names=gone), say(text)], say(" "))

@@ -87,7 +87,7 @@ class Ask(CoupModal[str], MenuScreen[str]):
 
     def __init__(self, question: TextQuestion) -> None:
         super().__init__()
-        self._question = question
+        self._question, self._fault = question, ""
         self._input = TextField(question.limit, question.value, question.is_secret)
 
     def compose(self) -> ComposeResult:
@@ -111,10 +111,15 @@ class Ask(CoupModal[str], MenuScreen[str]):
         if not self._show_fault(text):
             self.dismiss(text)
 
+    @on(Input.Changed)
+    def _follow_fault(self) -> None:
+        if self._fault:
+            self._show_fault(clean(self._input.value, self._question.limit))
+
     def _show_fault(self, text: str) -> bool:
-        fault = self._question.check(text) or ""
-        self.query_one(".danger", Static).update(Content(fault))
-        return bool(fault)
+        self._fault = self._question.check(text) or ""
+        self.query_one(".danger", Static).update(Content(self._fault))
+        return bool(self._fault)
 
 
 class TextField(Input):

@@ -71,7 +71,8 @@ class InviteScreen(BetweenGamesScreen):
         lead = say(internet.no_invite_warning(scene), "danger")
         facts = [say(fact, "muted") for fact in internet.privacy_facts(scene.relays or ())]
         if scene.invite:
-            lead = say(_("Send this to your friends. They paste it into a terminal, or into Coup."))
+            send = _("Send this to your friends. They paste it into a terminal, or into Coup.")
+            lead = lead if text_of(lead) else say(send)
             how = _("Select it with the mouse, or press c. Whoever has it can sit down.")
             if scene.lobby.passphrase:
                 how += " " + _("They will be asked for the passphrase.")

@@ -196,8 +196,10 @@ class LobbyScreen(BetweenGamesScreen):
 
 def _how_to_invite(scene: Scene) -> Line:
     """The invite itself takes a key, since it is long, and a whole room may see this screen."""
+    if warning := internet.no_invite_warning(scene):
+        return say(warning, "danger")
     if not scene.invite:
-        return say(warning, "danger") if (warning := internet.no_invite_warning(scene)) else ()
+        return ()
     keys = [key_hint("[c]", _("Copy it")), key_hint("[i]", _("Show it"))]
     return joined([say(_("Friends anywhere paste the invite")), *keys], gap(3))
 

@@ -169,9 +169,10 @@ class Node:
         node_state.endpoints.secret = self.config.entropy(16)
         node_state.go_online(is_asked=True)
 
-    def reachable_at(self, addresses: tuple[str, ...]) -> None:
-        """This machine's public UDP addresses, which matter where there is no relay."""
-        self._node_state.endpoints.own_addresses = addresses
+    def reachable_at(self, addresses: tuple[str, ...], lacks_relay: bool = False) -> None:
+        """This machine's public UDP addresses, which matter at a table that uses no relay."""
+        endpoints = self._node_state.endpoints
+        endpoints.own_addresses, endpoints.lacks_relay = addresses, lacks_relay
 
     def routed(self, link_id: int, route: RouteKind, udp_address: str) -> None:
         """Which way a link over the internet goes just now."""

@@ -144,6 +144,7 @@ class Scene(Struct, frozen=True):
     relays: tuple[str, ...] | None = None  # None unless the table is open to the internet
     invite: str = ""  # empty unless it is, and its present host can be reached from there
     routes: Mapping[bytes, Route] = {}  # of the guests at such a table, by machine
+    lacks_relay: bool = False  # none of the table's relays answers this machine
 
     @property
     def owns_lobby(self) -> bool:

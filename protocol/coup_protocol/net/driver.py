@@ -139,7 +139,8 @@ class Driver:
         self._ticker = self._loop.call_later(_TICK, self._tick)
         self._ticks += 1
         if not self._ticks % _TICKS_A_SURVEY:
-            self.node.reachable_at(self._transports.internet.public_addresses)
+            internet = self._transports.internet
+            self.node.reachable_at(internet.public_addresses, internet.lacks_relay)
             for connection in self.connections.values():
                 connection.report_path()
         self.node.tick(clock.now())

@@ -98,7 +98,8 @@ def _in_base_36(number: int, least_length: int) -> str:
 
 
 def _body(invite: Invite, places: tuple[str, ...]) -> str:
-    number, weight = int.from_bytes(invite.key + invite.secret), 256**48
+    # The secret comes before the key, so that a replaced invite differs from near its start.
+    number, weight = int.from_bytes(invite.secret + invite.key), 256**48
     for place in places:
         for digit, size in _digits_of(place):
             number, weight = number + digit * weight, weight * size
@@ -147,6 +148,6 @@ def _read(word: str) -> Invite:
             places.append(take_place())
         if word.startswith(_PREFIX) and 0 < len(places) <= limits.MAX_RELAYS:
             if all(map(is_public, places)):
-                return Invite(keys[:32], keys[32:], (), tuple(places))
-            return Invite(keys[:32], keys[32:], tuple(map(relay_url, places)))
+                return Invite(keys[16:], keys[:16], (), tuple(places))
+            return Invite(keys[16:], keys[:16], tuple(map(relay_url, places)))
     raise ProtocolError(Reason.INVITE_TOO_NEW)

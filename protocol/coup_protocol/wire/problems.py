@@ -140,12 +140,12 @@ SENTENCES = {
     Reason.INVITE_REPLACED: "The table is open, but that invite has been replaced: "
     "ask a player for the new one.",
     Reason.INVITE_OUTDATED: "No table answers that invite: it has closed, is offline, or has a "
-    "new host. Ask a player for the invite that the lobby shows now.",
+    "new host. Ask a player for the present one, which their lobby shows between games.",
     Reason.NO_DIRECT_ROUTE: "That invite names no relay, and its host does not answer: the table "
     "has closed, or a firewall is in the way. Ask for a new invite, with a relay.",
     Reason.NO_NETWORK: "This machine is on no network: connect it, and try again.",
     Reason.NO_RELAY: "No relay answers ({detail}): check that this machine is on the internet. "
-    "If it is, the host can choose another with --relay.",
+    "If it is, the table needs another, which --relay names when it is opened.",
     Reason.NOT_REACHABLE: "With no relay, nobody could reach this machine: it has no public "
     "address, and its router maps no port. Use a relay, turn on UPnP, or let a friend host.",
     Reason.ONLY_IPV6: "With no relay, only friends who have IPv6 can reach this machine, and only "

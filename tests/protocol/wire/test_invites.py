@@ -25,19 +25,23 @@ def fault_in(text):
 
 def test_this_version_writes_and_reads_the_invites_that_earlier_ones_did():
     kept = {
-        "coup11zymi6rhcn0hdn8gcn02d0fzti20gqmlsjhfqerko5t8s8rf2oyq5pg"
-        "t7v46ox1qtd73ayucis255ooge": INVITE,
-        "coup1qcbt4311la801e9pgtyokjty5g6m8kc0ydulof2mb47he57w3j309xs"
-        "ts6ncq04ofzwnwpdpkdwykbb2ot9zzrkhyn3swmlc270y55cl88": Invite(
+        "coup11zx9dy31u7d555ydjgl7brr61xnbm0jfc476luuer3lj6hjknu25cbi"
+        "4rw9wvuk42lb8m5vssrbj2jbq4": INVITE,
+        "coup1qcbt4311la801e9pgtyokjty5g6kvg3civeyc6lc8b12j3z79rill32"
+        "qlq82gvkra2ug73mhpz21zhx40db5pyi0bwbx1xsdih07j2ss6e": Invite(
             KEY, SECRET, ("https://relay.example.org/", "http://203.0.113.5:3340/")
         ),
-        "coup1z9sn5ydnajdlysz9ymb712f4r9tfe8rf3nkmsk9smmrz6ld7bzgt2ys"
-        "2bkenij2rurc6w87m0b2l3lsn8q5a07pdvnh1pd5qirjgxxbmcj6jw7tr7ua": Invite(
+        "coup1z9sn5ydnajdlysz9ymb712f4r9tfe8rf3nkmr75jy79jj94q1wnmo3q"
+        "tmqn33u81rkvrlz32355ivw6w0vqf3mvzwz12v3co14sp22mtdzgj5lq7kp2": Invite(
             KEY, SECRET, (), ("203.0.113.5:40000", "[2001:db8::5]:7717")
         ),
     }
     for word, invite in kept.items():
         assert (str(invite), find_invite(word)) == (word, invite)
+
+
+def test_a_replaced_invite_differs_near_its_start():
+    assert str(INVITE._replace(secret=SECRET[::-1]))[:12] != WORD[:12]
 
 
 @pytest.mark.parametrize("filler", [b"\0", b"\xff"])

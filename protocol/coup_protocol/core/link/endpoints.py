@@ -21,6 +21,7 @@ class EndpointBook:
         self.routes: dict[bytes, Route] = {}
         self.is_online = False
         self.own_addresses: tuple[str, ...] = ()
+        self.lacks_relay = False
         self.heard_at: dict[bytes, str] = {}  # UDP addresses, which no host can take away
         self._config, self._me = config, config.key.public
         self._others: dict[bytes, Endpoint] = {}

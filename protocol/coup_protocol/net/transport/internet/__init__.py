@@ -52,6 +52,10 @@ class InternetTransport(Transport):
     def public_addresses(self) -> tuple[str, ...]:
         return self._endpoints.public_addresses() if self._endpoints else ()
 
+    @property
+    def lacks_relay(self) -> bool:
+        return self._endpoints is not None and self._endpoints.lacks_relay
+
     def can_dial(self, address: Address) -> bool:
         return is_endpoint(address.host) or address.is_invite
 

@@ -22,6 +22,7 @@ _T = TypeVar("_T")
 _UNKNOWN_PROTOCOL = "error 120"  # TLS's alert, which the binding gives only in its message
 _TIME_FOR_ROUTER = 1.0  # to map a port, when there is an IPv6 address already
 _POLL = 0.05
+_TIME_FOR_RELAY = 4.0  # to answer again, before the player is told
 _NO_RELAY: list[str | None] = [None]
 
 
@@ -33,6 +34,8 @@ class Endpoints:
         self._by_relay: dict[str | None, iroh.Endpoint] = {}
         self._pumps: dict[asyncio.Task[None], Pump] = {}
         self._tasks: set[asyncio.Task[Any]] = set()
+        self.lacks_relay = False  # It has relays, and none has answered for some seconds.
+        self._spawn(self._watch_relays())
 
     async def bind(self, relays: Sequence[str], port: int = 0) -> None:
         """Add the endpoints that are lacking. A relay that iroh refuses is left out."""
@@ -108,6 +111,14 @@ class Endpoints:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+
+    async def _watch_relays(self) -> None:
+        while True:
+            if any(self._by_relay):
+                waiting = self._spawn(self.wait_for_relay())
+                self.lacks_relay = not (await asyncio.wait([waiting], timeout=_TIME_FOR_RELAY))[0]
+                waiting.cancel()
+            await asyncio.sleep(limits.HEARTBEAT)
 
     async def _bind_one(self, relay: str | None, ports: Iterable[int]) -> iroh.Endpoint | None:
         choices = [(f"0.0.0.0:{port}", f"[::]:{port}") for port in ports]
