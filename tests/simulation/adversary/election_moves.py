@@ -297,7 +297,8 @@ def take_over(us, branch, term, alone=False):
     holds = branch.add(us.hand_over(member, branch.referee, term, alone), even_if_false=True)
     if holds:
         for each in us.playing:
-            _start_over(each, branch)
+            if each.game.id == member.game.id:  # The lots may have been drawn again.
+                _start_over(each, branch)
         patch(member.node, "_role", Hosting(member.node_state, term))
     for victim in us.honest:
         us.send(member, victim, *branch.frames)

@@ -36,6 +36,10 @@ def test_seed(seed):
     run(seed)
 
 
+def test_the_adversary_can_take_over_when_its_members_are_in_different_games():
+    run(347, internet=True)
+
+
 def test_a_seed_repeats_byte_for_byte():
     first, second = ([process.records for process in run(3).processes] for _ in range(2))
     assert first == second
