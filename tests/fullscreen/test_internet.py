@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from textual import events
 
 from coup_protocol import Contact, Problem, Reason, RouteKind, net
+from coup_protocol.wire.invite import Invite
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend
 from coup_tui.fullscreen.screens.dialogs import Ask
@@ -17,7 +18,7 @@ from coup_tui.fullscreen.screens.invite import InviteScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from tests.fullscreen.test_lobby import hosting, in_lobby, row_of
 from tests.support.friends import names, sees
-from tests.support.made_up_invite import LONGEST_INVITE, SeemsOnline
+from tests.support.made_up_invite import LONGEST_INVITE, RELAY, SeemsOnline
 from tests.support.pilot import lines, on_screen, running, see, text, until
 
 
@@ -196,12 +197,14 @@ async def test_whoever_removes_a_player_is_told_that_the_invite_still_works(frie
 
 
 async def test_a_fault_goes_once_the_invite_is_whole():
+    invite = str(Invite(bytes(range(32)), bytes(range(16)), (f"{RELAY}/",)))
     async with running() as pilot:
         await on_screen(pilot, HomeScreen)
-        paste(pilot, LONGEST_INVITE[:70])
+        paste(pilot, invite[:70])
         await see(pilot, "Part of that invite is missing")
-        paste(pilot, LONGEST_INVITE)
-        await until(pilot, lambda: "is missing" not in text(pilot))
+        paste(pilot, invite)
+        await until(pilot, lambda: "hat invite" not in text(pilot))
+        assert isinstance(pilot.app.screen, Ask)
 
 
 async def test_a_game_that_starts_takes_the_invite_off_the_screen(friends):
