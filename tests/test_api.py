@@ -31,7 +31,7 @@ def public_names():
     for module in map(import_module, MODULES):
         defined = (name for name, value in vars(module).items() if _is_defined_in(module, value))
         for name in getattr(module, "__all__", None) or [n for n in defined if n[0] != "_"]:
-            yield module, name, getattr(module, name)
+            yield module, name, inspect.unwrap(getattr(module, name))
 
 
 def _is_defined_in(module, value):
