@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from coup_protocol import ChatLine, Contact, Reason, Scene
 from coup_protocol.net import Stage
-from coup_tui.text import N_
+from coup_tui.text import N_, _
 
 LOST_RACES = (Reason.CHALLENGED_FIRST, Reason.BLOCKED_FIRST, Reason.TOO_LATE)
 """Another player was quicker. That is part of the game, and no cause for a warning."""
@@ -42,6 +42,13 @@ LOST_CONTACT = {
         "waiting for most of the table",
     ),
 }
+
+
+def game_warning(scene: Scene) -> str:
+    """Why the game stands still, or nothing. A dead relay is named, as the likelier cause."""
+    if (words := LOST_CONTACT.get(scene.contact)) is None:
+        return ""
+    return _(NO_RELAY if scene.lacks_relay else words.warning)
 
 
 class ChatCursor:

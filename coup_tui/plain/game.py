@@ -10,7 +10,7 @@ from coup_protocol import Contact, Countdown
 from coup_tui.client import table_status
 from coup_tui.client.coach import ask_coach
 from coup_tui.client.help import fairness_paragraphs
-from coup_tui.client.notices import LOST_CONTACT
+from coup_tui.client.notices import game_warning
 from coup_tui.client.prompt_controller import PromptController, TableSession, Topic
 from coup_tui.client.prompts.base import Choice, Hints, Reply
 from coup_tui.client.story_feed import StoryFeed
@@ -129,7 +129,7 @@ class PlainGame:
         elif now not in (before, _Situation()) and controller.topic is None:
             self._say(*self._waiting())
         elif now.contact is not before.contact:  # A question is open, and stays so.
-            self._transcript.tell(_(LOST_CONTACT[now.contact].warning))
+            self._transcript.tell(game_warning(scene))
 
     def question(self) -> NumberedQuestion | None:
         controller, prompt, game = self.controller, self.controller.prompt, self.controller.game

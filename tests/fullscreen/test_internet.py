@@ -183,7 +183,8 @@ async def test_a_dead_relay_is_named_in_the_lobby_and_in_a_game(friends):
         ana.set_ready(True)
         await on_screen(pilot, GameScreen)
         ana.change(contact=Contact.OUTNUMBERED, may_go_on=True)
-        await see(pilot, "The game is on hold", "No relay answers")
+        await see(pilot, "The game is on hold")
+        assert text(pilot).count("No relay answers") == 2, "in the top bar, and in the prompt"
 
 
 async def test_whoever_removes_a_player_is_told_that_the_invite_still_works(friends):

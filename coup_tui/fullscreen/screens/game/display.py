@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from coup_engine import Move, View
 from coup_protocol import GameScene, Problem, Scene
 from coup_tui.client import table_status
-from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_CONTACT, LOST_RACES
+from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_RACES, game_warning
 from coup_tui.client.prompt_controller import TableSession
 from coup_tui.client.table_flow import Exit
 from coup_tui.client.table_status import Command
@@ -231,8 +231,8 @@ def _heading(scene: Scene, game: GameScene, width: int, height: int) -> Heading:
 
 
 def _warning(scene: Scene, width: int, height: int) -> tuple[Line, ...]:
-    if words := LOST_CONTACT.get(scene.contact):
-        return (say(_(words.warning)),)
+    if warning := game_warning(scene):
+        return (say(warning),)
     if width < LEAST_WIDTH or height < LEAST_HEIGHT:
         long = _("This window is {width}×{height}: enlarge it to 80×24 to see everything.")
         return say(long.format(width=width, height=height)), say(_("Too small: needs 80×24"))
