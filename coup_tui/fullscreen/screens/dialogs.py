@@ -105,21 +105,24 @@ class Ask(CoupModal[str], MenuScreen[str]):
     def hints(self) -> Sequence[Hint]:
         return [Hint(_("Enter"), _("OK"), self._submit), Hint(_("Esc"), _("Cancel"), self.escape)]
 
+    @property
+    def _answer(self) -> str:
+        return clean(self._input.value, self._question.limit)
+
     @on(Input.Submitted)
     def _submit(self) -> None:
-        text = clean(self._input.value, self._question.limit)
-        if not self._show_fault(text):
-            self.dismiss(text)
+        self._show_fault(self._answer)
+        if not self._fault:
+            self.dismiss(self._answer)
 
     @on(Input.Changed)
     def _follow_fault(self) -> None:
         if self._fault:
-            self._show_fault(clean(self._input.value, self._question.limit))
+            self._show_fault(self._answer)
 
-    def _show_fault(self, text: str) -> bool:
+    def _show_fault(self, text: str) -> None:
         self._fault = self._question.check(text) or ""
         self.query_one(".danger", Static).update(Content(self._fault))
-        return bool(self._fault)
 
 
 class TextField(Input):

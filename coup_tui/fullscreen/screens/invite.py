@@ -68,11 +68,11 @@ class InviteScreen(BetweenGamesScreen):
         scene = self.session.scene
         online = say(_("open to the internet"), "good")
         self.query_one(TopBar).show(Heading(say(scene.lobby.title, "bold"), (online,)))
-        lead = say(internet.no_invite_warning(scene), "danger")
+        warning = internet.no_invite_warning(scene)
+        send = _("Send this to your friends. They paste it into a terminal, or into Coup.")
+        lead = say(send) if scene.invite and not warning else say(warning, "danger")
         facts = [say(fact, "muted") for fact in internet.privacy_facts(scene.relays or ())]
         if scene.invite:
-            send = _("Send this to your friends. They paste it into a terminal, or into Coup.")
-            lead = lead if text_of(lead) else say(send)
             how = _("Select it with the mouse, or press c. Whoever has it can sit down.")
             if scene.lobby.passphrase:
                 how += " " + _("They will be asked for the passphrase.")
