@@ -19,7 +19,7 @@ from coup_protocol.net.interfaces import Interface, interfaces, worth_telling
 from coup_protocol.net.ports import is_taken
 from coup_protocol.wire.frames import Greeting
 from coup_protocol.wire.limits import DEFAULT_PORT, USUAL_PORTS
-from coup_tui.client.backend import join_command
+from coup_tui.client.ways_in import join_command
 
 _MDNS_PORT = 5353
 

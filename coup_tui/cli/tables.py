@@ -72,7 +72,7 @@ def _as_json(table: "FoundTable") -> dict[str, object]:
 def _print(tables: "list[FoundTable]") -> None:
     from rich.cells import cell_len
 
-    from coup_tui.client.backend import join_command
+    from coup_tui.client.ways_in import join_command
     from coup_tui.text.encoding import as_printed
 
     rows = [("TABLE", "SEATS", "STATE", "TO JOIN")]

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING
 from coup_protocol import Kind, ProtocolError, Reason, net
 from coup_protocol.core.link.addresses import is_loopback
 from coup_protocol.net import Address, Folder, Profile, SavedSeat, TableOptions
-from coup_protocol.wire.limits import DEFAULT_PORT, USUAL_PORTS
+from coup_protocol.wire.limits import USUAL_PORTS
+from coup_tui.client.phones import Phones
+from coup_tui.client.ways_in import ALL_INTERFACES, join_command
 from coup_tui.config.paths import data_folder
 
 if TYPE_CHECKING:
@@ -20,8 +22,6 @@ if TYPE_CHECKING:
     from coup_protocol.net.discovery.tables import FoundTable
 
 OnProgress = Callable[[net.Stage], None]
-
-_ALL_INTERFACES = ("", "0.0.0.0", "::")
 
 
 @dataclass
@@ -40,6 +40,7 @@ class Backend:
     discovery: bool = True
     entropy: Callable[[int], bytes] = os.urandom
     lan_only: bool = False  # follows the player's setting
+    phones: Phones = field(default_factory=Phones)
 
     @property
     def allows_internet(self) -> bool:
@@ -102,7 +103,7 @@ class Backend:
             await browser.close()
 
     def invitations(self, session: Session) -> list[str]:
-        """The commands that bring a friend to this table with no invite, the best first."""
+        """The commands that this machine knows for coming to this table, the best first."""
         if session.address is None:
             return []
         from coup_protocol.net.interfaces import own_addresses
@@ -110,16 +111,12 @@ class Backend:
 
         host, port = session.address.host, session.address.port
         hosts = [host]
-        if host in _ALL_INTERFACES:
+        if host in ALL_INTERFACES:
             hosts = own_addresses()
         elif is_loopback(host) and not session.scene.hosting:
             hosts = [each for each in own_addresses() if is_taken(each, port)] or hosts
         return [join_command(Address(each, port)) for each in hosts]
 
-
-def join_command(address: Address) -> str:
-    # A zone names an adapter of this machine. The friend's own are tried in its place.
-    address = address._replace(host=address.host.partition("%")[0])
-    where = address.host if address.port == DEFAULT_PORT else str(address)
-    # A shell would take the brackets of an IPv6 address for a pattern.
-    return f'coup join "{where}"' if "[" in where else f"coup join {where}"
+    def own_ways_in(self) -> list[str]:
+        """The URLs of this machine's servers, for the table to be told."""
+        return [self.phones.url] if self.phones.url else []

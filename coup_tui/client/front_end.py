@@ -1,5 +1,6 @@
 """What all front ends share, and what each has to provide."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from coup_protocol import Problem, ProtocolError, Reason
 from coup_tui.client.backend import Backend
 from coup_tui.client.notices import LOST_RACES
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.client.ways_in import keep_offering
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsError, SettingsFile
 from coup_tui.text import Line, _, problem_text, say
@@ -73,7 +75,15 @@ class FrontEnd:
                 self.announce(_("The table has a new invite. The old one no longer works."))
 
         unsubscribe = flow.session.subscribe(tell_of_a_new_invite, self.tell)
-        problem = await flow.run(partial(self.show_phase, flow))
+        phones, offering = self.backend.phones, None
+        if not flow.session.is_solo:
+            await phones.follow(flow.session)
+            offering = asyncio.create_task(keep_offering(flow.session, self.backend.own_ways_in))
+        try:
+            problem = await flow.run(partial(self.show_phase, flow), partial(phones.follow, None))
+        finally:
+            if offering:
+                offering.cancel()
         unsubscribe()
         self.table_flow = None
         if problem and not flow.quitting.done():
@@ -82,8 +92,8 @@ class FrontEnd:
 
     async def suspend_seat(self) -> None:
         """However the program ends, a seat that was not given up can be resumed."""
-        if self.table_flow:
-            await self.table_flow.session.suspend()
+        own = [self.table_flow.session.suspend()] if self.table_flow else []
+        await asyncio.gather(*own, self.backend.phones.close())  # Neither sees the other go.
 
     def change_setting(self, key: str, value: Any) -> None:
         self.settings = replace(self.settings, **{key: value})

@@ -5,8 +5,17 @@ from typing import NamedTuple
 from coup_engine import Character, Side
 from coup_engine.cards import Cards
 from coup_engine.state import State
-from coup_protocol.wire.lobby import Kind, Player
-from coup_tui.text import PRICES, Line, _, glyphs, say
+from coup_protocol.wire.lobby import Kind, Member, Player
+from coup_tui.text import N_, PRICES, Line, _, glyphs, say
+
+_POWERS = {
+    Character.DUKE: (N_("tax: +{tax}"), N_("blocks foreign aid")),
+    Character.ASSASSIN: (N_("kills for {assassinate}"), N_("blocks nothing")),
+    Character.CAPTAIN: (N_("steals {steal}"), N_("blocks stealing")),
+    Character.CONTESSA: (N_("stops a kill"), N_("blocks assassins")),
+    Character.AMBASSADOR: (N_("exchanges"), N_("blocks stealing")),
+    Character.INQUISITOR: (N_("examines"), N_("blocks stealing")),
+}
 
 
 class Card(NamedTuple):
@@ -32,6 +41,21 @@ class ShownSeat(NamedTuple):
     in_flight: int = 0  # the part of the gain that has not reached the pile yet
 
 
+def powers_of(card: Character) -> tuple[str, str]:
+    """What a character does, in a few letters, and what it blocks."""
+    does, blocks = _POWERS[card]
+    return _(does).format(**PRICES), _(blocks)
+
+
+def kind_tag(player: Player) -> str:
+    """Marks a seat whose cards another machine knows. Only the lobby tells a phone from SSH."""
+    if player.kind is not Kind.SSH:
+        return _("bot") if player.kind is Kind.BOT else ""
+    if isinstance(player, Member):
+        return _("phone") if player.is_on_phone else "ssh"
+    return _("remote")
+
+
 def shown_seat(
     player: Player, state: State, index: int, hand: Cards | None = None, has_winner: bool = True
 ) -> ShownSeat:
@@ -47,7 +71,7 @@ def shown_seat(
         seat.coins,
         seat.claims,
         seat.side if seat.influence else None,
-        {Kind.BOT: _("bot"), Kind.SSH: "ssh"}.get(player.kind, ""),
+        kind_tag(player),
         _status(state, index, targeted, has_winner),
         active=state.winner == index if over else turn.number > 0 and turn.actor == index,
         targeted=targeted,

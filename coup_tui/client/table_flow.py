@@ -62,7 +62,11 @@ class TableFlow:
             self._invite = self.session.scene.invite or before
         return before not in ("", self._invite)
 
-    async def run(self, show: Callable[[Phase], Awaitable[Exit]]) -> Problem | None:
+    async def run(
+        self,
+        show: Callable[[Phase], Awaitable[Exit]],
+        before_leaving: Callable[[], Awaitable[None]] | None = None,
+    ) -> Problem | None:
         """Show each phase, and then leave. Returns what ended the stay, unless the player did."""
         session, way_out = self.session, Exit.CONTINUE
         while not (way_out is Exit.LEAVE or self.quitting.done() or self.phase is Phase.ENDED):
@@ -75,6 +79,8 @@ class TableFlow:
             if way_out is Exit.REMATCH and not session.scene.ended:
                 session.set_ready(True)
         problem = session.scene.problem
+        if before_leaving:
+            await before_leaving()
         if self.quitting.done() and session.is_solo and self.is_in_game:
             await session.suspend()
         elif not session.scene.ended:

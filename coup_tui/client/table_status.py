@@ -4,8 +4,8 @@ import math
 from enum import Enum, auto
 
 from coup_engine import questions as q
-from coup_protocol import Countdown, GameScene, Scene
-from coup_tui.client.seats import ShownSeat, shown_seat
+from coup_protocol import Countdown, GameScene, Kind, Scene
+from coup_tui.client.seats import ShownSeat, kind_tag, shown_seat
 from coup_tui.text import Line, _, say
 
 
@@ -40,6 +40,9 @@ def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[Shown
         mine = index == view.seat
         hand = view.hand if mine and not hidden else None
         seat = shown_seat(player, state, index, hand, has_winner(game))
+        # The game says that a seat is marked. A lobby may only say with which word.
+        if player.kind is Kind.SSH and (member := scene.lobby.member_at(player.machine)):
+            seat = seat._replace(tag=kind_tag(member) if member.kind is Kind.SSH else seat.tag)
         status = seat.status if mine else _status(game, seat, now)
         if player.name in stepped_away and not seat.out:
             seat, status = seat._replace(tag=_("auto")), status or say(_("stepped away"), "muted")

@@ -9,10 +9,11 @@ from asyncssh import SSHKey, SSHServerChannel, SSHServerSession
 
 from coup_protocol.net.table_pool import OpenTables
 from coup_protocol.net.transport.tcp import ip_of
+from coup_tui.client.ways_in import ssh_command
 from coup_tui.plain.console import END_OF_INPUT
 from coup_tui.ssh import folders, hooks, terminal
 from coup_tui.ssh.process import GuestProcess
-from coup_tui.ssh.wording import say, ssh_command
+from coup_tui.ssh.wording import say
 from coup_tui.text import N_
 
 log = logging.getLogger(__name__)

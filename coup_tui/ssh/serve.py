@@ -13,12 +13,12 @@ from coup_protocol.net.interfaces import serving
 from coup_protocol.net.table_pool import OpenTables, TablePool
 from coup_tui.client.backend import Backend
 from coup_tui.client.front_end import FrontEnd, Task
+from coup_tui.client.ways_in import reachable_at, ssh_command, url_of
 from coup_tui.ssh import ServerError, hooks, listener
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders
 from coup_tui.ssh.limits import Limits
 from coup_tui.ssh.server import Server
-from coup_tui.ssh.wording import reachable_at, ssh_command
 from coup_tui.text import N_, _
 
 log = logging.getLogger(__name__)
@@ -95,10 +95,9 @@ class SharedBackend(Backend):
         self._tables.add(session)
         return session
 
-    def invitations(self, session: Session) -> list[str]:
-        native = super().invitations(session)
-        over_ssh = ssh_command(reachable_at(self.bind), self._listener.getsockname()[1])
-        return [*native[:1], over_ssh, *native[1:]]
+    def own_ways_in(self) -> list[str]:
+        over_ssh = url_of("ssh", reachable_at(self.bind), self._listener.getsockname()[1])
+        return [over_ssh, *super().own_ways_in()]
 
 
 def _log_to_file(folders: ServerFolders) -> None:

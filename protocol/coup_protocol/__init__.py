@@ -17,6 +17,7 @@ from coup_protocol.wire.internet import Route, RouteKind
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Standby, TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
+from coup_protocol.wire.ways_in import WayIn
 
 __all__ = [
     "Absence",
@@ -42,5 +43,6 @@ __all__ = [
     "TableCard",
     "Timers",
     "Verdict",
+    "WayIn",
     "clean",
 ]

@@ -1,32 +1,18 @@
-"""Cards at any size: a face with its picture from art.txt, or a back."""
+"""Cards at any size: a face with its picture, or a back."""
 
-from functools import cache, lru_cache
-from pathlib import Path
+from functools import lru_cache
 
 from textual.color import Color
 
 from coup_engine import Character, Rules
+from coup_tui.art.portraits import dots_of, paints_of, rows_of
+from coup_tui.client.seats import powers_of
 from coup_tui.fullscreen.look.lettering import in_blocks
-from coup_tui.fullscreen.look.theme import DARK, NO_COLOUR, Look, current
-from coup_tui.text import N_, PRICES, Line, _, card_name, glyphs, say, toned
+from coup_tui.fullscreen.look.theme import NO_COLOUR, Look, current
+from coup_tui.text import Line, _, card_name, glyphs, say, toned
 from coup_tui.text.cells import Block, centred, first_that_fits, placed, side_by_side, width_of
 from coup_tui.text.spans import Span
 
-_PAINTS = {
-    "o": "#f2c14e",
-    "w": "#fbf7ee",
-    "s": "#eebf99",
-    "d": "#c98f6b",
-    "h": "#70442c",
-    "k": "#17121f",
-    "r": "#d8364d",
-}
-_SKINS = {
-    Character.CAPTAIN: {"s": "#c98d5f", "d": "#9c6640", "h": "#3d2a20"},
-    Character.CONTESSA: {"h": "#a8482a"},
-    Character.AMBASSADOR: {"s": "#a86f48", "d": "#80502f", "h": "#e4ded2"},
-    Character.INQUISITOR: {"s": "#e3cdb5", "d": "#b0957d"},
-}
 _TERMINAL_PAINTS = {
     "o": "yellow",
     "w": "bright_white",
@@ -43,30 +29,10 @@ _EMBLEM = ("emblem", 3, 8)
 _KINDS = (("large", 9, 8), ("small", 4, 6), _EMBLEM)
 _COLOURLESS_KINDS = (("crest", 5, 14), _EMBLEM)
 _ASCII_KINDS = (("ascii portrait", 5, 14), ("ascii emblem", 3, 8))
-# What a character does, in a few letters, and what it blocks.
-_POWERS = {
-    Character.DUKE: (N_("tax: +{tax}"), N_("blocks foreign aid")),
-    Character.ASSASSIN: (N_("kills for {assassinate}"), N_("blocks nothing")),
-    Character.CAPTAIN: (N_("steals {steal}"), N_("blocks stealing")),
-    Character.CONTESSA: (N_("stops a kill"), N_("blocks assassins")),
-    Character.AMBASSADOR: (N_("exchanges"), N_("blocks stealing")),
-    Character.INQUISITOR: (N_("examines"), N_("blocks stealing")),
-}
 _ROWS_WITH_COUNTER = 14
 
 SMALL_CARD = (16, 8)
 LARGE_CARD = (22, 13)
-
-
-@cache
-def _pictures() -> dict[str, dict[Character, tuple[str, ...]]]:
-    _, *sections = Path(__file__).with_name("art.txt").read_text("utf-8").split("\n== ")
-    pictures = {}
-    for section in sections:
-        kind, *rows = section.strip().splitlines()
-        columns = zip(*map(str.split, rows), strict=True)
-        pictures[kind] = dict(zip(Character, columns, strict=True))
-    return pictures
 
 
 def picture(card: Character, width: int, height: int, dead: bool, look: Look) -> list[Line]:
@@ -78,8 +44,8 @@ def picture(card: Character, width: int, height: int, dead: bool, look: Look) ->
         return []
     tone = card if not dead else "line" if look.palette.true_colour else "muted"
     if look.ascii:
-        return [say(row.replace("~", " "), tone) for row in _pictures()[kind][card][:height]]
-    dots = _cropped(_pictures()[kind][card], width, height, look.card_names)
+        return [say(row.replace("~", " "), tone) for row in rows_of(kind, card)[:height]]
+    dots = _cropped(dots_of(kind, card, look.card_names), width, height)
     if kind in ("crest", "emblem"):
         return in_blocks(dots, tone)
     paints = _paints(card, dead, look)
@@ -87,12 +53,11 @@ def picture(card: Character, width: int, height: int, dead: bool, look: Look) ->
     return [tuple(map(_cell, *pair)) for pair in zip(rows[::2], rows[1::2], strict=True)]
 
 
-def _cropped(dots: tuple[str, ...], width: int, height: int, card_names: str) -> list[str]:
+def _cropped(dots: list[str], width: int, height: int) -> list[str]:
     """A low card loses the shoulders, then the top of the hat."""
     top = int(len(dots) >= 2 * height + 4)
     side = max(len(dots[0]) - width + 1, 0) // 2
-    naming = str.maketrans("bl", "sh" if card_names == "duchess" else "h.")
-    return [row[side : len(row) - side].translate(naming) for row in dots[top : top + 2 * height]]
+    return [row[side : len(row) - side] for row in dots[top : top + 2 * height]]
 
 
 def _cell(upper: str | None, lower: str | None) -> Span:
@@ -107,9 +72,7 @@ def _cell(upper: str | None, lower: str | None) -> Span:
 def _paints(card: Character, dead: bool, look: Look) -> dict[str, str]:
     if not look.palette.true_colour:
         return _TERMINAL_PAINTS | {"#": card}
-    main = Color.parse(DARK.colours[card])
-    shadow = main.blend(Color.parse(_PAINTS["k"]), 0.55)
-    paints = _PAINTS | _SKINS.get(card, {}) | {"#": main.darken(0.08).hex, "+": shadow.hex}
+    paints = paints_of(card)
     if not dead:
         return paints
     table = Color.parse(look.palette.colours["table"])
@@ -139,15 +102,15 @@ def _face(card: Character, width: int, height: int, dead: bool, look: Look) -> B
         return placed([label(card, width, dead)], width, height)
     inner, rows = width - 2, height - 2
     tone, wash = ("line", "") if dead else (card.value, f"on {card}-wash")
-    power, counter = _POWERS[card]
-    blocks = () if dead else first_that_fits(inner, say(_(counter), tone), ())
+    power, counter = powers_of(card)
+    blocks = () if dead else first_that_fits(inner, say(counter, tone), ())
     footnote = [blocks] if height >= _ROWS_WITH_COUNTER else []
     art = picture(card, inner, rows - len(footnote), dead, look)
     shown = [*art, *footnote] if art else [label(card, inner, dead)]
     body = [toned(row, wash) for row in placed(shown, inner, rows)]
     if not art:
         return _bordered(body, inner, tone)
-    caption = say(_("lost"), "muted") if dead else say(_(power).format(**PRICES), tone)
+    caption = say(_("lost"), "muted") if dead else say(power, tone)
     return _bordered(body, inner, tone, label(card, inner - 2, dead), caption)
 
 

@@ -14,34 +14,11 @@ from textual.filter import LineFilter, NoColor
 from textual.theme import Theme
 
 from coup_engine import Character
+from coup_tui.art.colours import ansi_colours, rgb_colours
 from coup_tui.config.settings import Settings
 from coup_tui.text.glyphs import to_ascii
 from coup_tui.text.i18n import viewer
 
-# Name: in the dark theme, in the light theme, and among the terminal's own 16 colours.
-# Stylesheets know them as `$gold` and so on.
-_COLOURS = {
-    "table": ("#15121d", "#f7f1e3", "default"),
-    "raised": ("#221d30", "#ece3cd", "default"),
-    "chosen": ("#3a3050", "#e2cf9c", "default"),
-    "line": ("#4d4466", "#b5a888", "bright_black"),
-    "ink": ("#ece6d8", "#2a2333", "default"),
-    "muted": ("#9d94b3", "#6b6172", "default"),
-    "gold": ("#f0c050", "#8f6200", "yellow"),
-    "silver": ("#c3c8d4", "#667085", "default"),
-    "danger": ("#ff7468", "#b8261c", "red"),
-    "good": ("#7fd48a", "#1e7034", "green"),
-    "chat": ("#86cfe0", "#11657a", "cyan"),
-    "back": ("#8a76c4", "#6d58a8", "blue"),
-    "loyalist": ("#7fb2ff", "#1f56b5", "bright_blue"),
-    "reformist": ("#ff9d6b", "#a8480c", "red"),
-    "duke": ("#cf8cf5", "#8030b0", "magenta"),
-    "assassin": ("#5fd0c5", "#0b6f68", "cyan"),
-    "captain": ("#66a8ff", "#1a5cc0", "bright_blue"),
-    "contessa": ("#ff6f91", "#bf1f4d", "bright_red"),
-    "ambassador": ("#a5d55f", "#476f0c", "green"),
-    "inquisitor": ("#ffa14f", "#a84e00", "yellow"),
-}
 _ATTRIBUTES = frozenset({"bold", "dim", "italic", "reverse", "strike", "underline"})
 
 STYLESHEET = Path(__file__).with_name("coup.tcss")
@@ -52,7 +29,7 @@ class Palette:
     """`true_colour` palettes paint their own background; the others keep the terminal's."""
 
     name: str
-    colours: dict[str, str]
+    colours: dict[str, str]  # Stylesheets know them as `$gold` and so on.
     true_colour: bool
     dark: bool = True
 
@@ -122,24 +99,15 @@ def style_of(palette: Palette, tone: str) -> Style:
     return Style.parse(f"{' '.join(attributes)} {front} on {back}")
 
 
-def _rgb_palette(name: str, column: int, dark: bool) -> Palette:
-    colours = {meaning: row[column] for meaning, row in _COLOURS.items()}
-    table = Color.parse(colours["table"])
-    for card in (*Character, "back"):
-        wash = table.blend(Color.parse(colours[card]), 0.16 if dark else 0.24)
-        colours[f"{card}-wash"] = wash.hex
-    return Palette(name, colours, True, dark)
-
-
 def _ansi_palette(name: str, colours: dict[str, str]) -> Palette:
     washes = {f"{card}-wash": "default" for card in (*Character, "back")}
     return Palette(name, colours | washes, False)
 
 
-DARK = _rgb_palette("coup-dark", 0, dark=True)
-LIGHT = _rgb_palette("coup-light", 1, dark=False)
-TERMINAL = _ansi_palette("coup-terminal", {meaning: row[2] for meaning, row in _COLOURS.items()})
-NO_COLOUR = _ansi_palette("coup-plain", dict.fromkeys(_COLOURS, "default"))
+DARK = Palette("coup-dark", rgb_colours(dark=True), True)
+LIGHT = Palette("coup-light", rgb_colours(dark=False), True, dark=False)
+TERMINAL = _ansi_palette("coup-terminal", ansi_colours())
+NO_COLOUR = _ansi_palette("coup-plain", dict.fromkeys(ansi_colours(), "default"))
 
 
 class _AsciiFilter(LineFilter):

@@ -12,12 +12,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from coup_protocol import History, ProtocolError
+from coup_tui.client.highlights import Highlight
 from coup_tui.client.seats import shown_seat
 from coup_tui.fullscreen.screens.menus import Hint, MenuScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board, best_grid
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.fullscreen.widgets.stage import Highlight, Stage
+from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Story
 from coup_tui.stats import wording
 from coup_tui.stats.open_story import ReplaySteps, narrator_of

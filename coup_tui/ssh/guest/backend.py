@@ -11,11 +11,11 @@ from coup_protocol import Kind, ProtocolError, Reason, net
 from coup_protocol.net import Address, SavedSeat, Session, TableOptions
 from coup_protocol.net.discovery.tables import FoundTable
 from coup_tui.client import joining
-from coup_tui.client.backend import Backend, OnProgress, join_command
+from coup_tui.client.backend import Backend, OnProgress
 from coup_tui.client.front_end import FrontEnd
+from coup_tui.client.ways_in import join_command, ssh_command
 from coup_tui.ssh import ipc
 from coup_tui.ssh.descriptors import DescriptorSender
-from coup_tui.ssh.wording import ssh_command
 from coup_tui.text import _, say
 
 

@@ -39,6 +39,7 @@ from coup_protocol.wire.lobby import Kind, Lobby, Standby, TableCard, Timers
 from coup_protocol.wire.messages import Chat
 from coup_protocol.wire.places import is_endpoint
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+from coup_protocol.wire.ways_in import WayIn
 
 
 class Node:
@@ -173,6 +174,9 @@ class Node:
         """This machine's public UDP addresses, which matter at a table that uses no relay."""
         endpoints = self._node_state.endpoints
         endpoints.own_addresses, endpoints.lacks_relay = addresses, lacks_relay
+
+    def offer_ways_in(self, urls: Iterable[str]) -> None:
+        self._node_state.own_ways_in = tuple(WayIn(self._node_state.me, url) for url in urls)
 
     def routed(self, link_id: int, route: RouteKind, udp_address: str) -> None:
         """Which way a link over the internet goes just now."""

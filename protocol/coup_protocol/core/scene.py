@@ -13,6 +13,7 @@ from coup_protocol.wire.internet import Route
 from coup_protocol.wire.limits import GAME_VERSION
 from coup_protocol.wire.lobby import Lobby, Member, Player, Timers
 from coup_protocol.wire.problems import Problem
+from coup_protocol.wire.ways_in import WayIn
 
 
 class Verdict(StrEnum):
@@ -145,6 +146,7 @@ class Scene(Struct, frozen=True):
     invite: str = ""  # empty unless it is, and its present host can be reached from there
     routes: Mapping[bytes, Route] = {}  # of the guests at such a table, by machine
     lacks_relay: bool = False  # none of the table's relays answers this machine
+    ways_in: tuple[WayIn, ...] = ()  # this machine's own first, and then the host's
 
     @property
     def owns_lobby(self) -> bool:

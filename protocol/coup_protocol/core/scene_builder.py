@@ -54,6 +54,7 @@ def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene
         invite=_as_word(node_state.endpoints.invite_to(lobby.host)),
         routes=node_state.endpoints.routes,
         lacks_relay=node_state.endpoints.lacks_relay,
+        ways_in=node_state.ways_in,
     )
 
 

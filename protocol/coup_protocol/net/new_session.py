@@ -27,7 +27,7 @@ from coup_protocol.net.transport.local import LOCAL, Connect
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Greeting
 from coup_protocol.wire.invite import Invite, find_invite
-from coup_protocol.wire.lobby import Kind, Lobby, Standby, Wish
+from coup_protocol.wire.lobby import PHONE, Kind, Lobby, Standby, Wish
 from coup_protocol.wire.problems import ProtocolError, Reason
 from coup_protocol.wire.text import clean
 
@@ -177,7 +177,7 @@ def _config(
     profile: Profile, entropy: Entropy, watch: bool = False, passphrase: str = ""
 ) -> NodeConfig:
     level, house = profile.level if profile.kind is Kind.BOT else "", profile.house
-    wish = Wish(profile.name, profile.kind, level, seated=not watch)
+    wish = Wish(profile.name, profile.kind, PHONE if profile.on_phone else level, not watch)
     return NodeConfig(
         name=wish.name,
         wish=wish,

@@ -38,6 +38,7 @@ class Profile:
     think: float | None = None  # the pause of this machine's bots; None: as a person would
     house: House | None = None
     lan_only: bool = False  # never go online, even at a table that is open to the internet
+    on_phone: bool = False  # with `Kind.SSH`: the player is at a browser
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from coup_protocol.wire.invite import parse_relay
 from coup_protocol.wire.lobby import TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
+from coup_protocol.wire.ways_in import is_way_in
 
 _KEPT_UNTIL_HEARD = (Reason.CANNOT_SAVE, Reason.GOING_ONLINE, Reason.ONLY_IPV6)
 _Subscriber = tuple[Callable[[], None], Callable[[Problem], None] | None]
@@ -191,6 +192,14 @@ class Session:
     def replace_invite(self) -> None:
         """Owner, or the host: make a new invite. The old one stops working, and all stay seated."""
         self._ask(NewInvite())
+
+    def offer_ways_in(self, urls: Sequence[str]) -> None:
+        """Tell the table of this machine's servers for SSH and for phones, in place of any before.
+
+        Each is written as `http://192.168.1.20:7780/` is. One in another form is left out.
+        """
+        self._node.offer_ways_in([*filter(is_way_in, urls)][: limits.MAX_OWN_WAYS_IN])
+        self._refresh()
 
     def admit(self, line: socket.socket) -> None:
         """Serve a connected socket whose other end `join_through` has. The session closes it.

@@ -10,11 +10,13 @@ from coup_protocol.wire.frames import Frame
 from coup_protocol.wire.internet import Echo, Internet, NewInvite, Reachable, Routes
 from coup_protocol.wire.messages import Position
 from coup_protocol.wire.shapes import Count, Key, Tagged
+from coup_protocol.wire.ways_in import WaysIn
 
 GAME_2 = "game-2"  # games of version 2, and the frames that their machines need
 STANDBY_CHECK = "standby-check"
 INTERNET = "internet"
-KNOWN = frozenset({GAME_2, STANDBY_CHECK, INTERNET})
+WAYS_IN = "ways-in"
+KNOWN = frozenset({GAME_2, STANDBY_CHECK, INTERNET, WAYS_IN})
 
 NONCE_MARK = b"coup/ext"
 """Ends a nonce. Both sides sign the nonces, so nobody in between can take it off."""
@@ -55,13 +57,14 @@ class CanHandOver(Tagged, frozen=True, tag="canhandover"):
 
 
 _InternetFrame = Internet | Reachable | NewInvite | Routes | Echo
-AnyFrame = Frame | Status | Testify | OldCopies | CanHandOver | _InternetFrame
+AnyFrame = Frame | Status | Testify | OldCopies | CanHandOver | _InternetFrame | WaysIn
 
 _NEEDS: dict[type, str] = {
     Status: GAME_2,
     Testify: GAME_2,
     OldCopies: GAME_2,
     CanHandOver: STANDBY_CHECK,
+    WaysIn: WAYS_IN,
     **dict.fromkeys(get_args(_InternetFrame), INTERNET),
 }
 

@@ -33,6 +33,8 @@ MAX_STRANGERS = 64  # connections that have not been admitted yet
 MAX_STRANGERS_FROM_ONE_ADDRESS = 32
 MAX_WITHOUT_TICKET = 256  # callers from the internet that have yet to show one
 MAX_RELAYS = 4  # of one table; or UDP addresses of one endpoint
+MAX_WAYS_IN = 16  # servers for SSH and for phones, at one table
+MAX_OWN_WAYS_IN = 2  # of one machine
 
 # Rates, as (a second, in a burst)
 MESSAGE_RATE = (200.0, 1000)

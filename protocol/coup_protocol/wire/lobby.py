@@ -22,8 +22,15 @@ class Timers(Shape, frozen=True):
     grace: _Seconds = 60.0
 
 
+PHONE = "phone"
+"""The `level` of a member who plays in a browser. A 0.1.0 copy would refuse a new `Kind`."""
+
+
 class Kind(StrEnum):
-    """Who plays a seat. The cards of a bot or an SSH guest are known to the machine it runs on."""
+    """Who plays a seat. `SSH` is a person whose seat runs on another's machine, as a phone's does.
+
+    That machine knows their cards, as it knows those of a bot.
+    """
 
     HUMAN = auto()
     BOT = auto()
@@ -49,13 +56,18 @@ class Member(Player, frozen=True, kw_only=True):
     seated: bool = True
     ready: bool = False
     away: bool = False
-    level: str = ""  # a bot's
+    level: str = ""  # a bot's; or `PHONE`
     autopilot: bool = False  # the player has stepped away, and a bot has the seat
     wins: Count = 0
 
     def __post_init__(self) -> None:
         super().__post_init__()
         clean_field(self, "level", limits.MAX_TITLE)
+
+    @property
+    def is_on_phone(self) -> bool:
+        """Whether they play in a browser, which another machine serves."""
+        return (self.kind, self.level) == (Kind.SSH, PHONE)
 
 
 class Standby(Shape, frozen=True):

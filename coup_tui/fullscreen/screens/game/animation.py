@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from coup_engine import events as e
 from coup_engine.cards import Cards
 from coup_protocol import GameScene, Scene
+from coup_tui.client.highlights import Highlight
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.seats import Card, ShownSeat
 from coup_tui.client.story_feed import StoryFeed
-from coup_tui.fullscreen.widgets.stage import Highlight, Stage
+from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Story
 from coup_tui.text import Line, Narrator
 

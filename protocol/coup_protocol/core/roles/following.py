@@ -21,6 +21,7 @@ from coup_protocol.wire.messages import Submitted, Witness
 from coup_protocol.wire.places import is_endpoint
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import is_form_of
+from coup_protocol.wire.ways_in import WaysIn
 
 _TIME_AN_ENTRY = 0.1
 _RETRY = 2.0  # between calls to another guest
@@ -61,12 +62,13 @@ class Following(Role):
         self._testified: set[Witness] = set()
         self._listing: Internet | None = None  # that has yet to be believed
         self._told_endpoint: Endpoint | None = None
+        self._told_ways_in = WaysIn()
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
         # While the lobby keeps a player's seat, it can neither miss a game nor lose its name.
         is_late = node_state.now - node_state.election.had_host_at >= node_state.seat_kept_for
         self._is_newcomer = is_late or node_state.lobby is None
-        node_state.endpoints.routes = {}
+        node_state.endpoints.routes, node_state.others_ways_in = {}, ()
         node_state.consent.note_welcome(welcome.lobby, is_newcomer=self._is_newcomer)
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
@@ -92,6 +94,9 @@ class Following(Role):
             case Routes():
                 self.node_state.endpoints.routes = {each.machine: each for each in frame.routes}
                 self.links.send(link, Echo(frame.number))
+            case WaysIn() if not is_endpoint(link.address):
+                me = self.node_state.me
+                self.node_state.others_ways_in = tuple(w for w in frame.ways if w.machine != me)
         return True
 
     def work(self) -> bool:
@@ -105,6 +110,7 @@ class Following(Role):
         game, now = self.node_state.own_game, self.node_state.now
         self._call_the_others()
         self._follow_the_internet()
+        self._tell_ways_in()
         if not self.has_host:
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
                 self._distrust()
@@ -245,6 +251,12 @@ class Following(Role):
         if (own := book.entries.get(node_state.me)) and own != self._told_endpoint:
             self._told_endpoint = own
             self.links.send(self._host, Reachable(own))
+
+    def _tell_ways_in(self) -> None:
+        own = WaysIn(self.node_state.own_ways_in)
+        if self.has_host and own != self._told_ways_in and not is_endpoint(self._host.address):
+            self._told_ways_in = own
+            self.links.send(self._host, own)
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
         """Not even this player's number may change, or a host could give its name to a cheat."""

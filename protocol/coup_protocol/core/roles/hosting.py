@@ -7,6 +7,7 @@ from coup_protocol.core.host.internet import InternetListing
 from coup_protocol.core.host.sending import Followers
 from coup_protocol.core.host.sequencer import Sequencer
 from coup_protocol.core.host.standby_check import StandbyCheck
+from coup_protocol.core.host.ways_in import WaysInListing
 from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.roles.base import HostFound, HostLost, Redial, Role, Stopped
@@ -20,6 +21,7 @@ from coup_protocol.wire.extensions import AnyFrame, CanHandOver, OldCopies, Test
 from coup_protocol.wire.internet import Echo, Reachable
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Standby
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
+from coup_protocol.wire.ways_in import WaysIn
 
 
 class Hosting(Role):
@@ -29,6 +31,7 @@ class Hosting(Role):
         self._redial = Redial(node_state)
         self._standby_check = StandbyCheck(node_state)
         self._internet = InternetListing(node_state, self._followers)
+        self._ways_in = WaysInListing(node_state)
         self._away_since: dict[bytes, float] = {}
         self._was_looking = False
         self._announced: Lobby | None = None
@@ -99,6 +102,8 @@ class Hosting(Role):
             self._followers.count_request(link.key, chat=False)
             self._internet.note_endpoint(link, frame.endpoint)
             self._update_table()
+        elif isinstance(frame, WaysIn):
+            self._ways_in.note(link, frame)  # The next tick tells of it, however often it changes.
         elif isinstance(frame, f.Quit):
             self.links.close(link)
             self._lobby = lobbies.without_machines(self._lobby, [link.key])
@@ -122,6 +127,7 @@ class Hosting(Role):
         self.review()
         self._followers.push()
         self._update_table()
+        self._ways_in.announce()
         node_state, present = self.node_state, self._followers.present
         game = node_state.running_game
         here = present.difference(game.referee.roster.missing if game else ())
@@ -205,6 +211,7 @@ class Hosting(Role):
         self._update_members()
         self.links.send(link, f.Welcome(self._lobby, sender.goal))
         self._internet.welcome(link)
+        self._ways_in.welcome(link)
         if node_state.old_copies:
             self._name_old_copies(link)
         if not self.can_hand_over:

@@ -26,6 +26,7 @@ from coup_protocol.wire.internet import Internet
 from coup_protocol.wire.lobby import Kind, Lobby, Player, TableCard, Timers
 from coup_protocol.wire.messages import Answer, Position
 from coup_protocol.wire.problems import Problem, Reason
+from coup_protocol.wire.ways_in import WayIn
 
 
 class NodeState:
@@ -45,6 +46,8 @@ class NodeState:
         self.levels: dict[str, str] = {}  # of added bots, by name. Never from the network.
         self.autopilot = False  # set by its own player: the host cannot hand a seat to a bot
         self.old_copies: set[bytes] = set()  # for whose sake the game is of version 1
+        self.own_ways_in: tuple[WayIn, ...] = ()
+        self.others_ways_in: tuple[WayIn, ...] = ()
         self.election = Election(lambda: self.links.now)
         self.consent = Consent(config)
         self.chat = ChatHistory(self.me)
@@ -176,6 +179,10 @@ class NodeState:
     def card(self) -> TableCard:
         lobby, locked = self.joined_lobby, bool(self.passphrase_to_ask(local=False))
         return TableCard(lobby.table, lobby.title, len(lobby.seated), lobby.playing, locked)
+
+    @property
+    def ways_in(self) -> tuple[WayIn, ...]:
+        return self.own_ways_in + self.others_ways_in
 
     @property
     def can_be_called(self) -> bool:

@@ -1,0 +1,45 @@
+"""The colours of each theme, by meaning."""
+
+from coup_engine import Character
+
+# Name: in the dark theme, in the light theme, and among the terminal's own 16 colours.
+_COLOURS = {
+    "table": ("#15121d", "#f7f1e3", "default"),
+    "raised": ("#221d30", "#ece3cd", "default"),
+    "chosen": ("#3a3050", "#e2cf9c", "default"),
+    "line": ("#4d4466", "#b5a888", "bright_black"),
+    "ink": ("#ece6d8", "#2a2333", "default"),
+    "muted": ("#9d94b3", "#6b6172", "default"),
+    "gold": ("#f0c050", "#8f6200", "yellow"),
+    "silver": ("#c3c8d4", "#667085", "default"),
+    "danger": ("#ff7468", "#b8261c", "red"),
+    "good": ("#7fd48a", "#1e7034", "green"),
+    "chat": ("#86cfe0", "#11657a", "cyan"),
+    "back": ("#8a76c4", "#6d58a8", "blue"),
+    "loyalist": ("#7fb2ff", "#1f56b5", "bright_blue"),
+    "reformist": ("#ff9d6b", "#a8480c", "red"),
+    "duke": ("#cf8cf5", "#8030b0", "magenta"),
+    "assassin": ("#5fd0c5", "#0b6f68", "cyan"),
+    "captain": ("#66a8ff", "#1a5cc0", "bright_blue"),
+    "contessa": ("#ff6f91", "#bf1f4d", "bright_red"),
+    "ambassador": ("#a5d55f", "#476f0c", "green"),
+    "inquisitor": ("#ffa14f", "#a84e00", "yellow"),
+}
+
+
+def rgb_colours(dark: bool) -> dict[str, str]:
+    """With a wash for the background of each card."""
+    colours = {meaning: row[0 if dark else 1] for meaning, row in _COLOURS.items()}
+    for card in (*Character, "back"):
+        colours[f"{card}-wash"] = blend(colours["table"], colours[card], 0.16 if dark else 0.24)
+    return colours
+
+
+def ansi_colours() -> dict[str, str]:
+    return {meaning: row[2] for meaning, row in _COLOURS.items()}
+
+
+def blend(colour: str, other: str, share: float) -> str:
+    """With this share of the other. All three are written as #rrggbb."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(int(own + (theirs - own) * share) for own, theirs in pairs).hex()
