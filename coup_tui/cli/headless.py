@@ -13,8 +13,11 @@ import click
 from coup_protocol import Contact, Problem, ProtocolError, Reason, Scene, net
 from coup_protocol.core.state.lobby_rules import is_spent
 from coup_tui.cli.options import failure
+from coup_tui.cli.web_options import url_lines
 from coup_tui.client.internet import ROUTE_NAMES
 from coup_tui.client.notices import LOST_CONTACT, LOST_RACES, STAGES
+from coup_tui.client.phones import Phones
+from coup_tui.client.ways_in import keep_offering, ways_in
 
 _Enter = Callable[[], Awaitable[net.Session]]
 _Prepare = Callable[[net.Session], Awaitable[None]]
@@ -31,10 +34,11 @@ def run(
     port: int,
     discovery: bool,
     relays: tuple[str, ...] | None = None,
+    phones: Phones | None = None,
 ) -> None:
     """Host a table until it closes: the one that a crash has left, if its players are waiting.
 
-    Given `relays`, even none, it is opened to the internet.
+    Given `relays`, even none, it is opened to the internet. `phones` serve if they listen already.
     """
     from coup_protocol.net.new_session import resume_headless
 
@@ -65,10 +69,11 @@ def run(
             _warn(error.problem)  # Those who waited for it need no internet.
 
     resumed: list[net.Session] = []
-    problem = _attend(resume_or_open, go_online)
+    phones = phones if phones and phones.url else None
+    problem = _attend(resume_or_open, go_online, phones)
     # Its players may have gone on under another host. That is no end of this machine's job.
     if resumed and problem and problem.reason in _GONE and not is_spent(resumed[0].scene.lobby):
-        problem = _attend(open_table, go_online)
+        problem = _attend(open_table, go_online, phones)
     _fail_unless_closed(problem)
 
 
@@ -83,9 +88,11 @@ def join(profile: net.Profile, table: net.Address, passphrase: str, discovery: b
     _fail_unless_closed(_attend(enter))
 
 
-def _attend(enter: _Enter, prepare: _Prepare | None = None) -> Problem | None:
+def _attend(
+    enter: _Enter, prepare: _Prepare | None = None, phones: Phones | None = None
+) -> Problem | None:
     try:
-        return asyncio.run(_stay(enter, prepare))
+        return asyncio.run(_stay(enter, prepare, phones or Phones()))
     except ProtocolError as error:
         return error.problem
 
@@ -95,7 +102,7 @@ def _fail_unless_closed(problem: Problem | None) -> None:
         raise failure(problem)
 
 
-async def _stay(enter: _Enter, prepare: _Prepare | None) -> Problem | None:
+async def _stay(enter: _Enter, prepare: _Prepare | None, phones: Phones) -> Problem | None:
     staying = asyncio.current_task()
     assert staying
     with suppress(NotImplementedError):  # On Windows, asyncio cancels on Ctrl+C by itself.
@@ -120,14 +127,20 @@ async def _stay(enter: _Enter, prepare: _Prepare | None) -> Problem | None:
 
     session.subscribe(tell_what_is_new, _warn)
     tell_what_is_new()
+    offering = asyncio.create_task(keep_offering(session, lambda: [phones.url]))
     try:
         with suppress(asyncio.CancelledError):
+            await phones.follow(session)
+            await phones.open()
             if prepare:
                 await prepare(session)
             await session.until(lambda scene: scene.ended)
     finally:
+        offering.cancel()
         with suppress(asyncio.CancelledError):  # A second signal does not wait for the goodbyes.
+            await phones.follow(None)
             await session.leave()
+            await phones.close()
     return session.scene.problem
 
 
@@ -161,7 +174,8 @@ def _routes(scene: Scene, known: dict[str, str]) -> dict[str, str]:
 
 def _lines(session: net.Session, routes: dict[str, str]) -> list[str]:
     scene = session.scene
-    lines = [f"{member.name} is seated" for member in scene.lobby.seated]
+    lines = [line for server in ways_in(scene, ()).phones[:1] for line in url_lines(server.url)]
+    lines += [f"{member.name} is seated" for member in scene.lobby.seated]
     if scene.contact in LOST_CONTACT and not scene.ended:
         lines.append(LOST_CONTACT[scene.contact].log_line)
     elif scene.hosting and scene.lobby.term:

@@ -13,6 +13,7 @@ from coup_protocol import Timers
 from coup_protocol.wire.limits import DEFAULT_PORT, MAX_TITLE
 from coup_tui.cli import options
 from coup_tui.cli.launch import launch
+from coup_tui.cli.web_options import add_phones, web_options
 from coup_tui.ssh import NOT_ON_WINDOWS, ServerError
 from coup_tui.ssh.limits import DEFAULT_PORT as SSH_PORT
 
@@ -26,6 +27,7 @@ Examples:
   coup host --bots 2 --inquisitor --passphrase "red herring"
   coup host --internet
   coup host --relay https://relay.example.org
+  coup host --web
   coup host --ssh
   coup host --headless --start-at 4 --games 1 --record-dir records
 """
@@ -43,6 +45,7 @@ Examples:
 @options.port_option(
     "--ssh-port", None, f"The port for them; implies --ssh.  [default: {SSH_PORT}]"
 )
+@web_options
 @options.passphrase_option
 @options.bots_option(least=0, default=0, most=MAX_SEATS)
 @options.level_option
@@ -122,7 +125,8 @@ def command(
         settings = options.saved_settings(warn=True)
         backend.lan_only = settings.lan_only
         profile = backend.profile(viewer["name"] or settings.name)
-        run(profile, table, bind, port, backend.discovery, relays)
+        add_phones(backend, viewer["web"])
+        run(profile, table, bind, port, backend.discovery, relays, backend.phones)
     else:
         task: Task = partial(joining.host, options=table, relays=relays)
         if ssh_port is not None:

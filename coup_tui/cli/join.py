@@ -7,6 +7,7 @@ import click
 
 from coup_tui.cli import options
 from coup_tui.cli.launch import launch
+from coup_tui.cli.web_options import web_options
 
 _EXAMPLES = """\b
 Examples:
@@ -14,6 +15,7 @@ Examples:
   coup join 192.168.1.20
   coup join "[::1]:7717" --name Bo
   coup join INVITE             a table across the internet
+  coup join INVITE --web       and serve the phones in your own home
 """
 
 
@@ -47,6 +49,7 @@ arrival_options = options.stacked(
         is_flag=True,
         help="Neither look for tables, nor announce this one if you become its host.",
     ),
+    web_options,
     options.viewer_options,
 )
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from coup_tui.fullscreen.app import CoupApp
     from coup_tui.plain.app import PlainApp
     from coup_tui.plain.console import Console
+    from coup_tui.web.service import WebOptions
 
 Check = Callable[[], Coroutine[Any, Any, object]]
 
@@ -35,6 +36,7 @@ def launch(
     ascii_only: bool = False,
     plain: bool = False,
     check: Check | None = None,
+    web: "WebOptions | None" = None,
 ) -> None:
     """Run the app until it ends.
 
@@ -47,12 +49,16 @@ def launch(
     gc.disable()  # Until the first screen is up: what starting makes is nearly all kept.
     import asyncio
 
+    from coup_tui.cli.web_options import add_phones
+    from coup_tui.client.backend import Backend
     from coup_tui.text import problem_text
     from coup_tui.text.encoding import encoding_of, is_unicode
 
     overrides: dict[str, str | bool] = {"name": name} if name else {}
     if ascii_only or not is_unicode(encoding_of(sys.__stderr__)):
         overrides["ascii"] = True
+    backend = backend or Backend()
+    add_phones(backend, web)
     console = _new_console() if plain else None
     app = _new_app(task, console, backend=backend, **overrides)
     with asyncio.Runner() as runner:

@@ -2,20 +2,30 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from coup_protocol.wire.limits import DEFAULT_PORT as TABLE_PORT
 from coup_tui.cli import options
 from coup_tui.cli.options import Decorator
+from coup_tui.cli.web_options import add_phones, url_lines, web_options
 from coup_tui.ssh import NOT_ON_WINDOWS, ServerError
 from coup_tui.ssh.limits import DEFAULT_PORT, Limits
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Session
+    from coup_protocol.net.table_pool import TablePool
+    from coup_tui.client.phones import Phones
+    from coup_tui.ssh.server import Server
+    from coup_tui.web.service import WebOptions
 
 _EXAMPLES = """\b
 Examples:
   coup serve
-  coup serve --password
+  coup serve --password --web
   coup serve --authorized-keys club.keys --public-name coup.example.org
 """
 _MEGABYTE = 1_000_000
@@ -70,6 +80,7 @@ def _limit(flag: str, unit: str, least: int, most: int | None, usual: int, text:
 @_limit("--guest-disk", "MB", 1, 100_000, Limits.disk_bytes // _MEGABYTE, _DISK)
 @_limit("--total-disk", "MB", 1, None, Limits.total_disk_bytes // _MEGABYTE, _TOTAL_DISK)
 @_limit("--max-folders", "N", 1, None, Limits.folders, _FOLDERS)
+@web_options
 @options.think_option
 def command(
     bind: str | None,
@@ -86,9 +97,10 @@ def command(
     guest_disk: int,
     total_disk: int,
     max_folders: int,
+    web: "WebOptions | None",
     think: float | None,
 ) -> None:
-    """Host games over SSH: guests need nothing but `ssh`.
+    """Host games over SSH: guests need nothing but `ssh` or, with --web, a phone.
 
     It needs no sshd, no root and no accounts, and guests get nothing but the game.
     Anybody who can reach it may play, unless you give a password or a list of keys.
@@ -124,9 +136,35 @@ def command(
         )
         pool = TablePool(profile, bind, table_port, not no_discovery, max_guests, log)
         server = Server(listening, folders, pool, access, limits, public_name or "")
-        asyncio.run(serve.run(server, pool, click.echo))
+        phones = _phones(server, pool, limits, web) if web else None
+        lines = url_lines(phones.url) if phones else []
+        asyncio.run(
+            serve.run(server, pool, lambda text: click.echo("\n".join([text, *lines])), phones)
+        )
     except ServerError as error:
         raise click.ClickException(str(error)) from None
+
+
+def _phones(server: "Server", pool: "TablePool", most: Limits, web: "WebOptions") -> "Phones":
+    from coup_protocol.net import Address
+    from coup_tui.client.backend import Backend
+    from coup_tui.client.ways_in import join_command, reachable_at
+    from coup_tui.web.backend import ServedTables
+
+    def commands(session: "Session") -> list[str]:
+        host = server.public_name or reachable_at(pool.bind)
+        return [join_command(Address(host, session.address.port))] if session.address else []
+
+    password = server.access.password
+    if not (password or server.access.is_open):
+        raise ServerError("A phone has no SSH key to show: give --web a --password too.")
+    machine = Backend(think=pool.think, bind=pool.bind, lan_only=True)
+    folder = server.folders.root / "web"
+    tables = ServedTables(
+        pool, machine, folder, commands, password, most.guests, most.from_one_address
+    )
+    add_phones(machine, replace(web, public_name=server.public_name), tables)
+    return machine.phones
 
 
 def _password(asks: bool, file: Path | None) -> str:

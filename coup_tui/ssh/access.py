@@ -13,9 +13,9 @@ from coup_engine.script.notation import ScriptError, decode
 from coup_protocol import ProtocolError, clean
 from coup_protocol.core.link.links import Bucket
 from coup_protocol.core.link.passphrase import Guesses
+from coup_protocol.net.origins import networks_of, origin_of
 from coup_protocol.wire.limits import MAX_PASSPHRASE, TABLE_GUESS_RATE
 from coup_tui.ssh import ServerError
-from coup_tui.ssh.origins import networks_of, origin_of
 
 log = logging.getLogger(__name__)
 

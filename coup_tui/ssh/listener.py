@@ -11,10 +11,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from coup_protocol.core.link.links import Bucket
+from coup_protocol.net.origins import networks_of, origin_of
 from coup_protocol.net.transport.tcp import ip_of, listening_socket
 from coup_tui.ssh import ServerError, limits
 from coup_tui.ssh.limits import Limits
-from coup_tui.ssh.origins import networks_of, origin_of
 from coup_tui.text import N_
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,8 @@ from coup_protocol.net.interfaces import serving
 from coup_protocol.net.table_pool import OpenTables, TablePool
 from coup_tui.client.backend import Backend
 from coup_tui.client.front_end import FrontEnd, Task
-from coup_tui.client.ways_in import reachable_at, ssh_command, url_of
+from coup_tui.client.phones import Phones
+from coup_tui.client.ways_in import ADDRESS_CHECK, reachable_at, ssh_command, url_of
 from coup_tui.ssh import ServerError, hooks, listener
 from coup_tui.ssh.access import Access
 from coup_tui.ssh.folders import ServerFolders
@@ -27,7 +28,10 @@ STOPPING = N_("The server is stopping. Connect again when it is back: a game in 
 HOST_LEFT = N_("The host has left, and the table cannot be reached over SSH without them.")
 
 
-async def run(server: Server, pool: TablePool, greet: Callable[[str], None]) -> None:
+async def run(
+    server: Server, pool: TablePool, greet: Callable[[str], None], phones: Phones | None = None
+) -> None:
+    phones = phones or Phones()
     _allow_many_files()
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
@@ -39,11 +43,24 @@ async def run(server: Server, pool: TablePool, greet: Callable[[str], None]) -> 
         raise ServerError(f"No guest could be served ({error}): reinstall Coup.") from None
     resumed = await pool.reopen()
     server.open()
+    await phones.open()
+    offering = asyncio.create_task(_keep_offering(server, pool, phones))
     greet("\n".join(_greeting(server, pool, resumed)))
     await stopping.wait()
     log.info("Stopping.")
+    offering.cancel()
     # Together, so that no table sees its guests go, and no guest sees their table go.
-    await asyncio.gather(pool.suspend(), server.stop(STOPPING))
+    await asyncio.gather(pool.suspend(), server.stop(STOPPING), phones.close())
+
+
+async def _keep_offering(server: Server, pool: TablePool, phones: Phones) -> None:
+    while True:
+        if pool.listings:
+            urls = [url_of("ssh", server.public_name or reachable_at(pool.bind), server.port)]
+            urls.append(phones.url)
+            for listing in pool.listings:
+                pool.session_of(listing.card.table).offer_ways_in(urls)
+        await asyncio.sleep(ADDRESS_CHECK)
 
 
 def _greeting(server: Server, pool: TablePool, resumed: int) -> Iterator[str]:

@@ -9,6 +9,7 @@ from functools import partial
 
 import asyncssh
 
+from coup_protocol.net.origins import origin_of
 from coup_protocol.net.table_pool import OpenTables
 from coup_tui.ssh import ipc, limits, listener, terminal
 from coup_tui.ssh.access import Access
@@ -16,7 +17,6 @@ from coup_tui.ssh.channel import GuestChannel
 from coup_tui.ssh.folders import GuestId, ServerFolders
 from coup_tui.ssh.forkserver import ForkServer
 from coup_tui.ssh.login import Login
-from coup_tui.ssh.origins import origin_of
 from coup_tui.ssh.storage import GuestStorage
 from coup_tui.text import N_
 

@@ -10,7 +10,7 @@ import pytest
 
 from coup_tui.ssh import limits, listener
 from coup_tui.ssh.access import Access
-from coup_tui.ssh.origins import origin_of
+from coup_protocol.net.origins import origin_of
 from tests.support.ssh_server import WELCOME, ServerProcess
 from tests.support.terminal import PATIENCE
 

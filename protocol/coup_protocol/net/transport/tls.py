@@ -51,13 +51,21 @@ def listen(transport: Transport, address: Address) -> Address:
 
 
 async def answer(transport: Transport, stream: Stream, protocol: asyncio.Protocol) -> bool:
+    """Under this machine's own certificate, if the transport uses TLS."""
+    context = own_certificate().context if transport.uses_tls else None
+    return await run_accepted(stream, protocol, context)
+
+
+async def run_accepted(
+    stream: Stream, protocol: asyncio.Protocol, context: ssl.SSLContext | None
+) -> bool:
     """Run a protocol on an accepted stream. If TLS fails, it closes it and returns False."""
     try:
         await asyncio.get_running_loop().connect_accepted_socket(
             lambda: protocol,
             _quiet(stream.socket),
-            ssl=own_certificate().context if transport.uses_tls else None,
-            ssl_handshake_timeout=limits.HANDSHAKE_TIME if transport.uses_tls else None,
+            ssl=context,
+            ssl_handshake_timeout=limits.HANDSHAKE_TIME if context else None,
         )
     except OSError as error:
         # Its frames hold the TLS buffers in a cycle, which junk could pile up between sweeps.

@@ -1,0 +1,148 @@
+// The page draws the parts that the server sends, and tells it which button was tapped.
+
+import { openDialog } from "./dialogs.js";
+import { h, textOf, update } from "./dom.js";
+import { Link } from "./link.js";
+import { phone } from "./phone.js";
+import { screen } from "./screen.js";
+import { allowSound, buzz, play } from "./sound.js";
+import { queueHighlights } from "./stage.js";
+import { local, parts, secondsLeft } from "./state.js";
+
+const SETTLE = 350; // ms in which new choices take no answer: a tap was meant for the last ones
+
+const page = /** @type {HTMLElement} */ (document.getElementById("page"));
+const link = new Link(local.isScreen ? "?screen" : "", take, () => change({ isOffline: true }));
+let settledAt = 0;
+let pressedAt = Number.POSITIVE_INFINITY;
+let nextSecond = 0;
+/** @type {Element | null} */
+let opener = null;
+
+document.documentElement.className = local.isScreen ? "screen" : "phone";
+
+/**
+ * @param {Frame} frame
+ * @param {boolean} isFirst it has all the parts, and not only those that have changed
+ */
+function take({ now, set, append }, isFirst) {
+  const before = { ...parts };
+  if (before.version && set.version && set.version !== before.version) location.reload();
+  if (isFirst) for (const name of Object.keys(parts)) Reflect.deleteProperty(parts, name);
+  Object.assign(parts, set);
+  if (append.story) parts.story = [...(parts.story || []), ...append.story];
+  // The frame that was least delayed gives the best reading of the server's clock.
+  const offset = now - performance.now() / 1000;
+  local.clockOffset = isFirst ? offset : Math.max(local.clockOffset, offset);
+  if (parts.story !== before.story) {
+    queueHighlights(append.story || parts.story || [], Boolean(append.story), draw);
+    if (!append.story && (!before.story || before.game !== parts.game)) markRead();
+  }
+  if (parts.prompt?.choices.length && parts.prompt.id !== before.prompt?.id) settle();
+  if (parts.prompt?.isUrgent && parts.prompt.topic !== before.prompt?.topic) {
+    play("asked");
+    buzz();
+  }
+  if (Boolean(parts.game) !== Boolean(before.game)) local.isStoryOpen = false;
+  if (isFirst || Object.keys({ ...set, ...append }).length) change({ isOffline: false });
+}
+
+/** @param {Partial<typeof local>} changes */
+function change(changes) {
+  Object.assign(local, changes);
+  draw();
+}
+
+function markRead() {
+  local.read = parts.story?.slice(-1)[0]?.key ?? -1;
+}
+
+function settle() {
+  const until = performance.now() + SETTLE;
+  settledAt = until;
+  local.isSettling = true;
+  setTimeout(() => settledAt === until && change({ isSettling: false }), SETTLE);
+}
+
+function draw() {
+  if (!parts.words) return;
+  if (local.isStoryOpen) markRead();
+  const dialog = openDialog();
+  const notices = (parts.notices || []).map(({ key, text }) => h("p", { "data-key": key }, text));
+  const offline = local.isOffline && h("p.offline", {}, parts.words.offline);
+  const wasOpen = page.querySelector(".dialog");
+  if (dialog && !wasOpen) opener = document.activeElement;
+  const behind = { inert: Boolean(dialog), "aria-hidden": Boolean(dialog) && "true" };
+  const view = h("div.view", behind, local.isScreen ? screen() : phone());
+  update(page, h("div", {}, view, dialog, h("div.notices", { role: "status" }, offline, notices)));
+  moveFocus(wasOpen);
+  document.documentElement.lang = parts.language;
+  const { prompt, title } = parts;
+  document.title = prompt?.isUrgent ? `► ${textOf(prompt.title)}` : title || "Coup";
+  clearTimeout(nextSecond);
+  if (secondsLeft()) nextSecond = window.setTimeout(draw, (secondsLeft() % 1) * 1000 + 10);
+}
+
+/** @param {Element | null} wasOpen the dialog before this drawing */
+function moveFocus(wasOpen) {
+  const open = page.querySelector(".dialog");
+  if (open === wasOpen) return;
+  const target = open ? open.querySelector(".dialog-foot input") || open : opener;
+  if (target instanceof HTMLElement) target.focus({ preventScroll: true });
+}
+
+/** @param {Element} button */
+function tap(button) {
+  const form = button.closest("form");
+  const input = form?.querySelector("input");
+  const wasSent = link.tap(button.getAttribute("data-tap") || "", input?.value);
+  if (wasSent && input && form?.hasAttribute("data-clears")) input.value = "";
+}
+
+/**
+ * @param {Event} event
+ * @param {string} selector
+ */
+function within(event, selector) {
+  return event.target instanceof Element ? event.target.closest(selector) : null;
+}
+
+page.addEventListener("click", (event) => {
+  const button = within(event, "[data-tap]");
+  const toggle = within(event, "[data-toggle]")?.getAttribute("data-toggle");
+  const isLate = Math.min(pressedAt, performance.now()) < settledAt;
+  pressedAt = Number.POSITIVE_INFINITY;
+  if (button && !(isLate && button.hasAttribute("data-answer"))) tap(button);
+  if (toggle === "isStoryOpen" || toggle === "isWholeStory") change({ [toggle]: !local[toggle] });
+  // With no pointer, as by a keyboard or a screen reader, there is nothing to hold down.
+  if (within(event, "[data-peek]") && !event.detail) change({ isPeeking: !local.isPeeking });
+  allowSound();
+  navigator.wakeLock?.request().catch(() => {}); // Only HTTPS has it.
+});
+
+page.addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLSelectElement) link.tap(target.value);
+});
+
+page.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const first = within(event, "form")?.querySelector("[data-tap]");
+  if (first) tap(first);
+});
+
+page.addEventListener("pointerdown", (event) => {
+  pressedAt = performance.now();
+  if (within(event, "[data-peek]")) change({ isPeeking: true });
+});
+
+for (const name of ["pointerup", "pointercancel", "blur"]) {
+  window.addEventListener(name, () => local.isPeeking && change({ isPeeking: false }));
+}
+
+page.addEventListener("contextmenu", (event) => within(event, "[data-peek]") && event.preventDefault());
+
+window.addEventListener("keydown", ({ key }) => {
+  pressedAt = performance.now();
+  const backdrop = page.querySelector(".backdrop");
+  if (key === "Escape" && backdrop instanceof HTMLElement) backdrop.click();
+});

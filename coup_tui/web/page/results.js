@@ -1,0 +1,54 @@
+// After a game, on a phone and on the room's screen.
+
+import { h, line } from "./dom.js";
+import { cast, panel, readyMark, wins } from "./pieces.js";
+import { local, parts } from "./state.js";
+
+/** @param {Results} results */
+export function winner({ headline, verdict, hand }) {
+  const words = h("div", {}, h("h2", {}, line(headline)), h("p", {}, line(verdict)));
+  return h("section.winner", {}, words, hand.length > 0 && cast(hand));
+}
+
+export function evening() {
+  const { words } = parts;
+  const heads = [words.bluffs, words.wins, words.ready].map((text) => h("th", { scope: "col" }, text));
+  const rows = (parts.standings || []).map((row) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, h("bdi", {}, row.name)),
+      h("td", {}, row.bluffs),
+      h("td", {}, wins(row.wins)),
+      h("td", {}, readyMark(row.isReady)),
+    ),
+  );
+  const table = h("table", {}, h("thead", {}, h("tr", {}, h("td", {}), heads)), h("tbody", {}, rows));
+  return panel("evening", words.evening, null, table);
+}
+
+/** @param {Results} results */
+export function awards({ awards }) {
+  const items = awards.map(({ title, deed }) =>
+    h("li", {}, h("b.tone-gold", {}, `★ ${title}`), h("span", {}, line(deed))),
+  );
+  return items.length > 0 && panel("awards", parts.words.awards, null, h("ul", {}, items));
+}
+
+/** @param {Results} results */
+export function truth({ truth, count, views }) {
+  const hasBluffs = truth.some((item) => item.hasBluff);
+  const isWhole = local.isWholeStory || !hasBluffs;
+  const lines = truth
+    .filter((item) => isWhole || item.hasBluff)
+    .map((item) => h("p.told", { ".is-turn": item.isTurn }, line(item.line)));
+  const toggle = { type: "button", "data-toggle": "isWholeStory" };
+  return panel(
+    "truth",
+    parts.words.truth,
+    null,
+    h("p.count", {}, line(count)),
+    hasBluffs && !local.isScreen && h("button.button.quiet", toggle, views[isWhole ? 0 : 1]),
+    h("div.truth-lines", {}, h("div.roll", {}, lines)),
+  );
+}
