@@ -9,8 +9,10 @@ from coup_engine import operations as ops
 from coup_engine.cards import Character, without
 from coup_engine.rules import Rules
 from coup_engine.view import Sight
+from coup_protocol.crypto.elgamal import CIPHERTEXT_SIZE
 from coup_protocol.crypto.group import total
-from coup_protocol.dealer import Dealer, Secrets, audit, fingerprint_words, rounds, unseal
+from coup_protocol.crypto.primitives import split
+from coup_protocol.dealer import Dealer, Foul, Secrets, audit, fingerprint_words, rounds, unseal
 from coup_protocol.dealer.faces import CHARACTERS
 from coup_protocol.dealer.transcript import Layered
 from coup_protocol.dealer.words import WORDS
@@ -93,6 +95,27 @@ class TestRounds:
         Dealer.clear_cache()
         Party.begun(2)
         assert len(checks) == 4
+
+    @pytest.mark.parametrize("altered", ["pile", "proof", "binding", "key"])
+    def test_a_shuffle_that_has_passed_vouches_for_no_other(self, altered):
+        party = Party.begun(2)
+        party.begin(deal(2))
+        dealer, payload, context = party.dealer, party.payload(0), party.context
+        party.accept(0, payload)
+        if altered == "pile":
+            first, second, *rest = split(payload, CIPHERTEXT_SIZE)
+            payload = b"".join([second, first, *rest])
+        elif altered == "proof":
+            payload = payload[:-1] + bytes([payload[-1] ^ 1])
+        elif altered == "binding":
+            context += b"!"
+        else:  # The same game, round and open Court, with other secrets at the second seat.
+            twin = Party(2)
+            twin.secrets[1] = Secrets(twin.game, 1, bytes(32), bytes(32))
+            twin.perform(ops.Begin(None, party.deck))
+            dealer = twin.dealer.begin(deal(2))
+        with pytest.raises(Foul, match="shuffle does not prove"):
+            dealer.accept(0, payload, context)
 
 
 class TestTheFirstPlayer:
