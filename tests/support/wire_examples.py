@@ -12,7 +12,7 @@ from coup_protocol.core.link.passphrase import PassphraseExchange
 from coup_protocol.crypto.primitives import SigningKey, digest
 from coup_protocol.log import record
 from coup_protocol.log.signed import Chain, sign
-from coup_protocol.wire import extensions, internet
+from coup_protocol.wire import extensions, internet, ways_in
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import messages as m
 from coup_protocol.wire.codec import BANNER, encode, framed
@@ -115,6 +115,7 @@ EXTENSION_FRAMES = [
     internet.NewInvite(),
     internet.Routes(3, (internet.Route(GUEST.public, internet.RouteKind.RELAYED, 0.125),)),
     internet.Echo(3),
+    ways_in.WaysIn((ways_in.WayIn(GUEST.public, "http://192.0.2.7:7780/"),)),
 ]
 SIGNED_IN_VERSION_2 = [
     m.AnchoredLeave(GAME, (b"seal",), length=7, head=HASH),

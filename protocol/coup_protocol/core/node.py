@@ -39,7 +39,7 @@ from coup_protocol.wire.lobby import Kind, Lobby, Standby, TableCard, Timers
 from coup_protocol.wire.messages import Chat
 from coup_protocol.wire.places import is_endpoint
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
-from coup_protocol.wire.ways_in import WayIn
+from coup_protocol.wire.ways_in import WayIn, is_way_in
 
 
 class Node:
@@ -176,7 +176,9 @@ class Node:
         endpoints.own_addresses, endpoints.lacks_relay = addresses, lacks_relay
 
     def offer_ways_in(self, urls: Iterable[str]) -> None:
-        self._node_state.own_ways_in = tuple(WayIn(self._node_state.me, url) for url in urls)
+        """One that the others would refuse is left out, as it would cost them all the rest."""
+        sound = list(dict.fromkeys(filter(is_way_in, urls)))[: limits.MAX_OWN_WAYS_IN]
+        self._node_state.own_ways_in = tuple(WayIn(self._node_state.me, url) for url in sound)
 
     def routed(self, link_id: int, route: RouteKind, udp_address: str) -> None:
         """Which way a link over the internet goes just now."""

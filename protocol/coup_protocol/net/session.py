@@ -25,7 +25,6 @@ from coup_protocol.wire.invite import parse_relay
 from coup_protocol.wire.lobby import TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 from coup_protocol.wire.text import clean
-from coup_protocol.wire.ways_in import is_way_in
 
 _KEPT_UNTIL_HEARD = (Reason.CANNOT_SAVE, Reason.GOING_ONLINE, Reason.ONLY_IPV6)
 _Subscriber = tuple[Callable[[], None], Callable[[Problem], None] | None]
@@ -198,7 +197,7 @@ class Session:
 
         Each is written as `http://192.168.1.20:7780/` is. One in another form is left out.
         """
-        self._node.offer_ways_in([*filter(is_way_in, urls)][: limits.MAX_OWN_WAYS_IN])
+        self._node.offer_ways_in(urls)
         self._refresh()
 
     def admit(self, line: socket.socket) -> None:

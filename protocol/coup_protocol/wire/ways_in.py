@@ -8,8 +8,10 @@ from msgspec import Meta
 from coup_protocol.wire import limits
 from coup_protocol.wire.shapes import Key, Shape, Tagged
 
+_HOST = r"[a-z0-9][a-z0-9._-]{0,252}|\[[0-9a-f:.]{2,45}\]"
+_PORT = r"[1-9][0-9]{0,3}|[1-5][0-9]{4}|6[0-4][0-9]{3}|65[0-4][0-9]{2}|655[0-2][0-9]|6553[0-5]"
 # Nothing but a host and a port, as players will scan it, or paste it into a shell.
-_URL = r"\A(ssh|https?)://([a-z0-9][a-z0-9._-]{0,252}|\[[0-9a-f:.]{2,45}\])(?::([0-9]{1,5}))?/\Z"
+_URL = rf"\A(ssh|https?)://({_HOST})(?::({_PORT}))?/\Z"
 
 
 class WayIn(Shape, frozen=True):

@@ -82,10 +82,14 @@ class Followers:
         return {self._node_state.me, *(k for k, s in self._senders.items() if s.link.open)}
 
     @property
+    def links(self) -> list[Link]:
+        """Those of the machines that have been welcomed, and are in reach."""
+        return [sender.link for sender in self._senders.values() if sender.link.open]
+
+    @property
     def old_copies(self) -> set[bytes]:
         """Those in reach that know only games of version 1."""
-        links = (sender.link for sender in self._senders.values())
-        return {link.key for link in links if link.open and GAME_2 not in link.extensions}
+        return {link.key for link in self.links if GAME_2 not in link.extensions}
 
     @property
     def have_whole_log(self) -> bool:

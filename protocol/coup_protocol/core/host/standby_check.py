@@ -6,7 +6,7 @@ from coup_protocol.core.link.addresses import is_loopback
 from coup_protocol.core.link.links import Link
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import limits
-from coup_protocol.wire.lobby import Standby
+from coup_protocol.wire.lobby import Kind, Standby
 
 _RETRY = 3.0  # A player may open a firewall at any time.
 
@@ -22,6 +22,9 @@ class StandbyCheck:
         """False once every call has failed. It makes the calls that are due."""
         node_state, book = self._node_state, self._node_state.addresses.entries
         guests = [key for key in node_state.electorate if key in present and key != node_state.me]
+        # A phone's node answers, but it leaves with whoever serves it, and that may be the host.
+        served = {m.machine for m in node_state.joined_lobby.members if m.kind is Kind.SSH}
+        guests = [key for key in guests if key not in served] or guests
         standbys = [book[key] for key in guests if key in book]
         # One that came by loopback listens only there, where other machines cannot call it.
         standbys = [each for each in standbys if not is_loopback(each.address)] or standbys

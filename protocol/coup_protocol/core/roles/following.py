@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from coup_protocol.core.judge.referee import HostFoul, UntrustedEntry
 from coup_protocol.core.link import reported_problems
 from coup_protocol.core.link.links import Link
+from coup_protocol.core.link.ways_in import usable_ways_in
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.roles.base import HostFound, HostLost, Redial, Role, Stopped
 from coup_protocol.core.state.lobby_rules import is_sound
@@ -62,7 +63,7 @@ class Following(Role):
         self._testified: set[Witness] = set()
         self._listing: Internet | None = None  # that has yet to be believed
         self._told_endpoint: Endpoint | None = None
-        self._told_ways_in = WaysIn()
+        self._told_ways_in = self._heard_ways_in = WaysIn()
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
         # While the lobby keeps a player's seat, it can neither miss a game nor lose its name.
@@ -94,9 +95,8 @@ class Following(Role):
             case Routes():
                 self.node_state.endpoints.routes = {each.machine: each for each in frame.routes}
                 self.links.send(link, Echo(frame.number))
-            case WaysIn() if not is_endpoint(link.address):
-                me = self.node_state.me
-                self.node_state.others_ways_in = tuple(w for w in frame.ways if w.machine != me)
+            case WaysIn():
+                self._heard_ways_in = frame
         return True
 
     def work(self) -> bool:
@@ -110,7 +110,7 @@ class Following(Role):
         game, now = self.node_state.own_game, self.node_state.now
         self._call_the_others()
         self._follow_the_internet()
-        self._tell_ways_in()
+        self._exchange_ways_in()
         if not self.has_host:
             if now > self._deadline + (limits.SILENCE if self._host.inbox else 0):
                 self._distrust()
@@ -252,9 +252,15 @@ class Following(Role):
             self._told_endpoint = own
             self.links.send(self._host, Reachable(own))
 
-    def _tell_ways_in(self) -> None:
-        own = WaysIn(self.node_state.own_ways_in)
-        if self.has_host and own != self._told_ways_in and not is_endpoint(self._host.address):
+    def _exchange_ways_in(self) -> None:
+        """Only with one that has proved to be the host, as people will be sent where it says."""
+        node_state = self.node_state
+        if not self.has_host or is_endpoint(self._host.address):
+            return
+        is_local = node_state.config.calls_first_host_only
+        heard = usable_ways_in(self._heard_ways_in, self._host, is_local=is_local)
+        node_state.others_ways_in = tuple(way for way in heard if way.machine != node_state.me)
+        if (own := WaysIn(node_state.own_ways_in)) != self._told_ways_in:
             self._told_ways_in = own
             self.links.send(self._host, own)
 

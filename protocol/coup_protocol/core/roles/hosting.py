@@ -31,7 +31,7 @@ class Hosting(Role):
         self._redial = Redial(node_state)
         self._standby_check = StandbyCheck(node_state)
         self._internet = InternetListing(node_state, self._followers)
-        self._ways_in = WaysInListing(node_state)
+        self._ways_in = WaysInListing(node_state, self._followers)
         self._away_since: dict[bytes, float] = {}
         self._was_looking = False
         self._announced: Lobby | None = None
