@@ -166,7 +166,10 @@ def _titled(title: str, text: Line) -> Line:
 
 def _limits(game: GameScene) -> Line:
     exposed = _names(p.name for p in game.players if p.kind is not Kind.HUMAN)
-    known = _("The cards of a bot or an SSH guest are known to the machine that runs it: {names}.")
+    known = _(
+        "The cards of a bot, an SSH guest or a phone are known to the machine that serves it: "
+        "{names}."
+    )
     rest = (
         _("The host decides which of two challenges came first, and can delay a player."),
         _("The host alone can drop a player.")

@@ -1,8 +1,7 @@
 """The lobby: who is here, the rules in force, and what this player can do about them."""
 
 import asyncio
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -11,19 +10,19 @@ from msgspec.structs import replace
 from coup_engine.bots import LEVELS
 from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Kind, Lobby, Member, Scene
-from coup_protocol.core.link.addresses import is_loopback
 from coup_protocol.core.state import lobby_rules
 from coup_protocol.net import Session
 from coup_protocol.wire.frames import Ready
 from coup_protocol.wire.limits import MAX_PASSPHRASE
 from coup_tui.client.front_end import FrontEnd, TextQuestion
+from coup_tui.client.invitations import Invitations, invitations
 from coup_tui.client.notices import LOST_CONTACT
 from coup_tui.client.rows import Row, level_name, levels, rule_rows, timer_rows
+from coup_tui.client.seats import kind_tag
+from coup_tui.client.ways_in import ADDRESS_CHECK
 from coup_tui.text import Line, _, fill, listed, say
 
 _NAMES_LISTED = 2
-_ADDRESS_CHECK = 2.0  # seconds
-_WORDS = re.compile(r"[\d.]{7,}|[\w.:]+")  # of a command, with an address apart from its port
 
 
 class LobbyModel:
@@ -34,20 +33,15 @@ class LobbyModel:
         self._session, self._front, self._on_change = session, front, on_change
         self._level = "normal"  # of the next bot
 
-    def invitations(self) -> tuple[Sequence[str], list[str]]:
-        """The commands that bring a friend here with no invite, and what to know of them."""
-        commands, remarks = self._front.backend.invitations(self._session), []
-        if commands and any(map(is_loopback, _WORDS.findall(commands[0]))):
-            remarks.append(_("That works on this machine only."))
-        if self._session.scene.lobby.passphrase:
-            remarks.append(_("They will be asked for the passphrase."))
-        return commands, remarks
+    def invitations(self) -> Invitations:
+        """What brings a friend here with no invite."""
+        return invitations(self._session, self._front.backend)
 
     async def follow_addresses(self) -> None:
         """Until cancelled. The table sends no news when this machine moves to another network."""
         shown = self.invitations()
         while self._front.backend.allows_addresses and not self._session.is_solo:
-            await asyncio.sleep(_ADDRESS_CHECK)
+            await asyncio.sleep(ADDRESS_CHECK)
             if shown != (shown := self.invitations()):
                 self._on_change()
 
@@ -137,7 +131,7 @@ def tags_of(member: Member, scene: Scene) -> list[Line]:
         (member.away, _("away"), "danger"),
         (not member.seated, _("watching"), "muted"),
         (member.kind is Kind.BOT, level, "muted"),
-        (member.kind is Kind.SSH, "ssh", "muted"),
+        (member.kind is Kind.SSH, kind_tag(member), "muted"),
         (member == scene.me, _("you"), "muted"),
         (member == scene.lobby.owner, _("owner"), "muted"),
     )

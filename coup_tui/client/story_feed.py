@@ -39,7 +39,17 @@ class StoryFeed:
         for foul in fouls:
             yield StoryItem(say(problem_text(foul), "bold danger"))
         is_new_host, self._host = scene.lobby.host != self._host, scene.lobby.host
-        if is_new_host and scene.hosting:
-            yield StoryItem(say(_("Your machine hosts the table now."), "gold"))
-        elif is_new_host and (host := scene.lobby.member_at(self._host)):
-            yield StoryItem(say(_("{name} hosts the table now.").format(name=host.name), "gold"))
+        if is_new_host and (news := _new_host(scene)):
+            yield StoryItem(say(news, "gold"))
+
+
+def _new_host(scene: Scene) -> str:
+    host = scene.lobby.member_at(scene.lobby.host)
+    if scene.hosting and scene.me and scene.me.is_on_phone:
+        return _("The machine that serves your phone hosts the table now.")
+    if scene.hosting:
+        return _("Your machine hosts the table now.")
+    if host and host.is_on_phone:
+        text = _("The machine that serves {name}'s phone hosts the table now.")
+        return text.format(name=host.name)
+    return _("{name} hosts the table now.").format(name=host.name) if host else ""

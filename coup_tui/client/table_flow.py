@@ -1,12 +1,12 @@
 """One stay at a table: lobby, game, results and rematch, until the player or the table goes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from coup_protocol import Kind, Problem, Scene
-from coup_tui.text import _
+from coup_protocol import Kind, Member, Problem, Scene
+from coup_tui.text import _, listed, ngettext, say, text_of
 
 if TYPE_CHECKING:
     from coup_protocol.net import Session
@@ -88,37 +88,70 @@ class TableFlow:
         return problem
 
 
-def leave_table_question(scene: Scene) -> tuple[str, str] | None:
-    """A title and a text, between games. None if no person would be left behind."""
-    if scene.ended or all(m == scene.me or m.kind is Kind.BOT for m in scene.lobby.members):
+def leave_table_question(scene: Scene, phones: Sequence[str] = ()) -> tuple[str, str] | None:
+    """A title and a text, between games. None if no person would be left behind or lose a seat.
+
+    `phones` names those who are at the table through this machine.
+    """
+    is_anybody_left = any(member.kind is not Kind.BOT for member in _staying(scene, phones))
+    if scene.ended or not (is_anybody_left or phones):
         return None
-    if scene.hosting and not scene.can_hand_over:
+    text = ""
+    if scene.hosting and not _heirs(scene, phones):
         text = _("No other machine can be reached to take over as host, so the table breaks up.")
-        return _("Leave the table?"), text
-    text = _("The table stays open for the others.")
-    if scene.hosting and scene.invite:
-        text += " " + _("The invite stops working when you go.")
-    return _("Leave the table?"), text
+    elif is_anybody_left:
+        text = _("The table stays open for the others.")
+        if scene.hosting and scene.invite:
+            text += " " + _("The invite stops working when you go.")
+    return _("Leave the table?"), f"{_lost_seats(phones)} {text}".strip()
 
 
-def leave_game_question(scene: Scene, solo: bool, away_hint: str) -> tuple[str, str]:
+def leave_game_question(
+    scene: Scene, solo: bool, away_hint: str, phones: Sequence[str] = ()
+) -> tuple[str, str]:
     """A title and a text. `away_hint` says how to let a bot play instead."""
     if solo:
         return _("Abandon this game?"), _("It ends here, with no winner, and cannot be resumed.")
-    game, is_needed = scene.game, scene.hosting and not scene.can_hand_over
+    game, heirs = scene.game, _heirs(scene, phones)
+    is_needed, sentences = scene.hosting and not heirs, []
     if game and game.view.seat in game.view.state.playing and game.view.state.winner is None:
-        text = _(
+        out = _(
             "You will be out of this game for good, and your cards go back to the Court unseen."
         )
-        text += f" {away_hint}"
-    else:
-        text = "" if is_needed else _("You hold no cards, so the game goes on without you.")
+        sentences += [out, away_hint]
+    elif not (is_needed or phones):
+        sentences.append(_("You hold no cards, so the game goes on without you."))
+    sentences.append(_lost_seats(phones))
     if is_needed:
-        text += " " + _("No other machine can be reached to take over as host, so the game ends.")
+        sentences.append(
+            _("No other machine can be reached to take over as host, so the game ends.")
+        )
     elif scene.hosting:
-        text += " " + _("Another player's machine takes over as host.")
+        if any(heir.kind is not Kind.BOT for heir in heirs):
+            sentences.append(_("Another player's machine takes over as host."))
         if scene.invite:
-            text += " " + _("The invite stops working when you go.")
+            sentences.append(_("The invite stops working when you go."))
         if any(m.added and m.machine == scene.lobby.host for m in scene.lobby.members):
-            text += " " + _("The bots that you added leave with you.")
-    return _("Leave this game?"), text.strip()
+            sentences.append(_("The bots that you added leave with you."))
+    return _("Leave this game?"), " ".join(filter(None, sentences))
+
+
+def _staying(scene: Scene, phones: Sequence[str]) -> list[Member]:
+    others = (member for member in scene.lobby.members if member != scene.me)
+    return [member for member in others if not (member.is_on_phone and member.name in phones)]
+
+
+def _heirs(scene: Scene, phones: Sequence[str]) -> list[Member]:
+    """Those whose machines could host next. A phone's can, and an SSH guest's never does."""
+    players = (m for m in _staying(scene, phones) if m.seated and not m.added)
+    able = [m for m in players if m.kind is not Kind.SSH or m.is_on_phone]
+    return able if scene.can_hand_over else []
+
+
+def _lost_seats(phones: Sequence[str]) -> str:
+    text = ngettext(
+        "{names} plays on a phone that this machine serves, and loses the seat.",
+        "{names} play on phones that this machine serves, and lose their seats.",
+        len(phones),
+    )
+    return text.format(names=text_of(listed([say(name) for name in phones]))) if phones else ""

@@ -12,7 +12,13 @@ from textual.filter import LineFilter
 from coup_protocol import Problem
 from coup_tui.client.front_end import FrontEnd, Outcome, Task, TextQuestion, Work
 from coup_tui.client.suspending import can_suspend
-from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
+from coup_tui.client.table_flow import (
+    Exit,
+    Phase,
+    TableFlow,
+    leave_game_question,
+    leave_table_question,
+)
 from coup_tui.fullscreen.driver import TerminalDriver
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.screens.base import CoupScreen
@@ -81,10 +87,14 @@ class CoupApp(App[None], FrontEnd):
             if confirmed and not flow.quitting.done():
                 flow.quitting.set_result(None)
 
-        cost = leave_game_question(flow.session.scene, False, away_hint())[1]
-        if flow.session.is_solo:
+        scene, phones = flow.session.scene, self.backend.phones.names
+        cost = leave_game_question(scene, False, away_hint(), phones)[1]
+        if not flow.is_in_game:  # Then only a phone's player has something to lose.
+            leaving = leave_table_question(scene, phones)
+            cost = leaving[1] if leaving and phones else ""
+        elif flow.session.is_solo:
             cost = _("This game is kept: you can resume it from the home screen.")
-        if not flow.is_in_game:
+        if not (flow.is_in_game or cost):
             answered(True)
         elif not self.screen.has_class("quit"):  # A second Ctrl+C does not ask again.
             question = Confirm(_("Quit Coup?"), cost, _("Quit"), _("Stay"))

@@ -8,6 +8,7 @@ from functools import partial
 from coup_protocol import Problem, Scene
 from coup_tui.client import internet
 from coup_tui.client.front_end import FrontEnd
+from coup_tui.client.invitations import loopback_warning, phone_actions
 from coup_tui.client.lobby import LobbyModel, hand_over_warning, status
 from coup_tui.client.notices import LOST_RACES
 from coup_tui.client.results import Results, offers_rematch
@@ -144,7 +145,8 @@ class PlainTable:
         if self._session.scene.owns_lobby:
             rows.append(Row(say(_("Set the rules")), choose=self._set_rules))
             rows.append(Row(say(_("Change a seat")), choose=self._change_seat))
-        return rows + internet.actions(self._session, self._front)
+        rows += internet.actions(self._session, self._front)
+        return rows + phone_actions(self._session, self._front)
 
     def _in_own_words(self, action: Row) -> Row:
         """So that `ready` always means to be ready, whatever the row says."""
@@ -192,7 +194,7 @@ class PlainTable:
         self._say(*members, text_of(status(scene)), *self._ways_in())
 
     def _ways_in(self) -> list[str]:
-        scene, (commands, remarks) = self._session.scene, self._lobby.invitations()
+        scene, invited = self._session.scene, self._lobby.invitations()
         way_in, online = _("A friend types: {command}"), []
         if scene.relays is not None:
             way_in = _("A friend nearby types: {command}")
@@ -203,8 +205,12 @@ class PlainTable:
             invite = _("A friend anywhere types: {command}")
             command = internet.invite_command(scene)
             online.append(internet.no_invite_warning(scene) or invite.format(command=command))
-        lines = [way_in.format(command=each) for each in commands]
-        return [*online, *lines, *remarks, *filter(None, [hand_over_warning(scene)])]
+        lines = [*online, *(way_in.format(command=each) for each in invited.commands)]
+        lines += invited.remarks
+        for server in invited.ways.phones:
+            lines += [_("For phones: {url}").format(url=server.url), loopback_warning(server)]
+            lines += [_("For a shared screen: {url}").format(url=server.screen_url), server.trust]
+        return [line for line in (*lines, hand_over_warning(scene)) if line]
 
     async def _briefly_wait_for(self, condition: Callable[[Scene], object]) -> None:
         """For the host's next word, so that nothing is read out that is about to change."""
@@ -216,11 +222,11 @@ class PlainTable:
             self._say(problem_text(problem))
 
     async def _leave(self, _rest: str = "") -> None:
-        session = self._session
-        question = leave_table_question(session.scene)
+        session, phones = self._session, self._front.backend.phones.names
+        question = leave_table_question(session.scene, phones)
         if self._flow.is_in_game:
             hint = _("For a short break, stay and type {word}: a bot then plays for you.")
             hint = hint.format(word=word_for("away"))
-            question = leave_game_question(session.scene, session.is_solo, hint)
+            question = leave_game_question(session.scene, session.is_solo, hint, phones)
         if question is None or await self._front.confirm(*question, _("Leave"), _("Stay")):
             raise PhaseOver(Exit.LEAVE)

@@ -59,6 +59,17 @@ def first_that_fits(width: int, *lines: Line) -> Line:
     return next((line for line in lines if width_of(line) <= width), cut(lines[-1], width))
 
 
+def packed(lines: Sequence[Line], separator: Line, width: int) -> list[Line]:
+    """As many of the lines on each row as fit. None is broken, so each can be read and copied."""
+    rows: list[Line] = []
+    for line in filter(None, lines):
+        if rows and width_of(rows[-1] + separator + line) <= width:
+            rows[-1] += separator + line
+        else:
+            rows.append(line)
+    return rows
+
+
 def wrap(line: Line, width: int, indent: int = 0) -> list[Line]:
     """Break at spaces, or within a word that is longer than a row. Later rows are indented."""
     if width_of(line) <= width:

@@ -3,9 +3,13 @@
 import asyncio
 from itertools import product
 
+import pytest
+from msgspec.structs import replace
+
 from coup_engine import Move, Verb
 from coup_engine.moves import CHALLENGE, PASS
-from coup_protocol import Contact, Timers
+from coup_protocol import Contact, Kind, Timers
+from coup_tui.client.lobby import tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.prompt_controller import PromptController
 from coup_tui.client.prompts.base import Hints, Reply
@@ -85,6 +89,57 @@ def test_a_host_is_promised_a_successor_only_if_there_is_one():
     for possible, words in (True, "takes over as host"), (False, "so the game ends"):
         table.change(hosting=True, can_hand_over=possible)
         assert words in leave_game_question(table.scene, False, "")[1].rpartition(". ")[2]
+
+
+def hosted_with(*guests):
+    """The scene of Ana, who hosts. Each guest is given as the fields of a member."""
+    table = OpenTable.dealt(["Ana", "Bo", "Cy"])
+    others = (replace(m, **f) for m, f in zip(table.scene.lobby.members[1:], guests, strict=True))
+    lobby = replace(table.scene.lobby, members=(table.scene.me, *others))
+    return replace(table.scene, lobby=lobby, hosting=True)
+
+
+ON_PHONE, BY_SSH = {"kind": Kind.SSH, "level": "phone"}, {"kind": Kind.SSH}
+ADDED_BOT, GUEST_BOT = {"kind": Kind.BOT, "added": True}, {"kind": Kind.BOT}
+
+
+@pytest.mark.parametrize(
+    ("cy", "is_promised", "ends"),
+    [
+        ({}, True, False),
+        (ON_PHONE, True, False),  # that another machine serves
+        (GUEST_BOT, False, False),
+        (BY_SSH, False, True),
+        (ADDED_BOT, False, True),
+        ({"seated": False}, False, True),
+    ],
+)
+def test_the_phones_of_a_host_who_leaves_are_named_and_are_no_heirs(cy, is_promised, ends):
+    scene = hosted_with(ON_PHONE, cy)
+    in_game = leave_game_question(scene, False, "", ["Bo"])[1]
+    between = leave_table_question(scene, ["Bo"])[1]
+    for text in in_game, between:
+        assert "Bo plays on a phone that this machine serves, and loses the seat." in text
+        assert ("No other machine" in text) == ends
+    assert ("takes over as host" in in_game) == ("stays open" in between) == is_promised
+
+
+def test_a_guest_who_leaves_is_told_of_its_phones_alone():
+    scene = replace(hosted_with(ON_PHONE, ON_PHONE), hosting=False)
+    lost = "Bo and Cy play on phones that this machine serves, and lose their seats."
+    assert leave_table_question(scene, ["Bo", "Cy"])[1] == lost
+    assert leave_game_question(scene, False, "", ["Bo", "Cy"])[1].endswith(lost)
+
+
+def test_a_phone_is_marked_and_is_not_called_a_machine():
+    before = hosted_with(ON_PHONE, BY_SSH)
+    _ana, bo, cy = before.lobby.members
+    assert [text_of(tags_of(member, before)[0]) for member in (bo, cy)] == ["phone", "ssh"]
+    for me, whose in (bo, "your"), (cy, "Bo's"):
+        lobby = replace(before.lobby, host=bo.machine)
+        scene = replace(before, lobby=lobby, me=me, hosting=me is bo)
+        *_, last = StoryFeed(Narrator(["Ana", "Bo", "Cy"], 1), before).take(scene, scene.game)
+        assert text_of(last.line) == f"The machine that serves {whose} phone hosts the table now."
 
 
 def test_only_a_host_who_leaves_takes_the_invite_along():

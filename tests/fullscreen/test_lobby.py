@@ -14,8 +14,9 @@ from coup_protocol import ProtocolError, Reason, Timers, net
 from coup_protocol.net import interfaces
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client import joining
-from coup_tui.client.backend import Backend, join_command
+from coup_tui.client.backend import Backend
 from coup_tui.client.table_flow import Exit
+from coup_tui.client.ways_in import join_command
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen

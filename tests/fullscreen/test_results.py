@@ -29,6 +29,7 @@ def after(history, *, seated=True, ended=False):
         scene=Scene(lobby, members[0], SimpleNamespace(report=history.report), ended=ended),
         history=lambda: history,
         record_path=None,
+        address=None,
         is_solo=False,
         subscribe=lambda on_change: lambda: None,
     )

@@ -10,7 +10,8 @@ from coup_engine.events import is_visible
 from coup_engine.questions import ChallengeWindow, ChooseAction
 from coup_protocol import Timers, net
 from coup_tui.client import joining
-from coup_tui.client.backend import Backend, join_command
+from coup_tui.client.backend import Backend
+from coup_tui.client.ways_in import join_command
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
 from coup_tui.fullscreen.screens.results import ResultsScreen

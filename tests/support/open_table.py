@@ -33,7 +33,9 @@ class OpenTable:
         self.played, self.calls = [], []
         self._listeners, self._events, self._taken, self._timed = [], [], 0, None
         kinds = kinds or {}
-        players = tuple(Player(n, bytes(32), kinds.get(i, Kind.HUMAN)) for i, n in enumerate(names))
+        players = tuple(
+            Player(name, bytes([i]) * 32, kinds.get(i, Kind.HUMAN)) for i, name in enumerate(names)
+        )
         members = tuple(Member(p.name, p.machine, p.kind, id=i) for i, p in enumerate(players))
         commitments = {i: Random(i).randbytes(32) for i in range(len(names))}
         fairness = Fairness(commitments, ("fern-owl-barn", "lime-otter-harp"), 42, 17)

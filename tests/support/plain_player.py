@@ -82,10 +82,10 @@ def _copy(descriptor, loop, reader):
 
 
 @asynccontextmanager
-async def playing(task=None, *, seed=0, **settings):
+async def playing(task=None, *, seed=0, backend=None, **settings):
     """Yields a Player of the real front end in this process. Its `app` is that front end."""
     home = Path(os.environ["COUP_HOME"], settings.get("name", "Ana"))
-    backend = Backend(
+    backend = backend or Backend(
         net.Folder(home), think=0, bind="127.0.0.1", port=0, entropy=Random(seed).randbytes
     )
     (source, keys), (lines, sink) = os.pipe(), os.pipe()

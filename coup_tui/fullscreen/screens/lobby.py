@@ -1,76 +1,38 @@
 """The table between games."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets import Input
 
-from coup_engine import Rules
 from coup_engine.rules import MAX_SEATS
 from coup_protocol import Kind, Member, Scene
 from coup_protocol.net import Session
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client import internet
+from coup_tui.client.invitations import offers_phones
 from coup_tui.client.lobby import LobbyModel, hand_over_warning, status, tags_of
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.rows import Row
-from coup_tui.fullscreen.look.cards import portraits
+from coup_tui.fullscreen.look.qr_code import qr_code
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.invite import InviteScreen
+from coup_tui.fullscreen.screens.lobby_invitation import Invitation, Welcome
 from coup_tui.fullscreen.screens.menus import BetweenGamesScreen, Hint, Menu, Page
-from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
-from coup_tui.fullscreen.widgets.canvas import Canvas
+from coup_tui.fullscreen.screens.phones import PHONES_KEY, show_phones
+from coup_tui.fullscreen.screens.ways_in import CodePanel
+from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar, fits_key_bar
 from coup_tui.fullscreen.widgets.story import Story
-from coup_tui.text import Line, _, fill, glyphs, joined, ngettext, say
-from coup_tui.text.cells import Block, first_that_fits, gap, key_hint, placed, width_of
+from coup_tui.text import Line, _, glyphs, joined, ngettext, say
+from coup_tui.text.cells import first_that_fits, gap, key_hint, width_of
 
 _KEYS = {"ready": "r", "bot": "b", "go on": "g", "sit": "s"}
 _WIDEST = 116
+_PANEL_WIDTH, _PANELS_HEIGHT = 40, 20  # at 80×24
 _AROUND_A_SEAT = 6  # cells: the frame, the pointer and the gaps
 _DOT = say(f" {glyphs.DOT} ", "muted")
-
-
-class WaysIn(NamedTuple):
-    commands: Sequence[str] = ()
-    remarks: Sequence[str] = ()
-    warning: str = ""
-    rules: Rules = Rules()
-    internet: Line = ()  # how friends come from there, if the table is open to it
-    is_solo: bool = False
-
-
-class Invitation(Canvas[WaysIn]):
-    """How a friend gets to this table and, if there is room, the cards that it plays with."""
-
-    def draw(self, width: int, height: int) -> Block:
-        rows = self._rows_for(width - 2)
-        cards = portraits(self.model.rules, width, height - 3)
-        return placed([*cards, (), *rows] if cards else rows, width, height)
-
-    def _rows_for(self, width: int) -> list[Line]:
-        commands = [say(command, "bold gold") for command in self.model.commands]
-        remarks = say(" ".join(self.model.remarks), "muted") if self.model.remarks else ()
-        if self.model.internet:
-            rows, others, lead = [self.model.internet], commands, _("Nearby  {command}")
-        elif commands:
-            first = fill(_("Friends type  {command}"), command=commands[0])
-            rows = [first_that_fits(width, first, commands[0])]
-            others, lead = commands[1:], _("or  {command}")
-        else:
-            return [say(_("Just you and the bots."), "muted")] if self.model.is_solo else []
-        if self.model.warning:
-            rows.append(say(self.model.warning, "danger"))
-        elif others:
-            lists = (joined(others[:count], _DOT) for count in range(len(others), 0, -1))
-            ways = [fill(lead, command=some) for some in lists]
-            if self.model.internet:  # Else the remarks are about the row above.
-                ways.insert(0, joined([ways[0], remarks], gap(2)))
-            rows.append(first_that_fits(width, *ways, others[0]))
-        elif remarks:
-            rows.append(remarks)
-        return rows
 
 
 class LobbyScreen(BetweenGamesScreen):
@@ -85,6 +47,13 @@ class LobbyScreen(BetweenGamesScreen):
     LobbyScreen.-cramped #panels { height: 1fr; grid-rows: 1fr 6; }
     LobbyScreen.-tall #panels { height: 24; }
     LobbyScreen #panels > * { width: 100%; height: 100%; }
+    LobbyScreen.-fitted Invitation { max-height: 100%; }
+    LobbyScreen.-fitted #panels { height: 1fr; max-height: 24; grid-rows: 12 1fr; }
+    LobbyScreen #panels > CodePanel { dock: left; }
+    LobbyScreen.-one-column #panels { layout: vertical; }
+    LobbyScreen.-one-column #panels > #rules { display: none; }
+    LobbyScreen.-one-column #panels > #actions { height: 5; }
+    LobbyScreen.-one-column #panels > Story { height: 1fr; }
     LobbyScreen TextField { dock: bottom; display: none; }
     LobbyScreen.typing TextField { display: block; }
     LobbyScreen.typing KeyBar { visibility: hidden; }
@@ -98,8 +67,9 @@ class LobbyScreen(BetweenGamesScreen):
 
     def compose(self) -> ComposeResult:
         yield TopBar()
-        yield Invitation(WaysIn())
+        yield Invitation(Welcome())
         with Container(id="panels"):
+            yield CodePanel(self._model.invitations())
             yield Menu("seats")
             yield Menu("rules", foot=2)
             yield Menu("actions", foot=2)
@@ -115,23 +85,43 @@ class LobbyScreen(BetweenGamesScreen):
     def fill(self) -> None:
         scene, model = self.session.scene, self._model
         self.query_one(TopBar).show(self._heading())
-        warning, online, solo = (
-            hand_over_warning(scene),
-            _how_to_invite(scene),
-            self.session.is_solo,
-        )
-        ways_in = WaysIn(*model.invitations(), warning, scene.lobby.rules, online, solo)
-        self.query_one(Invitation).show(ways_in)
-        self.menu("seats").show(self._seats())
+        invited, warning = model.invitations(), hand_over_warning(scene)
+        online, solo = _how_to_invite(scene), self.session.is_solo
+        self.query_one(Invitation).show(Welcome(invited, warning, scene.lobby.rules, online, solo))
+        self.query_one(CodePanel).show(invited)
+        self.menu("seats").show(self._seats(self._arrange()))
         note = say(_("After the game, all hands and every bluff are shown to everybody."), "muted")
-        self.menu("rules").show(Page(_("Rules in force"), model.options(), note=note))
+        options = () if self.has_class("-one-column") else model.options()
+        self.menu("rules").show(Page(_("Rules in force"), options, note=note))
         actions = [row._replace(key=_KEYS[str(row.id)]) for row in model.actions()]
         self.menu("actions").show(Page(_("Next game"), actions, note=status(scene)))
         for line in self._chat.take(scene):
             self.query_one(Story).add((*say(f"{line.name}: ", "bold chat"), *say(line.text)))
 
+    def _arrange(self) -> int:
+        """Make room for all the ways in, and for the code. Returns the width of a panel."""
+        invitation, panel = self.query_one(Invitation), self.query_one(CodePanel)
+        width, height = min(self.app.size.width, _WIDEST), self.app.size.height - 2
+        scene, server = self.session.scene, panel.model.phone_server
+        rows, spare = len(invitation.rows(width)), height - _PANELS_HEIGHT
+        above, beside = invitation.code(width, spare), 0
+        if above:
+            rows = min(len(above) + rows + 3, spare)
+        elif server and not (scene.me and scene.me.seated):  # The room's screen has nobody's hand.
+            code = qr_code(server.url, width - _PANEL_WIDTH, min(height - rows, _PANELS_HEIGHT + 4))
+            beside = width_of(code[0]) + 2 if code else 0
+        is_fitted = bool(above or beside) or rows > max(spare, 2)
+        is_one_column = bool(beside) and width - beside < 2 * _PANEL_WIDTH
+        self.set_class(is_fitted, "-fitted")
+        self.set_class(is_one_column, "-one-column")
+        invitation.styles.height = rows if is_fitted else None
+        panel.display, panel.styles.width = bool(beside), beside
+        seats = min(len(scene.lobby.members), MAX_SEATS) + 2
+        self.menu("seats").styles.height = seats if is_one_column else None
+        return (width - beside) // (1 if is_one_column else 2)
+
     def hints(self) -> Sequence[Hint]:
-        hints = [Hint("↑↓", _("Move"))]
+        hints = []
         if self.session.scene.owns_lobby:
             hints += [Hint("o", _("Set the rules"), self.menu("rules").focus)]
             hints += [Hint("x", _("Remove"), self._remove_pointed)]
@@ -140,7 +130,12 @@ class LobbyScreen(BetweenGamesScreen):
             hints += [Hint("i", _("Internet"), self._show_invite)]
         if "copy" in offered:
             hints += [Hint("c", _("Copy"), offered["copy"])]
-        return [*hints, Hint("t", _("Chat"), self._type), Hint("q", _("Leave"), self.leave)]
+        if offers_phones(self._session, self.app.backend):
+            hints += [Hint(PHONES_KEY, _("Phones"), partial(show_phones, self, self._session))]
+        hints += [Hint("t", _("Chat"), self._type), Hint("q", _("Leave"), self.leave)]
+        with_arrows = [Hint("↑↓", _("Move")), *hints]
+        fits = fits_key_bar(((hint.key, hint.label) for hint in with_arrows), self.app.size.width)
+        return with_arrows if fits else hints
 
     async def _show_invite(self) -> None:
         if self.session.scene.relays is None:
@@ -161,9 +156,8 @@ class LobbyScreen(BetweenGamesScreen):
         online = say(_("open to the internet"), "good") if is_online else ()
         return Heading(say(lobby.title, "bold"), (joined([played, online], _DOT), online or played))
 
-    def _seats(self) -> Page:
-        scene = self.session.scene
-        room = min(self.app.size.width, _WIDEST) // 2 - _AROUND_A_SEAT
+    def _seats(self, width: int) -> Page:
+        scene, room = self.session.scene, width - _AROUND_A_SEAT
         rows = [_with_marks(row, member, scene, room) for member, row in self._model.members()]
         seated = len(scene.lobby.seated)
         count = f"{seated}/{MAX_SEATS}"

@@ -266,6 +266,6 @@ class BetweenGamesScreen(MenuScreen[Exit]):
         self._unsubscribe()
 
     async def leave(self) -> None:
-        question = leave_table_question(self.session.scene)
+        question = leave_table_question(self.session.scene, self.app.backend.phones.names)
         if question is None or await self.app.confirm(*question, _("Leave"), _("Stay")):
             self.dismiss(Exit.LEAVE)

@@ -11,13 +11,16 @@ from textual.containers import Horizontal, Vertical
 from coup_protocol.net import Session
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client.front_end import TextQuestion
+from coup_tui.client.invitations import offers_phones
 from coup_tui.client.notices import ChatCursor
 from coup_tui.client.results import Outcome, Results, Standing
 from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.look import cards
 from coup_tui.fullscreen.look.lettering import large
 from coup_tui.fullscreen.screens.menus import BetweenGamesScreen, Hint
+from coup_tui.fullscreen.screens.phones import PHONES_KEY, show_phones
 from coup_tui.fullscreen.screens.replay import ReplayScreen
+from coup_tui.fullscreen.screens.ways_in import WaysInStrip
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.story import Story, StoryOptions
@@ -57,7 +60,8 @@ class ResultsScreen(BetweenGamesScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._results = Results(session)
+        self._session, self._results = session, Results(session)
+        self._is_watching = not (session.scene.me and session.scene.me.seated)
         self._chat = ChatCursor(session.scene.chat_count)
         self._remark: Line = ()
         self._bluffs_only = self._results.totals.bluffs > 0  # The table wants to know those.
@@ -70,6 +74,7 @@ class ResultsScreen(BetweenGamesScreen):
                 yield Scoreboard(())
                 yield AwardList(self._results.awards)
             yield Story(_("What really happened"))
+        yield WaysInStrip(self._session if self._is_watching else None, self.app.backend)
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -83,8 +88,11 @@ class ResultsScreen(BetweenGamesScreen):
         scoreboard.show(rows)
         scoreboard.styles.height = len(rows) + 3
         width, height = self.app.size
+        ways_in = self.query_one(WaysInStrip)
+        ways_in.follow()
+        ways_in.styles.height = strip = len(ways_in.rows(width))
         verdict = banner.verdict_rows(width)
-        room = min(height - 2 - (len(rows) + 3) - _ROWS_FOR_AWARDS, height // 3 - 2)
+        room = min(height - 2 - strip - (len(rows) + 3) - _ROWS_FOR_AWARDS, height // 3 - 2)
         sizes = (13, 8, verdict + 4, verdict + 3)
         banner.styles.height = next((size for size in sizes if size <= room), verdict + 1)
 
@@ -103,12 +111,14 @@ class ResultsScreen(BetweenGamesScreen):
         seated = scene.me is not None and scene.me.seated
         staying = not scene.ended
         story = _("Whole story") if self._bluffs_only else _("Only bluffs")
+        phones = Hint(PHONES_KEY, _("Phones"), partial(show_phones, self, self._session))
         return [
             *[Hint("r", _("Rematch"), partial(self.dismiss, Exit.REMATCH))] * (staying and seated),
             *[Hint("b", story, self._toggle_bluffs)] * bool(self._results.totals.bluffs),
             Hint("v", _("Replay"), lambda: self.app.push_screen(ReplayScreen(history))),
             *[Hint("t", _("Chat"), self._say)] * (staying and not self.session.is_solo),
             *[Hint("l", _("Lobby"), self.dismiss)] * staying,
+            *[phones] * (self._is_watching and offers_phones(self._session, self.app.backend)),
             Hint("q", _("Leave"), self.leave),
         ]
 

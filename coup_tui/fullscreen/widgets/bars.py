@@ -1,6 +1,7 @@
 """The strips above and below the table, and the coach's."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from textual import events
@@ -59,6 +60,10 @@ class KeyBar(Canvas[tuple[tuple[str, str], ...]]):
     def on_click(self, event: events.Click) -> None:
         if (index := bisect_right(self._ends, event.x)) < min(len(self.model), len(self._ends)):
             self.post_message(self.Clicked(self.model[index][0]))
+
+
+def fits_key_bar(keys: Iterable[tuple[str, str]], width: int) -> bool:
+    return sum(1 + width_of(key_hint(key, label)) for key, label in keys) <= width
 
 
 class CoachStrip(Canvas[Line]):

@@ -29,6 +29,7 @@ from coup_tui.text.cells import (
 )
 
 _LARGE, _SMALL = (22, 14), (16, 8)  # the cards in the player's own hand
+_LEAST_TAG_WIDTH = 6
 _WIDTH_BESIDE_NAMES = 61
 _LEAST_TILE_WIDTH = 26  # holds the longest name with its marks
 _LARGE_COINS_WIDTH = 7
@@ -103,9 +104,10 @@ class Board(Canvas[tuple[ShownSeat, ...]]):
         longest = max(cell_len(view.name) for view in self.model)
         longest += 2 * any(view.side for view in self.model)
         name_width = min(longest, max(width - _WIDTH_BESIDE_NAMES, 8))
+        tag_width = max(_LEAST_TAG_WIDTH, *(cell_len(view.tag) + 2 for view in self.model))
         self._places = {view.seat: Region(0, y, width, 1) for y, view in enumerate(self.model)}
         style = theme.current()
-        return [_row(view, width, name_width, style) for view in self.model]
+        return [_row(view, width, name_width, tag_width, style) for view in self.model]
 
     def _as_tiles(self, grid: Grid, width: int, height: int) -> Block:
         rows: list[Line] = [()] * ((height - grid.height) // 2)
@@ -217,7 +219,7 @@ def _in_large(view: ShownSeat, width: int, with_coins: bool) -> Block:
 
 
 @lru_cache(maxsize=64)
-def _row(view: ShownSeat, width: int, name_width: int, look: Look) -> Line:
+def _row(view: ShownSeat, width: int, name_width: int, tag_width: int, look: Look) -> Line:
     """Columns for the name, who plays it, the cards, the coins, the claims and the status."""
     mark = f"[{view.key}]" if view.key else f" {glyphs.POINTER} " if view.active else "   "
     card_width = 6 if width - name_width < 75 else 12
@@ -225,7 +227,7 @@ def _row(view: ShownSeat, width: int, name_width: int, look: Look) -> Line:
     columns = (
         *say(f"{mark} ", "bold gold"),
         *fit(_title(view._replace(key="", active=False)), name_width),
-        *fit(say(f" {view.tag}", "muted"), 6),
+        *fit(say(f" {view.tag}", "muted"), tag_width),
         *fit(hand, 2 * card_width + 2),
         *fit(_purse(view), 11),
     )

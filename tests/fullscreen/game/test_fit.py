@@ -4,12 +4,14 @@ import re
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from coup_engine import Move, Rules, Verb
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, clean
+from coup_protocol.wire.lobby import PHONE
 from coup_tui.fullscreen.widgets.prompt import details_of
 from coup_tui.text import card_name, text_of
 from coup_tui.text.i18n import _
@@ -66,6 +68,10 @@ def assert_complete(pilot, table):
 async def test_a_whole_game_fits_80_by_24(seats, rules, language):
     kinds = {1: Kind.SSH, 2: Kind.BOT}
     table = OpenTable.dealt(LONG_NAMES[:seats], rules, seats, seconds=60, solo=True, kinds=kinds)
+    if seats > 3:  # The longest of the marks
+        members = [*table.scene.lobby.members]
+        members[1] = replace(members[1], level=PHONE)
+        table.change(lobby=replace(table.scene.lobby, members=tuple(members)))
     naming = "duchess" if rules.reformation else "duke"
     async with seated(table, language=language, card_names=naming) as pilot:
         screen, seen = pilot.app.screen, set()

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 
 from coup_engine import Move, View
 from coup_protocol import GameScene, Problem, Scene
+from coup_protocol.net import Session
 from coup_tui.client import table_status
 from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_RACES, game_warning
 from coup_tui.client.prompt_controller import TableSession
@@ -19,6 +20,7 @@ from coup_tui.fullscreen.screens.game.animation import FRAME_SECONDS, Motion, St
 from coup_tui.fullscreen.screens.game.help_pages import Overlay
 from coup_tui.fullscreen.screens.game.keys import KeyedPrompt
 from coup_tui.fullscreen.screens.game.layout import LEAST_HEIGHT, LEAST_WIDTH, lay_out
+from coup_tui.fullscreen.screens.ways_in import WaysInStrip
 from coup_tui.fullscreen.widgets.bars import CoachStrip, Heading, KeyBar, TopBar
 from coup_tui.fullscreen.widgets.board import Board, Hand
 from coup_tui.fullscreen.widgets.canvas import Canvas
@@ -50,6 +52,7 @@ class GameDisplay(CoupScreen[Exit]):
         self._top, self._keys, self._coach = TopBar(), KeyBar(), CoachStrip()
         self._board = Board(grand=self.game.view.seat is None)
         self._hand, self._stage = Hand(), Stage()
+        self._ways_in = WaysInStrip(self.watched_session, self.app.backend)
 
         self._story_pace = StoryPace(self.story, self._stage, self.controller.narrator, self.scene)
         self._motion = Motion()
@@ -70,6 +73,12 @@ class GameDisplay(CoupScreen[Exit]):
     def game(self) -> GameScene:
         return self.controller.game
 
+    @property
+    def watched_session(self) -> Session | None:
+        """None for a player, and away from a real table."""
+        flow = self.app.table_flow
+        return flow.session if flow and self.game.view.seat is None else None
+
     def permits(self, move: Move) -> bool:
         """Asked before a chosen move is played. The tutorial refuses some."""
         return True
@@ -81,6 +90,9 @@ class GameDisplay(CoupScreen[Exit]):
         """Those of the bottom row, with their labels. Only these work."""
         hidden, solo = self.controller.hidden, self.session.is_solo
         return table_status.commands(self.scene, self.game, hidden, solo)
+
+    def key_labels(self) -> list[tuple[str, str]]:
+        return [(keys.COMMANDS[command], label) for command, label in self.commands().items()]
 
     def show_coach(self, line: Line) -> None:
         self._coach.show(line)
@@ -100,7 +112,7 @@ class GameDisplay(CoupScreen[Exit]):
     def compose(self) -> ComposeResult:
         """In the order of a `Layout`."""
         yield from (self._top, self._board, self._hand, self._stage, self.story)
-        yield from (self._coach, self.box, self._keys)
+        yield from (self._coach, self.box, self._ways_in, self._keys)
 
     def on_mount(self) -> None:
         self._arrange(*self.app.size)
@@ -122,7 +134,8 @@ class GameDisplay(CoupScreen[Exit]):
 
     def _arrange(self, width: int, height: int) -> None:
         watching = self.game.view.seat is None
-        layout = lay_out(width, height, len(self.game.players), watching, self.COACH_ROWS)
+        strips = self.COACH_ROWS, len(self._ways_in.rows(width))
+        layout = lay_out(width, height, len(self.game.players), watching, *strips)
         for widget, region in zip(self.query_children(Canvas), layout, strict=True):
             widget.display = region.height > 0 and region.width > 0
             widget.styles.offset = region.offset
@@ -157,7 +170,9 @@ class GameDisplay(CoupScreen[Exit]):
         self._draw_seats()
         self.draw_prompt()
         self._top.show(_heading(self.scene, self.game, *self.app.size))
-        self._keys.show(tuple((keys.COMMANDS[c], label) for c, label in self.commands().items()))
+        self._keys.show(tuple(self.key_labels()))
+        if self._ways_in.follow():
+            self._arrange(*self.app.size)
         self.story.show(StoryOptions(_unseen(self.game.view, hidden), hidden))
         if isinstance(self.app.screen, Overlay):
             self.app.screen.follow(self.controller.prompt.urgent)

@@ -23,16 +23,21 @@ class Layout(NamedTuple):
     story: Region
     coach: Region
     prompt: Region
+    ways_in: Region
     key_bar: Region
 
 
-def lay_out(width: int, height: int, seats: int, watching: bool, coach_rows: int = 0) -> Layout:
+def lay_out(
+    width: int, height: int, seats: int, watching: bool, coach_rows: int = 0, ways_in_rows: int = 0
+) -> Layout:
     prompt_rows = 4 if watching else 8 if height >= 40 else 7
     table = Region(0, 1, width, max(height - 2, 0))
+    table, ways_in = _take_bottom(table, ways_in_rows)
     table, prompt = _take_bottom(table, prompt_rows)
     table, coach = _take_bottom(table, coach_rows)
     parts = _for_spectator(table, seats) if watching else _for_player(table, seats - 1, height)
-    return Layout(Region(0, 0, width, 1), *parts, coach, prompt, Region(0, height - 1, width, 1))
+    top_bar, key_bar = Region(0, 0, width, 1), Region(0, height - 1, width, 1)
+    return Layout(top_bar, *parts, coach, prompt, ways_in, key_bar)
 
 
 def _for_spectator(table: Region, seats: int) -> tuple[Region, Region, Region, Region]:

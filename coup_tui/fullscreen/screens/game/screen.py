@@ -10,12 +10,14 @@ from textual.widgets import Input
 from coup_protocol import GameScene
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client.coach import ask_coach
+from coup_tui.client.invitations import offers_phones
 from coup_tui.client.table_flow import Exit, leave_game_question
 from coup_tui.client.table_status import Command, has_stepped_away
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.screens.game.display import GameDisplay
 from coup_tui.fullscreen.screens.game.help_pages import Overlay, fairness_page, rules_page
+from coup_tui.fullscreen.screens.phones import PHONES_KEY, show_phones
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.prompt import PromptBox
@@ -35,7 +37,14 @@ class GameScreen(GameDisplay):
         yield self._chat
 
     def leave_question(self) -> tuple[str, str]:
-        return leave_game_question(self.scene, self.session.is_solo, keys.away_hint())
+        phones = self.app.backend.phones.names
+        return leave_game_question(self.scene, self.session.is_solo, keys.away_hint(), phones)
+
+    def key_labels(self) -> list[tuple[str, str]]:
+        labels, watched = super().key_labels(), self.watched_session
+        if watched and offers_phones(watched, self.app.backend):
+            labels.insert(-1, (PHONES_KEY, _("Phones")))
+        return labels
 
     def on_key(self, event: events.Key) -> None:
         key = event.character.lower() if event.character and event.is_printable else event.key
@@ -70,6 +79,8 @@ class GameScreen(GameDisplay):
             return self._back
         if key == "enter":
             return self.finish if self.controller.is_over else None
+        if key == PHONES_KEY and (watched := self.watched_session):
+            return lambda: self.run_worker(show_phones(self, watched))
         commands: dict[Command, Callable[[], object]] = {
             Command.RULES: lambda: self._open(_("How to play"), rules_page, key),
             Command.FAIRNESS: lambda: self._open(_("Why this deal is fair"), fairness_page, key),

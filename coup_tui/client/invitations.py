@@ -1,0 +1,112 @@
+"""What a terminal tells of the ways to its table, and how its player opens one for phones."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from coup_protocol import Member, ProtocolError, Scene
+from coup_protocol.core.link.addresses import is_loopback
+from coup_tui.client.backend import Backend
+from coup_tui.client.front_end import FrontEnd
+from coup_tui.client.rows import Row
+from coup_tui.client.seats import kind_tag
+from coup_tui.client.ways_in import PhoneServer, WaysIn, ways_in
+from coup_tui.text import Line, _, joined, problem_text, say
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Session
+
+_WORDS = re.compile(r"[\d.]{7,}|localhost(?=:)|[\w.:]+")  # with an address apart from its port
+
+
+class Invitations(NamedTuple):
+    ways: WaysIn = WaysIn()
+    commands: Sequence[str] = ()  # the app's and SSH's together, the best first
+    is_locked: bool = False
+
+    @property
+    def phone_server(self) -> PhoneServer | None:
+        """The one whose code is shown."""
+        return next(iter(self.ways.phones), None)
+
+    @property
+    def passphrase_remark(self) -> str:
+        return _("They will be asked for the passphrase.") if self.is_locked else ""
+
+    @property
+    def remarks(self) -> list[str]:
+        """What to know of the commands."""
+        is_local = self.commands and _names_loopback(self.commands[0])
+        local = _("That works on this machine only.") if is_local else ""
+        return [remark for remark in (local, self.passphrase_remark) if remark]
+
+
+def invitations(session: "Session", backend: Backend) -> Invitations:
+    own = backend.invitations(session)
+    ways = ways_in(session.scene, own)
+    commands = dict.fromkeys([*own[:1], *ways.app[:1], *ways.ssh, *ways.app])
+    return Invitations(ways, list(commands), bool(session.scene.lobby.passphrase))
+
+
+def loopback_warning(server: PhoneServer) -> str:
+    text = _("No phone can reach that address: it works on this machine only.")
+    return text if _names_loopback(server.url) else ""
+
+
+def _names_loopback(text: str) -> bool:
+    return any(map(is_loopback, _WORDS.findall(text)))
+
+
+def players_so_far(scene: Scene) -> Line:
+    def named(member: Member) -> Line:
+        tag = kind_tag(member)
+        return say(member.name, "bold") + (
+            say(f"\N{NO-BREAK SPACE}({tag})", "muted") if tag else ()
+        )
+
+    return joined([named(member) for member in scene.lobby.seated], say(", "))
+
+
+def offers_phones(session: "Session", backend: Backend) -> bool:
+    """Whether there is a code to show, or could be."""
+    is_served = bool(ways_in(session.scene, ()).phones)
+    is_open = not (session.is_solo or session.scene.ended)
+    return is_open and (is_served or backend.phones.can_serve)
+
+
+def phone_actions(session: "Session", front: FrontEnd) -> list[Row]:
+    """What this player may do about their own server, with the ids `serve` and `address`."""
+    phones = front.backend.phones
+    is_served = bool(ways_in(session.scene, ()).phones)
+    serve = _("Serve phones from here too") if is_served else _("Serve phones")
+    rows = (
+        ("serve", serve, _serve, phones.can_serve and not phones.url),
+        ("address", _("Another address for phones"), _next_address, phones.has_other_addresses),
+    )
+    return [
+        Row(say(label), choose=partial(do, session, front), id=name)
+        for name, label, do, is_offered in rows
+        if is_offered and not session.is_solo
+    ]
+
+
+async def serve_unless_served(session: "Session", front: FrontEnd) -> bool:
+    """Whether some machine at the table now serves phones."""
+    if not ways_in(session.scene, ()).phones and front.backend.phones.can_serve:
+        await _serve(session, front)
+    return bool(ways_in(session.scene, ()).phones)
+
+
+async def _serve(session: "Session", front: FrontEnd) -> None:
+    try:
+        await front.backend.phones.open()
+    except ProtocolError as error:
+        await front.inform(_("Phones cannot be served"), say(problem_text(error.problem)))
+    else:
+        session.offer_ways_in(front.backend.own_ways_in())
+
+
+async def _next_address(session: "Session", front: FrontEnd) -> None:
+    front.backend.phones.next_address()
+    session.offer_ways_in(front.backend.own_ways_in())
