@@ -8,7 +8,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 CANDIDATES := python3 python3.15 python3.14 python3.13 python3.12 python3.11
 PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 
-.PHONY: play test lint workflow relay internet windows bench fuzz screenshots lock clean
+.PHONY: play test lint page workflow relay internet windows bench fuzz screenshots lock clean
 
 play: .venv/.game
 	@$(BIN)/coup
@@ -24,6 +24,11 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --exclude ^coup_tui/ssh/ --follow-imports silent
 	$(BIN)/lint-imports
+
+# The page's linter and type check. It also installs axe-core, which the tests then use.
+page: tests/page/node_modules/.package-lock.json
+	tests/page/node_modules/.bin/biome ci --error-on-warnings --config-path tests/page coup_tui/web/page
+	tests/page/node_modules/.bin/tsc --project tests/page
 
 workflow: .venv/actionlint/bin/actionlint
 	$<
@@ -61,7 +66,7 @@ lock: .venv/.created
 		--custom-compile-command 'make lock' --output-file $(LOCK) $(if $(UPGRADE),--upgrade)
 
 clean:
-	rm -rf .venv
+	rm -rf .venv tests/page/node_modules
 
 .venv/.created:
 	@$(PYTHON) $(IS_RECENT) || { \
@@ -77,6 +82,10 @@ clean:
 	@command -v micromamba >/dev/null || { echo "Installing actionlint needs micromamba." >&2; exit 1; }
 	micromamba create --yes --quiet --prefix "$(CURDIR)/.venv/actionlint" \
 		--override-channels --channel conda-forge actionlint
+
+tests/page/node_modules/.package-lock.json: tests/page/package-lock.json
+	@command -v npm >/dev/null || { echo "Checking the page needs npm." >&2; exit 1; }
+	npm ci --prefix tests/page --ignore-scripts --no-audit --no-fund
 
 .venv/iroh-relay/bin/iroh-relay: | .venv/.created
 	@command -v cargo >/dev/null || { echo "Building iroh-relay needs Rust's cargo." >&2; exit 1; }

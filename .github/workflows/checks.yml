@@ -32,7 +32,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - name: Lint and test, as root for the network namespaces
         if: runner.os == 'Linux'
-        run: sudo env "PATH=$PATH" .ci/run lint test
+        run: sudo env "PATH=$PATH" .ci/run lint page test
       - name: Install
         if: runner.os != 'Linux'
         run: python -m pip install --constraint tests/requirements.lock --editable ".[dev]"

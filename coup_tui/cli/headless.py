@@ -43,7 +43,7 @@ def run(
     from coup_protocol.net.new_session import resume_headless
 
     async def resume_or_open() -> net.Session:
-        session = await resume_headless(profile, options, port, discovery)
+        session = await resume_headless(profile, options, port, discovery, serving.follow)
         if session:
             resumed.append(session)
             _say(_where(session))
@@ -69,11 +69,11 @@ def run(
             _warn(error.problem)  # Those who waited for it need no internet.
 
     resumed: list[net.Session] = []
-    phones = phones if phones and phones.url else None
-    problem = _attend(resume_or_open, go_online, phones)
+    serving = phones if phones and phones.url else Phones()
+    problem = _attend(resume_or_open, go_online, serving)
     # Its players may have gone on under another host. That is no end of this machine's job.
     if resumed and problem and problem.reason in _GONE and not is_spent(resumed[0].scene.lobby):
-        problem = _attend(open_table, go_online, phones)
+        problem = _attend(open_table, go_online, serving)
     _fail_unless_closed(problem)
 
 

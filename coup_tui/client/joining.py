@@ -39,7 +39,7 @@ async def host(
     front: FrontEnd, options: TableOptions, relays: Sequence[str] | None = None
 ) -> Problem | None:
     """Given `relays`, even none, the table is opened to the internet or not at all."""
-    if saved := next(filter(_may_be_awaited, front.backend.saved_seats()), None):
+    if saved := next(filter(may_be_awaited, front.backend.saved_seats()), None):
         text = _("Your game at “{title}” is unfinished, and the others may be waiting for you.")
         question = _("Open a new table?"), text.format(title=saved.title)
         if not await front.confirm(*question, _("New table"), _("Resume")):
@@ -151,7 +151,7 @@ def _problem_in(address: str) -> Problem | None:
     return None
 
 
-def _may_be_awaited(saved: SavedSeat) -> bool:
+def may_be_awaited(saved: SavedSeat) -> bool:
     return not saved.solo and time.time() - saved.saved_at < MAX_TIMER
 
 

@@ -5,13 +5,12 @@ import time
 from collections.abc import Iterator
 
 from coup_engine import Rules, Side
-from coup_engine.moves import actions_for
 from coup_protocol import GameScene, Member, Scene, Timers
 from coup_tui.client import table_status
+from coup_tui.client.game_facts import action_sentences
 from coup_tui.client.help import rules_paragraphs
 from coup_tui.client.internet import route_of
 from coup_tui.client.lobby import tags_of
-from coup_tui.client.prompts.turn import effect
 from coup_tui.client.results import Results
 from coup_tui.client.seats import ShownSeat
 from coup_tui.plain.questions import labelled, sentence
@@ -19,7 +18,6 @@ from coup_tui.stats.open_story import StoryLine
 from coup_tui.text import (
     Line,
     _,
-    action_name,
     card,
     card_name,
     coins,
@@ -131,16 +129,7 @@ def time_left(game: GameScene | None) -> Iterator[str]:
 
 
 def rules(in_force: Rules, seats: int, timers: Timers) -> Iterator[str]:
-    for action in actions_for(in_force).values():
-        parts = [effect(action.verb)]
-        if action.claim:
-            claim = _("It claims {the}.")
-            if action.denies:
-                claim = _("It claims not to hold {the}.")
-            parts.append(text_of(fill(claim, the=the_card(action.claim))))
-        if blockers := listed([card(each) for each in action.blockers]):
-            parts.append(text_of(fill(_("Blocked by: {cards}."), cards=blockers)))
-        yield labelled(action_name(action.verb), " ".join(parts))
+    yield from (labelled(name, text_of(text)) for name, text in action_sentences(in_force))
     timeout = _("When time runs out, a safe move is played for you.")
     for title, text in rules_paragraphs(in_force, seats, timers, timeout):
         yield f"{title} {re.sub('|'.join(glyphs.SIDES.values()), '', text_of(text))}"

@@ -83,6 +83,7 @@ class BrowserBackend(Backend):
     def __init__(self, tables: ServedTables, folder_name: str) -> None:
         machine, folder = tables.machine, net.Folder(tables.folder / folder_name)
         super().__init__(folder, Kind.SSH, machine.think, discovery=machine.discovery)
+        self.entropy = machine.entropy
         self.tables, self.allows_hosting = tables, tables.is_server
         self.origin = ""  # where the browser last called from
 

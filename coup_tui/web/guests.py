@@ -8,6 +8,7 @@ from contextvars import Context
 from pathlib import Path
 
 from coup_protocol.net import Session
+from coup_tui.client.joining import may_be_awaited
 from coup_tui.web import limits
 from coup_tui.web.absence import Absence
 from coup_tui.web.backend import BrowserBackend, ServedTables
@@ -95,9 +96,10 @@ class Guests:
         """A resumed table gets its phones' seats back at once, as they may all be asleep."""
         before, self._table_ids = self._table_ids, self._tables.ids
         for folder in self._folders() if {*self._table_ids} - {*before} else ():
-            key = folder.name
-            if key not in self._known and BrowserBackend(self._tables, key).saved_seats():
-                self._add(key)
+            is_new = folder.name not in self._known
+            seats = BrowserBackend(self._tables, folder.name).saved_seats() if is_new else []
+            if any(map(may_be_awaited, seats)):
+                self._add(folder.name)
         self._tables.forget_ways_in()
         for guest in self._all:
             guest.changed()

@@ -109,6 +109,8 @@ class PhoneService(Phones):
 
     async def follow(self, session: "Session | None") -> None:
         before, self._session = self._session, session
+        if session is before:
+            return
         if self._guests and before:
             await self._guests.leave(before)
         if self._guests and self._tables and session:

@@ -1,4 +1,4 @@
-"""A part of `internet.py`: what a LAN game costs, beside the last commit that had no iroh."""
+"""A part of `internet.py` and `phones.py`: what a LAN game costs, beside an earlier commit."""
 
 import tempfile
 from pathlib import Path
@@ -9,7 +9,6 @@ from tests.compat.release import released_files
 from tests.support.evening import ROOT
 from tests.support.internet import Internet
 
-BEFORE = "9b660d5"
 ROWS = (
     ("the host, to its lobby", "ms"),
     ("a guest, to the deal", "ms"),
@@ -39,15 +38,15 @@ def start_once(home, source, scratch):
         return 1000 * opened, 1000 * dealt, *map(resident_megabytes, pids)
 
 
-def compare(count):
+def compare(count, commit):
     with tempfile.TemporaryDirectory() as scratch, Internet("cone") as home:
         before, bytecode = Path(scratch, "before"), Path(scratch, "bytecode")
-        for name, data in released_files("coup_tui", "engine", "protocol", commit=BEFORE).items():
+        for name, data in released_files("coup_tui", "engine", "protocol", commit=commit).items():
             (before / name).parent.mkdir(parents=True, exist_ok=True)
             (before / name).write_bytes(data)
         # In turns, so that a busy moment costs both alike. The first pair only warms the caches.
         pairs = [[start_once(home, s, bytecode) for s in (ROOT, before)] for _ in range(count + 1)]
-    print(f"a LAN game, beside commit {BEFORE} (target: unchanged); iroh was never loaded")
+    print(f"a LAN game, beside commit {commit} (target: unchanged); iroh was never loaded")
     for index, (label, unit) in enumerate(ROWS):
         now, then = (median(pair[side][index] for pair in pairs[1:]) for side in (0, 1))
         print(f"  {label:26}{now:.1f} {unit}, beside {then:.1f}: {now / then:.2f}x (n={count})")

@@ -5,7 +5,6 @@ with Lan(2) as lan, Browser(lan, 2) as browser:
     bo.tap("Ready")
 """
 
-import os
 import shlex
 import shutil
 import tempfile
@@ -36,7 +35,7 @@ _MISFITS = """(least) => [...document.querySelectorAll("#page *")].flatMap((elem
     const isControl = element.matches("button, select, input, a");
     const isSmall = isControl && Math.min(element.offsetWidth, element.offsetHeight) < least;
     const isCut = element.matches(".choice, .dock .button") && box.bottom > innerHeight + 1;
-    const isClipped = element.closest(".member-name, .seat-news, .bar-title, .dock .told, .held");
+    const isClipped = element.closest(".member-name, .seat, .bar-title, .dock .told, .held");
     return (isOutside && !isClipped) || isSmall || isCut ? [element.outerHTML.slice(0, 200)] : [];
 })"""
 

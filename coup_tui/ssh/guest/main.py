@@ -24,6 +24,7 @@ from coup_tui.ssh.guest.backend import GuestBackend, serve_guest
 from coup_tui.ssh.guest.plain import plain_app
 
 _NOT_FOR_GUESTS: tuple[str, ...] = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
+_NOT_FOR_GUESTS += ("coup_tui.web",)
 _NOT_FOR_GUESTS += ("coup_protocol.net.transport.internet.",)  # These load iroh, if there is any.
 
 

@@ -1,7 +1,16 @@
 // What opens over the page: the server's dialog, or the whole story with the chat.
 
 import { h, line } from "./dom.js";
-import { button, cast, icon, iconButton, optionRow, storyLines, textField, waysIn } from "./pieces.js";
+import {
+  button,
+  cast,
+  icon,
+  iconButton,
+  optionRow,
+  storyLines,
+  textField,
+  waysIn,
+} from "./pieces.js";
 import { local, parts } from "./state.js";
 
 export function openDialog() {
@@ -11,8 +20,12 @@ export function openDialog() {
 
 /** @param {Dialog} dialog */
 function serversDialog(dialog) {
-  const paragraphs = (/** @type {Line[]} */ lines = []) => lines.map((each) => h("p", {}, line(each)));
-  const actions = dialog.actions?.flatMap(({ name, text }) => [h("dt", {}, name), h("dd", {}, line(text))]);
+  const paragraphs = (/** @type {Line[]} */ lines = []) =>
+    lines.map((each) => h("p", {}, line(each)));
+  const actions = dialog.actions?.flatMap(({ name, text }) => [
+    h("dt", {}, name),
+    h("dd", {}, line(text)),
+  ]);
   const body = h(
     "div.dialog-body",
     { tabindex: 0 },
@@ -20,7 +33,12 @@ function serversDialog(dialog) {
     cast(dialog.cards),
     actions && h("dl.actions", {}, actions),
     paragraphs(dialog.more),
-    dialog.commands?.length && h("div.commands", {}, dialog.commands.map((each) => button(each))),
+    dialog.commands?.length &&
+      h(
+        "div.commands",
+        {},
+        dialog.commands.map((each) => button(each)),
+      ),
     dialog.rows && h("ul", {}, dialog.rows.map(optionRow)),
     dialog.ways && waysIn(dialog.ways),
   );
@@ -38,10 +56,23 @@ function serversDialog(dialog) {
 /** @param {NonNullable<Parts["chat"]>} chat */
 function storyDialog({ field, send }) {
   const closing = { "data-toggle": "isStoryOpen" };
-  const close = h("button.tool.corner", { ...closing, "aria-label": parts.words.close }, icon("close"));
+  const close = h(
+    "button.tool.corner",
+    { ...closing, "aria-label": parts.words.close },
+    icon("close"),
+  );
   // It is laid out from the bottom, so that it stays at the newest line by itself.
-  const lines = h("div.dialog-body.from-bottom", { tabindex: 0 }, h("div", { role: "log" }, storyLines(parts.story || [])));
-  const form = h("form.say", { "data-clears": true }, textField(field, false), iconButton(send, "send"));
+  const lines = h(
+    "div.dialog-body.from-bottom",
+    { tabindex: 0 },
+    h("div", { role: "log" }, storyLines(parts.story || [])),
+  );
+  const form = h(
+    "form.say",
+    { "data-clears": true },
+    textField(field, false),
+    iconButton(send, "send"),
+  );
   const title = parts.game ? parts.words.story : parts.words.chat;
   return frame("story", title, closing, false, [close, lines, form]);
 }

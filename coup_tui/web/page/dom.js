@@ -31,7 +31,9 @@ export function line(runs) {
     const words = tone.split(" ").filter(Boolean);
     // A name is bold, and one in another direction of writing must not reorder its sentence.
     const tag = words.includes("bold") ? "bdi" : "span";
-    return words.length ? h([tag, ...words.map((word) => `tone-${word}`)].join("."), {}, text) : text;
+    return words.length
+      ? h([tag, ...words.map((word) => `tone-${word}`)].join("."), {}, text)
+      : text;
   });
 }
 

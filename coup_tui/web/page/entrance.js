@@ -12,7 +12,11 @@ export function entrance({ title, cards, message, field, fault, trust, buttons =
       "li",
       {},
       h("span.member-name", {}, h("bdi", {}, table.title), h("small", {}, table.facts)),
-      h("span.pair", {}, table.buttons.map((each, place) => button(each, place ? "quiet" : "main"))),
+      h(
+        "span.pair",
+        {},
+        table.buttons.map((each, place) => button(each, place ? "quiet" : "main")),
+      ),
     ),
   );
   return h(

@@ -6,7 +6,7 @@ import { Link } from "./link.js";
 import { phone } from "./phone.js";
 import { screen } from "./screen.js";
 import { allowSound, buzz, play } from "./sound.js";
-import { queueHighlights } from "./stage.js";
+import { queueHighlights, skipToLatest } from "./stage.js";
 import { local, parts, secondsLeft } from "./state.js";
 
 const SETTLE = 350; // ms in which new choices take no answer: a tap was meant for the last ones
@@ -40,6 +40,7 @@ function take({ now, set, append }, isFirst) {
   }
   if (parts.prompt?.choices.length && parts.prompt.id !== before.prompt?.id) settle();
   if (parts.prompt?.isUrgent && parts.prompt.topic !== before.prompt?.topic) {
+    skipToLatest();
     play("asked");
     buzz();
   }
@@ -80,7 +81,8 @@ function draw() {
   const { prompt, title } = parts;
   document.title = prompt?.isUrgent ? `► ${textOf(prompt.title)}` : title || "Coup";
   clearTimeout(nextSecond);
-  if (secondsLeft()) nextSecond = window.setTimeout(draw, (secondsLeft() % 1) * 1000 + 10);
+  const moves = secondsLeft() || (local.isScreen && parts.results);
+  if (moves) nextSecond = window.setTimeout(draw, (secondsLeft() % 1 || 1) * 1000 + 10);
 }
 
 /** @param {Element | null} wasOpen the dialog before this drawing */
@@ -139,7 +141,10 @@ for (const name of ["pointerup", "pointercancel", "blur"]) {
   window.addEventListener(name, () => local.isPeeking && change({ isPeeking: false }));
 }
 
-page.addEventListener("contextmenu", (event) => within(event, "[data-peek]") && event.preventDefault());
+page.addEventListener(
+  "contextmenu",
+  (event) => within(event, "[data-peek]") && event.preventDefault(),
+);
 
 window.addEventListener("keydown", ({ key }) => {
   pressedAt = performance.now();

@@ -7,9 +7,10 @@ import { awards, evening, truth, winner } from "./results.js";
 import { stage } from "./stage.js";
 import { local, parts } from "./state.js";
 
-const RECENT_LINES = 6;
+const RECENT_LINES = 12;
 const MOST_WIDE_SEATS = 4;
 const MOST_WIDE_CHOICES = 4;
+const MOST_WIDE_TARGETS = 2;
 
 export function phone() {
   const { lobby, game, prompt, results } = parts;
@@ -37,36 +38,51 @@ function bar() {
   const unread = story.filter((item) => item.kind === "chat" && item.key > local.read).length;
   const chat = h(
     "button.tool",
-    { "data-toggle": "isStoryOpen", "aria-label": game ? `${words.story}, ${words.chat}` : words.chat },
+    {
+      "data-toggle": "isStoryOpen",
+      "aria-label": game ? `${words.story}, ${words.chat}` : words.chat,
+    },
     draw.icon("chat"),
     unread > 0 && h("span.badge", {}, String(unread)),
   );
-  const title = h("div.bar-title", {}, h("h1", {}, parts.title), game && h("small", {}, line(game.facts)));
+  const title = h(
+    "div.bar-title",
+    {},
+    h("h1", {}, parts.title),
+    game && h("small", {}, line(game.facts)),
+  );
   return h("header.bar", {}, title, chat, toolButtons());
 }
 
-/** @param {number} count */
-function recentLines(count) {
-  return h("div.recent", { role: "log" }, draw.storyLines((parts.story || []).slice(-count)));
-}
-
 /** @param {Lobby} lobby */
-function lobbyPage({ members, count, options, actions, ready, status }) {
+function lobbyPage({ members, count, options, actions, ready, status, aim, cards }) {
   const { words, ways } = parts;
   const controls = actions.map((row) =>
-    h("div.pair", {}, row.button && draw.button(row.button), row.values.length > 0 && draw.picker(row)),
+    h(
+      "div.pair",
+      {},
+      row.button && draw.button(row.button),
+      row.values.length > 0 && draw.picker(row),
+    ),
   );
   return [
     middle(
       "lobby",
-      draw.panel("people", words.seats, count, draw.memberList(members), h("div.column", {}, controls)),
+      draw.panel(
+        "people",
+        words.seats,
+        count,
+        draw.memberList(members),
+        h("div.column", {}, controls),
+      ),
+      draw.panel("primer", words.primer, null, h("p", {}, line(aim)), draw.cast(cards)),
       draw.panel("options", words.rules, null, h("ul", {}, options.map(draw.optionRow))),
       ways && draw.panel("friends", words.scan, null, draw.waysIn(ways)),
     ),
     h(
       "footer.dock",
       {},
-      recentLines(2),
+      draw.recentStory(2),
       h("p.waiting", { role: "status" }, line(status)),
       ready && draw.button(ready, ready.isQuiet ? "quiet" : "main"),
     ),
@@ -84,10 +100,13 @@ function gamePage(game, prompt) {
     middle(
       "game",
       draw.seatList(seats, MOST_WIDE_SEATS),
-      stage(),
-      recentLines(RECENT_LINES),
       h("p.fine", {}, line(game.unseen)),
-      h("p.fine", {}, line(game.check)),
+      h(
+        "div.lately",
+        { ".is-asking": prompt.choices.length > 0 },
+        stage(),
+        draw.recentStory(RECENT_LINES),
+      ),
     ),
     h(
       "footer.dock.in-game",
@@ -117,21 +136,25 @@ function hand(seat, isHidden) {
 
 /** @param {Prompt} prompt */
 function promptBox({ id, title, text, note, choices, back }) {
-  const isCompact = choices.length > MOST_WIDE_CHOICES;
+  const isCompact = choices.length > (back ? MOST_WIDE_TARGETS : MOST_WIDE_CHOICES);
   const group = { role: "group", "aria-label": parts.words.choices, ".is-compact": isCompact };
   return h(
     "div.prompt",
     {},
     draw.timer(),
     h(
-      "div.asking",
-      { "aria-live": "polite", "aria-atomic": "true" },
-      h("h2", {}, line(title)),
-      text.length > 0 && h("p", {}, line(text)),
+      "div.pair",
+      {},
+      h(
+        "div.asking",
+        { "aria-live": "polite", "aria-atomic": "true" },
+        h("h2", {}, line(title)),
+        text.length > 0 && h("p", {}, line(text)),
+      ),
+      back && draw.button(back),
     ),
     note.length > 0 && (back || !choices.length) && h("p.note", {}, line(note)),
     choices.length > 0 && h("div.choices", { ...group, "data-key": id }, choices.map(choiceButton)),
-    back && draw.button(back),
   );
 }
 
@@ -161,10 +184,13 @@ function choiceButton({ id, label, details, coins, gist, cards = [], isBarred, i
 
 /** @param {Results} results */
 function resultsPage(results) {
-  const onward = (parts.onward || []).map((each, place) => draw.button(each, place ? "quiet" : "main"));
-  const record = results.download && h("a.button.quiet", { href: "/record", download: true }, results.download);
+  const onward = (parts.onward || []).map((each, place) =>
+    draw.button(each, place ? "quiet" : "main"),
+  );
+  const record =
+    results.download && h("a.button.quiet", { href: "/record", download: true }, results.download);
   return [
     middle("results", winner(results), evening(), awards(results), truth(results), record),
-    h("footer.dock", {}, recentLines(2), h("div.pair", {}, onward)),
+    h("footer.dock", {}, draw.recentStory(2), h("div.pair", {}, onward)),
   ];
 }

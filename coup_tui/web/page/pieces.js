@@ -3,6 +3,8 @@
 import { h, line, textOf } from "./dom.js";
 import { local, parts, secondsLeft } from "./state.js";
 
+const LONG_WORD = 11; // characters
+
 /** @type {Record<string, string>} */
 const ICONS = {
   menu: "M4 7h16M4 12h16M4 17h16",
@@ -14,9 +16,18 @@ const ICONS = {
   crown: "M4 18h16l1-11-5 4-4-7-4 7-5-4z",
 };
 
+/** @param {string} text */
+export function longMark(text) {
+  return { ".is-long": text.length > LONG_WORD };
+}
+
 /** @param {string} name */
 export function icon(name) {
-  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+  return h(
+    "svg.icon",
+    { viewBox: "0 0 24 24", "aria-hidden": "true" },
+    h("path", { d: ICONS[name] }),
+  );
 }
 
 /**
@@ -72,14 +83,20 @@ export function optionRow(row) {
     "li.option",
     { "data-key": row.id },
     h("span.option-name", {}, line(label)),
-    values.length ? picker(row) : h(change ? "button.value" : "span.value", change || {}, line(value)),
+    values.length
+      ? picker(row)
+      : h(change ? "button.value" : "span.value", change || {}, line(value)),
     help && h("small", {}, help),
   );
 }
 
 /** @param {string} character */
 export function portrait(character) {
-  return h("img.portrait", { src: parts.characters[character].portrait, alt: "", draggable: "false" });
+  return h("img.portrait", {
+    src: parts.characters[character].portrait,
+    alt: "",
+    draggable: "false",
+  });
 }
 
 /**
@@ -88,12 +105,18 @@ export function portrait(character) {
  */
 export function cardFace(character, isDead = false) {
   const { name, powers } = parts.characters[character];
-  const facts = (isDead ? [parts.words.lost] : powers).map((text) => h("small", {}, text));
+  const facts = isDead ? [parts.words.lost] : powers;
+  const picture = { role: "img", "aria-label": [name, ...facts].join(", ") };
   return h(
     `span.card.of-${character}`,
-    { ".is-dead": isDead, "data-key": `${character}:${isDead}` },
+    { ...picture, ".is-dead": isDead, "data-key": `${character}:${isDead}` },
     portrait(character),
-    h("span.card-words", {}, h("b", {}, name), facts),
+    h(
+      "span.card-words",
+      {},
+      h("b", {}, name),
+      facts.map((text) => h("small", {}, text)),
+    ),
   );
 }
 
@@ -104,7 +127,14 @@ export function cardBack() {
 
 /** @param {string[] | undefined} characters */
 export function cast(characters) {
-  return characters && h("div.cast", {}, characters.map((character) => cardFace(character)));
+  return (
+    characters &&
+    h(
+      "div.cast",
+      {},
+      characters.map((character) => cardFace(character)),
+    )
+  );
 }
 
 /** @param {Seat} seat */
@@ -129,7 +159,10 @@ export function claims(seat, isShort) {
     const { name, short } = parts.characters[character];
     return h(`span.tone-${character}`, {}, ` ${isShort || seat.claims.length > 2 ? short : name}`);
   });
-  return names.length > 0 && h("span.claims", {}, h("span.said", { ".unseen": isShort }, parts.words.said), names);
+  return (
+    names.length > 0 &&
+    h("span.claims", {}, h("span.said", { ".unseen": isShort }, parts.words.said), names)
+  );
 }
 
 /**
@@ -151,19 +184,28 @@ export function seatList(seats, few) {
         "data-tap": seat.button,
         "data-answer": Boolean(seat.button),
       },
-      h("span.seat-name", {}, sideMark(seat), h("bdi", {}, seat.name)),
+      h("span.seat-name", {}, sideMark(seat), h("bdi", longMark(seat.name), seat.name)),
       seat.tag && h("span.tag", {}, seat.tag),
       h("span.holdings", {}, cards, !seat.isOut && purse(seat)),
-      h("span.seat-news", {}, h("span.status", {}, line(seat.status)), claims(seat, !(isFew || local.isScreen))),
+      h(
+        "span.seat-news",
+        {},
+        h("span.status", {}, line(seat.status)),
+        claims(seat, !(isFew || local.isScreen)),
+      ),
     );
     return h("li", { "data-key": seat.number }, tile);
   });
-  return h("ul.seats", { "aria-label": parts.words.seats, ".is-few": isFew }, tiles);
+  return h(
+    "ul.seats",
+    { "aria-label": parts.words.seats, ".is-few": isFew, "data-count": seats.length },
+    tiles,
+  );
 }
 
 export function timer() {
   if (!parts.countdown) return null;
-  const left = Math.ceil(secondsLeft());
+  const left = Math.ceil(Math.min(secondsLeft(), parts.countdown.length));
   const bar = { max: parts.countdown.length, value: left, "aria-label": parts.words.timeLeft };
   return h(
     "div.timer",
@@ -176,11 +218,19 @@ export function timer() {
 /** @param {StoryItem[]} items */
 export function storyLines(items) {
   const shown = items.filter((item) => !(item.kind === "secret" && parts.game?.isHidden));
-  return shown.map((item) => h(`p.told.is-${item.kind || "event"}`, { "data-key": item.key }, line(item.line)));
+  return shown.map((item) =>
+    h(`p.told.is-${item.kind || "event"}`, { "data-key": item.key }, line(item.line)),
+  );
+}
+
+/** @param {number} count */
+export function recentStory(count) {
+  const lines = storyLines((parts.story || []).slice(-count));
+  return h("div.recent.from-bottom", {}, h("div", { role: "log" }, lines));
 }
 
 /** @param {Ways} ways */
-export function qrCode({ code }) {
+function qrCode({ code }) {
   const box = `0 0 ${code.size} ${code.size}`;
   return h(
     "svg.code",
@@ -218,7 +268,12 @@ export function memberList(members) {
       "li.member",
       { "data-key": member.id },
       readyMark(member.isReady),
-      h("span.member-name", {}, h("span", {}, line(member.name)), h("small", {}, line(member.tags))),
+      h(
+        "span.member-name",
+        {},
+        h("span", longMark(textOf(member.name)), line(member.name)),
+        h("small", {}, line(member.tags)),
+      ),
       wins(member.wins),
       member.level && picker(member.level),
       member.remove && iconButton(member.remove, "close"),

@@ -31,12 +31,6 @@ function waysPanel() {
   return parts.ways && draw.panel("friends", parts.words.scan, null, draw.waysIn(parts.ways));
 }
 
-/** @param {number} count */
-function story(count) {
-  const lines = draw.storyLines((parts.story || []).slice(-count));
-  return h("div.recent.from-bottom", {}, h("div", { role: "log" }, lines));
-}
-
 /** @param {Lobby} lobby */
 function lobbyPage({ members, count, status, cards, options }) {
   const rules = options.map((row) => h("li", {}, line(row.label), " ", line(row.value)));
@@ -49,7 +43,7 @@ function lobbyPage({ members, count, status, cards, options }) {
       parts.words.seats,
       count,
       draw.memberList(members),
-      story(3),
+      draw.recentStory(3),
       h("p.waiting", { role: "status" }, line(status)),
     ),
     h("div.in-force", {}, draw.cast(cards), h("ul", { "aria-label": parts.words.rules }, rules)),
@@ -67,7 +61,7 @@ function gamePage(game, { title, note }) {
     { "data-key": "game" },
     draw.seatList(parts.seats || [], SEATS_IN_A_ROW),
     stage(),
-    story(STORY_LINES),
+    draw.recentStory(STORY_LINES),
     h("div.prompt", {}, h("h2", {}, doing), h("p.note", {}, line(note)), draw.timer()),
     parts.ways && draw.waysIn(parts.ways),
   );

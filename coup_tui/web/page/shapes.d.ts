@@ -73,6 +73,8 @@ interface Highlight {
   sentence: Line;
   card: string | null;
   dead: boolean;
+  /** It is shown even if the game has moved on. */
+  isDramatic: boolean;
 }
 
 interface StoryItem {
@@ -116,6 +118,7 @@ interface Lobby {
   actions: Row[];
   ready: (Button & { isQuiet: boolean }) | null;
   status: Line;
+  aim: Line;
   cards: string[];
 }
 

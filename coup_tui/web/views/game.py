@@ -29,6 +29,7 @@ from coup_tui.web.views.table import TableView, chat_line
 
 _LAST_LOOK = 3.0  # seconds, at the table as the game has left it
 _LONGEST_STORY = 2000  # lines
+_DRAMATIC = (e.Challenged, e.Proved, e.Conceded, e.Lost, e.Blocked)
 
 
 class GameView(TableView):
@@ -105,7 +106,8 @@ class GameView(TableView):
         return [*own, *super().commands()]
 
     def leave_question(self) -> tuple[str, str]:
-        hint = _("For a short break, stay and choose “Step away”: a bot then plays for you.")
+        hint = _("For a short break, stay and choose “{command}”: a bot then plays for you.")
+        hint = hint.format(command=_("Step away"))
         return leave_game_question(self._controller.scene, False, hint)
 
     def _update(self) -> None:
@@ -137,7 +139,8 @@ class GameView(TableView):
             self._highlight = highlight_after(before, event, self._controller.narrator)
         kind = "secret" if isinstance(event, e.Secret) else ""
         if item.line:
-            shown = None if self._highlight == before else self._highlight._asdict()
+            drawn = self._highlight._asdict() | {"isDramatic": isinstance(event, _DRAMATIC)}
+            shown = None if self._highlight == before else drawn
             self._add(item.line, "turn" if isinstance(event, e.TurnBegan) else kind, shown)
 
     def _add(self, line: Line, kind: str, highlight: Json | None = None) -> None:
@@ -170,7 +173,10 @@ class GameView(TableView):
 
     def _unseen(self) -> Line:
         view = self._controller.game.view
-        counts = [card(c) + say(f"\u00a0{view.unseen(c)}") for c in view.state.rules.characters]
+        counts = [
+            card(c, short=True) + say(f"\u00a0{view.unseen(c)}")
+            for c in view.state.rules.characters
+        ]
         return joined([say(_("Unseen"), "muted"), *counts], say("\u2002"))
 
     def _show(self, topic: Topic) -> None:

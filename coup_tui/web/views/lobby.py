@@ -2,6 +2,7 @@
 
 from coup_engine.rules import MAX_SEATS
 from coup_protocol import Member
+from coup_tui.client.help import rules_paragraphs
 from coup_tui.client.lobby import LobbyModel, status, tags_of
 from coup_tui.client.rows import Row
 from coup_tui.client.table_flow import Phase, TableFlow
@@ -23,6 +24,7 @@ class LobbyView(TableView):
         actions = {row.id: row for row in model.actions() if not self.front.is_screen}
         ready = actions.pop("ready", None)
         members = [(m, row) for m, row in model.members() if m.seated or not self.front.is_screen]
+        (_title, aim), *_rest = rules_paragraphs(scene.lobby.rules, 2, scene.lobby.timers, "")
         lobby = {
             "members": [self._member(buttons, member, row) for member, row in members],
             "count": f"{len(scene.lobby.seated)}/{MAX_SEATS}",
@@ -30,6 +32,7 @@ class LobbyView(TableView):
             "actions": [buttons.row(f"action:{row.id}", row) for row in actions.values()],
             "ready": ready and self._ready(buttons, ready),
             "status": status(scene),
+            "aim": aim,
             "cards": scene.lobby.rules.characters,
         }
         return super().draw(buttons) | {"lobby": lobby, "ways": self.ways()}

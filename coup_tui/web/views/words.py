@@ -51,6 +51,7 @@ def _fixed_parts(language: str, card_names: str) -> Json:
         "wins": _("wins"),
         "bluffs": _("bluffs"),
         "rules": _("Rules in force"),
+        "primer": _("How to play"),
         "evening": _("The evening"),
         "awards": _("Awards"),
         "truth": _("What really happened"),

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -33,6 +33,7 @@ from coup_protocol.wire.text import clean
 
 _RECENT = 2 * limits.MAX_TIMER  # seconds; an older seat is for its own host to vouch for
 _SAME_INVITE = 2
+_Wake = Callable[[Session], Awaitable[None]]
 
 
 async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.urandom) -> Session:
@@ -119,14 +120,21 @@ async def resume(
 
 
 async def resume_headless(
-    profile: Profile, options: TableOptions, port: int, discovery: bool
+    profile: Profile,
+    options: TableOptions,
+    port: int,
+    discovery: bool,
+    wake_guests: _Wake | None = None,
 ) -> Session | None:
-    """The table that a headless host of this title and port has left, if anybody is still at it."""
+    """The table that a headless host of this title and port has left, if anybody is still at it.
+
+    `wake_guests` may first resume the seats that were in the same process.
+    """
     title = clean(options.title or Wish(profile.name).name, limits.MAX_TITLE)
     for seat in profile.folder.saved_seats():
         with suppress(ProtocolError):  # Another copy was quicker, or the file is damaged.
             if (seat.name, seat.title) == ("", title) and port in _ports_of(profile, seat):
-                return await _resume_if_awaited(profile, seat, discovery)
+                return await _resume_if_awaited(profile, seat, discovery, wake_guests)
     return None
 
 
@@ -138,9 +146,13 @@ def _ports_of(profile: Profile, seat: SavedSeat) -> tuple[int, ...]:
     return (port, 0, *usual) if port else ()
 
 
-async def _resume_if_awaited(profile: Profile, seat: SavedSeat, discovery: bool) -> Session | None:
+async def _resume_if_awaited(
+    profile: Profile, seat: SavedSeat, discovery: bool, wake_guests: _Wake | None
+) -> Session | None:
     session, is_awaited = _resume(profile, seat, discovery, None, os.urandom), False
     try:
+        if wake_guests:
+            await wake_guests(session)
         is_awaited = await session.wait_for_contact(2 * limits.SILENCE)
     finally:
         if not is_awaited:

@@ -8,9 +8,9 @@ from contextlib import AsyncExitStack, ExitStack, suppress
 import asyncssh
 import pytest
 
+from coup_protocol.net.origins import origin_of
 from coup_tui.ssh import limits, listener
 from coup_tui.ssh.access import Access
-from coup_protocol.net.origins import origin_of
 from tests.support.ssh_server import WELCOME, ServerProcess
 from tests.support.terminal import PATIENCE
 

@@ -10,6 +10,7 @@ from coup_engine import Move, View
 from coup_protocol import GameScene, Problem, Scene
 from coup_protocol.net import Session
 from coup_tui.client import table_status
+from coup_tui.client.game_facts import deal_check, piles
 from coup_tui.client.notices import KEPT_IN_THE_STORY, LOST_RACES, game_warning
 from coup_tui.client.prompt_controller import TableSession
 from coup_tui.client.table_flow import Exit
@@ -27,7 +28,7 @@ from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.prompt import PromptBox, ShownPrompt, TimeLeft
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Story, StoryOptions
-from coup_tui.text import Line, _, card, card_name, fill, glyphs, joined, problem_text, say
+from coup_tui.text import Line, _, card, card_name, glyphs, joined, problem_text, say
 
 _NOTICE_SECONDS = 3.0
 _LAST_LOOK_SECONDS = 2.5
@@ -230,18 +231,8 @@ class GameDisplay(CoupScreen[Exit]):
 
 
 def _heading(scene: Scene, game: GameScene, width: int, height: int) -> Heading:
-    state = game.view.state
-    turn = say(_("turn {number}").format(number=state.turn.number)) if state.turn.number else ()
-    piles = [turn, fill(_("Court {count}"), count=say(str(state.court), "bold"))]
-    if state.rules.reformation:
-        piles.append(fill(_("Reserve {count}"), count=say(str(state.reserve), "bold gold")))
-    checks: list[Line] = [()]
-    if game.fairness.fingerprints:
-        words = game.fairness.fingerprints[-1]
-        long = _("deal checked: {words}").format(words=words)
-        checks = [say(f"{glyphs.CHECK} {text}", "good") for text in (long, words)]
     dot = say(f" {glyphs.DOT} ", "muted")
-    facts = tuple(joined([*piles, check], dot) for check in checks)
+    facts = tuple(joined([*piles(game), check], dot) for check in deal_check(game))
     return Heading(say(scene.lobby.title, "bold"), facts, _warning(scene, width, height))
 
 
