@@ -58,6 +58,7 @@ fuzz: .venv/.dev
 
 screenshots: .venv/.dev
 	$(BIN)/python -m tests.screenshots
+	$(BIN)/python -m tests.screenshots.page
 
 # One lock for every system and Python. To move to the newest releases: make lock UPGRADE=1
 lock: .venv/.created

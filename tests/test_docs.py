@@ -147,6 +147,6 @@ def test_the_help_has_examples_that_parse(name, readers_folder):
 
 def test_the_pictures_can_be_drawn_again(tmp_path):
     subprocess.run([sys.executable, "-m", "tests.screenshots", tmp_path], cwd=ROOT, check=True)
-    for kept in (ROOT / "docs" / "images").iterdir():
+    for kept in (ROOT / "docs" / "images").glob("*.svg"):
         words = ElementTree.parse(tmp_path / kept.name).getroot().itertext()
         assert "Friday night" in words, kept.name

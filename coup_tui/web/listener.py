@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from asyncio import sslproto
 from contextlib import suppress
 from ssl import SSLContext
 
@@ -20,6 +21,10 @@ from coup_tui.web.site import Site
 # aiohttp logs each malformed request, so a stranger could write on the player's terminal.
 _SILENT = logging.Logger(__name__, logging.CRITICAL + 1)
 _KEEP_ALIVE = 2.0  # seconds: enough to load the page
+
+# asyncio keeps a buffer of 256 kB at each end of a TLS link. The seats of a game all have links to
+# each other, so for nine phones those buffers would be most of the memory.
+sslproto.SSLProtocol.max_size = 16 * 1024
 
 
 class _Connection(web.RequestHandler):

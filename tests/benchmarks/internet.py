@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -164,7 +165,7 @@ def faults(count):
 
 
 PARTS = {"joins": (joins, 7), "moves": (moves, 42), "faults": (faults, 2)}
-PARTS["starts"] = lan_start.compare, 7
+PARTS["starts"] = partial(lan_start.compare, commit="9b660d5"), 7  # the last that had no iroh
 
 
 def main():

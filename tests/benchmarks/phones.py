@@ -1,8 +1,9 @@
 """Nine phones on one process: a tap to another's paint, the first visit, memory and start-up.
 
-Two of the phones are pages in Chromium. The other seven only keep the parts, as the cost of their
-drawing would be on their own processors. The reference is a bare aiohttp server, which passes one
-page's message to another.
+Two of the phones are pages, each in its own Chromium: one taps, and the next player's is timed. The
+other seven only keep the parts. All but the timed one run at the lowest priority, as they would
+have processors of their own. The reference is a bare aiohttp server, which passes a message from a
+page in the first browser to one in the second.
 """
 
 import argparse
@@ -18,11 +19,12 @@ from statistics import median
 from tests.benchmarks import lan_start
 from tests.benchmarks.measuring import cpu_seconds, environment, resident_megabytes, spread
 from tests.support.bare_page import Pages
-from tests.support.browser import Browser
+from tests.support.browser import browsers
 from tests.support.lan import Lan
 
 BEFORE = "a98ef8c"  # the last commit that served no phones
 PHONES, IN_CHROMIUM = 9, 2
+PAUSE = 0.02  # seconds before each move of the phones that have no browser
 URL, ECHO_URL = "http://10.77.0.1:7780/", "http://10.77.0.1:7790/"
 
 _ECHO = """
@@ -67,7 +69,7 @@ _NOTE_PAINT = """(selector) => {
         observer.observe(document.body, { subtree: true, childList: true, characterData: true });
     });
 }"""
-_LOADED = """[...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
+_LOADED = """["navigation", "resource"].flatMap((kind) => performance.getEntriesByType(kind))
     .map((each) => [each.name, each.transferSize, each.decodedBodySize])"""
 
 
@@ -81,13 +83,10 @@ def tap_to_paint(button, watcher, selector):
 async def other_phones(count):
     """They take income, until they have to coup, and are ready for every game."""
 
-    def pick(choices):
-        return choices[0]
-
     async def play(page):
         await page.tap("Ready")
         while True:
-            await page.play(pick)
+            await page.play(lambda choices: choices[0], pause=PAUSE)
             await page.tap("Rematch")
             await page.sees(lambda parts: parts.get("game"))
 
@@ -107,31 +106,33 @@ def first_visit(phone):
     )
 
 
-def measure(lan, browser, home, rounds):
+def measure(lan, both, home, rounds):
     env = environment(home)
     command = ("coup", "host", "--headless", "--web", "--turn-time", 0, "--answer-time", 0)
     host, echo = lan.start(1, *command, env=env), lan.start(1, "python", "-c", _ECHO)
     while "screen:" not in host.stdout.readline():
         assert host.poll() is None
     assert echo.stdout.readline()
+    phones = [each.phone(URL).wait_for("Join") for each in both]
     without = resident_megabytes(host.pid)
-    phones = [browser.phone(URL).join(name).wait_for("Seats") for name in ("Ana", "Bo")]
+    for number, phone in enumerate(phones):
+        phone.join(f"Page {number}").wait_for("Seats")
     first_visit(phones[0])
     lan.start(2, "python", "-m", __spec__.name, "--others", PHONES - IN_CHROMIUM, env=env)
-    bare = [browser.phone(ECHO_URL) for _page in range(2)]
+    bare = [each.phone(ECHO_URL) for each in both]
     for phone in (*phones, *bare):
         phone.page.evaluate(_NOTE_TAPS)
     for phone in phones:
         phone.wait_for(f"{PHONES}/10").tap("Ready")
 
-    ours, theirs, most = [], [], 0
+    (tapper, watcher), ours, theirs, most = phones, [], [], 0
     while len(ours) < rounds:
-        for phone, other in (phones, phones[::-1]):
+        for phone in phones:
             labels = phone.choices.all_inner_texts()
             if phone.button("Rematch").count():
-                phone.tap("Rematch")
-            elif labels and labels[0].startswith("Income"):
-                ours.append(tap_to_paint(phone.choices.first, other, ".bar-title small"))
+                phone.tap("Rematch").button("Rematch").wait_for(state="detached")
+            elif phone is tapper and labels and labels[0].startswith("Income"):
+                ours.append(tap_to_paint(phone.choices.first, watcher, ".bar-title small"))
                 theirs.append(tap_to_paint(bare[0].button("Tap"), bare[1], "p"))
             elif labels:
                 phone.choices.first.tap()
@@ -162,7 +163,8 @@ def main():
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         lan = stack.enter_context(Lan(2))
-        measure(lan, stack.enter_context(Browser(lan, 2)), home, options.taps)
+        both = stack.enter_context(browsers(lan.on(2, "nice", "-19"), lan.on(2, "env")))
+        measure(lan, both, home, options.taps)
     if options.starts:
         lan_start.compare(options.starts, BEFORE)
 

@@ -3,6 +3,7 @@
 The dependencies come from the package index, at the versions in the lock.
 """
 
+import asyncio
 import json
 import re
 import subprocess
@@ -14,6 +15,8 @@ from zipfile import ZipFile
 import pytest
 
 from coup_tui.cli import COMMANDS
+from coup_tui.web.files import files
+from tests.support.bare_page import Pages
 from tests.support.evening import ROOT
 from tests.support.terminal import Terminal
 
@@ -64,6 +67,14 @@ def plays_a_move(coup):
         app.press_until("i", lambda text: "You take income" in text)
 
 
+async def a_phone_is_dealt_in(url):
+    async with Pages(url) as pages:
+        phone = await (await pages.seat("Ana")).tap("Ready")
+        await phone.sees("Pick your second card")
+        for path, file in files().items():
+            assert await (await phone.http.get(url + path[1:])).read() == file.data
+
+
 def test_the_wheel_holds_every_file_of_the_packages_and_no_other(wheel):
     expected = {
         path.relative_to(ROOT.joinpath(package).parent).as_posix()
@@ -98,6 +109,9 @@ def test_every_command_works_from_the_wheel(wheel, tmp_path, monkeypatch):
             spectator.wait_for("Rules in force", "Bobbin")
         port = address.rpartition(":")[2]
         assert json.loads(output("doctor", "--json", "--port", port, statuses=(0, 1)))
+    with terminal("host", "--headless", *LOOPBACK, "--bots", 1, "--web-port", 0) as host:
+        url = re.search(r"phones: (\S+)", host.wait_for("screen:"))[1]
+        asyncio.run(a_phone_is_dealt_in(url))
     with terminal("serve", *LOOPBACK, "--table-port", 0) as server:
         server.wait_for("listening on", "Host key")
 

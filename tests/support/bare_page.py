@@ -97,7 +97,8 @@ class BarePage:
                     self._news.clear()
                     await self._news.wait()
         except TimeoutError:
-            raise AssertionError(f"No {condition} in {self.text}") from None
+            shown = {name: self.parts.get(name) for name in ("entrance", "prompt", "dialog")}
+            raise AssertionError(f"No {condition} beside {shown}") from None
         return self
 
     async def tap(self, label, text=""):
@@ -109,13 +110,14 @@ class BarePage:
         await self.socket.send_json({"id": button, "text": text})
 
     async def play(
-        self, pick=lambda choices: choices[-1], until=lambda parts: parts.get("results")
+        self, pick=lambda choices: choices[-1], until=lambda parts: parts.get("results"), pause=0
     ):
         answered = None
         while not until(self.parts):
             await self.sees(lambda p, old=answered: until(p) or self.choices not in ([], old))
             if not until(self.parts):
                 answered = self.choices
+                await asyncio.sleep(pause)
                 await self.send(pick(answered)["id"])
 
     async def _read(self):

@@ -1,6 +1,6 @@
 """A real Chromium on one host of a private network, and the phones and screens that it plays.
 
-with Lan(2) as lan, Browser(lan, 2) as browser:
+with Lan(2) as lan, browsers(lan.on(2, "env")) as (browser,):
     bo = browser.phone("http://10.77.0.1:7780/").join("Bo")
     bo.tap("Ready")
 """
@@ -8,7 +8,7 @@ with Lan(2) as lan, Browser(lan, 2) as browser:
 import shlex
 import shutil
 import tempfile
-from contextlib import ExitStack
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -40,28 +40,25 @@ _MISFITS = """(least) => [...document.querySelectorAll("#page *")].flatMap((elem
 })"""
 
 
-class Browser:
-    def __init__(self, network, host):
-        self._network, self._host = network, host
-        self._cleanup = ExitStack()
-
-    def __enter__(self):
-        chromium = shutil.which("chromium") or pytest.skip("the page's tests need chromium")
-        playwright = pytest.importorskip("playwright.sync_api")
-        with self._cleanup as cleanup:
+@contextmanager
+def browsers(*commands):
+    """One for each command, such as `lan.on(2, "env")`, which is put before Chromium's own."""
+    chromium = shutil.which("chromium") or pytest.skip("the page's tests need chromium")
+    playwright = pytest.importorskip("playwright.sync_api")
+    with tempfile.TemporaryDirectory() as folder, playwright.sync_playwright() as driver:
+        started = []
+        for number, command in enumerate(commands):
             # Playwright talks to it through pipes, so only the browser need be on that network.
-            script = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "chromium")
-            command = shlex.join(self._network.on(self._host, chromium))
-            script.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+            script = Path(folder, f"chromium-{number}")
+            script.write_text(f'#!/bin/sh\nexec {shlex.join([*command, chromium])} "$@"\n')
             script.chmod(0o700)
-            driver = cleanup.enter_context(playwright.sync_playwright())
-            self._chromium = driver.chromium.launch(executable_path=script, args=_FLAGS)
-            cleanup.callback(self._chromium.close)
-            self._cleanup = cleanup.pop_all()
-        return self
+            started.append(driver.chromium.launch(executable_path=script, args=_FLAGS))
+        yield [Browser(each) for each in started]
 
-    def __exit__(self, *error):
-        self._cleanup.close()
+
+class Browser:
+    def __init__(self, chromium):
+        self._chromium = chromium
 
     def phone(self, url, width=320, height=568, **options):
         touch = {"has_touch": True, "is_mobile": True}

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.browser import Browser
+from tests.support.browser import browsers
 from tests.support.evening import Evening, coup
 from tests.support.lan import Lan
 from tests.support.namespaces import need
@@ -30,7 +30,7 @@ def lan():
 
 @pytest.fixture(scope="module")
 def chromium(lan):
-    with Browser(lan, 3) as browser:
+    with browsers(lan.on(3, "env")) as (browser,):
         yield browser
 
 

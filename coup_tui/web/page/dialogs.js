@@ -82,7 +82,7 @@ function storyDialog({ field, send }) {
  * @param {string} title
  * @param {Record<string, string>} closing what makes an element close it
  * @param {boolean} isBusy
- * @param {Element[]} content
+ * @param {import("./dom.js").Drawn[]} content
  */
 function frame(key, title, closing, isBusy, content) {
   const awaited = parts.prompt?.isUrgent && h("button.awaited", closing, parts.words.awaited);

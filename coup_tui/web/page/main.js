@@ -11,6 +11,7 @@ import { local, parts, secondsLeft } from "./state.js";
 
 const SETTLE = 350; // ms in which new choices take no answer: a tap was meant for the last ones
 
+const root = document.documentElement;
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const link = new Link(local.isScreen ? "?screen" : "", take, () => change({ isOffline: true }));
 let settledAt = 0;
@@ -18,8 +19,10 @@ let pressedAt = Number.POSITIVE_INFINITY;
 let nextSecond = 0;
 /** @type {Element | null} */
 let opener = null;
+/** @type {import("./dom.js").Drawn[]} */
+let shown = [];
 
-document.documentElement.className = local.isScreen ? "screen" : "phone";
+root.className = local.isScreen ? "screen" : "phone";
 
 /**
  * @param {Frame} frame
@@ -39,10 +42,14 @@ function take({ now, set, append }, isFirst) {
     if (!append.story && (!before.story || before.game !== parts.game)) markRead();
   }
   if (parts.prompt?.choices.length && parts.prompt.id !== before.prompt?.id) settle();
+  if (parts.lobby?.ready && parts.lobby.ready.id !== before.lobby?.ready?.id) settle();
+  if (parts.results && !before.results) settle();
   if (parts.prompt?.isUrgent && parts.prompt.topic !== before.prompt?.topic) {
     skipToLatest();
-    play("asked");
-    buzz();
+    afterPaint(() => {
+      play("asked");
+      buzz();
+    });
   }
   if (Boolean(parts.game) !== Boolean(before.game)) local.isStoryOpen = false;
   if (isFirst || Object.keys({ ...set, ...append }).length) change({ isOffline: false });
@@ -75,14 +82,27 @@ function draw() {
   if (dialog && !wasOpen) opener = document.activeElement;
   const behind = { inert: Boolean(dialog), "aria-hidden": Boolean(dialog) && "true" };
   const view = h("div.view", behind, local.isScreen ? screen() : phone());
-  update(page, h("div", {}, view, dialog, h("div.notices", { role: "status" }, offline, notices)));
+  const drawn = h("div", {}, view, dialog, h("div.notices", { role: "status" }, offline, notices));
+  update(page, shown, drawn.children);
+  shown = drawn.children;
   moveFocus(wasOpen);
-  document.documentElement.lang = parts.language;
-  const { prompt, title } = parts;
-  document.title = prompt?.isUrgent ? `► ${textOf(prompt.title)}` : title || "Coup";
+  if (root.lang !== parts.language) root.lang = parts.language;
+  afterPaint(nameTheTab);
   clearTimeout(nextSecond);
   const moves = secondsLeft() || (local.isScreen && parts.results);
   if (moves) nextSecond = window.setTimeout(draw, (secondsLeft() % 1 || 1) * 1000 + 10);
+}
+
+/** @param {() => void} work */
+function afterPaint(work) {
+  if (document.hidden) work();
+  else requestAnimationFrame(() => setTimeout(work, 1));
+}
+
+function nameTheTab() {
+  const { prompt, title } = parts;
+  const name = prompt?.isUrgent ? `► ${textOf(prompt.title)}` : title || "Coup";
+  if (document.title !== name) document.title = name;
 }
 
 /** @param {Element | null} wasOpen the dialog before this drawing */

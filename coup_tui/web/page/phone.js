@@ -7,7 +7,7 @@ import { awards, evening, truth, winner } from "./results.js";
 import { stage } from "./stage.js";
 import { local, parts } from "./state.js";
 
-const RECENT_LINES = 12;
+const RECENT_LINES = 8;
 const MOST_WIDE_SEATS = 4;
 const MOST_WIDE_CHOICES = 4;
 const MOST_WIDE_TARGETS = 2;
@@ -84,7 +84,7 @@ function lobbyPage({ members, count, options, actions, ready, status, aim, cards
       {},
       draw.recentStory(2),
       h("p.waiting", { role: "status" }, line(status)),
-      ready && draw.button(ready, ready.isQuiet ? "quiet" : "main"),
+      ready && draw.button(ready, ready.isQuiet ? "quiet" : "main", draw.guarded()),
     ),
   ];
 }
@@ -165,9 +165,8 @@ function choiceButton({ id, label, details, coins, gist, cards = [], isBarred, i
     {
       ".is-challenge": isChallenge,
       "data-tap": id,
-      "data-answer": true,
       disabled: isBarred,
-      "aria-disabled": local.isSettling && "true",
+      ...draw.guarded(),
     },
     cards.map((card) => h(`span.thumb.of-${card}`, {}, draw.portrait(card))),
     h(
@@ -185,7 +184,7 @@ function choiceButton({ id, label, details, coins, gist, cards = [], isBarred, i
 /** @param {Results} results */
 function resultsPage(results) {
   const onward = (parts.onward || []).map((each, place) =>
-    draw.button(each, place ? "quiet" : "main"),
+    draw.button(each, place ? "quiet" : "main", draw.guarded()),
   );
   const record =
     results.download && h("a.button.quiet", { href: "/record", download: true }, results.download);

@@ -33,9 +33,15 @@ export function icon(name) {
 /**
  * @param {Button} button
  * @param {string} style
+ * @param {import("./dom.js").Attributes} more
  */
-export function button({ id, label }, style = "quiet") {
-  return h(`button.button.${style}`, { type: "button", "data-tap": id }, line(label));
+export function button({ id, label }, style = "quiet", more = {}) {
+  return h(`button.button.${style}`, { type: "button", "data-tap": id, ...more }, line(label));
+}
+
+/** For a button that takes another's place under the thumb. It takes no tap at first. */
+export function guarded() {
+  return { "data-answer": true, "aria-disabled": local.isSettling && "true" };
 }
 
 /**
@@ -65,10 +71,9 @@ export function textField({ label, limit, value, isSecret }, isLabelShown = true
 
 /** @param {Row} row */
 export function picker({ label, values }) {
-  const options = values.map((each) =>
-    h("option", { value: each.id, selected: each.isChosen }, textOf(each.label)),
-  );
-  return h("span.picker", {}, h("select", { "aria-label": textOf(label) }, options));
+  const options = values.map((each) => h("option", { value: each.id }, textOf(each.label)));
+  const value = values.find((each) => each.isChosen)?.id;
+  return h("span.picker", {}, h("select", { "aria-label": textOf(label), value }, options));
 }
 
 /** @param {Row} row */
@@ -182,7 +187,7 @@ export function seatList(seats, few) {
         ".is-targeted": seat.isTargeted,
         ".is-out": seat.isOut,
         "data-tap": seat.button,
-        "data-answer": Boolean(seat.button),
+        ...(seat.button && guarded()),
       },
       h("span.seat-name", {}, sideMark(seat), h("bdi", longMark(seat.name), seat.name)),
       seat.tag && h("span.tag", {}, seat.tag),

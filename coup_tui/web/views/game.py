@@ -111,10 +111,12 @@ class GameView(TableView):
         return leave_game_question(self._controller.scene, False, hint)
 
     def _update(self) -> None:
-        """Whether or not a page is open: an answer may be held for the next question."""
-        self._catch_up()
-        if self._controller.is_over and self._ending is None:
-            game = self._controller.game
+        """The rest waits for a page to be drawn, which a sleeping phone's never is."""
+        controller, latest = self._controller, self.session.scene.game
+        if controller.held or (latest and latest.report):
+            self._catch_up()
+        if controller.is_over and self._ending is None:
+            game = controller.game
             lingers = game.view.state.winner is not None and not self.session.scene.ended
             loop = asyncio.get_running_loop()
             self._ending = loop.call_later(_LAST_LOOK * lingers, self.finish, Exit.CONTINUE)
