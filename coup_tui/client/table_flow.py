@@ -76,7 +76,7 @@ class TableFlow:
             way_out = await show(self._shown)
             if self._shown is Phase.RESULTS:
                 self._shown = None
-            if way_out is Exit.REMATCH and not session.scene.ended:
+            if way_out is Exit.REMATCH and _is_set_as_before(session.scene):
                 session.set_ready(True)
         problem = session.scene.problem
         if before_leaving:
@@ -86,6 +86,13 @@ class TableFlow:
         elif not session.scene.ended:
             await session.leave()
         return problem
+
+
+def _is_set_as_before(scene: Scene) -> bool:
+    """The results show no rules, so asking for a rematch agrees to none that are new."""
+    game, lobby = scene.game, scene.lobby
+    is_same = game and (game.view.state.rules, game.timers) == (lobby.rules, lobby.timers)
+    return bool(is_same) and not scene.ended
 
 
 def leave_table_question(scene: Scene, phones: Sequence[str] = ()) -> tuple[str, str] | None:

@@ -11,7 +11,7 @@ from coup_tui.web import limits
 class Absence:
     def __init__(self) -> None:
         self._seconds = self._awaited = 0.0
-        self._has_stepped_away = self._has_stood_up = False
+        self._has_stepped_away = self.has_stood_up = False
 
     def count(self, seconds: float, session: Session | None) -> None:
         self._seconds += seconds
@@ -24,7 +24,7 @@ class Absence:
                 self._has_stepped_away = True
             else:
                 session.sit(False)
-                self._has_stood_up = True
+                self.has_stood_up = True
 
     def is_too_long(self, session: Session | None) -> bool:
         if session is None:
@@ -35,10 +35,10 @@ class Absence:
         """Undo what was done for the player."""
         if session and self._has_stepped_away:
             session.step_away(False)
-        if session and self._has_stood_up:
+        if session and self.has_stood_up:
             session.sit(True)
         self._seconds = self._awaited = 0.0
-        self._has_stepped_away = self._has_stood_up = False
+        self._has_stepped_away = self.has_stood_up = False
 
 
 def _holds_cards(scene: Scene) -> bool:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 from coup_protocol import Kind, ProtocolError, Reason, clean, net
@@ -19,7 +20,7 @@ from coup_tui.client.backend import Backend, OnProgress
 from coup_tui.client.ways_in import ALL_INTERFACES, PhoneServer, WaysIn, ways_in
 from coup_tui.web import limits
 
-_MOST_ADDRESSES = 1024  # that are remembered, so that many cannot fill the memory
+_MOST_KEPT = 1024  # addresses or secrets, so that many cannot fill the memory
 
 
 class Rates:
@@ -31,7 +32,7 @@ class Rates:
 
     def allow(self, origin: str) -> bool:
         bucket = self._buckets[origin] = self._buckets.pop(origin, Bucket(self._rate))
-        if len(self._buckets) > _MOST_ADDRESSES:
+        if len(self._buckets) > _MOST_KEPT:
             del self._buckets[next(iter(self._buckets))]
         return bucket.take(time.monotonic())
 
@@ -48,7 +49,10 @@ class ServedTables:
     most_guests: int = limits.MAX_GUESTS
     most_from_one_address: int = limits.MAX_GUESTS_FROM_ONE_ADDRESS
     url: Callable[[], str] = str
-    guesses: Guesses = field(default_factory=Guesses)
+    # For each secret, so that guessing at one table's keeps nobody from another.
+    guesses: Callable[[str], Guesses] = field(
+        default_factory=lambda: lru_cache(_MOST_KEPT)(lambda secret: Guesses())
+    )
     joins: Rates = field(default_factory=lambda: Rates(limits.JOIN_RATE))
     _ways_in: dict[bytes, WaysIn] = field(default_factory=dict)
 
@@ -85,7 +89,7 @@ class BrowserBackend(Backend):
         super().__init__(folder, Kind.SSH, machine.think, discovery=machine.discovery)
         self.entropy = machine.entropy
         self.tables, self.allows_hosting = tables, tables.is_server
-        self.origin = ""  # where the browser last called from
+        self.origin = ""  # where it first called from, which its limits go by
 
     def profile(self, name: str) -> Profile:
         return replace(super().profile(name), on_phone=True, lan_only=self.tables.machine.lan_only)
@@ -94,15 +98,17 @@ class BrowserBackend(Backend):
         """Raises ProtocolError. Here, or one phone's guesses would count against them all."""
         if not typed:
             raise ProtocolError(Reason.PASSPHRASE_NEEDED)
-        self.tables.guesses.count(self.origin, time.monotonic())
+        self.tables.guesses(true).count(self.origin, time.monotonic())
         if not hmac.compare_digest(clean(typed, MAX_PASSPHRASE).encode(), true.encode()):
             raise ProtocolError(Reason.PASSPHRASE_WRONG)
-        self.tables.guesses.was_right(self.origin)
+        self.tables.guesses(true).was_right(self.origin)
 
     async def host(self, name: str, options: TableOptions) -> Session:
         self._count_join()
         listing = await self.tables.open_tables.open(options, self.folder.path.name)
-        return await self.join(name, address_of(listing), False, "", lambda stage: None)
+        return await net.join_through(
+            self.profile(name), partial(self._connect, listing.card.table)
+        )
 
     async def join(
         self, name: str, address: Address, watch: bool, passphrase: str, on_progress: OnProgress

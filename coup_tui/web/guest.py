@@ -7,6 +7,7 @@ from inspect import iscoroutine
 from pathlib import Path
 from typing import Any
 
+from coup_protocol.core.link.links import Bucket
 from coup_protocol.net import Session
 from coup_tui.client import joining
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
@@ -29,11 +30,17 @@ _VIEWS: dict[Phase, type[TableView]] = {
 }
 
 
+def report_bug(error: Exception) -> None:
+    context = {"message": "Serving a browser has failed", "exception": error}
+    asyncio.get_running_loop().call_exception_handler(context)
+
+
 class Tab:
     """One open page of a guest's."""
 
     def __init__(self, guest: "Guest") -> None:
-        self._guest, self.is_closing = guest, False
+        self._guest = guest
+        self.is_closing = self.is_replaced = False
         self.has_news = asyncio.Event()
         self.has_news.set()
 
@@ -50,6 +57,7 @@ class Tab:
 
 class Guest(PageFrontEnd):
     def __init__(self, backend: BrowserBackend, is_screen: bool) -> None:
+        self.allowance = Bucket(limits.MESSAGE_RATE)
         self._tabs: list[Tab] = []
         self._drawn: tuple[Json, Buttons] | None = None
         self._no_tabs = asyncio.Event()
@@ -70,7 +78,7 @@ class Guest(PageFrontEnd):
 
     @property
     def is_seated(self) -> bool:
-        return bool(self.session and not self.is_screen)
+        return bool(self.session and (me := self.session.scene.me) and me.seated)
 
     @property
     def record(self) -> Path | None:
@@ -83,6 +91,7 @@ class Guest(PageFrontEnd):
         self._tabs.append(tab)
         self._no_tabs.clear()
         for old in self._tabs[: -limits.MAX_TABS]:  # Often those are dead, and nobody has noticed.
+            old.is_replaced = True
             old.close()
         try:
             yield tab
@@ -116,6 +125,7 @@ class Guest(PageFrontEnd):
     async def lose_table(self) -> None:
         if session := self.session:
             self.warn(self.as_viewer(_, SERVER_LEFT))
+            self.last_table = b""
             await session.leave()
 
     async def close(self, keeps_seat: bool) -> None:
@@ -149,6 +159,12 @@ class Guest(PageFrontEnd):
 
     async def _visit(self) -> None:
         while True:
-            await joining.attempt(self, lambda front: entrance.visit(self))
+            try:
+                await joining.attempt(self, lambda front: entrance.visit(self))
+            except Exception as error:  # A bug must not leave a seat that nobody can play.
+                report_bug(error)
+                if session := self.session:
+                    await session.leave()
+                await asyncio.sleep(limits.HEARTBEAT)
             self.table_flow = None
             self.backend.delete_files()

@@ -48,8 +48,9 @@ class Guests:
             near = [guest for guest in self._all if guest.backend.origin == origin]
             self._make_room(near, self._tables.most_from_one_address)
             self._make_room(self._all, self._tables.most_guests)
-            self._add(key).backend.origin = origin
+            self._add(key)
         guest, absence = self._known[key]
+        guest.backend.origin = guest.backend.origin or origin
         guest.speak(language)
         absence.end(guest.session)
         return guest
@@ -78,7 +79,8 @@ class Guests:
         return guest
 
     def _make_room(self, guests: list[Guest], most: int) -> None:
-        unused = [guest for guest in guests if not (guest.is_here or guest.is_seated)]
+        stood_up = [guest for guest, absence in self._known.values() if absence.has_stood_up]
+        unused = [g for g in guests if not (g.is_here or g.is_seated or g in stood_up)]
         if not self._is_open or (len(guests) >= most and not unused):
             raise NoRoom
         if len(guests) >= most:

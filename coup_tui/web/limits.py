@@ -8,7 +8,8 @@ MAX_GUESTS_FROM_ONE_ADDRESS = 16
 MAX_TABS = 4  # of one guest
 
 # Rates, as (a second, in a burst)
-MESSAGE_RATE = (20.0, 60)  # of one page
+MESSAGE_RATE = (10.0, 60)  # of one guest, over all their connections
+SETTING_RATE = (0.5, 10)  # of one guest. A new language means telling the whole story again.
 KILOBYTE_RATE = (50.0, 200)  # that one connection sends
 CALL_RATE = (50.0, 400)  # connections from one address
 PAGE_RATE = (4.0, 60)  # WebSockets from one address

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from asyncio import sslproto
-from contextlib import suppress
 from ssl import SSLContext
 
 from aiohttp import web
@@ -16,6 +15,7 @@ from coup_protocol.net.transport import tls
 from coup_protocol.net.transport.tcp import TcpTransport
 from coup_tui.web import limits
 from coup_tui.web.backend import Rates
+from coup_tui.web.guest import report_bug
 from coup_tui.web.site import Site
 
 # aiohttp logs each malformed request, so a stranger could write on the player's terminal.
@@ -106,9 +106,11 @@ class Listener:
             return self._site.file(request)
         connection.is_page = True
         try:
-            with suppress(ConnectionError):
-                return await self._site.socket(request, connection.origin)
-            return web.Response()
+            return await self._site.socket(request, connection.origin)
+        except Exception as error:
+            if not isinstance(error, ConnectionError):
+                report_bug(error)
+            raise
         finally:  # Its last words may go out, but it is not waited for.
             connection.is_page = False
             asyncio.get_running_loop().call_later(limits.HEARTBEAT, connection.abort)

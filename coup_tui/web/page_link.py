@@ -11,10 +11,12 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from coup_protocol.core.link.links import Bucket
 from coup_tui.web import limits
 from coup_tui.web.guest import Guest, Tab
 from coup_tui.web.views.base import Json
+
+REPLACED = 4000  # A closing code. That page waits to be looked at, or it would replace another.
+_PADDED_TO = 1024  # bytes. HTTPS hides no size, and the cards' names differ in length.
 
 
 class Tap(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,9 +53,8 @@ class PageLink:
         await self._close(WSCloseCode.TRY_AGAIN_LATER)
 
     async def _read(self, guest: Guest) -> WSCloseCode:
-        allowance = Bucket(limits.MESSAGE_RATE)
         async for message in self.socket:
-            if not allowance.take(time.monotonic()):
+            if not guest.allowance.take(time.monotonic()):
                 return WSCloseCode.POLICY_VIOLATION
             if message.type is WSMsgType.PONG and message.data == self._ping:
                 self._ping = b""
@@ -63,11 +64,15 @@ class PageLink:
                 except (msgspec.DecodeError, UnicodeError):
                     return WSCloseCode.UNSUPPORTED_DATA
                 guest.tap(tap.id, tap.text)
-            elif message.type not in (WSMsgType.PING, WSMsgType.PONG):
+            elif message.type is WSMsgType.PING:
+                with suppress(ConnectionError):
+                    await self.socket.pong(message.data)
+            elif message.type is not WSMsgType.PONG:
                 return WSCloseCode.UNSUPPORTED_DATA
+            await asyncio.sleep(0)  # A burst of messages must not starve the game.
         return WSCloseCode.OK
 
-    async def _write(self, tab: Tab) -> WSCloseCode:
+    async def _write(self, tab: Tab) -> int:
         with suppress(ConnectionError, TimeoutError):
             while True:
                 parts, is_last = await tab.next_parts(), tab.is_closing
@@ -75,7 +80,7 @@ class PageLink:
                     await self._send(parts)
                     if is_last or not await self._is_reading():
                         break
-        return WSCloseCode.GOING_AWAY
+        return REPLACED if tab.is_replaced else WSCloseCode.GOING_AWAY
 
     async def _is_reading(self) -> bool:
         """Only a page that has read everything so far can repeat a random ping."""
@@ -93,14 +98,16 @@ class PageLink:
         for name, new in parts.items():
             if (old := self._sent.get(name)) == new:
                 continue
-            if isinstance(old, list) and isinstance(new, list) and new[: len(old)] == old:
+            if name == "story" and old and new[: len(old)] == old:
                 longer[name] = new[len(old) :]
             else:
                 changed[name] = new
         self._sent = parts
         frame = {"now": round(time.monotonic(), 2), "set": changed, "append": longer}
-        await self.socket.send_frame(msgspec.json.encode(frame), WSMsgType.TEXT)
+        data = msgspec.json.encode(frame)
+        padding = b" " * (-len(data) % _PADDED_TO if changed or longer else 0)
+        await self.socket.send_frame(data + padding, WSMsgType.TEXT)
 
-    async def _close(self, code: WSCloseCode) -> None:
+    async def _close(self, code: int) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(self.socket.close(code=code), limits.HEARTBEAT)

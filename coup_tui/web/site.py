@@ -4,7 +4,7 @@ import hashlib
 import re
 import secrets
 import socket
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -37,13 +37,14 @@ _POLICY = (
 
 
 class Site:
-    def __init__(self, guests: Guests, port: int, names: Iterable[str], uses_tls: bool) -> None:
+    def __init__(self, guests: Guests, port: int, names: Sequence[str], uses_tls: bool) -> None:
         """`names` are URLs or hosts by which the server is known, besides its addresses."""
         self._guests, self._uses_tls = guests, uses_tls
         self._cookie = f"coup-{port}"  # Browsers give a cookie to every port of a host.
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own.partition('.')[0]}.local"}
-        self._names |= {urlsplit(name).hostname or name for name in names}
+        self._names |= {urlsplit(name).hostname or name for name in names if name}
+        self._behind_tls = {urlsplit(name).netloc for name in names if name.startswith("https:")}
         self._pages = Rates(limits.PAGE_RATE)
 
     def refusal(self, request: web.BaseRequest) -> web.Response | None:
@@ -80,7 +81,7 @@ class Site:
                 max_age=_COOKIE_SECONDS,
                 samesite="Lax",
                 httponly=True,
-                secure=self._uses_tls,
+                secure=self._uses_tls or request.host.lower() in self._behind_tls,
             )
         return response
 

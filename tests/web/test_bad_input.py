@@ -12,6 +12,7 @@ from aiohttp import WSCloseCode
 
 from coup_protocol.wire.limits import GUESS_RATE, MAX_STRANGERS_FROM_ONE_ADDRESS
 from coup_tui.web import limits
+from coup_tui.web.page_link import REPLACED
 from tests.support.bare_page import PATIENCE, Served, words
 from tests.support.friends import names, sees
 
@@ -128,12 +129,11 @@ async def test_a_page_that_never_reads_is_cut_off_though_it_talks(served, monkey
     bo = await served.seat("Bo")
     monkeypatch.setattr(limits, "READING_TIME", 0.5)
     deaf = await bo.new_socket(autoping=False)
-    monkeypatch.setattr(limits, "MESSAGE_RATE", (1e6, 10**6))
 
     async def talk():
         while True:
             await deaf.pong(b"a guess")
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(0.25)
 
     with pytest.raises((ConnectionError, aiohttp.ClientError)):
         await asyncio.wait_for(talk(), PATIENCE)
@@ -143,7 +143,7 @@ async def test_a_page_that_never_reads_is_cut_off_though_it_talks(served, monkey
 async def test_the_oldest_of_too_many_tabs_is_closed(served):
     bo = await served.seat("Bo")
     tabs = [await bo.new_socket() for _tab in range(limits.MAX_TABS)]
-    assert await bo.closing_code() == WSCloseCode.GOING_AWAY
+    assert await bo.closing_code() == REPLACED
     assert "Ready" in await tabs[0].receive_str()
 
 
@@ -156,6 +156,36 @@ async def test_one_address_cannot_take_every_place(served):
     await crowd[1].tap("Menu")  # By its answer, the server has seen the first one go.
     await crowd[1].sees("Language")
     await (await crowd[-1].open()).sees(lambda parts: crowd[-1].button("Join"))
+
+
+async def test_an_absent_spectator_makes_room_and_an_absent_player_does_not(host):
+    async with Served(host) as served:
+        served.service._tables.most_guests = 2
+        ana, watcher = await served.seat("Ana"), await served.page()
+        await (await watcher.tap("Only watch", "Cy")).sees("watching")
+        await asyncio.gather(ana.sleep(), watcher.sleep())
+        await served.seat("Bo")
+        await sees(host, lambda scene: [m.name for m in scene.lobby.members][1:] == ["Ana", "Bo"])
+        await (await served.page()).sees("as many browsers as it can")
+
+
+async def test_settings_change_no_faster_than_their_rate(served, monkeypatch):
+    monkeypatch.setattr(limits, "SETTING_RATE", (0, 2))
+    bo = await (await served.seat("Bo")).tap("Menu")
+    await bo.sees("Language")
+    french, english = bo.button("Français"), bo.button("English")
+    for button in (english, french, english):
+        await bo.send(button)
+    await bo.send("say", "after")
+    assert (await bo.sees("after")).parts["language"] == "fr"
+
+
+async def test_a_bug_in_a_view_is_reported_and_frees_the_seat(host, monkeypatch, caplog):
+    monkeypatch.setattr("coup_tui.web.views.lobby.LobbyModel", None)
+    async with Served(host) as served:
+        await (await served.page()).tap("Join", "Ana")
+        await sees(host, lambda scene: scene.lobby.admitted == 2 and names(scene) == ["Host"])
+    assert "TypeError" in caplog.text
 
 
 async def test_a_name_is_cleaned_and_an_empty_one_is_asked_again(served, host):

@@ -94,6 +94,7 @@ async def test_no_byte_tells_of_anothers_hand(served, host):
     assert characters_told(screen) == {"ambassador"}
     assert characters_told(watched) == {"ambassador", *hand(watched)}
     assert {card for page in others for card in hand(page)} - characters_told(watched)
+    assert {len(frame.encode()) % 1024 for frame in watched.frames if "hand" in frame} == {0}
     for page, own in ((screen, []), (watched, hand(watched))):
         counts = re.findall(r"\d", words(page.parts["game"]["unseen"]))
         assert counts == [str(3 - own.count(card)) for card in Rules().characters]
@@ -113,6 +114,16 @@ async def test_a_game_its_record_and_a_rematch(served, host, tmp_path):
     await bo.tap("Rematch")
     await asked_among(ana, bo)
     assert (host.scene.lobby.games, len([*served.folder.glob("*/records/*")])) == (2, 2)
+
+
+async def test_a_rematch_agrees_to_no_new_rules(served, host):
+    ana, bo = await served.seat("Ana"), await served.seat("Bo")
+    await start(ana, bo)
+    await asyncio.gather(ana.play(QUICKLY), bo.play(QUICKLY))
+    await (await (await ana.tap("Lobby")).tap("Inquisitor")).tap("Send", "changed")
+    await (await bo.sees("changed")).tap("Rematch")
+    await (await bo.sees("Fifth card")).tap("Send", "seen")
+    assert not (await sees(host, lambda scene: len(scene.chat) == 2)).lobby.members[1].ready
 
 
 async def test_each_guest_has_their_own_language(served):

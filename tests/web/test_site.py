@@ -107,6 +107,13 @@ async def test_a_club_serves_https_under_its_own_name(tmp_path):
         assert [cookie["secure"] for cookie in response.cookies.values()] == [True]
 
 
+async def test_behind_a_proxy_with_https_the_cookie_is_secure(friends):
+    async with Served(await friends.host(), url="https://club.example.org/") as served:
+        local = f"http://{served.service._tcp.address}/"
+        response = await served.new_page().http.get(local, headers={"Host": "club.example.org"})
+        assert [cookie["secure"] for cookie in response.cookies.values()] == [True]
+
+
 def test_a_bad_option_is_named_before_a_table_opens(tmp_path):
     cert, _key = certificate(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -5,6 +5,7 @@ const LONGEST_SILENCE = 10000;
 const RETRY = 400;
 const REFUSED_RETRY = 5000;
 const TRY_AGAIN_LATER = 1013;
+const REPLACED = 4000; // by a newer tab
 
 export class Link {
   /**
@@ -54,6 +55,7 @@ export class Link {
     };
     socket.onclose = (event) => {
       if (event.code === TRY_AGAIN_LATER) this.after(REFUSED_RETRY, () => this.connect());
+      else if (event.code === REPLACED) this.rest();
       else this.lost(RETRY);
     };
     this.socket = socket;
@@ -66,6 +68,13 @@ export class Link {
     this.hangUp();
     this.onLoss();
     this.after(delay, () => this.probe());
+  }
+
+  /** Until the page is looked at or touched. */
+  rest() {
+    this.hangUp();
+    clearTimeout(this.timer);
+    window.addEventListener("pointerdown", () => this.socket || this.connect(), { once: true });
   }
 
   /** Browsers hold a WebSocket back for seconds once many have failed. They do not a request. */

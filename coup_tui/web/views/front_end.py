@@ -9,11 +9,13 @@ from itertools import count
 from typing import Any
 
 from coup_protocol import Problem, Reason
+from coup_protocol.core.link.links import Bucket
 from coup_tui.client.front_end import FrontEnd, Outcome, TextQuestion, Work
 from coup_tui.client.rows import Row, on_and_off, setting_rows
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.text import Line, _, say, text_of
-from coup_tui.text.i18n import set_language
+from coup_tui.text.i18n import set_language, viewer
+from coup_tui.web import limits
 from coup_tui.web.backend import BrowserBackend
 from coup_tui.web.views.base import Buttons, Json, Result, View
 from coup_tui.web.views.dialogs import Dialog, TextDialog
@@ -36,6 +38,7 @@ class PageFrontEnd(FrontEnd):
         self._dialog: Dialog | None = None
         self._notices: list[tuple[float, Json]] = []
         self._numbers = count()
+        self._setting_changes = Bucket(limits.SETTING_RATE)
         super().__init__(backend, SettingsFile(backend.folder.path / "settings.toml"), name="")
         self._context = copy_context()
 
@@ -84,7 +87,6 @@ class PageFrontEnd(FrontEnd):
     def setting_rows(self) -> list[Row]:
         def hide(hides: bool) -> None:
             self.hides_cards = hides
-            self.apply_settings()
 
         rows = {row.id: row for row in setting_rows(self)}
         sound = rows["bell"]._replace(label=say(_("Sound")), help="")
@@ -95,14 +97,16 @@ class PageFrontEnd(FrontEnd):
 
     def change_setting(self, key: str, value: Any) -> None:
         """For as long as the guest is known. A stranger's settings are not for this disk."""
-        self.settings = replace(self.settings, **{key: value})
-        self.apply_settings()
+        if key == "name" or self._setting_changes.take(time.monotonic()):
+            self.settings = replace(self.settings, **{key: value})
+            self.apply_settings()
 
     def apply_settings(self) -> None:
+        before = replace(viewer())
         super().apply_settings()
         if self.settings.language == "auto":
             set_language(self.browser_language)
-        if self._view and not self._view.result.done():
+        if viewer() != before and self._view and not self._view.result.done():
             self._view.reword()
         self.changed()
 
