@@ -48,10 +48,11 @@ class LobbyModel:
     def members(self) -> list[tuple[Member, Row]]:
         """The seated first. To choose one removes them, and to step a bot changes its level."""
         scene, rows = self._session.scene, []
+        host = scene.lobby.member_at(scene.lobby.host)
         for member in sorted(scene.lobby.members, key=lambda member: not member.seated):
             tone = "bold gold" if member == scene.me else "bold" if member.seated else "muted"
             row = Row(say(member.name, tone), id=member.id)
-            if scene.owns_lobby and member != scene.me:
+            if scene.owns_lobby and member not in (scene.me, host):
                 row = row._replace(choose=partial(self._remove, member))
             # Not a plug-in, to which no step would lead back.
             if scene.owns_lobby and member.added and member.level in LEVELS:
@@ -131,7 +132,7 @@ def tags_of(member: Member, scene: Scene) -> list[Line]:
         (member.away, _("away"), "danger"),
         (not member.seated, _("watching"), "muted"),
         (member.kind is Kind.BOT, level, "muted"),
-        (member.kind is Kind.SSH, kind_tag(member), "muted"),
+        (member.kind is Kind.SSH and member.seated, kind_tag(member), "muted"),
         (member == scene.me, _("you"), "muted"),
         (member == scene.lobby.owner, _("owner"), "muted"),
     )

@@ -1,5 +1,6 @@
 """A browser's way to the tables that this process is at. Each seat is a session of its own."""
 
+import asyncio
 import hmac
 import shutil
 import socket
@@ -10,12 +11,12 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from coup_protocol import Kind, ProtocolError, Reason, clean, net
+from coup_protocol import Contact, Kind, ProtocolError, Reason, clean, net
 from coup_protocol.core.link.links import Bucket
 from coup_protocol.core.link.passphrase import Guesses
 from coup_protocol.net import Address, Profile, SavedSeat, Session, TableOptions
 from coup_protocol.net.table_pool import Listing, OpenTables
-from coup_protocol.wire.limits import MAX_PASSPHRASE
+from coup_protocol.wire.limits import HANDSHAKE_TIME, MAX_PASSPHRASE
 from coup_tui.client.backend import Backend, OnProgress
 from coup_tui.client.ways_in import ALL_INTERFACES, PhoneServer, WaysIn, ways_in
 from coup_tui.web import limits
@@ -122,8 +123,14 @@ class BrowserBackend(Backend):
         if self.tables.is_server:  # It calls nobody, and so neither do its phones.
             profile = self.profile(name)
             return await net.join_through(profile, lambda: self._connect(table), watch, passphrase)
+        with suppress(TimeoutError):  # Until it has a host, it cannot say where that is.
+            found = serving.until(lambda scene: scene.contact is not Contact.SEARCHING)
+            await asyncio.wait_for(found, HANDSHAKE_TIME)
         # As any other machine would, so that the seat outlives the host, even if that is this one.
-        return await super().join(name, _way_to_host(serving), watch, passphrase, on_progress)
+        # It may come to host in turn, so it listens where the serving session does.
+        address, bind = _way_to_host(serving), serving.bind
+        how = watch, passphrase, self.discovery, self.entropy
+        return await net.join(self.profile(name), address, *how, on_progress=on_progress, bind=bind)
 
     def saved_seats(self) -> list[SavedSeat]:
         return [seat for seat in super().saved_seats() if seat.table in self.tables.ids]

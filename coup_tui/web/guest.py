@@ -21,7 +21,7 @@ from coup_tui.web.views.game import GameView
 from coup_tui.web.views.lobby import LobbyView
 from coup_tui.web.views.results import ResultsView
 from coup_tui.web.views.table import TableView
-from coup_tui.web.views.words import SERVER_LEFT
+from coup_tui.web.views.words import SERVER_LEFT, SERVER_STOPPED
 
 _VIEWS: dict[Phase, type[TableView]] = {
     Phase.LOBBY: LobbyView,
@@ -58,6 +58,7 @@ class Tab:
 class Guest(PageFrontEnd):
     def __init__(self, backend: BrowserBackend, is_screen: bool) -> None:
         self.allowance = Bucket(limits.MESSAGE_RATE)
+        self._is_closed = False
         self._tabs: list[Tab] = []
         self._drawn: tuple[Json, Buttons] | None = None
         self._no_tabs = asyncio.Event()
@@ -112,11 +113,12 @@ class Guest(PageFrontEnd):
             tab.has_news.set()
 
     def parts(self) -> Json:
-        return self._drawing()[0]
+        farewell = {"farewell": self.as_viewer(_, SERVER_STOPPED)} if self._is_closed else {}
+        return self._drawing()[0] | farewell
 
     def tap(self, button: str, text: str) -> None:
         """A button that is no longer on the page does nothing."""
-        if press := self._drawing()[1].presses.get(button):
+        if not self._is_closed and (press := self._drawing()[1].presses.get(button)):
             outcome = self.as_viewer(press, text)
             if iscoroutine(outcome):
                 self._start(outcome)
@@ -125,11 +127,11 @@ class Guest(PageFrontEnd):
     async def lose_table(self) -> None:
         if session := self.session:
             self.warn(self.as_viewer(_, SERVER_LEFT))
-            self.last_table = b""
             await session.leave()
 
     async def close(self, keeps_seat: bool) -> None:
         session, tasks = self.session, [*self._tasks]
+        self._is_closed, self._drawn = True, None
         for tab in self._tabs:
             tab.close()
         for task in tasks:
@@ -144,6 +146,7 @@ class Guest(PageFrontEnd):
     async def show_phase(self, flow: TableFlow, phase: Phase) -> Exit:
         if phase is Phase.GAME and (record := flow.session.record_path):
             self.backend.delete_files(but=record)
+            self.save_choices()
         return await self.show(_VIEWS[phase](self, flow))
 
     def _start(self, work: Coroutine[Any, Any, object]) -> None:

@@ -106,6 +106,16 @@ def first_visit(phone):
     )
 
 
+def waking(lan, phone, address):
+    """Its old socket then leads nowhere, and nothing says so."""
+    lan.move(2, address)
+    began, seen = time.perf_counter(), len(phone.frames)
+    phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    while not any('"words"' in frame for frame in phone.frames[seen:]):
+        phone.page.wait_for_timeout(1)
+    return time.perf_counter() - began
+
+
 def measure(lan, both, home, rounds):
     env = environment(home)
     command = ("coup", "host", "--headless", "--web", "--turn-time", 0, "--answer-time", 0)
@@ -149,6 +159,8 @@ def measure(lan, both, home, rounds):
         f"{without:.0f} MB with none, and {most:.0f} MB at most with {PHONES}"
     )
     print(f"an idle game: {idle:.1%} of a core")
+    wakings = [waking(lan, watcher, f"10.77.0.{100 + number}") for number in range(10)]
+    print(f"back after waking at a new address: {max(wakings):.2f} s at worst, of 10 (target: 2 s)")
 
 
 def main():

@@ -158,16 +158,24 @@ def test_a_duel_with_the_draft_the_rooms_screen_and_a_rematch(browser, evening, 
     ana.tap("Close").tap("Ready")
     screen.wait_for(name, "<script>alert(1)</script>")
     bo = browser.phone(URL).join("Bo").tap("Ready").wait_for("Pick your second card")
-    thumbs = Thumb(ana), Thumb(bo)
-    play(*thumbs, until=lambda: "Turn 1" in screen.text)
+    for phone in (ana, bo):
+        phone.choices.first.tap()
+    screen.wait_for("Turn 1").page.evaluate(_KEEP_LARGE_WORDS)
     assert screen.page.locator(".seat .card").all_inner_texts() == ["?"] * 4
     assert scanned(screen, tmp_path) == URL
-    play(*thumbs, until=lambda: re.search("Caught!|True!|Wrong!", screen.text))
-    play(*thumbs, until=has_results(ana))
+    play(Thumb(ana), Thumb(bo), until=has_results(ana))
     screen.wait_for("wins!", "Fair deal", "The evening", "What really happened")
+    assert {"Caught!", "True!", "Wrong!"} & {*screen.page.evaluate("words")}
     ana.tap("Rematch")
     bo.tap("Rematch").wait_for("Pick your second card")
     assert ana.errors == bo.errors == screen.errors == []
+
+
+_KEEP_LARGE_WORDS = """() => {
+    window.words = [];
+    const keep = () => words.push(document.querySelector(".word")?.textContent);
+    new MutationObserver(keep).observe(document.body, { subtree: true, childList: true });
+}"""
 
 
 @pytest.mark.parametrize(("scheme", "locale"), [("dark", "fr-FR"), ("light", "en-GB")])
@@ -189,6 +197,9 @@ def test_axe_finds_nothing_serious(browser, evening, scheme, locale):
     tap(".button.main")
     phone.wait_for("3/10")
     check(phone, screen)
+    phone.page.set_viewport_size({"width": 667, "height": 375})
+    assert phone.misfits() == []
+    phone.page.set_viewport_size({"width": 320, "height": 568})
     for tool in ("[data-toggle]", "[data-tap=rules]", "[data-tap=menu]"):
         tap(tool)
         phone.page.get_by_role("dialog").wait_for()
@@ -227,6 +238,22 @@ def test_a_phone_is_back_in_its_seat_whatever_befalls_it(browser, evening, lan):
         lan.mend(3)
     ana.page.locator(".offline").wait_for(state="detached")
     plays_a_turn(5)
+
+
+def test_a_lone_laptop_that_crashes_comes_back_within_everybodys_reach(browser, evening):
+    """The next host is then one of its phones' sessions, which came by loopback."""
+    host = headless(evening, "--no-draft")
+    screen = browser.screen(URL + "screen", 1280, 720)
+    phones = [browser.phone(URL).join(name).wait_for("Seats") for name in ("Ana", "Bo")]
+    for phone in phones:
+        phone.tap("Ready")
+    screen.wait_for("Turn 1")
+    host.kill()
+    screen.wait_for("No connection")
+    headless(evening, "--no-draft")
+    screen.wait_for("coup join 10.77.0.1:", "Turn 1")
+    address = re.search(r"coup join (\S+)", screen.text)[1]
+    evening.start("Cy", ["coup", "bot", address], machine=2).wait_for("Cy is seated")
 
 
 def test_a_finger_that_came_down_before_a_prompt_does_not_answer_it(browser, evening):

@@ -248,6 +248,18 @@ async def test_phones_leave_before_the_player_who_serves_them(friends, host):
         assert (report.winner, report.dropped) == ("Di", ())
 
 
+async def test_a_screen_leaves_and_comes_back_with_the_player_who_serves_it(friends, host):
+    guest = await friends.join(host.address, "Cy")
+    async with Served(guest) as served:
+        screen = await (await served.page(is_screen=True)).sees(lambda parts: parts.get("lobby"))
+        await served.service.follow(None)
+        await guest.leave()
+        await screen.sees("No table is open here.")
+        assert host.scene.lobby.admitted == 2
+        await served.service.follow(await friends.join(host.address, "Cy"))
+        await screen.sees(lambda parts: parts.get("lobby"))
+
+
 async def test_after_a_crash_the_same_command_gives_sleeping_phones_their_seats_back(tmp_path):
     def serve(port):
         host = evening.host("--no-draft", "--web-port", port, where=where)
@@ -262,13 +274,33 @@ async def test_after_a_crash_the_same_command_gives_sleeping_phones_their_seats_
             await start(ana, bo)
             await asked_among(ana, bo)
             held = hand(ana)
+            await (await (await ana.tap("Menu")).tap("on")).sees(lambda p: p["game"]["isHidden"])
             host.kill()
             host, _url = serve(urlsplit(url).port)
             await asyncio.to_thread(host.wait_for, "resumed the table")
             await (await ana.open()).sees(lambda parts: parts.get("hand"))
-            assert hand(ana) == held
+            assert (hand(ana), ana.parts["game"]["isHidden"]) == (held, True)
             await asyncio.gather(ana.play(QUICKLY), (await bo.open()).play(QUICKLY))
             assert "Fair deal" in ana.text
+
+
+async def test_the_owner_is_not_offered_the_removal_of_the_host(friends):
+    host = await friends.host("Host")
+    host.sit(False)
+    async with Served(host) as served:
+        ana, _bo = await served.seat("Ana"), await served.seat("Bo")
+        await ana.sees(lambda parts: ana.button("Remove Bo"))
+        assert ana.button("Remove Host") is None
+
+
+async def test_a_screen_that_is_removed_from_the_results_says_so(served):
+    screen = await served.page(is_screen=True)
+    ana, bo = await served.seat("Ana"), await served.seat("Bo")
+    await start(ana, bo)
+    await asyncio.gather(ana.play(QUICKLY), bo.play(QUICKLY))
+    await screen.sees(lambda parts: parts.get("results"))
+    await (await (await ana.tap("Lobby")).tap("Remove TV")).tap("Remove")
+    await screen.sees(lambda parts: screen.button("Watch") and parts["notices"])
 
 
 async def test_the_screen_has_no_button_that_acts_on_the_table(served, host):

@@ -67,6 +67,7 @@ async def test_phones_open_and_pick_a_table_and_outlast_a_restart(serve, friends
         held = hand(ana)
         server.terminate()
         assert await server.wait() == 0
+        await ana.sees("The server has stopped.")
         await serve(url.rstrip("/").rpartition(":")[2])
         await (await ana.open()).sees(lambda parts: parts.get("hand"))
         assert hand(ana) == held

@@ -42,7 +42,7 @@ function serversDialog(dialog) {
     dialog.rows && h("ul", {}, dialog.rows.map(optionRow)),
     dialog.ways && waysIn(dialog.ways),
   );
-  const answers = dialog.answers.map((each) => button(each, "main"));
+  const answers = dialog.answers.map((each) => button(each, dialog.field ? "main" : "grave"));
   const foot = h(
     "form.dialog-foot",
     {},

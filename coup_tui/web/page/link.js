@@ -19,6 +19,7 @@ export class Link {
     this.onLoss = onLoss;
     /** @type {WebSocket | null} */
     this.socket = null;
+    this.unsent = { message: "", until: 0 };
     this.timer = 0;
     this.patience = SILENCE;
     const wake = () => {
@@ -31,22 +32,30 @@ export class Link {
     this.connect();
   }
 
+  get isOpen() {
+    return this.socket?.readyState === WebSocket.OPEN;
+  }
+
   /**
+   * Just after waking there is no socket yet, so the latest tap waits a moment for one.
    * @param {string} id
    * @param {string} text
-   * @returns whether it could be sent
    */
   tap(id, text = "") {
-    if (this.socket?.readyState !== WebSocket.OPEN) return false;
     // Half an emoji, where a field's limit has cut one, is no text to the server.
-    this.socket.send(JSON.stringify({ id, text: text.replace(/\p{Surrogate}/gu, "") }));
-    return true;
+    const message = JSON.stringify({ id, text: text.replace(/\p{Surrogate}/gu, "") });
+    if (this.isOpen) this.socket?.send(message);
+    else this.unsent = { message, until: performance.now() + LONGEST_SILENCE };
   }
 
   connect() {
     this.hangUp();
     const socket = new WebSocket(this.url);
     let isFirst = true;
+    socket.onopen = () => {
+      if (performance.now() < this.unsent.until) socket.send(this.unsent.message);
+      this.unsent.until = 0;
+    };
     socket.onmessage = (event) => {
       this.patience = SILENCE;
       this.after(SILENCE, () => this.lost(0));
@@ -90,7 +99,7 @@ export class Link {
 
   hangUp() {
     if (!this.socket) return;
-    this.socket.onmessage = this.socket.onclose = null;
+    this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
     this.socket = null;
   }

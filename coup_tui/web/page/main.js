@@ -77,12 +77,17 @@ function draw() {
   if (local.isStoryOpen) markRead();
   const dialog = openDialog();
   const notices = (parts.notices || []).map(({ key, text }) => h("p", { "data-key": key }, text));
-  const offline = local.isOffline && h("p.offline", {}, parts.words.offline);
+  const reason = parts.farewell || parts.words.offline;
+  const told = local.isOffline ? h("p.offline", {}, reason) : notices;
   const wasOpen = page.querySelector(".dialog");
   if (dialog && !wasOpen) opener = document.activeElement;
   const behind = { inert: Boolean(dialog), "aria-hidden": Boolean(dialog) && "true" };
-  const view = h("div.view", behind, local.isScreen ? screen() : phone());
-  const drawn = h("div", {}, view, dialog, h("div.notices", { role: "status" }, offline, notices));
+  const view = h(
+    "div.view",
+    { ...behind, ".in-game": Boolean(parts.game) },
+    local.isScreen ? screen() : phone(),
+  );
+  const drawn = h("div", {}, view, dialog, h("div.notices", { role: "status" }, told));
   update(page, shown, drawn.children);
   shown = drawn.children;
   moveFocus(wasOpen);
@@ -117,8 +122,10 @@ function moveFocus(wasOpen) {
 function tap(button) {
   const form = button.closest("form");
   const input = form?.querySelector("input");
-  const wasSent = link.tap(button.getAttribute("data-tap") || "", input?.value);
-  if (wasSent && input && form?.hasAttribute("data-clears")) input.value = "";
+  const isChat = input && form?.hasAttribute("data-clears");
+  if (isChat && !link.isOpen) return; // What has been typed stays.
+  link.tap(button.getAttribute("data-tap") || "", input?.value);
+  if (isChat) input.value = "";
 }
 
 /**

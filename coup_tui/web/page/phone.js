@@ -11,6 +11,7 @@ const RECENT_LINES = 8;
 const MOST_WIDE_SEATS = 4;
 const MOST_WIDE_CHOICES = 4;
 const MOST_WIDE_TARGETS = 2;
+const MOST_ACTIONS_WITH_NEWS = 8; // With more, a short phone's seats lose their last line.
 
 export function phone() {
   const { lobby, game, prompt, results } = parts;
@@ -26,7 +27,12 @@ export function phone() {
  * @param {(import("./dom.js").Child | import("./dom.js").Child[])[]} content
  */
 function middle(key, ...content) {
-  return h(`main.middle.in-${key}`, { "data-key": key, tabindex: 0 }, ...content);
+  const isTight = (parts.prompt?.choices.length || 0) > MOST_ACTIONS_WITH_NEWS;
+  return h(
+    `main.middle.in-${key}`,
+    { "data-key": key, tabindex: 0, ".is-tight": isTight },
+    ...content,
+  );
 }
 
 function toolButtons() {
@@ -55,7 +61,7 @@ function bar() {
 }
 
 /** @param {Lobby} lobby */
-function lobbyPage({ members, count, options, actions, ready, status, aim, cards }) {
+function lobbyPage({ members, count, options, actions, ready, status, basics, cards }) {
   const { words, ways } = parts;
   const controls = actions.map((row) =>
     h(
@@ -75,7 +81,13 @@ function lobbyPage({ members, count, options, actions, ready, status, aim, cards
         draw.memberList(members),
         h("div.column", {}, controls),
       ),
-      draw.panel("primer", words.primer, null, h("p", {}, line(aim)), draw.cast(cards)),
+      draw.panel(
+        "primer",
+        words.primer,
+        null,
+        basics.map((text) => h("p", {}, line(text))),
+        draw.cast(cards),
+      ),
       draw.panel("options", words.rules, null, h("ul", {}, options.map(draw.optionRow))),
       ways && draw.panel("friends", words.scan, null, draw.waysIn(ways)),
     ),
@@ -123,7 +135,7 @@ function gamePage(game, prompt) {
  */
 function hand(seat, isHidden) {
   const { words } = parts;
-  const isCovered = isHidden && !local.isPeeking;
+  const isCovered = isHidden && !local.isPeeking && !seat.isOut;
   const cards = seat.cards.map(({ character, isDead }) =>
     character && (isDead || !isCovered) ? draw.cardFace(character, isDead) : draw.cardBack(),
   );
@@ -131,7 +143,12 @@ function hand(seat, isHidden) {
   const held = isHidden
     ? h("button.held", { "data-peek": true }, cards, isCovered && h("span.hint", {}, words.press))
     : h("div.held", {}, cards);
-  return h("section.hand", { "aria-label": words.hand }, held, own);
+  return h(
+    "section.hand",
+    { "aria-label": words.hand, ".is-crowded": cards.length > 2 },
+    held,
+    own,
+  );
 }
 
 /** @param {Prompt} prompt */
@@ -160,6 +177,8 @@ function promptBox({ id, title, text, note, choices, back }) {
 
 /** @param {Choice} choice */
 function choiceButton({ id, label, details, coins, gist, cards = [], isBarred, isChallenge }) {
+  const thumbs = cards.map((card) => h(`span.thumb.of-${card}`, {}, draw.portrait(card)));
+  const powers = cards.length === 1 && parts.characters[cards[0]].powers.join(" · ");
   return h(
     "button.choice",
     {
@@ -168,13 +187,13 @@ function choiceButton({ id, label, details, coins, gist, cards = [], isBarred, i
       disabled: isBarred,
       ...draw.guarded(),
     },
-    cards.map((card) => h(`span.thumb.of-${card}`, {}, draw.portrait(card))),
+    thumbs.length > 0 && h("span.thumbs", {}, thumbs),
     h(
       "span.choice-words",
       {},
       h("span.choice-name", {}, h("b", {}, line(label)), " ", coins && h("b", {}, line(coins))),
       " ",
-      h("small", {}, line(details)),
+      h("small", {}, details?.length ? line(details) : powers),
       " ",
       gist?.length && h("small.gist", {}, line(gist)),
     ),

@@ -1,6 +1,6 @@
 // After a game, on a phone and on the room's screen.
 
-import { h, line } from "./dom.js";
+import { h, line, textOf } from "./dom.js";
 import { cast, longMark, panel, readyMark, wins } from "./pieces.js";
 import { local, parts } from "./state.js";
 
@@ -8,7 +8,12 @@ const TIME_A_TURN = 6000; // ms
 
 /** @param {Results} results */
 export function winner({ headline, verdict, hand }) {
-  const words = h("div", {}, h("h2", {}, line(headline)), h("p", {}, line(verdict)));
+  const words = h(
+    "div",
+    {},
+    h("h2", {}, h("div", longMark(textOf(headline)), line(headline))),
+    h("p", {}, line(verdict)),
+  );
   return h("section.winner", {}, words, hand.length > 0 && cast(hand));
 }
 

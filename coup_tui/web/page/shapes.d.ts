@@ -118,7 +118,7 @@ interface Lobby {
   actions: Row[];
   ready: (Button & { isQuiet: boolean }) | null;
   status: Line;
-  aim: Line;
+  basics: Line[];
   cards: string[];
 }
 
@@ -171,6 +171,8 @@ interface Parts {
   characters: Record<string, { name: string; short: string; powers: string[]; portrait: string }>;
   sides: Record<string, { name: string; mark: string }>;
   hasSound?: boolean;
+  /** In the last frame, if the server stops on purpose. */
+  farewell?: string;
   notices?: { key: number; text: string }[];
   dialog?: Dialog | null;
   tools?: (Button & { icon: string })[];

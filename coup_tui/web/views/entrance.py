@@ -1,5 +1,6 @@
 """Before a table: a name, a server's password, and a choice of table."""
 
+import asyncio
 from functools import partial
 
 from coup_engine import Rules
@@ -17,11 +18,20 @@ from coup_tui.web.views.dialogs import field_part
 from coup_tui.web.views.front_end import PageFrontEnd
 from coup_tui.web.views.sheets import menu_button, ways_part
 
+_SCREENS_RETRY = 5.0  # seconds
+_SCREENS_NAME = "TV"  # in any language
+
 
 async def visit(front: PageFrontEnd) -> None:
     """One stay at a table. Raises ProtocolError if there is no getting in."""
     task = await front.show(Entrance(front))
-    await task(front)
+    try:
+        await task(front)
+    except ProtocolError:
+        if front.is_screen:  # Nobody is at its keys to try again.
+            await asyncio.sleep(_SCREENS_RETRY)
+            front.last_table = b""
+        raise
 
 
 class Entrance(View[Task]):
@@ -94,6 +104,8 @@ class Entrance(View[Task]):
     def _follow(self) -> None:
         """A saved seat is taken back, and a screen finds its own way to an only table."""
         front, before, self._followed = self._front, self._followed, self._tables.ids
+        if front.last_table not in self._followed:
+            front.last_table = b""
         if self._followed == before:
             return
         listings = self._tables.open_tables.listings
@@ -113,7 +125,7 @@ class Entrance(View[Task]):
     def _pick(self, listing: Listing, watch: bool) -> None:
         async def join(front: FrontEnd) -> object:
             if self._front.is_screen:
-                front.change_setting("name", _("Screen"))
+                front.change_setting("name", _SCREENS_NAME)
             return await joining.join(front, address_of(listing), watch=watch)
 
         self._front.last_table = listing.card.table

@@ -3,10 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import replace
 from itertools import count
 from typing import Any
+
+import msgspec
 
 from coup_protocol import Problem, Reason
 from coup_protocol.core.link.links import Bucket
@@ -26,20 +29,33 @@ _MOST_NOTICES = 2
 _ABOUT_THE_MACHINE = (Reason.GOING_ONLINE, Reason.CANNOT_SAVE)  # Its own player is told of these.
 
 
+class _Choices(msgspec.Struct):
+    hides_cards: bool = False
+    bell: bool = True
+    language: str = "auto"
+    card_names: str = "duke"
+
+
 class PageFrontEnd(FrontEnd):
     can_copy = False
     backend: BrowserBackend
 
     def __init__(self, backend: BrowserBackend, is_screen: bool) -> None:
         self.is_screen, self.browser_language = is_screen, "en"
-        self.hides_cards, self.knows_password = False, not backend.tables.password
+        self.knows_password = not backend.tables.password
         self.last_table = b""  # A screen does not go back to it by itself.
         self._view: View[Any] | None = None
         self._dialog: Dialog | None = None
         self._notices: list[tuple[float, Json]] = []
         self._numbers = count()
         self._setting_changes = Bucket(limits.SETTING_RATE)
-        super().__init__(backend, SettingsFile(backend.folder.path / "settings.toml"), name="")
+        self._choices_file, saved = backend.folder.path / "choices.json", _Choices()
+        with suppress(OSError, msgspec.DecodeError):
+            saved = msgspec.json.decode(self._choices_file.read_bytes(), type=_Choices)
+        settings = msgspec.structs.asdict(saved)
+        self.hides_cards = settings.pop("hides_cards")
+        unused = SettingsFile(backend.folder.path / "settings.toml")
+        super().__init__(backend, unused, name="", **settings)
         self._context = copy_context()
 
     def as_viewer(self, function: Callable[..., Result], *arguments: Any) -> Result:
@@ -87,6 +103,7 @@ class PageFrontEnd(FrontEnd):
     def setting_rows(self) -> list[Row]:
         def hide(hides: bool) -> None:
             self.hides_cards = hides
+            self.save_choices()
 
         rows = {row.id: row for row in setting_rows(self)}
         sound = rows["bell"]._replace(label=say(_("Sound")), help="")
@@ -96,10 +113,17 @@ class PageFrontEnd(FrontEnd):
         return [*own, sound, rows["language"]._replace(help=""), rows["card_names"]]
 
     def change_setting(self, key: str, value: Any) -> None:
-        """For as long as the guest is known. A stranger's settings are not for this disk."""
         if key == "name" or self._setting_changes.take(time.monotonic()):
             self.settings = replace(self.settings, **{key: value})
             self.apply_settings()
+            self.save_choices()
+
+    def save_choices(self) -> None:
+        """Only beside a seat: after a crash, hidden cards must not come back showing."""
+        own = self.settings
+        choices = _Choices(self.hides_cards, own.bell, own.language, own.card_names)
+        with suppress(OSError):
+            self._choices_file.write_bytes(msgspec.json.encode(choices))
 
     def apply_settings(self) -> None:
         before = replace(viewer())

@@ -24,7 +24,7 @@ class LobbyView(TableView):
         actions = {row.id: row for row in model.actions() if not self.front.is_screen}
         ready = actions.pop("ready", None)
         members = [(m, row) for m, row in model.members() if m.seated or not self.front.is_screen]
-        (_title, aim), *_rest = rules_paragraphs(scene.lobby.rules, 2, scene.lobby.timers, "")
+        basics = rules_paragraphs(scene.lobby.rules, 2, scene.lobby.timers, "")[:2]
         lobby = {
             "members": [self._member(buttons, member, row) for member, row in members],
             "count": f"{len(scene.lobby.seated)}/{MAX_SEATS}",
@@ -32,7 +32,7 @@ class LobbyView(TableView):
             "actions": [buttons.row(f"action:{row.id}", row) for row in actions.values()],
             "ready": ready and self._ready(buttons, ready),
             "status": status(scene),
-            "aim": aim,
+            "basics": [text for _title, text in basics],
             "cards": scene.lobby.rules.characters,
         }
         return super().draw(buttons) | {"lobby": lobby, "ways": self.ways()}

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from coup_protocol import Reason
 from coup_tui.client.results import Results, Standing, offers_rematch
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
 from coup_tui.stats.open_story import only_bluffs, story_of
@@ -55,6 +56,12 @@ class ResultsView(TableView):
         standings = tuple(map(_standing, self._results.standings(scene.lobby)))
         parts = {"results": self._told, "standings": standings, "onward": tuple(offered)}
         return super().draw(buttons) | parts
+
+    def follow(self) -> None:
+        super().follow()
+        problem = self.session.scene.problem
+        if self.front.is_screen and problem and problem.reason is not Reason.TABLE_CLOSED:
+            self.finish(Exit.LEAVE)
 
     def _move_on(self) -> None:
         """Nobody is at a screen's keys, to take it from a closed table to the next."""

@@ -13,6 +13,7 @@ from coup_tui.web.views.base import Json
 NEEDS_COOKIES = N_("Allow cookies for this page: one keeps your seat while your phone sleeps.")
 NO_ROOM = N_("This machine serves as many browsers as it can. The page will keep trying.")
 SERVER_LEFT = N_("The machine that served this page has left the table.")
+SERVER_STOPPED = N_("The server has stopped. If it starts again, this page will follow.")
 
 
 def fixed_parts() -> Json:

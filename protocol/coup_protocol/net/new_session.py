@@ -72,8 +72,12 @@ async def join(
     entropy: Entropy = os.urandom,
     *,
     on_progress: Callable[[Stage], None] | None = None,
+    bind: str | None = None,
 ) -> Session:
-    """Take a seat, or take back the one saved under this name. Raises ProtocolError."""
+    """Take a seat, or take back the one saved under this name. Raises ProtocolError.
+
+    `bind` says where to listen, in case it has to host. By default that follows from `address`.
+    """
     config = replace(_config(profile, entropy, watch, passphrase), is_invited=address.is_invite)
     if address.is_invite and config.lan_only:
         raise ProtocolError(internet.obstacle() or Reason.INTERNET_OFF)
@@ -83,8 +87,10 @@ async def join(
         seat, answering = saved
         with suppress(ProtocolError):  # Another copy of the app was quicker.
             return _resume(profile, seat, discovery, None, entropy, answering, _invite_in(address))
-    node = Node.join(config, clock.now(), *address)
-    session = Session(node, Store(profile.folder), Transports(), profile.think, discovery)
+    node, transports = Node.join(config, clock.now(), *address), Transports()
+    if bind is not None and (listens_at := ports.listen_on_usual(transports.tcp, bind)):
+        node.listening(*listens_at)
+    session = Session(node, Store(profile.folder), transports, profile.think, discovery)
     await session.let_in(address, on_progress)
     return session
 

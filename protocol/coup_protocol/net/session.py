@@ -79,6 +79,11 @@ class Session:
         return None if self._node.config.calls_first_host_only else Address(host.address, host.port)
 
     @property
+    def bind(self) -> str | None:
+        """Where this machine itself listens: empty for every interface, and None for none."""
+        return address.host if (address := self._transports.tcp.address) else None
+
+    @property
     def card(self) -> TableCard:
         """What the table tells strangers about itself."""
         return self._node.card
