@@ -42,7 +42,8 @@ internet: .venv/.dev
 
 # What depends most on the system, on Windows' Python under wine. For all: make windows ONLY=tests
 ON_WINDOWS := tests/e2e/test_own_network.py tests/e2e/test_plain.py tests/e2e/test_verify.py \
-	tests/protocol/net tests/protocol/log tests/client tests/cli tests/plain
+	tests/protocol/net tests/protocol/log tests/client tests/cli tests/plain \
+	tests/web/test_seats.py tests/web/test_site.py
 windows: .venv/.dev
 	bash .ci/windows -q -n auto $(or $(ONLY),$(ON_WINDOWS))
 
