@@ -134,7 +134,7 @@ async def test_a_full_table_can_be_watched(friends):
 
 async def test_hosting_from_home_takes_another_port_if_the_usual_one_is_taken(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        monkeypatch.setattr("coup_tui.client.backend.DEFAULT_PORT", taken.getsockname()[1])
+        monkeypatch.setattr("coup_tui.client.backend.USUAL_PORTS", [taken.getsockname()[1]])
         async with running(backend=Backend(bind="127.0.0.1")) as pilot:
             await pilot.press("h")
             await on_screen(pilot, LobbyScreen)

@@ -158,9 +158,9 @@ async def test_one_address_cannot_take_every_place(served):
     await (await crowd[-1].open()).sees(lambda parts: crowd[-1].button("Join"))
 
 
-async def test_an_absent_spectator_makes_room_and_an_absent_player_does_not(host):
+async def test_an_absent_spectator_makes_room_and_an_absent_player_does_not(host, monkeypatch):
     async with Served(host) as served:
-        served.service._tables.most_guests = 2
+        monkeypatch.setattr(served.service._tables, "most_guests", 2)
         ana, watcher = await served.seat("Ana"), await served.page()
         await (await watcher.tap("Only watch", "Cy")).sees("watching")
         await asyncio.gather(ana.sleep(), watcher.sleep())

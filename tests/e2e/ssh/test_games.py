@@ -70,7 +70,8 @@ def test_two_guests_and_a_native_player_finish_a_game_though_one_ssh_is_killed(t
         bo.wait_for("Ana's table")
         bo.send("1")
         with Terminal(["coup", "join", address, "--name", "Nat"]) as nat:
-            assert nat.wait_for(LOBBY, "Ana", "Bo").count("ssh") == 2
+            lobby = nat.wait_for(LOBBY, "Ana", "Bo", f"ssh -p {server.port} NAME@")
+            assert re.findall(r"(\w+) +ssh(?! -p)", lobby) == ["Ana", "Bo"]
             _, before, _ = start(ana, bo, nat)
             bo.kill()
             ana.wait_for("away")
