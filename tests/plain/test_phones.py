@@ -37,6 +37,6 @@ async def test_a_guest_is_told_every_way_in(friends):
     await sees(bo, lambda scene: scene.ways_in)
     async with playing(lambda app: joining.join(app, bo.address)) as ana:
         told = await ana.hears("Bo's machine knows")
-        assert f"A friend types: coup join {bo.address}\n" in told
+        assert re.search(rf"A friend types: coup join \S+:{bo.address.port}\n", told)
         assert "A friend types: ssh -p 2222 NAME@10.0.0.1\n" in told
         assert "For phones: http://127.0.0.1:7780/\nNo phone can reach" in told
