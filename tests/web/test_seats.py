@@ -260,6 +260,22 @@ async def test_a_screen_leaves_and_comes_back_with_the_player_who_serves_it(frie
         await screen.sees(lambda parts: parts.get("lobby"))
 
 
+async def test_a_table_that_closes_after_its_game_leaves_the_results_on_each_page(tmp_path):
+    with Evening(tmp_path) as evening:
+        host = evening.host("--web-port", 0, "--start-at", 2, "--games", 1)
+        host.wait_for("screen: ")
+        async with Pages(re.search(r"phones: (\S+)", host.output)[1]) as pages:
+            screen = await pages.page(is_screen=True)
+            await screen.sees(lambda parts: parts.get("lobby"))
+            ana, bo = await pages.seat("Ana"), await pages.seat("Bo")
+            await asyncio.gather(ana.play(QUICKLY), bo.play(QUICKLY))
+            for page in (ana, bo, screen):
+                await page.closing_code()
+                assert "Fair deal" in words(page.parts["results"]["verdict"])
+        assert evening.outcome(host)["verdict"] == "fair"
+        assert [*host.home.glob("web/*")] == []
+
+
 async def test_after_a_crash_the_same_command_gives_sleeping_phones_their_seats_back(tmp_path):
     def serve(port):
         host = evening.host("--no-draft", "--web-port", port, where=where)
