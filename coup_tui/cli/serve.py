@@ -148,11 +148,12 @@ def command(
 def _phones(server: "Server", pool: "TablePool", most: Limits, web: "WebOptions") -> "Phones":
     from coup_protocol.net import Address
     from coup_tui.client.backend import Backend
-    from coup_tui.client.ways_in import join_command, reachable_at
+    from coup_tui.client.ways_in import join_command
+    from coup_tui.ssh.serve import shown_host
     from coup_tui.web.backend import ServedTables
 
     def commands(session: "Session") -> list[str]:
-        host = server.public_name or reachable_at(pool.bind)
+        host = shown_host(server, pool)
         return [join_command(Address(host, session.address.port))] if session.address else []
 
     password = server.access.password

@@ -119,4 +119,4 @@ class Backend:
 
     def own_ways_in(self) -> list[str]:
         """The URLs of this machine's servers, for the table to be told."""
-        return [self.phones.url] if self.phones.url else []
+        return [url] if (url := self.phones.url) else []

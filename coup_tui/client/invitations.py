@@ -70,16 +70,14 @@ def players_so_far(scene: Scene) -> Line:
 
 def offers_phones(session: "Session", backend: Backend) -> bool:
     """Whether there is a code to show, or could be."""
-    is_served = bool(ways_in(session.scene, ()).phones)
     is_open = not (session.is_solo or session.scene.ended)
-    return is_open and (is_served or backend.phones.can_serve)
+    return is_open and (_is_served(session) or backend.phones.can_serve)
 
 
 def phone_actions(session: "Session", front: FrontEnd) -> list[Row]:
     """What this player may do about their own server, with the ids `serve` and `address`."""
     phones = front.backend.phones
-    is_served = bool(ways_in(session.scene, ()).phones)
-    serve = _("Serve phones from here too") if is_served else _("Serve phones")
+    serve = _("Serve phones from here too") if _is_served(session) else _("Serve phones")
     rows = (
         ("serve", serve, _serve, phones.can_serve and not phones.url),
         ("address", _("Another address for phones"), _next_address, phones.has_other_addresses),
@@ -93,8 +91,12 @@ def phone_actions(session: "Session", front: FrontEnd) -> list[Row]:
 
 async def serve_unless_served(session: "Session", front: FrontEnd) -> bool:
     """Whether some machine at the table now serves phones."""
-    if not ways_in(session.scene, ()).phones and front.backend.phones.can_serve:
+    if not _is_served(session) and front.backend.phones.can_serve:
         await _serve(session, front)
+    return _is_served(session)
+
+
+def _is_served(session: "Session") -> bool:
     return bool(ways_in(session.scene, ()).phones)
 
 

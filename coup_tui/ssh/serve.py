@@ -53,10 +53,15 @@ async def run(
     await asyncio.gather(pool.suspend(), server.stop(STOPPING), phones.close())
 
 
+def shown_host(server: Server, pool: TablePool) -> str:
+    """What guests are told to call."""
+    return server.public_name or reachable_at(pool.bind)
+
+
 async def _keep_offering(server: Server, pool: TablePool, phones: Phones) -> None:
     while True:
         if pool.listings:
-            urls = [url_of("ssh", server.public_name or reachable_at(pool.bind), server.port)]
+            urls = [url_of("ssh", shown_host(server, pool), server.port)]
             urls.append(phones.url)
             for listing in pool.listings:
                 pool.session_of(listing.card.table).offer_ways_in(urls)
@@ -65,7 +70,7 @@ async def _keep_offering(server: Server, pool: TablePool, phones: Phones) -> Non
 
 def _greeting(server: Server, pool: TablePool, resumed: int) -> Iterator[str]:
     yield f"listening on {net.Address(server.listening.getsockname()[0], server.port)}"
-    yield f"Guests type:  {ssh_command(server.public_name or reachable_at(pool.bind), server.port)}"
+    yield f"Guests type:  {ssh_command(shown_host(server, pool), server.port)}"
     yield f"Host key:     {server.folders.host_key.get_fingerprint()} (ED25519)"
     yield f"Access:       {server.access.describe()}"
     if pool.first_port:

@@ -47,7 +47,9 @@ def _holds_cards(scene: Scene) -> bool:
 
 
 def _is_awaited(scene: Scene) -> bool:
-    if (me := scene.me) is None or (scene.game and not scene.game.report):
-        return bool(me and scene.game and scene.game.asked and not me.autopilot)
+    if (me := scene.me) is None:
+        return False
+    if scene.game and not scene.game.report:
+        return scene.game.asked and not me.autopilot
     wants_to_start = any(m.ready and m.kind is not Kind.BOT for m in scene.lobby.seated)
     return me.seated and not me.ready and wants_to_start

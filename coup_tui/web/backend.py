@@ -28,14 +28,10 @@ class Rates:
     """One rate for each address."""
 
     def __init__(self, rate: tuple[float, int]) -> None:
-        self._rate = rate
-        self._buckets: dict[str, Bucket] = {}
+        self._bucket_of = lru_cache(_MOST_KEPT)(lambda origin: Bucket(rate))
 
     def allow(self, origin: str) -> bool:
-        bucket = self._buckets[origin] = self._buckets.pop(origin, Bucket(self._rate))
-        if len(self._buckets) > _MOST_KEPT:
-            del self._buckets[next(iter(self._buckets))]
-        return bucket.take(time.monotonic())
+        return self._bucket_of(origin).take(time.monotonic())
 
 
 @dataclass
@@ -107,9 +103,7 @@ class BrowserBackend(Backend):
     async def host(self, name: str, options: TableOptions) -> Session:
         self._count_join()
         listing = await self.tables.open_tables.open(options, self.folder.path.name)
-        return await net.join_through(
-            self.profile(name), partial(self._connect, listing.card.table)
-        )
+        return await self._join_through(name, listing.card.table)
 
     async def join(
         self, name: str, address: Address, watch: bool, passphrase: str, on_progress: OnProgress
@@ -121,8 +115,7 @@ class BrowserBackend(Backend):
             self.check_passphrase(passphrase, serving.scene.lobby.passphrase)
         self._count_join()
         if self.tables.is_server:  # It calls nobody, and so neither do its phones.
-            profile = self.profile(name)
-            return await net.join_through(profile, lambda: self._connect(table), watch, passphrase)
+            return await self._join_through(name, table, watch, passphrase)
         with suppress(TimeoutError):  # Until it has a host, it cannot say where that is.
             found = serving.until(lambda scene: scene.contact is not Contact.SEARCHING)
             await asyncio.wait_for(found, HANDSHAKE_TIME)
@@ -153,6 +146,12 @@ class BrowserBackend(Backend):
     def _count_join(self) -> None:
         if not self.tables.joins.allow(self.origin):
             raise ProtocolError(Reason.TOO_FAST)
+
+    async def _join_through(
+        self, name: str, table: bytes, watch: bool = False, passphrase: str = ""
+    ) -> Session:
+        connect = partial(self._connect, table)
+        return await net.join_through(self.profile(name), connect, watch, passphrase)
 
     async def _connect(self, table: bytes) -> socket.socket:
         if table not in self.tables.ids:

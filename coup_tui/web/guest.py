@@ -131,7 +131,7 @@ class Guest(PageFrontEnd):
 
     async def close(self, keeps_seat: bool) -> None:
         session, tasks = self.session, [*self._tasks]
-        self._is_closed, self._drawn = True, None
+        self._is_closed = True
         for tab in self._tabs:
             tab.close()
         for task in tasks:

@@ -60,10 +60,8 @@ class Guests:
 
     async def leave(self, serving: Session) -> None:
         """Before the serving player does, one at a time, so that the game goes on without them."""
-        sessions = [session for guest in self._all if (session := guest.session)]
-        if serving.scene.ended and sessions:
-            endings = [asyncio.create_task(s.until(lambda scene: scene.ended)) for s in sessions]
-            await asyncio.wait(endings, timeout=_LAST_ENTRIES)
+        if serving.scene.ended:
+            await asyncio.gather(*(_wait_for_end(s) for g in self._all if (s := g.session)))
         for guest in sorted(self._all, key=lambda g: bool(g.session and g.session.scene.hosting)):
             await guest.lose_table()
 
@@ -121,8 +119,7 @@ class Guests:
 
     async def _see_out(self, guest: Guest, session: Session) -> None:
         """The serving machine is no longer at that table."""
-        with suppress(TimeoutError):
-            await asyncio.wait_for(session.until(lambda scene: scene.ended), _LAST_ENTRIES)
+        await _wait_for_end(session)
         if guest.session is session:
             await guest.lose_table()
 
@@ -137,3 +134,8 @@ class Guests:
                 newest = max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
                 if time.time() - newest > limits.KEEP_FOLDER:
                     shutil.rmtree(folder)
+
+
+async def _wait_for_end(session: Session) -> None:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(session.until(lambda scene: scene.ended), _LAST_ENTRIES)

@@ -1,22 +1,18 @@
 // Before a table: a name, or a list of tables.
 
 import { h } from "./dom.js";
-import { button, cast, logo, panel, textField } from "./pieces.js";
+import { buttonList, cast, logo, panel, textField } from "./pieces.js";
 import { parts } from "./state.js";
 
 /** @param {Entrance} entrance */
 export function entrance({ title, cards, message, field, fault, trust, buttons = [], tables }) {
-  const controls = buttons.map((each, place) => button(each, place ? "quiet" : "main"));
+  const controls = buttonList(buttons);
   const listed = tables?.map((table) =>
     h(
       "li",
       {},
       h("span.member-name", {}, h("bdi", {}, table.title), h("small", {}, table.facts)),
-      h(
-        "span.pair",
-        {},
-        table.buttons.map((each, place) => button(each, place ? "quiet" : "main")),
-      ),
+      h("span.pair", {}, buttonList(table.buttons)),
     ),
   );
   return h(

@@ -202,9 +202,7 @@ function choiceButton({ id, label, details, coins, gist, cards = [], isBarred, i
 
 /** @param {Results} results */
 function resultsPage(results) {
-  const onward = (parts.onward || []).map((each, place) =>
-    draw.button(each, place ? "quiet" : "main", draw.guarded()),
-  );
+  const onward = draw.buttonList(parts.onward || [], draw.guarded());
   const record =
     results.download && h("a.button.quiet", { href: "/record", download: true }, results.download);
   return [

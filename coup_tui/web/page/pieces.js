@@ -39,6 +39,15 @@ export function button({ id, label }, style = "quiet", more = {}) {
   return h(`button.button.${style}`, { type: "button", "data-tap": id, ...more }, line(label));
 }
 
+/**
+ * The first is the main one.
+ * @param {Button[]} buttons
+ * @param {import("./dom.js").Attributes} more
+ */
+export function buttonList(buttons, more = {}) {
+  return buttons.map((each, place) => button(each, place ? "quiet" : "main", more));
+}
+
 /** For a button that takes another's place under the thumb. It takes no tap at first. */
 export function guarded() {
   return { "data-answer": true, "aria-disabled": local.isSettling && "true" };

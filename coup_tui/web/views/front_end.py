@@ -71,7 +71,7 @@ class PageFrontEnd(FrontEnd):
             **fixed_parts(),
             **(self._view.draw(buttons) if self._view else {}),
             "dialog": self._dialog and self._dialog.draw(buttons),
-            "notices": tuple(notice for end, notice in self._notices if end > time.monotonic()),
+            "notices": [notice for end, notice in self._notices if end > time.monotonic()],
             "hasSound": self.settings.bell,
         }
 

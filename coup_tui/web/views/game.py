@@ -81,14 +81,14 @@ class GameView(TableView):
                 "unseen": () if hidden else self._unseen(),
                 "isHidden": hidden,
             },
-            "seats": tuple(seats if me is None else seats[me + 1 :] + seats[:me]),
+            "seats": seats if me is None else seats[me + 1 :] + seats[:me],
             "hand": None if me is None else seats[me],
             "prompt": prompt,
             "countdown": timer and {"ends": round(timer.ends, 1), "length": timer.length},
         }
 
     def story(self) -> list[Json]:
-        return self._story
+        return self._story.copy()
 
     def rules(self) -> Dialog:
         game = self._controller.game
@@ -146,15 +146,17 @@ class GameView(TableView):
             self._add(item.line, "turn" if isinstance(event, e.TurnBegan) else kind, shown)
 
     def _add(self, line: Line, kind: str, highlight: Json | None = None) -> None:
-        kept = self._story[_LONGEST_STORY // 2 :] if len(self._story) > _LONGEST_STORY else None
+        if len(self._story) > _LONGEST_STORY:
+            del self._story[: _LONGEST_STORY // 2]
         item = {"key": next(self._keys), "line": line, "kind": kind, "highlight": highlight}
-        self._story = [*(kept or self._story), item]
+        self._story.append(item)
 
     def _prompt(self, buttons: Buttons) -> tuple[Json, dict[int, str]]:
         """With the ids of the choices that pick a seat."""
         controller = self._controller
         prompt, topic, game = controller.prompt, controller.topic, controller.game
-        id = f"{game.id[:4].hex()}:{topic}:{controller.aiming}"
+        topic_id = f"{game.id[:4].hex()}:{topic}"
+        id = f"{topic_id}:{controller.aiming}"
         choices, targets = [], {}
         for place, choice in enumerate(prompt.choices):
             press = partial(controller.choose, topic, choice.answer)
@@ -170,7 +172,7 @@ class GameView(TableView):
             back = buttons.add("back", _("I'm back"), self._toggle_away)
         note = prompt.note[0 if controller.aiming else -1]
         drawn = {"title": prompt.title, "text": prompt.text, "note": note}
-        state = {"id": id, "topic": f"{game.id[:4].hex()}:{topic}", "isUrgent": prompt.urgent}
+        state = {"id": id, "topic": topic_id, "isUrgent": prompt.urgent}
         return drawn | state | {"choices": choices, "back": back}, targets
 
     def _unseen(self) -> Line:

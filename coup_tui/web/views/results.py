@@ -53,8 +53,8 @@ class ResultsView(TableView):
             for id, label, way_out, is_offered in ways_on
             if is_offered and not self.front.is_screen
         ]
-        standings = tuple(map(_standing, self._results.standings(scene.lobby)))
-        parts = {"results": self._told, "standings": standings, "onward": tuple(offered)}
+        standings = [_standing(row) for row in self._results.standings(scene.lobby)]
+        parts = {"results": self._told, "standings": standings, "onward": offered}
         return super().draw(buttons) | parts
 
     def follow(self) -> None:
