@@ -132,6 +132,9 @@ class Guest(PageFrontEnd):
     async def close(self, keeps_seat: bool) -> None:
         session, tasks = self.session, [*self._tasks]
         self._is_closed = True
+        # A page may still be showing the game's end, and this is the last that it is sent.
+        if self.is_here and (flow := self.table_flow) and flow.phase is Phase.RESULTS:
+            self.leave_on_page(self.as_viewer(ResultsView, self, flow))
         for tab in self._tabs:
             tab.close()
         for task in tasks:

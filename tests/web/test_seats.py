@@ -276,6 +276,30 @@ async def test_a_table_that_closes_after_its_game_leaves_the_results_on_each_pag
         assert [*host.home.glob("web/*")] == []
 
 
+@pytest.mark.parametrize("table_closes_first", [True, False])
+async def test_a_server_that_stops_in_the_last_look_at_a_game_still_sends_the_results(
+    host, monkeypatch, table_closes_first
+):
+    def is_last_look(parts):
+        return "Next: every hand" in words((parts.get("prompt") or {}).get("text"))
+
+    monkeypatch.setattr("coup_tui.web.views.game._LAST_LOOK", 3600)
+    async with Served(host) as served:
+        screen = await served.page(is_screen=True)
+        await screen.sees(lambda parts: parts.get("lobby"))
+        ana, bo = await served.seat("Ana"), await served.seat("Bo")
+        await start(ana, bo)
+        await asyncio.gather(*(page.play(QUICKLY, is_last_look) for page in (ana, bo, screen)))
+        if table_closes_first:
+            await host.leave()
+            await served.service.follow(None)
+        await served.service.close()
+        for page in (ana, bo, screen):
+            await page.closing_code()
+            assert "Fair deal" in words(page.parts["results"]["verdict"])
+            assert page.parts["farewell"]
+
+
 async def test_after_a_crash_the_same_command_gives_sleeping_phones_their_seats_back(tmp_path):
     def serve(port):
         host = evening.host("--no-draft", "--web-port", port, where=where)

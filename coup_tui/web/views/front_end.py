@@ -85,6 +85,12 @@ class PageFrontEnd(FrontEnd):
             view.close()
             self.close_dialog()
 
+    def leave_on_page(self, view: View[Any]) -> None:
+        """For good: it follows nothing, and nobody waits for its result."""
+        view.close()
+        self._view = view
+        self.changed()
+
     async def ask(self, dialog: Dialog) -> str | None:
         self.close_dialog()
         self._dialog = dialog

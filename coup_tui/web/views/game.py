@@ -116,8 +116,7 @@ class GameView(TableView):
         if controller.held or (latest and latest.report):
             self._catch_up()
         if controller.is_over and self._ending is None:
-            game = controller.game
-            lingers = game.view.state.winner is not None and not self.session.scene.ended
+            lingers = controller.game.view.state.winner is not None
             loop = asyncio.get_running_loop()
             self._ending = loop.call_later(_LAST_LOOK * lingers, self.finish, Exit.CONTINUE)
         self.front.changed()
