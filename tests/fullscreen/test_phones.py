@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from itertools import count
 
 import pytest
 
@@ -114,6 +115,15 @@ async def test_the_code_is_whole_or_else_is_said_not_to_fit(friends, monkeypatch
         assert text(pilot).isascii() == ascii
         await pilot.resize_terminal(80, 24 if ascii else 18)
         await see(pilot, "does not fit", URL, f"{URL}screen")
+
+
+async def test_addresses_that_change_as_the_app_closes_do_not_crash_it(monkeypatch):
+    backend, ports = backend_with(StandInPhones(URL)), count(1024)
+    monkeypatch.setattr("coup_tui.client.lobby.ADDRESS_CHECK", 0.001)
+    monkeypatch.setattr(backend, "invitations", lambda session: [f"coup join a:{next(ports)}"])
+    async with running(opening=hosting(), backend=backend) as pilot:
+        await see(pilot, "coup join a:")
+    assert not pilot.app.return_code
 
 
 async def test_the_key_serves_phones_and_tells_all_that_a_guest_should_know(friends, tmp_path):

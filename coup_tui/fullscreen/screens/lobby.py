@@ -63,7 +63,7 @@ class LobbyScreen(BetweenGamesScreen):
         super().__init__(session)
         self._session = session
         self.VERTICAL_BREAKPOINTS = [(0, "-cramped"), (24, "-usual"), (40, "-tall")]
-        self._model, self._chat = LobbyModel(session, self.app, self.fill), ChatCursor()
+        self._model, self._chat = LobbyModel(session, self.app, self.show_all), ChatCursor()
 
     def compose(self) -> ComposeResult:
         yield TopBar()
