@@ -65,7 +65,7 @@ class Thumb:
 
     def answer(self):
         page = self.phone.page
-        title, labels, ids = page.evaluate(_OPEN_PROMPT)
+        title, labels, ids, has_targets = page.evaluate(_OPEN_PROMPT)
         if not labels:
             return
         if (title := re.sub(r"\b(Ana|Bo)\b", "X", title)) not in self.titles:
@@ -73,10 +73,12 @@ class Thumb:
             assert self.phone.misfits() == [], title
         label = next((x for x in (*self.to_try, *self.liking) if x in labels), labels[-1])
         button = page.locator(f'.choice[data-tap="{ids[labels.index(label)]}"]')
-        if (seats := page.locator("button.seat")).count():
-            button = seats.last
+        if has_targets:
+            button = page.locator("button.seat").last
         try:
             button.tap(timeout=2000)
+            if label in self.to_try:  # A tap is lost if its socket dies just then.
+                button.wait_for(state="detached", timeout=2000)
         except Exception as error:
             if "Timeout" not in str(error):  # Otherwise somebody else has answered first.
                 raise
@@ -90,6 +92,7 @@ _OPEN_PROMPT = """() => {
         document.querySelector(".asking h2")?.textContent,
         choices.map((each) => each.querySelector("b").textContent),
         choices.map((each) => each.dataset.tap),
+        Boolean(document.querySelector("button.seat")),
     ];
 }"""
 
@@ -149,7 +152,8 @@ def test_ten_seats_with_the_inquisitor_and_reformation(browser, evening, tmp_pat
 
 def test_a_duel_with_the_draft_the_rooms_screen_and_a_rematch(browser, evening, tmp_path):
     headless(evening)
-    screen = browser.screen(URL + "screen", 1280, 720).wait_for("Scan to play", "coup join")
+    screen = browser.screen(URL + "screen", 1280, 720)
+    screen.wait_for("Seats", "Scan to play", "coup join")
     assert scanned(screen, tmp_path) == URL
     name = "<img src=x>"
     ana = browser.phone(URL).join(name).wait_for("owner").tap("Chat")
@@ -260,7 +264,7 @@ _SOCKETS_OPENED_ON_WAKING = """() => {
 
 
 def test_a_lone_laptop_that_crashes_comes_back_within_everybodys_reach(browser, evening):
-    """The next host is then one of its phones' sessions, which came by loopback."""
+    """The next host is then most often one of its phones' sessions, which came by loopback."""
     host = headless(evening, "--no-draft")
     screen = browser.screen(URL + "screen", 1280, 720)
     phones = [browser.phone(URL).join(name).wait_for("Seats") for name in ("Ana", "Bo")]
@@ -269,8 +273,11 @@ def test_a_lone_laptop_that_crashes_comes_back_within_everybodys_reach(browser, 
     screen.wait_for("Turn 1")
     host.kill()
     screen.wait_for("No connection")
-    headless(evening, "--no-draft")
-    screen.wait_for("coup join 10.77.0.1:", "Turn 1")
+    host = headless(evening, "--no-draft")
+    if "looking for the host" in host.output:
+        host.wait_for("in touch with the table")
+    is_at_usual_port = "this machine is the host now" in host.output
+    screen.wait_for("Turn 1", "coup join 10.77.0.1" + ("" if is_at_usual_port else ":"))
     address = re.search(r"coup join (\S+)", screen.text)[1]
     evening.start("Cy", ["coup", "bot", address], machine=2).wait_for("Cy is seated")
 
