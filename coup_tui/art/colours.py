@@ -1,5 +1,7 @@
 """The colours of each theme, by meaning."""
 
+import math
+
 from coup_engine import Character
 
 # Name: in the dark theme, in the light theme, and among the terminal's own 16 colours.
@@ -12,6 +14,7 @@ _COLOURS = {
     "muted": ("#9d94b3", "#6b6172", "default"),
     "gold": ("#f0c050", "#8f6200", "yellow"),
     "silver": ("#c3c8d4", "#667085", "default"),
+    "bronze": ("#d08a52", "#94531f", "red"),
     "danger": ("#ff7468", "#b8261c", "red"),
     "good": ("#7fd48a", "#1e7034", "green"),
     "chat": ("#86cfe0", "#11657a", "cyan"),
@@ -25,14 +28,24 @@ _COLOURS = {
     "ambassador": ("#a5d55f", "#476f0c", "green"),
     "inquisitor": ("#ffa14f", "#a84e00", "yellow"),
 }
+WASHED = (*Character, "back", "gold", "danger", "good")
+_CUBE_LEVELS, _GREY_LEVELS = (0, 95, 135, 175, 215, 255), range(8, 248, 10)
 
 
 def rgb_colours(dark: bool) -> dict[str, str]:
-    """With a wash for the background of each card."""
+    """With a wash for the background of each card, and of each kind of moment."""
     colours = {meaning: row[0 if dark else 1] for meaning, row in _COLOURS.items()}
-    for card in (*Character, "back"):
+    for card in WASHED:
         colours[f"{card}-wash"] = blend(colours["table"], colours[card], 0.16 if dark else 0.24)
     return colours
+
+
+def nearest_of_256(colour: str) -> str:
+    """Among the colour cube and the greys that a terminal of 256 colours has."""
+    own = bytes.fromhex(colour[1:])
+    cube = [min(_CUBE_LEVELS, key=lambda level: abs(level - part)) for part in own]
+    choices = [cube, *([grey] * 3 for grey in _GREY_LEVELS)]
+    return "#" + bytes(min(choices, key=lambda choice: math.dist(own, choice))).hex()
 
 
 def ansi_colours() -> dict[str, str]:

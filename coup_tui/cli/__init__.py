@@ -94,6 +94,6 @@ def main(context: click.Context, /, **viewer: Any) -> None:
     if context.invoked_subcommand is None:
         from coup_tui.cli.launch import launch
 
-        launch(**viewer)
+        launch(asks_name=True, **viewer)
     else:  # `coup --name Ana play` means the same as `coup play --name Ana`.
         context.default_map = {context.invoked_subcommand: {k: v for k, v in viewer.items() if v}}

@@ -14,17 +14,17 @@ from coup_protocol.wire.limits import DEFAULT_PORT, MAX_TITLE
 from coup_tui.cli import options
 from coup_tui.cli.launch import launch
 from coup_tui.cli.web_options import add_phones, web_options
-from coup_tui.ssh import NOT_ON_WINDOWS, ServerError
+from coup_tui.ssh import NOT_ON_WINDOWS
 from coup_tui.ssh.limits import DEFAULT_PORT as SSH_PORT
 
 if TYPE_CHECKING:
     from coup_tui.client.backend import Backend
-    from coup_tui.client.front_end import Task
 
 _EXAMPLES = """\b
 Examples:
   coup host
   coup host --bots 2 --inquisitor --passphrase "red herring"
+  coup host --first-to 3 --hints
   coup host --internet
   coup host --relay https://relay.example.org
   coup host --web
@@ -43,7 +43,7 @@ Examples:
 @options.internet_options("Open the table to the internet too, with an invite for friends.")
 @click.option("--ssh", is_flag=True, help="Let in friends who have nothing but ssh, too.")
 @options.port_option(
-    "--ssh-port", None, f"The port for them; implies --ssh.  [default: {SSH_PORT}]"
+    "--ssh-port", None, f"The port for them; implies --ssh.  [default: {SSH_PORT}, or the next]"
 )
 @web_options
 @options.passphrase_option
@@ -52,6 +52,8 @@ Examples:
 @options.think_option
 @options.rules_options
 @options.timer_options(Timers())
+@options.first_to_option
+@click.option("--hints", is_flag=True, help="Let players ask the coach what to do.")
 @click.option("--headless", is_flag=True, help="Run the table with no screen and no seat.")
 @click.option(
     "--start-at",
@@ -82,6 +84,8 @@ def command(
     think: float | None,
     rules: Rules,
     timers: Timers,
+    first_to: int,
+    hints: bool,
     headless: bool,
     start_at: int | None,
     games: int | None,
@@ -102,9 +106,8 @@ def command(
     if bots == MAX_SEATS and not headless:
         problem = f"With you, a table of {MAX_SEATS} has room for 0 to {MAX_SEATS - 1} bots."
         raise click.BadParameter(problem, param_hint="'--bots'")
-    if ssh and ssh_port is None:
-        ssh_port = SSH_PORT
-    if headless and ssh_port is not None:
+    is_shared = ssh or ssh_port is not None
+    if headless and is_shared:
         raise click.UsageError("For SSH guests with no screen of your own, use `coup serve`.")
     folder = Folder(data_path(), record_dir)
     bind = bare_host(bind)
@@ -118,6 +121,8 @@ def command(
         seated=not headless,
         start_at=start_at,
         closes_after=games,
+        first_to=first_to,
+        hints=hints,
     )
     if headless:
         from coup_tui.cli.headless import run
@@ -128,19 +133,21 @@ def command(
         add_phones(backend, viewer["web"])
         run(profile, table, bind, port, backend.discovery, relays, backend.phones)
     else:
-        task: Task = partial(joining.host, options=table, relays=relays)
-        if ssh_port is not None:
-            backend, task = _shared_over_ssh(backend, task, ssh_port)
-        launch(task, backend=backend, check=backend.try_listening, **viewer)
+        if is_shared:
+            _listen_for_ssh(backend, ssh_port)
+        task = partial(joining.host, options=table, relays=relays)
+        is_attended = start_at is None and games is None
+        launch(task, backend=backend, check=backend.try_listening, asks_name=is_attended, **viewer)
 
 
-def _shared_over_ssh(backend: "Backend", host: "Task", ssh_port: int) -> "tuple[Backend, Task]":
+def _listen_for_ssh(backend: "Backend", port: int | None) -> None:
     if sys.platform == "win32":
         raise click.ClickException(NOT_ON_WINDOWS)
-    from coup_tui.ssh import serve
+    from coup_tui.client.ssh_guests import CannotServe
+    from coup_tui.ssh.own_table import SshService
 
+    backend.ssh = service = SshService(backend)
     try:
-        shared = serve.SharedBackend(backend, ssh_port)
-    except ServerError as error:
+        service.listen(port)
+    except CannotServe as error:
         raise click.ClickException(str(error)) from None
-    return shared, lambda app: shared.share(app, host)

@@ -27,8 +27,9 @@ def arrive(
     from coup_tui.client.backend import Backend
 
     backend = Backend(discovery=not no_discovery)
+    viewer |= {"backend": backend, "asks_name": not watch}
     if not address:
-        launch(lambda app: app.show_tables(watch, passphrase), backend=backend, **viewer)
+        launch(lambda app: app.show_tables(watch, passphrase), **viewer)
         return
     try:
         where = net.Address.parse(" ".join(address))
@@ -37,7 +38,7 @@ def arrive(
     join = partial(joining.join, watch=watch, passphrase=passphrase, offers_other_ways=False)
     # A command that cannot start is no reason to go online.
     check = None if where.is_invite else partial(net.ask_table, where)
-    launch(lambda app: join(app, where), backend=backend, check=check, **viewer)
+    launch(lambda app: join(app, where), check=check, **viewer)
 
 
 arrival_options = options.stacked(

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 import click
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
     from coup_tui.client.backend import Backend
-    from coup_tui.client.front_end import Task
+    from coup_tui.client.front_end import FrontEnd, Task
     from coup_tui.fullscreen.app import CoupApp
     from coup_tui.plain.app import PlainApp
     from coup_tui.plain.console import Console
@@ -37,11 +38,13 @@ def launch(
     plain: bool = False,
     check: Check | None = None,
     web: "WebOptions | None" = None,
+    asks_name: bool = False,
 ) -> None:
     """Run the app until it ends.
 
     With no terminal only the plain mode can start. `check` looks for what else is wrong with the
     command, so that a script's log names the address or the port, if that is at fault.
+    A command that `asks_name` does so once, of a newcomer who is at a terminal and has given none.
     """
     plain = plain or saved_settings().wants_plain_mode
     if not (plain or has_terminal()):
@@ -51,6 +54,7 @@ def launch(
 
     from coup_tui.cli.web_options import add_phones
     from coup_tui.client.backend import Backend
+    from coup_tui.client.naming import note_first_start
     from coup_tui.text import problem_text
     from coup_tui.text.encoding import encoding_of, is_unicode
 
@@ -59,8 +63,12 @@ def launch(
         overrides["ascii"] = True
     backend = backend or Backend()
     add_phones(backend, web)
+    _add_ssh(backend)
+    if asks_name and not name and has_terminal():
+        task = partial(_after_naming, task)
     console = _new_console() if plain else None
     app = _new_app(task, console, backend=backend, **overrides)
+    note_first_start(app.file, backend.folder)
     with asyncio.Runner() as runner:
         runner.get_loop().call_later(_STARTING_SECONDS, _collect_garbage_again)
         runner.run(run_until_signal(app, is_plain=plain))
@@ -69,6 +77,26 @@ def launch(
     if console and console.failure:
         raise OutputError(*console.failure.args)
     sys.exit(1 if app.return_code is None else app.return_code)  # None: nobody asked it to end.
+
+
+def _add_ssh(backend: "Backend") -> None:
+    """Nothing listens until the player asks for it in a lobby."""
+    if sys.platform != "win32" and not backend.ssh.can_serve:
+        from coup_tui.ssh.own_table import SshService
+
+        backend.ssh = SshService(backend)
+
+
+async def _after_naming(task: "Task | None", app: "FrontEnd") -> object:
+    from coup_tui.client.naming import ask_name, is_name_due
+
+    first = ask_name if is_name_due(app) else None
+    if task is None:
+        await app.show_home(first)  # so that the question is asked over the home screen
+        return None
+    if first:
+        await first(app)
+    return await task(app)
 
 
 def _new_console() -> "Console":
@@ -130,7 +158,7 @@ async def run_until_signal(app: "CoupApp | PlainApp", *, is_plain: bool) -> None
             from coup_tui.fullscreen.driver import step_aside
 
             step_aside(cast("CoupApp", app))
-        suspend(app.table_flow)
+        suspend(app)
 
     if sys.platform != "win32":
         _outlast_a_hang_up()

@@ -141,6 +141,13 @@ level_option = click.option(
 think_option = click.option(
     "--think", type=SECONDS, help="How long bots pause before a move.  [default: like people]"
 )
+first_to_option = click.option(
+    "--first-to",
+    type=click.IntRange(0, limits.MAX_FIRST_TO),
+    default=0,
+    metavar="N",
+    help="Play a match, which the first to win N games takes.",
+)
 
 
 def port_option(flag: str, default: int | None, text: str) -> Decorator:

@@ -24,14 +24,21 @@ Examples:
 @options.think_option
 @options.rules_options
 @options.timer_options(Timers(0, 0))
+@options.first_to_option
 @options.viewer_options
 def command(
-    bots: int, level: str, think: float | None, rules: Rules, timers: Timers, **viewer: Any
+    bots: int,
+    level: str,
+    think: float | None,
+    rules: Rules,
+    timers: Timers,
+    first_to: int,
+    **viewer: Any,
 ) -> None:
     """Play against bots, with no network."""
     from coup_protocol.net import TableOptions
     from coup_tui.client import joining
     from coup_tui.client.backend import Backend
 
-    table = TableOptions(rules=rules, timers=timers, bots=(level,) * bots)
+    table = TableOptions(rules=rules, timers=timers, bots=(level,) * bots, first_to=first_to)
     launch(lambda app: joining.play(app, table), backend=Backend(think=think), **viewer)

@@ -128,7 +128,7 @@ def command(
     try:
         hooks.check_asyncssh()
         access = Access(_password(asks_password, password_file), authorized_keys)
-        listening = listener.listen(bind, port)
+        listening = listener.listen(bind, [port])
         folders = ServerFolders(data_path() / "ssh")
         house = net.House(access.native_passphrase())
         profile = net.Profile(

@@ -14,6 +14,7 @@ from coup_protocol.core.link.addresses import is_loopback
 from coup_protocol.net import Address, Folder, Profile, SavedSeat, TableOptions
 from coup_protocol.wire.limits import USUAL_PORTS
 from coup_tui.client.phones import Phones
+from coup_tui.client.ssh_guests import SshGuests
 from coup_tui.client.ways_in import ALL_INTERFACES, join_command
 from coup_tui.config.paths import data_folder
 
@@ -41,6 +42,7 @@ class Backend:
     entropy: Callable[[int], bytes] = os.urandom
     lan_only: bool = False  # follows the player's setting
     phones: Phones = field(default_factory=Phones)
+    ssh: SshGuests = field(default_factory=SshGuests)
 
     @property
     def allows_internet(self) -> bool:
@@ -119,4 +121,4 @@ class Backend:
 
     def own_ways_in(self) -> list[str]:
         """The URLs of this machine's servers, for the table to be told."""
-        return [url] if (url := self.phones.url) else []
+        return [url for url in (self.ssh.url, self.phones.url) if url]

@@ -1,20 +1,25 @@
 """What all front ends share, and what each has to provide."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from coup_protocol import Problem, ProtocolError, Reason
 from coup_tui.client.backend import Backend
 from coup_tui.client.notices import LOST_RACES
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
 from coup_tui.client.ways_in import keep_offering
+from coup_tui.client.window_title import window_title
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsError, SettingsFile
 from coup_tui.text import Line, _, problem_text, say
 from coup_tui.text.i18n import new_viewer
+
+if TYPE_CHECKING:
+    from coup_protocol.net import Session
 
 Task = Callable[["FrontEnd"], Awaitable[object]]
 """Something to do in a front end, such as joining a table. It may return a Problem."""
@@ -24,6 +29,13 @@ Progress = Callable[[str], None]
 
 Outcome = TypeVar("Outcome")
 Work = Callable[[Progress], Coroutine[Any, Any, Outcome]]
+
+
+class Suggestion(NamedTuple):
+    """An answer that can be picked rather than typed."""
+
+    text: str
+    remark: str
 
 
 class TextQuestion(NamedTuple):
@@ -36,6 +48,15 @@ class TextQuestion(NamedTuple):
     is_secret: bool = False
     check: Callable[[str], str | None] = lambda text: None  # says why a text will not do
     is_cut: Callable[[str], bool] = lambda text: False  # The rest may come as another line.
+    suggestions: Sequence[Suggestion] = ()
+
+
+class Answer(Enum):
+    """To a question that has a third answer."""
+
+    YES = auto()
+    OTHER = auto()
+    NO = auto()
 
 
 class FrontEnd:
@@ -52,6 +73,7 @@ class FrontEnd:
         self.file = file or SettingsFile(settings_file())
         self.table_flow: TableFlow | None = None
         self.failure: Problem | None = None  # for the command line to print at the end
+        self.window_title = ""  # empty while the window has its usual one
         self._warned: set[str] = set()
         saved, self._faults = self.file.load()
         self.settings = replace(saved, **overrides)
@@ -75,12 +97,12 @@ class FrontEnd:
                 self.announce(_("The table has a new invite. The old one no longer works."))
 
         unsubscribe = flow.session.subscribe(tell_of_a_new_invite, self.tell)
-        phones, offering = self.backend.phones, None
+        offering = None
         if not flow.session.is_solo:
-            await phones.follow(flow.session)
+            await self._bring_guests(flow.session)
             offering = asyncio.create_task(keep_offering(flow.session, self.backend.own_ways_in))
         try:
-            problem = await flow.run(partial(self.show_phase, flow), partial(phones.follow, None))
+            problem = await flow.run(partial(self._show, flow), partial(self._bring_guests, None))
         finally:
             if offering:
                 offering.cancel()
@@ -90,10 +112,28 @@ class FrontEnd:
             await self.inform(_("You are off the table"), say(problem_text(problem)))
         return problem
 
+    async def _bring_guests(self, session: "Session | None") -> None:
+        await self.backend.ssh.follow(session)
+        await self.backend.phones.follow(session)
+
+    async def _show(self, flow: TableFlow, phase: Phase) -> Exit:
+        try:
+            return await self.show_phase(flow, phase)
+        finally:
+            self.set_urgent(False)
+
+    def set_urgent(self, is_urgent: bool) -> None:
+        """Whether the prompt that is shown waits for this player. The window's title follows."""
+        flow, before = self.table_flow, self.window_title
+        self.window_title = window_title(flow.session.scene, is_urgent) if flow else ""
+        if self.window_title != before:
+            self.show_title(before, self.window_title)
+
     async def suspend_seat(self) -> None:
         """However the program ends, a seat that was not given up can be resumed."""
         own = [self.table_flow.session.suspend()] if self.table_flow else []
-        await asyncio.gather(*own, self.backend.phones.close())  # Neither sees the other go.
+        servers = self.backend.phones.close(), self.backend.ssh.close()
+        await asyncio.gather(*own, *servers)  # None sees the others go.
 
     def change_setting(self, key: str, value: Any) -> None:
         self.settings = replace(self.settings, **{key: value})
@@ -134,6 +174,15 @@ class FrontEnd:
     def announce(self, sentence: str) -> None:
         """Like a warning, for what is no cause for worry."""
         self.warn(sentence)
+
+    def show_title(self, before: str, title: str) -> None:
+        """For a front end that has a window. Either is empty for the window's usual title."""
+
+    async def choose(self, title: str, text: str, yes: str, other: str, no: str) -> Answer:
+        """Like `confirm`, with a third answer. To back out is to say no."""
+        if await self.confirm(title, text, yes, no):
+            return Answer.YES
+        return Answer.OTHER if await self.confirm(other, "", other, no) else Answer.NO
 
     # What each front end provides
 

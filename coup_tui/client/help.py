@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from coup_engine import Rules, Side
-from coup_protocol import Fairness, GameScene, Kind, Timers
+from coup_protocol import GameScene, Kind, Timers
 from coup_tui.text import (
     N_,
     PRICES,
@@ -20,10 +20,8 @@ from coup_tui.text import (
 )
 
 
-def rules_paragraphs(
-    rules: Rules, seats: int, timers: Timers, default_move_hint: str
-) -> list[tuple[str, Line]]:
-    """Each with its title. The hint says which move is made when time runs out."""
+def rules_paragraphs(rules: Rules, seats: int, timers: Timers) -> list[tuple[str, Line]]:
+    """Each with its title."""
     aim = _(
         "Be the last with a hidden card. Take one action a turn, and claim any character, "
         "whether you have it or not. With {must_coup} coins you must coup."
@@ -48,7 +46,7 @@ def rules_paragraphs(
         )
         one, other = (say(f"{glyphs.SIDES[side]} {side_name(side)}", side) for side in Side)
         paragraphs.append((_("Sides."), fill(sides, one=one, other=other)))
-    facts = [*_in_force(rules, seats), *_time_limits(timers, default_move_hint)]
+    facts = [*_in_force(rules, seats), *_time_limits(timers)]
     return [*paragraphs, (_("In force."), say(" ".join(facts)))]
 
 
@@ -63,30 +61,37 @@ def _in_force(rules: Rules, seats: int) -> list[str]:
     return facts
 
 
-def _time_limits(timers: Timers, default_move_hint: str) -> list[str]:
+def timeout_rule() -> str:
+    return _(
+        "When time runs out, a safe move is made: a block or a proof if the card is really held, "
+        "or else a pass, income or a forced coup. Never a bluff or a challenge."
+    )
+
+
+def _time_limits(timers: Timers) -> list[str]:
     limits = (
         (timers.turn, _("{seconds:g} s for a turn.")),
         (timers.answer, _("{seconds:g} s for an answer.")),
     )
     facts = [text.format(seconds=seconds) for seconds, text in limits if seconds]
-    return [*facts, default_move_hint] if facts else [_("No time limits.")]
+    return [*facts, timeout_rule()] if facts else [_("No time limits.")]
 
 
 _FINGERPRINTS_SHOWN = 3
 _COMMITMENT_BYTES = 12
-_RISKS_OF_VERSION_1 = (
-    N_("The host alone can drop a player whom the others still reach."),
-    N_("The machines do not compare their logs, or pass on moves that the host holds back."),
-    N_("Any player can force a change of host."),
+_RISKS_OF_VERSION_1 = {  # each with the seats that it takes
+    N_("The host alone can drop a player whom the others still reach."): 3,
+    N_("The machines do not compare their logs, or pass on moves that the host holds back."): 3,
+    N_("Any player can force a change of host."): 2,
     N_(
         "If a friend of the host challenges you and then leaves, the host can see the cards that "
         "you turn over, though they stay in your hand."
-    ),
+    ): 3,
     N_(
         "Not everybody has to sign the ending, so two players could make records with different "
         "winners."
-    ),
-)
+    ): 2,
+}
 
 
 def fairness_paragraphs(game: GameScene) -> list[Line]:
@@ -115,7 +120,7 @@ def fairness_paragraphs(game: GameScene) -> list[Line]:
         *[say(f"{glyphs.CROSS} {problem_text(foul)}", "bold danger") for foul in fairness.fouls],
         say(how),
         (),
-        *(_old_copy(fairness) if fairness.version == 1 else _majority(fairness)),
+        *(_old_copy(game) if fairness.version == 1 else _majority(game)),
         (),
         _titled(_("Fingerprints."), say(words)),
         joined(latest, say("   ")),
@@ -135,21 +140,26 @@ def _names(names: Iterable[str]) -> Line:
     return listed([say(name, "bold") for name in names])
 
 
-def _old_copy(fairness: Fairness) -> list[Line]:
+def _old_copy(game: GameScene) -> list[Line]:
     """The protections that a game of version 1 lacks."""
+    fairness = game.fairness
+    risks = [risk for risk, seats in _RISKS_OF_VERSION_1.items() if len(game.players) >= seats]
     who = say(_("An older copy of Coup is at this table."))
     if names := _names(fairness.old_copies):
         who = fill(_("An older copy of Coup is at this table: {names}."), names=names)
     warning = toned(say(f"{glyphs.WARNING} ") + who, "bold gold")
     lead = say(_("The deal itself is as safe as ever, but in this game:"))
-    return [warning, lead, *(say(f"{glyphs.DOT} {_(risk)}") for risk in _RISKS_OF_VERSION_1)]
+    return [warning, lead, *(say(f"{glyphs.DOT} {_(risk)}") for risk in risks)]
 
 
-def _majority(fairness: Fairness) -> list[Line]:
+def _majority(game: GameScene) -> list[Line]:
+    fairness = game.fairness
     rule = _(
         "It takes more than half of the machines to drop a player. If half or fewer go on without "
         "the others, the game counts for nobody."
     )
+    if len(game.players) == 2:
+        rule = _("If one player goes on without the other, the game counts for nobody.")
     paragraphs = [_titled(_("Your seat."), say(rule))]
     if names := _names(fairness.unreached):
         unreached = _(
@@ -170,11 +180,15 @@ def _limits(game: GameScene) -> Line:
         "The cards of a bot, an SSH guest or a phone are known to the machine that serves it: "
         "{names}."
     )
-    rest = (
+    is_old = game.fairness.version == 1
+    rest = [
         _("The host decides which of two challenges came first, and can delay a player."),
         _("The host alone can drop a player.")
-        if game.fairness.version == 1
+        if is_old
         else _("More than half of the machines, working together, can drop a player."),
-        _("Players can still tell each other their cards. The scheme has had no outside review."),
-    )
+        _("Players can still tell each other their cards."),
+    ]
+    if len(game.players) == 2:
+        rest = [_("The host can delay its opponent."), *rest[1:2] * is_old]
+    rest.append(_("The scheme has had no outside review."))
     return joined([exposed and fill(known, names=exposed), *map(say, rest)], say(" "))

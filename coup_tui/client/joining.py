@@ -9,13 +9,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from coup_protocol import Problem, ProtocolError, Reason, Timers, clean
+from coup_protocol import Problem, ProtocolError, Reason, Scene, Timers, clean
 from coup_protocol.net import Address, SavedSeat, TableOptions
-from coup_protocol.wire.limits import MAX_PASSPHRASE, MAX_TIMER
+from coup_protocol.wire.limits import MAX_PASSPHRASE, MAX_TIMER, MAX_TITLE
 from coup_tui.client import internet
-from coup_tui.client.front_end import FrontEnd, Progress, Task, TextQuestion
+from coup_tui.client.front_end import FrontEnd, Progress, Suggestion, Task, TextQuestion
 from coup_tui.client.notices import STAGES
 from coup_tui.client.table_flow import TableFlow
+from coup_tui.client.ways_in import short_form
+from coup_tui.config.known_addresses import KnownAddresses
 from coup_tui.config.settings_file import relays_of
 from coup_tui.text import _, problem_text, say
 
@@ -32,7 +34,27 @@ _BAD_INVITE = (Reason.INVITE_CUT, Reason.INVITE_MISTYPED, Reason.INVITE_TOO_NEW)
 
 async def play(front: FrontEnd, options: TableOptions) -> Problem | None:
     session = await front.backend.solo(front.settings.name, _titled(front, options))
-    return await front.attend(TableFlow(session))
+    return await _attend_and_restart(front, session, options.bots)
+
+
+async def _attend_and_restart(
+    front: FrontEnd, session: "Session", levels: Sequence[str] = ()
+) -> Problem | None:
+    """A solo player may start again, any number of times, with the options then in force."""
+    while True:
+        problem = await front.attend(flow := TableFlow(session))
+        if not flow.restarts:
+            return problem
+        options = _options_of(flow.last_scene, levels)
+        session = await front.backend.solo(front.settings.name, options)
+
+
+def _options_of(scene: Scene, levels: Sequence[str]) -> TableOptions:
+    """`levels` are written in full, where a lobby cuts the name of a plug-in that is long."""
+    lobby, whole = scene.lobby, {clean(level, MAX_TITLE): level for level in levels}
+    bots = tuple(whole.get(member.level, member.level) for member in lobby.seated if member.added)
+    match, hints = scene.evening.first_to, scene.evening.hints
+    return TableOptions(lobby.title, lobby.rules, lobby.timers, bots, first_to=match, hints=hints)
 
 
 async def host(
@@ -40,7 +62,7 @@ async def host(
 ) -> Problem | None:
     """Given `relays`, even none, the table is opened to the internet or not at all."""
     if saved := next(filter(may_be_awaited, front.backend.saved_seats()), None):
-        text = _("Your game at “{title}” is unfinished, and the others may be waiting for you.")
+        text = _("Your game at “{title}” is unfinished, and somebody may be waiting for you.")
         question = _("Open a new table?"), text.format(title=saved.title)
         if not await front.confirm(*question, _("New table"), _("Resume")):
             return await resume(front, saved)
@@ -61,7 +83,7 @@ async def host_on_internet(front: FrontEnd) -> Problem | None:
 
 
 async def resume(front: FrontEnd, saved: SavedSeat) -> Problem | None:
-    return await front.attend(TableFlow(await front.backend.resume(saved)))
+    return await _attend_and_restart(front, await front.backend.resume(saved))
 
 
 async def join(
@@ -72,7 +94,8 @@ async def join(
     passphrase: str = "",
     offers_other_ways: bool = True,
 ) -> Problem | None:
-    """The other ways in are to watch a full table, and to join an open one with no passphrase."""
+    """The other way in is to do without the given passphrase, at a table that has none."""
+    was_full = False
 
     async def call(tell: Progress) -> "Session":
         return await front.backend.join(
@@ -88,10 +111,8 @@ async def join(
                 question = TextQuestion(_("Passphrase"), text, MAX_PASSPHRASE, is_secret=True)
                 passphrase = await front.ask_text(question) or ""
                 retry = bool(passphrase)
-            elif problem.reason is Reason.TABLE_FULL and offers_other_ways and not watch:
-                text = _("You can watch, and sit down as soon as a seat is free.")
-                retry = await front.confirm(_("The table is full"), text, _("Watch"), _("Back"))
-                watch = True
+            elif problem.reason is Reason.TABLE_FULL and not watch:  # A 0.1.0 host keeps no line.
+                retry = watch = was_full = True
             elif problem.reason is Reason.PASSPHRASE_UNKNOWN and offers_other_ways:
                 retry = await front.confirm(_("Passphrase"), text, _("Join without one"), _("Back"))
                 passphrase = ""
@@ -100,7 +121,14 @@ async def join(
             if not retry:
                 return problem
         else:
-            return await front.attend(TableFlow(session)) if session else None
+            break
+    if session is None:
+        return None
+    if front.backend.allows_addresses:
+        KnownAddresses(front.backend.folder.path).remember(address, session.scene.lobby.title)
+    if was_full:
+        front.announce(_("The table is full, so you watch. Sit down as soon as a seat is free."))
+    return await front.attend(TableFlow(session))
 
 
 async def attempt(front: FrontEnd, task: Task) -> None:
@@ -125,7 +153,9 @@ async def ask_address(front: FrontEnd, typed_before: str = "") -> str | None:
     title = _("Join by invite or address")
     text = _("Paste the invite, or type the address in the host's lobby, such as 192.168.1.20.")
     question = TextQuestion(title, text, _MAX_ADDRESS, typed_before, check=check, is_cut=is_cut)
-    return await front.ask_text(question)
+    known = KnownAddresses(front.backend.folder.path).load()
+    suggestions = [Suggestion(short_form(each.address), each.title) for each in known]
+    return await front.ask_text(question._replace(suggestions=suggestions))
 
 
 def is_meant_as_invite(front: FrontEnd, pasted: str) -> bool:

@@ -7,20 +7,29 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from coup_engine.bots import LEVELS
 from coup_engine.rules import MAX_SEATS, MIN_SEATS
 from coup_protocol import Kind, Lobby, Member, Scene
 from coup_protocol.core.state import lobby_rules
 from coup_protocol.net import Session
 from coup_protocol.wire.frames import Ready
 from coup_protocol.wire.limits import MAX_PASSPHRASE
+from coup_tui.client import seating
+from coup_tui.client.evening import ordinal
 from coup_tui.client.front_end import FrontEnd, TextQuestion
 from coup_tui.client.invitations import Invitations, invitations
 from coup_tui.client.notices import LOST_CONTACT
-from coup_tui.client.rows import Row, level_name, levels, rule_rows, timer_rows
+from coup_tui.client.rows import (
+    Row,
+    level_name,
+    levels,
+    match_row,
+    on_and_off,
+    rule_rows,
+    timer_rows,
+)
 from coup_tui.client.seats import kind_tag
 from coup_tui.client.ways_in import ADDRESS_CHECK
-from coup_tui.text import Line, _, fill, listed, say
+from coup_tui.text import Line, _, card, fill, glyphs, joined, listed, say
 
 _NAMES_LISTED = 2
 
@@ -46,20 +55,25 @@ class LobbyModel:
                 self._on_change()
 
     def members(self) -> list[tuple[Member, Row]]:
-        """The seated first. To choose one removes them, and to step a bot changes its level."""
+        """The seated, then those in line. To choose one removes them; a step sets a bot's level."""
         scene, rows = self._session.scene, []
-        host = scene.lobby.member_at(scene.lobby.host)
-        for member in sorted(scene.lobby.members, key=lambda member: not member.seated):
+
+        def rank(member: Member) -> tuple[bool, bool, int]:
+            place = seating.place_in_line(member, scene)
+            return not member.seated, not place, place
+
+        for member in sorted(scene.lobby.members, key=rank):
             tone = "bold gold" if member == scene.me else "bold" if member.seated else "muted"
-            row = Row(say(member.name, tone), id=member.id)
-            if scene.owns_lobby and member not in (scene.me, host):
-                row = row._replace(choose=partial(self._remove, member))
-            # Not a plug-in, to which no step would lead back.
-            if scene.owns_lobby and member.added and member.level in LEVELS:
-                set_level = partial(self._session.set_level, member.id)
-                row = row.offering(levels(), member.level, set_level)
+            offered = {row.id: row for row in self.member_actions(member)}
+            row = offered.get("level", Row(()))._replace(label=say(member.name, tone), id=member.id)
+            if "remove" in offered:
+                row = row._replace(choose=offered["remove"].choose)
             rows.append((member, row))
         return rows
+
+    def member_actions(self, member: Member) -> list[Row]:
+        """With the ids `rename`, `level`, `seat`, `bench` and `remove`."""
+        return seating.member_rows(self._session, self._front, member)
 
     def options(self) -> list[Row]:
         scene = self._session.scene
@@ -76,7 +90,29 @@ class LobbyModel:
             rows.append(Row(say(_("Passphrase")), value, choose=choose, help=text))
         return rows
 
+    def evening_options(self) -> list[Row]:
+        """With the ids `first_to` and `hints`. Changing them leaves everybody ready."""
+        scene = self._session.scene
+        evening, owns = scene.evening, scene.owns_lobby
+        set_match = (lambda wins: self._session.set_evening(wins, evening.hints)) if owns else None
+        set_hints = partial(self._session.set_evening, evening.first_to) if owns else None
+        text = _("Lets a first-timer ask what a good move would be.")
+        hints = Row(say(_("Hints allowed")), help=text, id="hints")
+        rows = [match_row(evening.first_to, set_match)]
+        if not self._session.is_solo:
+            rows.append(hints.offering(on_and_off(), evening.hints, set_hints))
+        return [row.off(seating.old_host_reason(scene)) for row in rows]
+
+    def table_actions(self) -> list[Row]:
+        """The rarer ones, with the ids `rename` and `shuffle`."""
+        scene, session = self._session.scene, self._session
+        rows = [seating.rename_row(session, self._front)] if scene.me else []
+        if scene.owns_lobby and len(scene.lobby.seated) > MIN_SEATS:
+            rows.append(seating.shuffle_row(session))
+        return rows
+
     def actions(self) -> list[Row]:
+        """With the ids `ready`, `bot`, `start`, and `go on` or `sit`."""
         scene, session = self._session.scene, self._session
         me, lobby, rows = scene.me, scene.lobby, []
         if me and me.seated:
@@ -85,14 +121,14 @@ class LobbyModel:
             label = _("Wait, I am not ready") if me.ready else label
             toggle = partial(session.set_ready, not me.ready)
             rows.append(Row(say(label, "" if me.ready else "bold"), choose=toggle, id="ready"))
-        if scene.owns_lobby and len(lobby.seated) < MAX_SEATS:
+        if scene.owns_lobby and len(lobby.seated) + len(scene.evening.queue) < MAX_SEATS:
             row = Row(say(_("Add a bot")), choose=self._add_bot, id="bot")
             rows.append(row.offering(levels(), self._level, self._set_level))
+        rows += seating.start_rows(session)
         if scene.may_go_on:
             rows.append(Row(say(_("Go on without them")), choose=session.go_on, id="go on"))
         elif me and not session.is_solo:
-            label = _("Stand up and watch") if me.seated else _("Sit down and play")
-            rows.append(Row(say(label), choose=partial(session.sit, not me.seated), id="sit"))
+            rows.append(seating.sit_row(session))
         return rows
 
     def _add_bot(self) -> None:
@@ -116,21 +152,15 @@ class LobbyModel:
         if (passphrase := await self._front.ask_text(question)) is not None:
             self._configure(passphrase=passphrase)
 
-    async def _remove(self, member: Member) -> None:
-        title, text = _("Remove this player?"), _("{name} will have to leave the table.")
-        text = text.format(name=member.name)
-        if self._session.scene.invite:
-            text += " " + _("The invite lets them back in, until you replace it.")
-        if member.added or await self._front.confirm(title, text, _("Remove"), _("Keep")):
-            self._session.remove(member.id)
-
 
 def tags_of(member: Member, scene: Scene) -> list[Line]:
     """What there is to know of a member, in a word each, the most important first."""
     level = f"{_('bot')} {level_name(member.level)[:10]}".strip()
+    place = seating.place_in_line(member, scene)
     tags = (
         (member.away, _("away"), "danger"),
-        (not member.seated, _("watching"), "muted"),
+        (place, _("{place} in line").format(place=ordinal(place)), "gold"),
+        (not (member.seated or place), _("watching"), "muted"),
         (member.kind is Kind.BOT, level, "muted"),
         (member.kind is Kind.SSH and member.seated, kind_tag(member), "muted"),
         (member == scene.me, _("you"), "muted"),
@@ -139,11 +169,13 @@ def tags_of(member: Member, scene: Scene) -> list[Line]:
     return [say(word, tone) for applies, word, tone in tags if applies]
 
 
-def status(scene: Scene) -> Line:
-    """What the next game is waiting for."""
+def status(scene: Scene, note: str = "") -> Line:
+    """What the next game is waiting for, unless there is a `note` or graver news."""
     lobby = scene.lobby
     if words := LOST_CONTACT.get(scene.contact):
         return say(_(words.warning), "danger")
+    if note := line_status(scene) or note:
+        return say(note, "gold")
     if lobby_rules.starts_by_itself(lobby) and len(lobby.seated) < (lobby.start_at or 0):
         return fill(_("The game starts by itself with {count} players."), count=str(lobby.start_at))
     if len(lobby.seated) < MIN_SEATS:
@@ -151,6 +183,25 @@ def status(scene: Scene) -> Line:
             return say(_("Wait for a friend, or add a bot."))
         return say(_("Waiting for players to sit down."))
     return _waiting_for(lobby, scene.me)
+
+
+def line_status(scene: Scene) -> str:
+    """Empty unless this player waits for a seat."""
+    place = seating.place_in_line(scene.me, scene)
+    text = _("The table is full. You watch, and are {place} in line for a seat.")
+    return text.format(place=ordinal(place)) if place else ""
+
+
+def rules_in_brief(lobby: Lobby) -> Line:
+    """For where their rows have no room."""
+    rules, timers = lobby.rules, lobby.timers
+    limits = "/".join(f"{each:g}" if each else "–" for each in (timers.turn, timers.answer))
+    facts = [
+        card(rules.fifth),
+        say(_("Reformation")) if rules.reformation else (),
+        say(f"{limits} s", "muted") if timers.turn or timers.answer else (),
+    ]
+    return joined(facts, say(f" {glyphs.DOT} ", "muted"))
 
 
 def hand_over_warning(scene: Scene) -> str:

@@ -48,7 +48,11 @@ def game_warning(scene: Scene) -> str:
     """Why the game stands still, or nothing. A dead relay is named, as the likelier cause."""
     if (words := LOST_CONTACT.get(scene.contact)) is None:
         return ""
-    return _(NO_RELAY if scene.lacks_relay else words.warning)
+    if scene.lacks_relay:
+        return _(NO_RELAY)
+    if scene.contact is Contact.OUTNUMBERED and scene.game and len(scene.game.players) == 2:
+        return _("A player is out of reach: waiting…")
+    return _(words.warning)
 
 
 class ChatCursor:

@@ -14,10 +14,11 @@ from coup_protocol import Timers
 from coup_protocol.net import TableOptions
 from coup_protocol.wire.limits import MAX_NAME
 from coup_tui.client.front_end import FrontEnd, TextQuestion
-from coup_tui.text import N_, Line, _, card, say
+from coup_tui.text import N_, Line, _, card, ngettext, say, text_of
 
 Value = TypeVar("Value")
 _SECONDS = (0, 5, 10, 15, 20, 30, 45, 60, 90, 120, 180, 300)
+_MATCHES = (2, 3, 4, 5, 7, 10)  # wins
 _LEVELS = {
     "easy": (N_("easy"), N_("Seldom bluffs, and believes most of what you claim.")),
     "normal": (N_("normal"), N_("Bluffs and challenges as a regular player would.")),
@@ -39,6 +40,7 @@ class Row(NamedTuple):
     help: str = ""
     id: Hashable = None  # The cursor stays with it when rows come and go.
     values: Sequence["Row"] = ()  # All that `step` goes through, each to be chosen at once.
+    is_off: bool = False  # It cannot work at this table, and `help` says why.
 
     def offering(
         self, values: Mapping[Value, Line], current: Value, change: Callable[[Value], object] | None
@@ -51,6 +53,13 @@ class Row(NamedTuple):
             step=lambda by: change(cycled(list(values), current, by)),
             values=[Row(name, choose=partial(change, value)) for value, name in values.items()],
         )
+
+    def off(self, reason: str) -> "Row":
+        """This row switched off, if there is a reason."""
+        if not reason:
+            return self
+        label = say(text_of(self.label), "muted")
+        return Row(label, self.value, self.key, help=reason, id=self.id, is_off=True)
 
     def pick(self) -> object:
         return self.choose() if self.choose else self.step and self.step(1)
@@ -116,6 +125,17 @@ def timer_rows(timers: Timers, change: Callable[[Timers], None] | None) -> list[
     ]
 
 
+def first_to(wins: int) -> str:
+    return ngettext("first to {count} win", "first to {count} wins", wins).format(count=wins)
+
+
+def match_row(wins: int, change: Callable[[int], None] | None) -> Row:
+    names = {each: say(first_to(each), "bold") for each in sorted({0, *_MATCHES, wins})}
+    names[0] = say(_("off"), "muted")
+    text = _("Whoever first has so many wins takes the match, and a podium closes it.")
+    return Row(say(_("Match")), help=text, id="first_to").offering(names, wins, change)
+
+
 def solo_rows(table: TableOptions, change: Callable[[TableOptions], None]) -> list[Row]:
     """The bots and the rules of a game against bots."""
     count, level = len(table.bots), table.bots[0]
@@ -129,6 +149,7 @@ def solo_rows(table: TableOptions, change: Callable[[TableOptions], None]) -> li
         Row(say(_("Bots"))).offering(counts, count, lambda new: set_to(bots=(level,) * new)),
         skill.offering(levels(), level, lambda new: set_to(bots=(new,) * count)),
         *rule_rows(table.rules, count + 1, lambda rules: set_to(rules=rules)),
+        match_row(table.first_to, lambda wins: set_to(first_to=wins)),
     ]
 
 

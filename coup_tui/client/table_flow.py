@@ -1,12 +1,11 @@
 """One stay at a table: lobby, game, results and rematch, until the player or the table goes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from coup_protocol import Kind, Member, Problem, Scene
-from coup_tui.text import _, listed, ngettext, say, text_of
+from coup_protocol import Problem
 
 if TYPE_CHECKING:
     from coup_protocol.net import Session
@@ -23,17 +22,26 @@ class Exit(Enum):
     """How the showing of a phase ends."""
 
     CONTINUE = auto()  # to whatever the table calls for next
-    REMATCH = auto()
     LEAVE = auto()
+    RESTART = auto()  # out of a solo game, and into a new one like it
+    RESULTS = auto()  # from the lobby, back to those of the last game
+
+
+_ENDINGS = (Exit.LEAVE, Exit.RESTART)
 
 
 class TableFlow:
     def __init__(self, session: "Session") -> None:
         self.session = session
         self.quitting: asyncio.Future[None] = asyncio.Future()  # set to end the program too
+        self.restarts = False  # The stay has ended, for another like it to begin.
+        self.last_scene = session.scene  # before leaving, which empties the lobby
+        self.stands_up = False  # as soon as the table allows it
+        self._has_stepped_away = False
         self._shown: Phase | None = None
         self._last_game: bytes | None = None
         self._invite = session.scene.invite
+        session.subscribe(self._stand_up_if_due)
 
     @property
     def phase(self) -> Phase:
@@ -55,6 +63,35 @@ class TableFlow:
         scene = self.session.scene
         return not scene.ended and scene.game is not None and scene.game.report is None
 
+    @property
+    def has_results(self) -> bool:
+        """Whether `Exit.RESULTS` would lead anywhere."""
+        game = self.session.scene.game
+        return bool(game and game.report and game.id == self._last_game)
+
+    def give_up_seat(self) -> None:
+        """Stay only to watch. A bot plays out a game that is on, unless the player comes back."""
+        game = self.session.scene.game
+        self.stands_up, self._has_stepped_away = True, False
+        if self.is_in_game and game and game.view.seat in game.view.state.playing:
+            self.session.step_away(True)
+        self._stand_up_if_due()
+
+    def _stand_up_if_due(self) -> None:
+        scene = self.session.scene
+        if not (self.stands_up and scene.me):
+            return
+        is_dealt_in = scene.game is not None and scene.game.view.seat is not None
+        if not (scene.lobby.playing and is_dealt_in):
+            # The host refuses while the game runs, and this machine may see its end later.
+            if not (self.is_in_game and is_dealt_in):
+                self.stands_up = False
+                self.session.sit(False)
+        elif scene.me.autopilot:
+            self._has_stepped_away = True
+        elif self._has_stepped_away:
+            self.stands_up = False
+
     def has_new_invite(self) -> bool:
         """True once for each invite that takes another's place, but not until the game is over."""
         before = self._invite
@@ -69,96 +106,21 @@ class TableFlow:
     ) -> Problem | None:
         """Show each phase, and then leave. Returns what ended the stay, unless the player did."""
         session, way_out = self.session, Exit.CONTINUE
-        while not (way_out is Exit.LEAVE or self.quitting.done() or self.phase is Phase.ENDED):
+        while not (way_out in _ENDINGS or self.quitting.done() or self.phase is Phase.ENDED):
             self._shown = self.phase
             if self._shown is Phase.GAME and session.scene.game:
                 self._last_game = session.scene.game.id
             way_out = await show(self._shown)
             if self._shown is Phase.RESULTS:
                 self._shown = None
-            if way_out is Exit.REMATCH and _is_set_as_before(session.scene):
-                session.set_ready(True)
-        problem = session.scene.problem
+            if way_out is Exit.RESULTS and self.has_results:
+                self._shown = Phase.RESULTS
+        self.restarts = way_out is Exit.RESTART and session.is_solo and not self.quitting.done()
+        self.last_scene = session.scene
         if before_leaving:
             await before_leaving()
         if self.quitting.done() and session.is_solo and self.is_in_game:
             await session.suspend()
         elif not session.scene.ended:
             await session.leave()
-        return problem
-
-
-def _is_set_as_before(scene: Scene) -> bool:
-    """The results show no rules, so asking for a rematch agrees to none that are new."""
-    game, lobby = scene.game, scene.lobby
-    is_same = game and (game.view.state.rules, game.timers) == (lobby.rules, lobby.timers)
-    return bool(is_same) and not scene.ended
-
-
-def leave_table_question(scene: Scene, phones: Sequence[str] = ()) -> tuple[str, str] | None:
-    """A title and a text, between games. None if no person would be left behind or lose a seat.
-
-    `phones` names those who are at the table through this machine.
-    """
-    is_anybody_left = any(member.kind is not Kind.BOT for member in _staying(scene, phones))
-    if scene.ended or not (is_anybody_left or phones):
-        return None
-    text = ""
-    if scene.hosting and not _heirs(scene, phones):
-        text = _("No other machine can be reached to take over as host, so the table breaks up.")
-    elif is_anybody_left:
-        text = _("The table stays open for the others.")
-        if scene.hosting and scene.invite:
-            text += " " + _("The invite stops working when you go.")
-    return _("Leave the table?"), f"{_lost_seats(phones)} {text}".strip()
-
-
-def leave_game_question(
-    scene: Scene, solo: bool, away_hint: str, phones: Sequence[str] = ()
-) -> tuple[str, str]:
-    """A title and a text. `away_hint` says how to let a bot play instead."""
-    if solo:
-        return _("Abandon this game?"), _("It ends here, with no winner, and cannot be resumed.")
-    game, heirs = scene.game, _heirs(scene, phones)
-    is_needed, sentences = scene.hosting and not heirs, []
-    if game and game.view.seat in game.view.state.playing and game.view.state.winner is None:
-        out = _(
-            "You will be out of this game for good, and your cards go back to the Court unseen."
-        )
-        sentences += [out, away_hint]
-    elif not (is_needed or phones):
-        sentences.append(_("You hold no cards, so the game goes on without you."))
-    sentences.append(_lost_seats(phones))
-    if is_needed:
-        sentences.append(
-            _("No other machine can be reached to take over as host, so the game ends.")
-        )
-    elif scene.hosting:
-        if any(heir.kind is not Kind.BOT for heir in heirs):
-            sentences.append(_("Another player's machine takes over as host."))
-        if scene.invite:
-            sentences.append(_("The invite stops working when you go."))
-        if any(m.added and m.machine == scene.lobby.host for m in scene.lobby.members):
-            sentences.append(_("The bots that you added leave with you."))
-    return _("Leave this game?"), " ".join(filter(None, sentences))
-
-
-def _staying(scene: Scene, phones: Sequence[str]) -> list[Member]:
-    others = (member for member in scene.lobby.members if member != scene.me)
-    return [member for member in others if not (member.is_on_phone and member.name in phones)]
-
-
-def _heirs(scene: Scene, phones: Sequence[str]) -> list[Member]:
-    """Those whose machines could host next. A phone's can, and an SSH guest's never does."""
-    players = (m for m in _staying(scene, phones) if m.seated and not m.added)
-    able = [m for m in players if m.kind is not Kind.SSH or m.is_on_phone]
-    return able if scene.can_hand_over else []
-
-
-def _lost_seats(phones: Sequence[str]) -> str:
-    text = ngettext(
-        "{names} plays on a phone that this machine serves, and loses the seat.",
-        "{names} play on phones that this machine serves, and lose their seats.",
-        len(phones),
-    )
-    return text.format(names=text_of(listed([say(name) for name in phones]))) if phones else ""
+        return self.last_scene.problem

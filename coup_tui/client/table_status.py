@@ -1,15 +1,19 @@
 """A game as it stands: its seats, its clocks, and what the player may do besides answering."""
 
 import math
+from collections.abc import Mapping
 from enum import Enum, auto
 
 from coup_engine import questions as q
 from coup_protocol import Countdown, GameScene, Kind, Scene
+from coup_tui.client.reactions import Reaction
 from coup_tui.client.seats import ShownSeat, kind_tag, shown_seat
 from coup_tui.text import Line, _, say
 
 
 class Command(Enum):
+    """`commands.py` says which are offered."""
+
     RULES = auto()
     CHAT = auto()
     HIDE = auto()
@@ -17,6 +21,12 @@ class Command(Enum):
     COACH = auto()
     STEP_AWAY = auto()
     LEAVE = auto()
+    WHY = auto()
+    KEEP_PASSING = auto()
+    MORE_TIME = auto()
+    PAUSE = auto()
+    SKIP = auto()
+    RESTART = auto()
 
 
 def seconds_left(countdown: Countdown, now: float) -> int:
@@ -32,7 +42,26 @@ def has_stepped_away(scene: Scene) -> bool:
     return bool(scene.me and scene.me.autopilot)
 
 
-def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[ShownSeat]:
+def prospect(scene: Scene) -> str:
+    """When somebody who has no seat in this game will get one. Nothing if they only watch."""
+    me, queue = scene.me, scene.evening.queue
+    if me and me.seated:
+        return _("You play in the next game.")
+    if me is None or me.machine not in queue:
+        return ""
+    if place := queue.index(me.machine):
+        return _("You are number {place} in line for a seat.").format(place=place + 1)
+    return _("You are next in line for a seat.")
+
+
+def seats(
+    scene: Scene,
+    game: GameScene,
+    now: float,
+    hidden: bool,
+    reactions: Mapping[str, Reaction] | None = None,
+) -> list[ShownSeat]:
+    """A reaction, by its maker's name, takes the place of their status."""
     view, state = game.view, game.view.state
     stepped_away = {member.name for member in scene.lobby.members if member.autopilot}
     shown = []
@@ -46,6 +75,8 @@ def seats(scene: Scene, game: GameScene, now: float, hidden: bool) -> list[Shown
         status = seat.status if mine else _status(game, seat, now)
         if player.name in stepped_away and not seat.out:
             seat, status = seat._replace(tag=_("auto")), status or say(_("stepped away"), "muted")
+        if reactions and player.name in reactions:
+            status = say(f" {_(reactions[player.name].label)} ", "bold reverse chat")
         shown.append(seat._replace(status=status, name=_("You") if mine else seat.name))
     return shown
 
@@ -59,26 +90,9 @@ def _status(game: GameScene, seat: ShownSeat, now: float) -> Line:
     if seat.seat in game.dropped:
         return say(_("dropped"), "muted")
     if question and seat.seat in question.seats:
-        return say(_("thinking…"), "italic gold")
+        return seat.status if game.pause else say(_("thinking…"), "italic gold")
     if isinstance(question, q.ChallengeWindow) and seat.seat in state.playing:
         return seat.status or (
             () if seat.seat == question.claim.seat else say(_("passed"), "muted")
         )
     return seat.status
-
-
-def commands(scene: Scene, game: GameScene, hidden: bool, solo: bool) -> dict[Command, str]:
-    """Those that this player may use now, with their labels."""
-    seat = game.view.seat
-    playing = seat in game.view.state.playing and game.view.state.winner is None
-    away = has_stepped_away(scene)
-    offered = (
-        (Command.RULES, _("Rules"), True),
-        (Command.CHAT, _("Chat"), True),
-        (Command.HIDE, _("Show cards") if hidden else _("Hide cards"), seat is not None),
-        (Command.FAIRNESS, _("Fairness"), True),
-        (Command.COACH, _("Coach"), solo and playing),
-        (Command.STEP_AWAY, _("I'm back") if away else _("Step away"), playing or away),
-        (Command.LEAVE, _("Leave"), True),
-    )
-    return {command: label for command, label, is_offered in offered if is_offered}

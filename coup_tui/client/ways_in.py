@@ -77,10 +77,13 @@ def url_of(scheme: str, host: str, port: int) -> str:
     return f"{scheme}://{where.removesuffix(f':{_IMPLIED_PORTS.get(scheme)}')}/"
 
 
+def short_form(address: Address) -> str:
+    return address.host if address.port == DEFAULT_PORT else str(address)
+
+
 def join_command(address: Address) -> str:
     # A zone names an adapter of this machine. The friend's own are tried in its place.
-    address = address._replace(host=address.host.partition("%")[0])
-    where = address.host if address.port == DEFAULT_PORT else str(address)
+    where = short_form(address._replace(host=address.host.partition("%")[0]))
     # A shell would take the brackets of an IPv6 address for a pattern.
     return f'coup join "{where}"' if "[" in where else f"coup join {where}"
 

@@ -72,6 +72,13 @@ class SettingsFile:
         faults = [_fault(key, value) for key, value in written.items() if _key(key) not in good]
         return settings, ([_bad_line(bad_line)] if bad_line else []) + faults
 
+    def has(self, key: str) -> bool:
+        """Whether the file sets it, well or badly."""
+        try:
+            return key in map(_key, _parse(_mended(self._read()))[0])
+        except SettingsError:
+            return False
+
     def save(self, key: str, value: str | bool) -> None:
         """Change one key. Comments, unknown keys and wrong values stay as they were written."""
         import tomlkit

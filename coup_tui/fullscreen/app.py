@@ -10,16 +10,10 @@ from textual.driver import Driver
 from textual.filter import LineFilter
 
 from coup_protocol import Problem
-from coup_tui.client.front_end import FrontEnd, Outcome, Task, TextQuestion, Work
+from coup_tui.client.front_end import Answer, FrontEnd, Outcome, Task, TextQuestion, Work
 from coup_tui.client.suspending import can_suspend
-from coup_tui.client.table_flow import (
-    Exit,
-    Phase,
-    TableFlow,
-    leave_game_question,
-    leave_table_question,
-)
-from coup_tui.fullscreen.driver import TerminalDriver
+from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.fullscreen.driver import TerminalDriver, show_title
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.text import Line, _
@@ -68,10 +62,14 @@ class CoupApp(App[None], FrontEnd):
         await self.suspend_seat()
 
     async def action_quit(self) -> None:
+        from coup_tui.fullscreen.screens.dialogs import Confirm
+
         if self.table_flow is None:
             self.exit()
-        else:
-            self._quit_table(self.table_flow)
+            return
+        if isinstance(self.screen, Confirm):  # So that a second Ctrl+C does not ask twice.
+            self.screen.dismiss()
+        self.run_worker(self._quit_table(self.table_flow), group="quit", exclusive=True)
 
     def action_suspend_process(self) -> None:
         if can_suspend():
@@ -79,27 +77,13 @@ class CoupApp(App[None], FrontEnd):
         else:
             self.warn(_("Coup cannot be suspended in this terminal."))
 
-    def _quit_table(self, flow: TableFlow) -> None:
-        from coup_tui.fullscreen.screens.dialogs import Confirm
+    async def _quit_table(self, flow: TableFlow) -> None:
+        from coup_tui.client.leaving import ask_to_leave
         from coup_tui.fullscreen.screens.game.keys import away_hint
 
-        def answered(confirmed: bool | None) -> None:
-            if confirmed and not flow.quitting.done():
-                flow.quitting.set_result(None)
-
-        scene, phones = flow.session.scene, self.backend.phones.names
-        cost = leave_game_question(scene, False, away_hint(), phones)[1]
-        if not flow.is_in_game:  # Then only a phone's player has something to lose.
-            leaving = leave_table_question(scene, phones)
-            cost = leaving[1] if leaving and phones else ""
-        elif flow.session.is_solo:
-            cost = _("This game is kept: you can resume it from the home screen.")
-        if not (flow.is_in_game or cost):
-            answered(True)
-        elif not self.screen.has_class("quit"):  # A second Ctrl+C does not ask again.
-            question = Confirm(_("Quit Coup?"), cost, _("Quit"), _("Stay"))
-            question.add_class("quit")
-            self.push_screen(question, answered)
+        is_sure = await ask_to_leave(self, flow.session, away_hint(), quitting=True)
+        if is_sure and not flow.quitting.done():
+            flow.quitting.set_result(None)
 
     def apply_settings(self) -> None:
         super().apply_settings()
@@ -110,6 +94,9 @@ class CoupApp(App[None], FrontEnd):
 
     def announce(self, sentence: str) -> None:
         self.notify(sentence, timeout=20, markup=False)
+
+    def show_title(self, before: str, title: str) -> None:
+        show_title(self, title)
 
     def fairness_hint(self) -> str:
         from coup_tui.client.table_status import Command
@@ -123,9 +110,12 @@ class CoupApp(App[None], FrontEnd):
         await self.push_screen_wait(MessageBox(title, paragraphs, close))
 
     async def confirm(self, title: str, text: str, yes: str, no: str) -> bool:
+        return await self.choose(title, text, yes, "", no) is Answer.YES
+
+    async def choose(self, title: str, text: str, yes: str, other: str, no: str) -> Answer:
         from coup_tui.fullscreen.screens.dialogs import Confirm
 
-        return bool(await self.push_screen_wait(Confirm(title, text, yes, no)))
+        return await self.push_screen_wait(Confirm(title, text, yes, no, other)) or Answer.NO
 
     async def ask_text(self, question: TextQuestion) -> str | None:
         from coup_tui.fullscreen.screens.dialogs import Ask

@@ -17,8 +17,11 @@ from typing import Any
 from textual import constants, events, messages
 from textual._xterm_parser import XTermParser
 from textual.app import App
+from textual.driver import Driver
 from textual.message import Message
 
+from coup_tui.client.window_title import title_sequence
+from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.sequences import ESCAPE, KITTY_FLAGS, Pasted, Piece, Splitter
 from coup_tui.text.encoding import keyboard_decoder
 
@@ -84,6 +87,30 @@ def _require(owner: object, *names: str) -> None:
         raise ImportError(f"This version of Textual lacks {missing}: install Coup again.")
 
 
+class _TitleKeeper(Driver):
+    """The window has the app's title only while the app has the terminal."""
+
+    _title = _shown_title = ""
+    _has_terminal = False
+
+    def show_title(self, title: str) -> None:
+        self._title, shown = title, title if self._has_terminal else ""
+        if sequence := title_sequence(self._shown_title, shown, theme.current().ascii):
+            self._shown_title = shown
+            self.write(sequence)
+            self.flush()
+
+    def start_application_mode(self) -> None:
+        super().start_application_mode()  # type: ignore[safe-super]
+        self._has_terminal = True
+        self.show_title(self._title)
+
+    def stop_application_mode(self) -> None:
+        self._has_terminal = False
+        self.show_title(self._title)
+        super().stop_application_mode()  # type: ignore[safe-super]
+
+
 if sys.platform == "win32":
     from textual.drivers import win32
     from textual.drivers.windows_driver import WindowsDriver
@@ -91,7 +118,7 @@ if sys.platform == "win32":
     _require(win32, "XTermParser")
     vars(win32)["XTermParser"] = InputParser  # Its reader has no other way in.
 
-    class TerminalDriver(WindowsDriver):
+    class TerminalDriver(_TitleKeeper, WindowsDriver):
         def step_aside(self) -> None:
             """Windows has no shell to step aside for."""
 
@@ -100,7 +127,7 @@ else:
 
     _require(LinuxDriver, "run_input_thread", "_sigcont_application")
 
-    class TerminalDriver(LinuxDriver):
+    class TerminalDriver(_TitleKeeper, LinuxDriver):
         _is_aside = False
 
         def __init__(self, *args: Any, **options: Any) -> None:
@@ -178,6 +205,12 @@ _require(TerminalDriver, "_enable_mouse_support", "_disable_mouse_support")
 def step_aside(app: App[Any]) -> None:
     if isinstance(app._driver, TerminalDriver):
         app._driver.step_aside()
+
+
+def show_title(app: App[Any], title: str) -> None:
+    """An empty one gives the window its own back."""
+    if isinstance(app._driver, TerminalDriver):
+        app._driver.show_title(title)
 
 
 def lend_mouse(app: App[Any], *, lent: bool) -> None:

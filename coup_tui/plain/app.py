@@ -8,14 +8,15 @@ from coup_engine import Rules
 from coup_engine.rules import MIN_SEATS
 from coup_protocol import Problem, Timers, clean
 from coup_tui.client import joining
-from coup_tui.client.front_end import FrontEnd, Outcome, Task, TextQuestion, Work
+from coup_tui.client.front_end import Answer, FrontEnd, Outcome, Task, TextQuestion, Work
 from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.client.window_title import title_sequence
 from coup_tui.plain import sentences
 from coup_tui.plain.commands import word_for
 from coup_tui.plain.console import Console, EndOfInput
 from coup_tui.plain.dialogue import Dialogue
 from coup_tui.plain.home import PlainHome
-from coup_tui.plain.questions import labelled, sentence
+from coup_tui.plain.questions import Option, labelled, sentence
 from coup_tui.plain.table import PlainTable
 from coup_tui.plain.tutorial import PlainLessons
 from coup_tui.text import Line, _, text_of
@@ -50,6 +51,7 @@ class PlainApp(FrontEnd):
             with suppress(EndOfInput, asyncio.CancelledError):
                 await self._running
         finally:
+            self.set_urgent(False)
             if self.table_flow and self.table_flow.is_in_game:
                 say(_("Your seat is kept: start Coup again to resume."))
             await self.suspend_seat()
@@ -75,16 +77,32 @@ class PlainApp(FrontEnd):
     async def confirm(self, title: str, text: str, yes: str, no: str) -> bool:
         return await self._dialogue.confirm([sentence(title), text], yes, no)
 
+    async def choose(self, title: str, text: str, yes: str, other: str, no: str) -> Answer:
+        """No and yes have the numbers that they have in `confirm`."""
+        options = [
+            Option(no, Answer.NO, words=_("no")),
+            Option(yes, Answer.YES, words=_("yes")),
+            Option(other, Answer.OTHER),
+        ]
+        intro = [sentence(title), *text.splitlines()]
+        return Answer((await self._dialogue.interject(intro, options)).value)
+
     async def ask_text(self, question: TextQuestion) -> str | None:
         """An empty line is an answer too, which most askers take for backing out."""
         text = question.value
         intro = (text and question.check(text)) or labelled(question.title, question.text)
+        suggested = {str(n): each for n, each in enumerate(question.suggestions, 1)}
+        offers = [f"{n}. {address} ({remark})" for n, (address, remark) in suggested.items()]
+        if offers:
+            offers.insert(0, _("Or type the number of one that worked before."))
         while True:
             if is_cut := question.is_cut(text):
                 intro += " " + _("If the rest is on the next line, press Enter after it.")
             continues = bool(text and question.check(text))  # It may be a paste's first line.
-            line = await self._dialogue.ask_text(intro, continues=continues)
-            line = clean(line, question.limit + 2)
+            line = await self._dialogue.ask_text([intro, *offers], continues=continues)
+            line, offers = clean(line, question.limit + 2), []
+            if line in suggested and not is_cut:
+                return suggested[line].text
             text = f"{text} {line}" if is_cut and line else line
             if len(text) > question.limit:
                 intro = _("Type at most {limit} characters.").format(limit=question.limit)
@@ -94,6 +112,9 @@ class PlainApp(FrontEnd):
     async def wait_for(self, title: str, work: Work[Outcome]) -> Outcome:
         return await work(self._console.say)
 
+    def show_title(self, before: str, title: str) -> None:
+        self._console.set_title(title_sequence(before, title, self.settings.ascii))
+
     def copy(self, text: str) -> None:
         self._console.copy(text)
         sentence = _("Your terminal was asked to copy this line. Not all do, so here it is too:")
@@ -101,8 +122,10 @@ class PlainApp(FrontEnd):
 
     async def attend(self, flow: TableFlow) -> Problem | None:
         self._table = PlainTable(flow, self, self._dialogue)
+        self._dialogue.has_chat = not flow.session.is_solo
         problem = await super().attend(flow)
-        if problem is None:
+        self._dialogue.has_chat = False
+        if problem is None and not flow.restarts:
             self._console.say(_("You have left the table."))
         return problem
 

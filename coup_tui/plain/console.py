@@ -57,11 +57,16 @@ class Console:
 
     @property
     def can_copy(self) -> bool:
+        """And take a title: it is a terminal that knows escape sequences."""
         return self._is_terminal and self._has_bell and os.environ.get("TERM") != "dumb"
 
     def copy(self, text: str) -> None:
-        """OSC 52: the only escape sequence of the plain mode, and only at the player's wish."""
+        """OSC 52, and only at the player's wish."""
         self._write(f"\x1b]52;c;{base64.b64encode(text.encode()).decode()}\a")
+
+    def set_title(self, sequence: str) -> None:
+        if self.can_copy:
+            self._write(sequence)
 
     def say(self, *lines: str) -> None:
         """Empty lines are left out, and so is padding."""

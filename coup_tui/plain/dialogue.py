@@ -1,13 +1,14 @@
 """Asks one question at a time, and sorts what is typed into answers, commands and slips."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from inspect import iscoroutine
 
 from coup_tui.client.table_flow import Exit
-from coup_tui.plain.commands import Handler, command_in, help_lines
+from coup_tui.plain.commands import Handler, command_in, help_lines, word_for
 from coup_tui.plain.console import Console, EndOfInput, TypedLine
-from coup_tui.plain.questions import NumberedQuestion, Option
+from coup_tui.plain.extras import Extra, explained, extra_in, summary
+from coup_tui.plain.questions import NumberedQuestion, Option, sentence, words_of
 from coup_tui.text import _
 
 # These are also the labels of options, which then come first.
@@ -21,6 +22,10 @@ class PhaseOver(Exception):
         self.way_out = way_out
 
 
+def end_phase(way_out: Exit) -> None:
+    raise PhaseOver(way_out)
+
+
 class Dialogue:
     """A line answers only the question that was open when it came.
 
@@ -31,6 +36,8 @@ class Dialogue:
     def __init__(self, console: Console) -> None:
         self.console = console
         self.commands: dict[str, Handler] = {}  # that work just now
+        self.has_chat = False
+        self.extras: Callable[[], Sequence[Extra]] = list
         self.tell_news: Callable[[], None] = lambda: None  # It may raise, to end any question.
         self.question: NumberedQuestion | None = None
         self._is_answered = False
@@ -39,13 +46,13 @@ class Dialogue:
 
     @contextmanager
     def within(self, commands: dict[str, Handler]) -> Iterator[None]:
-        """For a part of the program that has more commands, and may set its own `tell_news`."""
-        outside = self.commands, self.tell_news
+        """For a part of the program with more commands. It may set `extras` and `tell_news`."""
+        outside = self.commands, self.extras, self.tell_news
         self.commands = self.commands | commands
         try:
             yield
         finally:
-            self.commands, self.tell_news = outside
+            self.commands, self.extras, self.tell_news = outside
             self.pose(None)
 
     async def ask(self, current: Callable[[], NumberedQuestion | None]) -> Option:
@@ -63,14 +70,14 @@ class Dialogue:
             else:
                 line = None
 
-    async def ask_text(self, intro: str, *, continues: bool = False) -> str:
+    async def ask_text(self, intro: list[str], *, continues: bool = False) -> str:
         """A line that is a command is the answer only if it is typed twice.
 
         If the text `continues` the last line, it may have come with that, and so before `intro`.
         """
         self.withdraw()
         if not (continues and self.console.is_flooded):
-            self.console.say(intro)
+            self.console.say(*intro)
         self.console.stamp += 1
         typed_before = ""
         while True:
@@ -85,20 +92,26 @@ class Dialogue:
                 return line.text
             typed_before = line.text.strip()
             await self._run(str(command), rest)
-            self.console.say(intro, _("If that was your answer, type it again."))
+            self.console.say(*intro, _("If that was your answer, type it again."))
 
     async def confirm(self, intro: list[str], yes: str, no: str) -> bool:
         """No comes first, so that a stray "1" costs nothing."""
         options = [Option(no, False, words=_("no")), Option(yes, True, words=_("yes"))]
+        return bool((await self.interject(intro, options)).value)
+
+    async def interject(self, intro: list[str], options: list[Option]) -> Option:
+        """Ask this, in place of whatever is open."""
         question = NumberedQuestion(object(), intro, options)
         self.withdraw()
-        return bool((await self.ask(lambda: question)).value)
+        return await self.ask(lambda: question)
 
     def pose(self, question: NumberedQuestion | None) -> None:
         old, self.question = self.question, question
         if (old and [old.topic]) != (question and [question.topic]):
             if old and not self._is_answered:
                 self._missed = old
+            if question and self._missed and self._missed.topic == question.topic:
+                self._missed = None  # It is asked again, as after a pause.
             self.console.stamp += 1
             self._is_answered = False
             self.repeat()
@@ -118,12 +131,18 @@ class Dialogue:
         question, missed, self._missed = self.question, self._missed, None
         meant = question.meant_by(line.text) if question else []
         command, rest = command_in(line.text)
+        meant_before = missed.meant_by(line.text) if missed else []
         is_late = line.stamp != self.console.stamp
         if command and not (meant and command in _GIVE_WAY):
             await self._run(command, rest)
+        elif not meant and (name := extra_in(line.text)):
+            await self._run_extra(name)
+        elif missed and len(meant_before) == 1 and missed.on_late(meant_before[0]):
+            self.repeat()
         elif question is None:
-            self._hint(_("Nothing is asked of you just now. Type help to see what you can do."))
-        elif meant and (is_late or (missed and missed.meant_by(line.text))):
+            hint = _("Nothing is asked of you just now. Type help to see what you can do.")
+            self._hint(hint + self._chat_hint(line.text))
+        elif meant and (is_late or meant_before):
             if self._hint(_("That may have been for an earlier question, so it does not count.")):
                 self.repeat()
                 self._last_hint = self._last_hint[0], self.console.lines_written
@@ -131,9 +150,10 @@ class Dialogue:
             self._hint(_("That fits more than one choice: type its number."))
         elif not meant:
             hint = _("Type a number from 1 to {count}, a word from the list, or help.")
-            self._hint(hint.format(count=len(question.options)))
+            self._hint(hint.format(count=len(question.options)) + self._chat_hint(line.text))
         elif meant[0].is_barred:
-            self._hint(_("You cannot choose that: {why}.").format(why=meant[0].details))
+            why = meant[0].details.removesuffix(".")
+            self._hint(_("You cannot choose that: {why}.").format(why=why))
         else:
             self._is_answered = True
             if not question.stays_open:
@@ -143,13 +163,29 @@ class Dialogue:
 
     async def _run(self, command: str, rest: str) -> None:
         if command == "help":
-            self.console.say(*help_lines(self.commands))
+            self.console.say(*help_lines(self.commands), summary(self.extras()))
         elif command == "again" and self.question:
             self.repeat()
         elif command not in self.commands:
-            self._hint(_("That does nothing here. Type help to see what you can do."))
+            await self._run_extra(command)  # One that is off may say why.
         elif iscoroutine(outcome := self.commands[command](rest)):
             await outcome
+
+    async def _run_extra(self, name: str) -> None:
+        extra = next((each for each in self.extras() if each.name == name), None)
+        if name == "more":
+            self.console.say(*explained(self.extras()))
+        elif extra is None:
+            self._hint(_("That does nothing here. Type help to see what you can do."))
+        elif extra.run is None:
+            self._hint(sentence(extra.does))
+        elif iscoroutine(outcome := extra.run()):
+            await outcome
+
+    def _chat_hint(self, slip: str) -> str:
+        """Several words that mean nothing here were probably for the other players."""
+        hint = " " + _("To chat, begin with the word {word}.").format(word=word_for("say"))
+        return hint if len(words_of(slip)) > 1 and self.has_chat else ""
 
     def _hint(self, hint: str) -> bool:
         """A flood of slips gets one hint. Returns whether this one was given."""

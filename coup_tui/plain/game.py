@@ -2,24 +2,25 @@
 
 import asyncio
 import time
+from functools import partial
 from typing import NamedTuple
 
 from coup_engine import Move, Verb, View
 from coup_engine.questions import ChallengeWindow, ChooseAction
 from coup_protocol import Contact, Countdown
 from coup_tui.client import table_status
-from coup_tui.client.coach import ask_coach
-from coup_tui.client.help import fairness_paragraphs
 from coup_tui.client.notices import game_warning
 from coup_tui.client.prompt_controller import PromptController, TableSession, Topic
 from coup_tui.client.prompts.base import Choice, Hints, Reply
-from coup_tui.client.story_feed import StoryFeed
 from coup_tui.client.table_status import Command
 from coup_tui.plain import sentences
-from coup_tui.plain.commands import Handler, word_for
+from coup_tui.plain.commands import word_for
 from coup_tui.plain.dialogue import Dialogue
+from coup_tui.plain.extras import word_of
+from coup_tui.plain.game_words import GameWords
 from coup_tui.plain.questions import NumberedQuestion, Option, labelled, sentence
 from coup_tui.plain.sentences import spoken
+from coup_tui.plain.story import PlainStory
 from coup_tui.plain.transcript import Transcript
 from coup_tui.text import _, card, listed, say, text_of
 
@@ -45,41 +46,25 @@ class PlainGame:
         hints = Hints(
             take_seat_back=say(_("Type {word} to take it back.").format(word=away)),
             take_block_back=say(_("Type {word} to take that back.").format(word=back)),
+            stop_passing=say(_("Type {word} to take that back.").format(word=back)),
+            ask_why=say(_("Type {word} to have a turn explained.").format(word=word_of("why"))),
         )
         self.controller = PromptController(session, hints, self.permits)
-        self._session, self._dialogue, self._bell = session, dialogue, bell
+        self.controller.offers_calls = False  # A question after each claim would drown the story.
+        self._dialogue, self._bell = dialogue, bell
         self._transcript = transcript
         self._say = dialogue.console.say
-        self._feed = StoryFeed(self.controller.narrator, session.scene)
+        self._story = PlainStory(self.controller, transcript)
+        self.words = GameWords(self.controller, dialogue, transcript, self._story)
         self._situation = _Situation()
         self._countdown: Countdown | None = None  # of the open topic
-        self._has_told_sides = False
+        self._has_told_sides = self._has_offered_calls = self._is_paused = False
+        self._passing_offered_at: Topic | None = None
         self._topic: Topic | None = None
         self._reminder: asyncio.TimerHandle | None = None
 
     def permits(self, move: Move) -> bool:
         return True
-
-    def commands(self) -> dict[str, Handler]:
-        controller = self.controller
-        offered = table_status.commands(
-            controller.scene, controller.game, False, self._session.is_solo
-        )
-        extras: dict[Command, tuple[str, Handler]] = {
-            Command.FAIRNESS: ("fair", self._tell_fairness),
-            Command.COACH: ("coach", self._advise),
-            Command.STEP_AWAY: ("away", self._toggle_away),
-        }
-        return {
-            "hand": lambda _rest: self._say(sentences.hand(controller.game)),
-            "table": lambda _rest: self._say(
-                *sentences.game_table(controller.scene, controller.game)
-            ),
-            "time": lambda _rest: self._say(*sentences.time_left(controller.game)),
-            "again": lambda _rest: self._say(*self._waiting()),
-            "back": self._take_back,
-            **dict(extras[command] for command in offered if command in extras),
-        }
 
     async def play(self) -> None:
         """Until `tell_news` raises."""
@@ -101,17 +86,26 @@ class PlainGame:
     def tell_news(self) -> None:
         controller = self.controller
         controller.follow()
-        scene, game = controller.scene, controller.game
-        is_closed = controller.topic != self._topic
-        if is_closed and self._countdown and time.monotonic() >= self._countdown.ends:
-            self._countdown = None
-            self._transcript.tell(_("Your time has run out, so a safe move is played for you."))
-        items = self._feed.take(scene, game)
-        self._transcript.tell(*(sentence(text_of(item.line)) for item in items))
+        game = controller.game
+        self._story.tell()
         if not self._has_told_sides and (sides := list(sentences.sides(game))):
             self._has_told_sides = True
             self._transcript.tell(*sides)
         self._tell_situation()
+        self._offer_words()
+
+    def _offer_words(self) -> None:
+        """Those that have only now become of use."""
+        rows, is_paused = self.words.rows(), bool(self.controller.game.pause)
+        if is_paused and not self._is_paused and Command.PAUSE in rows:
+            self._say(_("Type {word} to go on. Any player may.").format(word=word_of("resume")))
+        self._is_paused = is_paused
+        if self.words.may_call and not self._has_offered_calls:
+            self._has_offered_calls = True
+            words = {name: word_of(name) for name in ("true", "bluff", "skip", "restart")}
+            calls = _("After any claim, type {true} or {bluff}: the results score your calls.")
+            ends = _("Or type {skip} to go to the end, or {restart} for a new game.")
+            self._say(calls.format(**words), ends.format(**words) * (Command.SKIP in rows))
 
     def _tell_situation(self) -> None:
         controller, before = self.controller, self._situation
@@ -126,15 +120,15 @@ class PlainGame:
                 self._transcript.tell(_("{name} is back.").format(name=game.players[seat].name))
         if before.contact is not now.contact is Contact.TOGETHER:
             self._transcript.tell(_("The game goes on."))
-        elif now not in (before, _Situation()) and controller.topic is None:
-            self._say(*self._waiting())
+        elif now not in (before, _Situation()) and not controller.prompt.urgent:
+            self.words.tell_waiting()
         elif now.contact is not before.contact:  # A question is open, and stays so.
             self._transcript.tell(game_warning(scene))
 
     def question(self) -> NumberedQuestion | None:
         controller, prompt, game = self.controller, self.controller.prompt, self.controller.game
         self._follow_topic()
-        if controller.topic is None or controller.is_over:
+        if not prompt.urgent or controller.is_over:
             return None
         title, text = sentence(text_of(prompt.title)), text_of(prompt.text)
         intro = [line for line in (title, text) if not self._transcript.just_told(line)]
@@ -142,12 +136,31 @@ class PlainGame:
             intro += [sentences.hand(game), *sentences.sides(game)]
         if game.countdown:
             intro.append(next(sentences.time_left(game)))
-        options = [_option(choice, game.view) for choice in prompt.choices]
-        return NumberedQuestion((game.id, controller.topic, controller.aiming), intro, options)
+        # As a choice, it would lengthen most questions, and make "pass" fit two.
+        choices = [each for each in prompt.choices if each.answer is not Reply.KEEP_PASSING]
+        outro = ""
+        if len(choices) < len(prompt.choices) and self._passing_offered_at in (None, self._topic):
+            self._passing_offered_at = self._topic
+            outro = _("Or type {word}, to pass until it concerns you.")
+        return NumberedQuestion(
+            (game.id, controller.topic, controller.aiming),
+            intro,
+            [_option(choice, game.view, isinstance(controller.aiming, Move)) for choice in choices],
+            outro=outro.format(word=word_of("autopass")),
+            on_late=partial(self._tell_if_too_late, controller.topic),
+        )
+
+    def _tell_if_too_late(self, topic: Topic | None, option: Option) -> bool:
+        controller, remarks = self.controller, len(self.controller.remarks)
+        if topic != controller.topic:
+            controller.choose(topic, option.value)  # It plays nothing, as that topic is closed.
+            self._story.tell()
+        return len(controller.remarks) > remarks
 
     def _follow_topic(self) -> None:
         """Ring for a new topic, and keep the reminder in step with its timer."""
-        topic, is_new = self.controller.topic, self.controller.topic != self._topic
+        topic = self.controller.topic if self.controller.prompt.urgent else None
+        is_new = topic != self._topic
         countdown = None if topic is None else self.controller.game.countdown
         if is_new and topic is not None and self._bell:
             self._dialogue.console.ring()
@@ -157,7 +170,7 @@ class PlainGame:
                 self._tell_time()  # A timer starts late for a player who has just come back.
             if countdown and countdown.length > 2 * _HURRY_SECONDS:
                 delay = countdown.ends - _HURRY_SECONDS - time.monotonic()
-                self._reminder = asyncio.get_running_loop().call_later(delay, self._tell_time)
+                self._reminder = asyncio.get_running_loop().call_later(delay, self._remind)
         self._topic, self._countdown = topic, countdown
 
     def _cancel_reminder(self) -> None:
@@ -167,34 +180,13 @@ class PlainGame:
     def _tell_time(self) -> None:
         self._say(next(sentences.time_left(self.controller.game)))
 
-    def _waiting(self) -> list[str]:
-        prompt = self.controller.prompt
-        return [sentence(text_of(line)) for line in (prompt.title, prompt.text, prompt.note[0])]
-
-    def _take_back(self, _rest: str) -> None:
-        if not (self.controller.aiming or self.controller.held):
-            self._say(_("There is nothing to take back."))
-            return
-        self._say(_("That is taken back."))
-        self._dialogue.withdraw()
-        self.controller.back()
-
-    def _toggle_away(self, _rest: str) -> None:
-        if is_away := table_status.has_stepped_away(self.controller.scene):
-            self._say(_("You play your seat again."))
-        self._session.step_away(not is_away)
-
-    def _tell_fairness(self, _rest: str) -> None:
-        self._say(*map(spoken, fairness_paragraphs(self.controller.game)))
-
-    async def _advise(self, _rest: str) -> None:
-        advice = await ask_coach(self.controller)
-        self._say(
-            text_of(advice[0]) if advice else _("Ask the coach when you have a choice to make.")
-        )
+    def _remind(self) -> None:
+        self._tell_time()
+        if self.controller.game.may_ask_more_time:
+            self._say(_("Type {word} for more time.").format(word=word_of("extend")))
 
 
-def _option(choice: Choice, view: View) -> Option:
+def _option(choice: Choice, view: View, confirms: bool) -> Option:
     """After the first round, an action still says its effect and risk, but not who blocks it."""
     answer, label, state = choice.answer, choice.label, view.state
     details = choice.details[0]
@@ -207,6 +199,8 @@ def _option(choice: Choice, view: View) -> Option:
     if answer is Reply.GO_ON:
         words = "go on"
     is_attacked = state.turn.target == view.seat and not state.turn.block
-    if isinstance(view.question, ChallengeWindow) and not is_attacked:  # "Do you believe Bo?"
+    if confirms:
+        words += f" {_('no') if answer is Reply.BACK else _('yes')}"
+    elif isinstance(view.question, ChallengeWindow) and not is_attacked:  # "Do you believe Bo?"
         words += f" {_('yes') if verb is Verb.PASS else _('no')}"
     return Option(text_of(label), answer, spoken(details), words, choice.is_barred)

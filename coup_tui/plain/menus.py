@@ -5,6 +5,7 @@ from inspect import iscoroutine
 
 from coup_tui.client.rows import Row
 from coup_tui.plain.dialogue import Dialogue
+from coup_tui.plain.extras import Extra
 from coup_tui.plain.questions import NumberedQuestion, Option, labelled, sentence
 from coup_tui.text import _, text_of
 
@@ -28,9 +29,21 @@ def menu(
         row = unlisted(line) if unlisted else None
         return row and Option("", row)
 
-    options = [Option(text_of(row.label), row, text_of(row.value), row.key) for row in rows]
+    options = [_option(row) for row in rows]
     topic = title, *(row.label if row.id is None else row.id for row in rows)
     return NumberedQuestion(topic, [sentence(title)], options, stays_open, unlisted=unlisted_option)
+
+
+def _option(row: Row) -> Option:
+    details = row.help if row.is_off else text_of(row.value)
+    return Option(text_of(row.label), row, details, row.key, row.is_off)
+
+
+def as_extra(row: Row, name: str = "") -> Extra:
+    """With no `name`, its id is its word."""
+    label, value = text_of(row.label), text_of(row.value)
+    does = sentence(f"{label} ({value})" if value else label)
+    return Extra(name or str(row.id), f"{does} {row.help}", row.choose)
 
 
 async def pick_from(

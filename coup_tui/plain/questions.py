@@ -26,6 +26,7 @@ class NumberedQuestion(NamedTuple):
     stays_open: bool = False  # after it has been answered, as the lobby's menu does
     outro: str = ""
     unlisted: Callable[[str], Option | None] = lambda line: None  # reads a paste, for instance
+    on_late: Callable[[Option], bool] = lambda option: False  # True if it has told the player
 
     def listed(self) -> list[str]:
         return [
@@ -67,6 +68,8 @@ def sentence(text: str) -> str:
 
 
 def labelled(label: str, details: str) -> str:
+    if label.endswith("?"):
+        return sentence(f"{label} {details}")
     return sentence(
         _("{label}: {details}").format(label=label, details=details) if details else label
     )

@@ -5,8 +5,10 @@ import time
 from collections.abc import Iterator
 
 from coup_engine import Rules, Side
+from coup_engine.rules import MIN_SEATS
 from coup_protocol import GameScene, Member, Scene, Timers
-from coup_tui.client import table_status
+from coup_tui.client import evening, table_status
+from coup_tui.client.explanation import explain
 from coup_tui.client.game_facts import action_sentences
 from coup_tui.client.help import rules_paragraphs
 from coup_tui.client.internet import route_of
@@ -17,6 +19,7 @@ from coup_tui.plain.questions import labelled, sentence
 from coup_tui.stats.open_story import StoryLine
 from coup_tui.text import (
     Line,
+    Narrator,
     _,
     card,
     card_name,
@@ -102,12 +105,8 @@ def member(one: Member, scene: Scene, *, with_round_trip: bool = False) -> str:
     if one.seated and not scene.lobby.playing:
         facts.append(_("ready") if one.ready else _("not ready"))
     if one.wins:
-        facts.append(_wins(one.wins))
+        facts.append(evening.wins_text(one.wins))
     return labelled(one.name, ", ".join(facts))
-
-
-def _wins(count: int) -> str:
-    return ngettext("{count} win", "{count} wins", count).format(count=count)
 
 
 def seconds(count: int) -> str:
@@ -116,10 +115,13 @@ def seconds(count: int) -> str:
 
 def time_left(game: GameScene | None) -> Iterator[str]:
     now = time.monotonic()
-    if game is None or not (game.countdown or game.absences):
+    if game is None or not (game.countdown or game.pause or game.absences):
         yield _("No timer is running.")
         return
-    if game.countdown:
+    if game.pause:
+        left = seconds(table_status.seconds_left(game.pause.countdown, now))
+        yield _("The game is paused, for at most {seconds} more.").format(seconds=left)
+    elif game.countdown:
         left = seconds(table_status.seconds_left(game.countdown, now))
         yield _("Time left to answer: {seconds}.").format(seconds=left)
     for seat, absence in game.absences.items():
@@ -130,16 +132,37 @@ def time_left(game: GameScene | None) -> Iterator[str]:
 
 def rules(in_force: Rules, seats: int, timers: Timers) -> Iterator[str]:
     yield from (labelled(name, text_of(text)) for name, text in action_sentences(in_force))
-    timeout = _("When time runs out, a safe move is played for you.")
-    for title, text in rules_paragraphs(in_force, seats, timers, timeout):
+    for title, text in rules_paragraphs(in_force, seats, timers):
         yield f"{title} {re.sub('|'.join(glyphs.SIDES.values()), '', text_of(text))}"
 
 
-def results(of_game: Results, scene: Scene) -> Iterator[str]:
+def explanation(game: GameScene, narrator: Narrator) -> Iterator[str]:
+    for step in explain(game, narrator):
+        yield f"{sentence(text_of(step.told))} {text_of(step.rule)}"
+
+
+def results(of_game: Results) -> Iterator[str]:
     outcome = of_game.outcome()
     yield from (sentence(spoken(line)) for line in (outcome.headline, outcome.verdict))
     yield sentence(spoken(of_game.count_of_bluffs()))
     yield from (labelled(award.title, text_of(award.deed)) for award in of_game.awards)
-    here = of_game.standings(scene.lobby)
-    scores = [f"{each.name} {_wins(each.member.wins)}" for each in here if each.member]
-    yield labelled(_("The evening"), ", ".join(scores))
+    places = [f"{evening.ordinal(place)} {name}" for place, name in of_game.finishing_order()]
+    if len(places) > MIN_SEATS:  # Of two, the winner's name has told it.
+        yield labelled(_("Places"), ", ".join(places))
+
+
+def score(scene: Scene) -> list[str]:
+    """The evening so far or, at the end of a match, its podium."""
+    if podium := evening.podium(scene):
+        steps = (
+            labelled(evening.ordinal(each.place), f"{each.name}, {evening.wins_text(each.wins)}")
+            for each in podium.placings
+        )
+        return [text_of(podium.headline), text_of(podium.summary), *steps]
+    scores = [f"{each.name} {evening.wins_text(each.wins)}" for each in evening.placings(scene)]
+    if not scores:
+        return []
+    title = _("The evening")
+    if goal := text_of(evening.match_progress(scene)):
+        title += f" ({goal})"
+    return [labelled(title, ", ".join(scores)), text_of(evening.match_point(scene))]

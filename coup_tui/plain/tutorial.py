@@ -22,12 +22,13 @@ class PlainLessons(PlainGame):
         """Returns whether the player stayed to the last lesson."""
         dialogue = self._dialogue
         # The deal is fixed, and the lessons have their own coach.
-        own = {k: v for k, v in self.commands().items() if k not in ("fair", "coach", "away")}
+        own = {k: v for k, v in self.words.commands().items() if k not in ("fair", "coach", "away")}
         self._tutorial.subscribe(dialogue.console.wake)
         with (
             dialogue.within(self._transcript.commands() | own | {"leave": _leave}),
             suppress(PhaseOver),
         ):
+            dialogue.extras = lambda: [each for each in self.words.extras() if each.name == "why"]
             dialogue.tell_news = self.tell_news
             await self.play()
         return self._tutorial.is_over
@@ -42,7 +43,7 @@ class PlainLessons(PlainGame):
             raise PhaseOver
         if tutorial.wanted is None:
             tutorial.advance()
-        elif self._taught != tutorial.lesson and self.controller.topic is not None:
+        elif self._taught != tutorial.lesson and self.controller.prompt.urgent:
             self._taught, lesson = tutorial.lesson, LESSONS[tutorial.lesson]
             title = _("Lesson {number} of {count}: {topic}.").format(
                 number=tutorial.lesson + 1, count=len(LESSONS), topic=_(lesson.topic)

@@ -3,7 +3,7 @@
     listener -> login -> channel -> process  ~ forkserver forks ~>  guest/ (the app)
                                       `---> net.table_pool  <~~~ ipc ~~~'
 
-`server` connects them. `serve` runs it for `coup serve` and for `coup host --ssh`.
+`server` connects them. `serve` runs it for `coup serve`, and `own_table` beside a player's app.
 
 This is the only package that needs a POSIX system. On Windows nothing of it is imported but this
 file and `limits`, so `make lint` leaves it out when it checks the types for Windows.

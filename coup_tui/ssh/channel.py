@@ -11,7 +11,7 @@ from coup_protocol.net.table_pool import OpenTables
 from coup_protocol.net.transport.tcp import ip_of
 from coup_tui.client.ways_in import ssh_command
 from coup_tui.plain.console import END_OF_INPUT
-from coup_tui.ssh import folders, hooks, terminal
+from coup_tui.ssh import folders, hooks, limits, terminal
 from coup_tui.ssh.process import GuestProcess
 from coup_tui.ssh.wording import say
 from coup_tui.text import N_
@@ -44,9 +44,11 @@ class GuestChannel(SSHServerSession[bytes]):
         self.key = key
         self.guest: folders.GuestId | None = None  # once admitted
         self.process = GuestProcess(tables, lambda output: self._output.write(output))
+        self.farewell = ""  # the last line, once there is to be no coming back
         self._public_name = public_name
         self._admit = admit
-        self._told_how_to_return = False
+        self._how_to_return = ""  # as it was told
+        self._widest = 0  # of the window, in columns
         self._notes: dict[str, None] = {}  # what was refused on the way in
         self._keyboard = terminal.Keyboard()
         self._active_at = time.monotonic()
@@ -73,6 +75,7 @@ class GuestChannel(SSHServerSession[bytes]):
 
     def session_started(self) -> None:
         self._unstarted.cancel()
+        self._widest = self.size[0] or limits.MAX_COLUMNS
         refusal: str | None
         if self._channel.get_command() is not None or self._channel.get_subsystem() is not None:
             refusal = ONLY_COUP
@@ -93,6 +96,7 @@ class GuestChannel(SSHServerSession[bytes]):
         return True  # With no more keys to come, a guest with a terminal can still watch.
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        self._widest = max(self._widest, width)
         self.process.resize((width, height))
 
     def pause_writing(self) -> None:
@@ -134,8 +138,10 @@ class GuestChannel(SSHServerSession[bytes]):
     def disconnect(self, sentence: str = "", status: int = 1) -> None:
         """End the session now, with the guest's terminal as it was, and this as its last line."""
         self._output.restore()
-        self._tell(sentence)
-        self._channel.exit(status)
+        if self.farewell and self._how_to_return:
+            self._output.erase_line(self._how_to_return, self._widest)
+        self._tell(self.farewell or sentence)
+        self._channel.exit(0 if self.farewell else status)
         self._hang_up()
 
     def _hang_up(self) -> None:
@@ -147,10 +153,12 @@ class GuestChannel(SSHServerSession[bytes]):
             return
         folder = self.guest.folder if self.guest else None
         # Once is enough: it stays on the screen under the app.
-        if self.return_command and not self._told_how_to_return:
-            sentences, self._told_how_to_return = (*sentences, HOW_TO_RETURN), True
+        if self.return_command and not (self._how_to_return or self.farewell):
+            sentences = (*sentences, HOW_TO_RETURN)
         for sentence in filter(None, sentences):
             text = say(sentence, self._variables, folder).format(command=self.return_command)
+            if sentence == HOW_TO_RETURN:
+                self._how_to_return = text
             if not self.has_terminal:
                 self._channel.write_stderr(f"{text}\n".encode())
             else:

@@ -49,6 +49,10 @@ class Repaint(_Message, frozen=True):
     """Some of the output was dropped, so the app must draw its screen again."""
 
 
+class Leave(_Message, frozen=True):
+    """The host is going, so the guest must give up their seat, and the process end."""
+
+
 class OpenTable(_Message, frozen=True):
     options: TableOptions
 
@@ -66,7 +70,7 @@ class Response(_Message, frozen=True):
     problem: Problem | None = None
 
 
-Message = GuestConfig | TableList | Repaint | OpenTable | JoinTable | Exited | Response
+Message = GuestConfig | TableList | Repaint | Leave | OpenTable | JoinTable | Exited | Response
 
 
 async def send(sock: socket.socket, message: Message) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 DEFAULT_PORT = 2222
+USUAL_PORTS = range(DEFAULT_PORT, DEFAULT_PORT + 10)
 
 MAX_COLUMNS, MAX_ROWS = 400, 150
 MAX_TYPING = 8192  # bytes in one second; a moving mouse sends about 2,000
@@ -15,6 +16,7 @@ LOGIN_TIME = 120.0  # long enough to check a fingerprint and type a password
 SLOW_LOGIN = 15.0  # a login that has taken longer is dropped, if a new connection needs the room
 KEEPALIVE = 10.0  # a client that misses three in a row is gone
 STALL_TIME = 60  # how long a client may take no byte at all
+LEAVING_TIME = 10.0  # for all the guests of a host who leaves to give up their seats
 CODE_LIFETIME = 30 * 24 * 3600.0  # since the last visit of a guest with no key
 
 

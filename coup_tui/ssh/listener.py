@@ -6,7 +6,7 @@ import logging
 import socket
 import sys
 from collections import Counter, deque
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -26,11 +26,17 @@ CROWDED = N_("Too many guests are connected from your address: close one, and tr
 _DISCONNECT, _TOO_MANY_CONNECTIONS = 1, 12  # RFC 4253, 11.1
 _AT_ONCE = 32  # connections accepted before the event loop may do other work
 _MAX_LINGERING = 256
+_BACKLOG = 1024
 
 
-def listen(bind: str, port: int, port_option: str = "--port") -> socket.socket:
+def listen(bind: str, ports: Sequence[int], port_option: str = "--port") -> socket.socket:
+    """On the first of the ports that is free. Raises ServerError."""
+    *preferred, port = ports
+    for each in preferred:
+        with suppress(OSError, UnicodeError):
+            return listening_socket(bind, each, backlog=_BACKLOG)
     try:
-        return listening_socket(bind, port, backlog=1024)
+        return listening_socket(bind, port, backlog=_BACKLOG)
     except (OSError, UnicodeError) as error:
         another = f"choose another with {port_option}"
         match getattr(error, "errno", None):

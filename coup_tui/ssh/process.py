@@ -35,7 +35,7 @@ class GuestProcess:
         self._call_socket: socket.socket | None = None
         self._guest = ""  # whom the tables that it opens count against
         self._notice_due = asyncio.Event()
-        self._needs_repaint = False
+        self._requests: set[ipc.Repaint | ipc.Leave] = set()  # that are yet to be sent
         self._loop = asyncio.get_running_loop()
         self._master: int | None = None
         self._unread = b""
@@ -88,8 +88,10 @@ class GuestProcess:
             self._write()
 
     def repaint(self) -> None:
-        self._needs_repaint = True
-        self._notice_due.set()
+        self._request(ipc.Repaint())
+
+    def ask_to_leave(self) -> None:
+        self._request(ipc.Leave())
 
     def hang_up(self) -> None:
         """The app dies on the spot. Its seat is saved at every step, so nothing is lost."""
@@ -113,6 +115,10 @@ class GuestProcess:
         finally:
             self._loop.remove_reader(self._call_socket)
             self._call_socket.close()
+
+    def _request(self, request: ipc.Repaint | ipc.Leave) -> None:
+        self._requests.add(request)
+        self._notice_due.set()
 
     def _read(self) -> None:
         assert self._master is not None
@@ -179,9 +185,8 @@ class GuestProcess:
             while await self._notice_due.wait():
                 self._notice_due.clear()
                 await ipc.send(sock, ipc.TableList(self._tables.listings))
-                if self._needs_repaint:
-                    self._needs_repaint = False
-                    await ipc.send(sock, ipc.Repaint())
+                while self._requests:
+                    await ipc.send(sock, self._requests.pop())
 
 
 def _quoted(trace: str) -> str:

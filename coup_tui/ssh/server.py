@@ -76,6 +76,14 @@ class Server:
         self._listener = listener.SshListener(self.listening, self._limits, self._serve)
         self._enforcing = asyncio.create_task(self._enforce_limits())
 
+    async def send_away(self, sentence: str) -> None:
+        """Guests leave their tables for good, one at a time, so that a game can go on without."""
+        for channel in self._running:
+            channel.farewell = sentence
+        for channel, app in list(self._running.items()):
+            channel.process.ask_to_leave()
+            await asyncio.wait([app])
+
     async def stop(self, sentence: str) -> None:
         self._listener.close()
         self._enforcing.cancel()

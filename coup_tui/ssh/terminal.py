@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 
 from asyncssh import SSHServerChannel
 
+from coup_tui.client.window_title import RESTORE_TITLE, SAVE_TITLE
 from coup_tui.ssh.limits import MAX_BACKLOG, MAX_COLUMNS, MAX_ROWS, MAX_TYPING
 
 CANCEL = b"\x18"  # ends an escape sequence that was cut short
@@ -28,6 +29,7 @@ VARIABLES = {"COLORTERM", "NO_COLOR", "LANG", "LANGUAGE", "LC_ALL", "LC_CTYPE", 
 _VALUE = re.compile(r"[\w.@:+-]{1,64}", re.ASCII)
 _TRUE_COLOUR = re.compile(r"kitty|alacritty|ghostty|wezterm|foot|contour|direct|truecolor")
 
+_SAVE_TITLE, _RESTORE_TITLE = SAVE_TITLE.encode(), RESTORE_TITLE.encode()
 _END_OF_PASTE = b"\x1b[201~"
 _LONGEST_KEY = 64
 _FLOOD_END = 1.0  # seconds without a long burst of input, after which keys count again
@@ -86,7 +88,8 @@ class GuestOutput:
         self._repaint = repaint
         self._backlog = 0
         self._last = b""
-        self._draws = False  # The plain mode sets nothing, and must get no escape sequence.
+        self._draws = False  # The plain mode sets no mode, and must be sent none.
+        self._has_title = False
         # A client may promise room and then read nothing, which asyncssh does not notice.
         self._socket = selectors.PollSelector()
         self._socket.register(channel.get_extra_info("socket").fileno(), selectors.EVENT_WRITE)
@@ -95,8 +98,11 @@ class GuestOutput:
         if self._backlog > MAX_BACKLOG or self._channel.is_closing():
             return
         self._backlog = self._backlog + len(output) if self._is_stalled() else 0
-        self._last = (self._last + output)[-64:]
-        self._draws |= b"\x1b[" in output
+        latest = self._last + output  # A sequence may come in two parts.
+        self._last = latest[-64:]
+        self._draws |= b"\x1b[?" in latest
+        if (saved := latest.rfind(_SAVE_TITLE)) != (restored := latest.rfind(_RESTORE_TITLE)):
+            self._has_title = saved > restored
         self._channel.write(output)
         if self._backlog > MAX_BACKLOG:
             self._recover()
@@ -104,8 +110,14 @@ class GuestOutput:
     def restore(self) -> None:
         """Put the terminal back, unless the app has done so or has never touched it."""
         is_restored = not self._draws or LEAVE_SCREEN in self._last
-        if not is_restored and not self._channel.is_closing():
-            self._channel.write(RESTORE)
+        title = CANCEL + _RESTORE_TITLE if self._has_title else b""
+        if not self._channel.is_closing():
+            self._channel.write(title + (b"" if is_restored else RESTORE))
+
+    def erase_line(self, text: str, columns: int) -> None:
+        """The one that was written just before the app took the screen, and is now last again."""
+        if self._draws and not self._channel.is_closing():
+            self._channel.write(b"\r\x1b[%dA\x1b[J" % -(-len(text) // columns))
 
     def _is_stalled(self) -> bool:
         return self.paused or not self._socket.select(0)

@@ -9,7 +9,7 @@ from coup_tui.text import Line, Narrator, _, card, fill, ngettext, the_card
 
 
 class Award(NamedTuple):
-    seat: int
+    seat: int | None  # None if it is for those who looked on
     title: str
     deed: Line
 

@@ -63,6 +63,15 @@ def events_of(history: History) -> Iterator[tuple[int, Moment, e.Event]]:
             yield index, moment, event
 
 
+def finishes_of(history: History) -> dict[int, int]:
+    """Each seat's place, from 1. The last to go out is second. Empty unless the game counts."""
+    if not history.report.is_fair:
+        return {}
+    ends = (e.WentOut, e.Left, e.Won)
+    order = [event.seat for _, _, event in events_of(history) if isinstance(event, ends)]
+    return {seat: place for place, seat in enumerate(reversed(order), start=1)}
+
+
 def claims_of(history: History) -> list[CheckedClaim]:
     checked: list[CheckedClaim] = []
     action = 0  # where in `checked` the latest claim for an action is

@@ -65,12 +65,12 @@ def _reason(problem: Problem, claim: Problem | None) -> str:
 def last_one_left(name: str, is_me: bool) -> Line:
     """In place of the verdict line, after a game that ended with no majority."""
     mine = _(
-        "You were the last one left, but half of the machines or fewer went on without the "
-        "others, so the game counts for nobody."
+        "You were the last one left, but half of the machines or fewer went on alone, "
+        "so the game counts for nobody."
     )
     theirs = _(
-        "{name} was the last one left, but half of the machines or fewer went on without the "
-        "others, so the game counts for nobody."
+        "{name} was the last one left, but half of the machines or fewer went on alone, "
+        "so the game counts for nobody."
     )
     return _with_badge(Verdict.NO_MAJORITY, fill(mine if is_me else theirs, name=say(name, "bold")))
 

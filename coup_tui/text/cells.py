@@ -54,9 +54,15 @@ def spread(left: Line, right: Line, width: int, filler: Span = (" ", "")) -> Lin
     return (*left, (filler[0] * (width - width_of(left) - width_of(right)), filler[1]), *right)
 
 
-def first_that_fits(width: int, *lines: Line) -> Line:
-    """The lines say the same, from the longest way to the shortest."""
-    return next((line for line in lines if width_of(line) <= width), cut(lines[-1], width))
+def first_that_fits(width: int, *lines: Line, otherwise: Line | None = None) -> Line:
+    """The lines say the same, from the longest way to the shortest.
+
+    If none fits, the last is cut, unless a line is given for `otherwise`.
+    """
+    for line in lines:
+        if width_of(line) <= width:
+            return line
+    return cut(lines[-1], width) if otherwise is None else otherwise
 
 
 def packed(lines: Sequence[Line], separator: Line, width: int) -> list[Line]:

@@ -102,56 +102,56 @@ class Narrator:
         seat = event.seat
         match event:
             case e.TurnBegan():
-                return self._say(s.TURN, seat, number=str(event.number))
+                return self.about(s.TURN, seat, number=str(event.number))
             case e.Acted():
                 return self._act(event)
             case e.Challenged():
                 voices = s.CHALLENGES_DENIAL if event.claim.denies else s.CHALLENGES
                 claimed = event.claim.character
-                return self._say(
+                return self.about(
                     voices, seat, event.claim.seat, card=card(claimed), the=the_card(claimed)
                 )
             case e.Blocked():
-                return self._say(s.BLOCKS, seat, event.actor, the=the_card(event.claim.character))
+                return self.about(s.BLOCKS, seat, event.actor, the=the_card(event.claim.character))
             case e.Proved():
                 voices = s.PROVES_DENIAL if event.claim.denies else s.PROVES
                 denied = card(event.claim.character)
-                return self._say(voices, seat, the=_the_cards(event.cards), card=denied)
+                return self.about(voices, seat, the=_the_cards(event.cards), card=denied)
             case e.Conceded():
-                return self._say(s.CONCEDES, seat)
+                return self.about(s.CONCEDES, seat)
             case e.BlockStood():
                 return say(_("The block stands."))
             case e.Lost():
-                return self._say(s.LOSES, seat, the=the_card(event.card))
+                return self.about(s.LOSES, seat, the=the_card(event.card))
             case e.Took():
                 voices = s.TAKES_FOR.get(event.verb, s.TAKES)
-                return self._say(voices, seat, event.victim, coins=coins(event.coins))
+                return self.about(voices, seat, event.victim, coins=coins(event.coins))
             case e.Refunded():
-                return self._say(s.REFUNDED, seat, coins=coins(event.coins))
+                return self.about(s.REFUNDED, seat, coins=coins(event.coins))
             case e.Converted():
                 side = say(side_name(event.side), f"bold {event.side}")
-                return self._say(s.CONVERTED, seat, side=side)
+                return self.about(s.CONVERTED, seat, side=side)
             case e.Showed():
-                return self._say(s.SHOWS, seat, event.to)
+                return self.about(s.SHOWS, seat, event.to)
             case e.Judged():
-                return self._say(s.DISCARDS if event.discarded else s.RETURNS, seat, event.holder)
+                return self.about(s.DISCARDS if event.discarded else s.RETURNS, seat, event.holder)
             case e.Drew() | e.Returned():
                 voices = s.DRAWS if isinstance(event, e.Drew) else s.PUTS_BACK
-                return self._say(voices, seat, the=_the_cards(event.cards))
+                return self.about(voices, seat, the=_the_cards(event.cards))
             case e.Saw():
-                return self._say(s.SEES, seat, event.holder, the=the_card(event.card))
+                return self.about(s.SEES, seat, event.holder, the=the_card(event.card))
             case e.Left() if seat in self.dropped:
-                return self._say(s.DROPPED, seat)
+                return self.about(s.DROPPED, seat)
             case e.Won() if not self.has_winner:
-                return self._say(s.LAST_ONE_LEFT, seat)
-        return self._say(s.SIMPLE[type(event)], seat) if type(event) in s.SIMPLE else ()
+                return self.about(s.LAST_ONE_LEFT, seat)
+        return self.about(s.SIMPLE[type(event)], seat) if type(event) in s.SIMPLE else ()
 
     def _act(self, event: e.Acted) -> Line:
         if event.verb is Verb.INCOME:
             return ()  # The coin is taken at once, and that is told.
         voices = s.CONVERTS_SELF if event.target == event.seat else s.ACTS[event.verb]
         claimed = event.claim.character if event.claim else None
-        return self._say(
+        return self.about(
             voices,
             event.seat,
             event.target,
@@ -160,9 +160,10 @@ class Narrator:
             card=card(claimed) if claimed else (),
         )
 
-    def _say(
+    def about(
         self, voices: s.Voices, seat: int, other: int | None = None, **fields: Line | str
     ) -> Line:
+        """The sentence in the voice that fits the reader."""
         template = voices.they
         if seat == self.me:
             template = voices.you

@@ -128,6 +128,24 @@ DROPPED = Voices(
     N_("You were out of reach for too long, and the game went on without you."),
 )
 
+TIMES_OUT = Voices(
+    N_("{name} runs out of time, so the game chooses."),
+    N_("You run out of time, so the game chooses for you."),
+)
+TIMES_OUT_AND_BELIEVES = Voices(
+    N_("{name} runs out of time, and does not challenge."),
+    N_("You run out of time, and do not challenge."),
+)
+TIMES_OUT_AND_PASSES = Voices(
+    N_("{name} runs out of time, and does not block."),
+    N_("You run out of time, and do not block."),
+)
+TAKES_MORE_TIME = Voices(
+    N_("{name} takes {seconds} more seconds."), N_("You take {seconds} more seconds.")
+)
+PAUSES = Voices(N_("{name} pauses the game."), N_("You pause the game."))
+RESUMES = Voices(N_("{name} resumes the game."), N_("You resume the game."))
+
 SIMPLE: dict[type[e.Event], Voices] = {
     e.Picked: Voices(N_("{name} picks a second card."), N_("You pick a second card.")),
     e.Exchanged: Voices(N_("{name} exchanges with the Court."), N_("You exchange with the Court.")),

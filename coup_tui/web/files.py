@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coup_engine import Character
-from coup_tui.art.colours import rgb_colours
+from coup_tui.art.colours import WASHED, rgb_colours
 from coup_tui.art.portraits import dots_of, paints_of
 
 # Not from `mimetypes`, which on Windows may call a script plain text.
@@ -75,6 +75,6 @@ def _colours() -> str:
 
     names = [name for name in rgb_colours(dark=True) if not name.endswith("-wash")]
     tones = (f".tone-{name}{{color:var(--{name})}}" for name in names)
-    cards = (f".of-{c}{{--own:var(--{c});--wash:var(--{c}-wash)}}" for c in (*Character, "back"))
+    cards = (f".of-{c}{{--own:var(--{c});--wash:var(--{c}-wash)}}" for c in WASHED)
     light = f"@media (prefers-color-scheme:light){{{variables(dark=False)}}}"
     return "\n".join([variables(dark=True), light, *tones, *cards])

@@ -71,7 +71,7 @@ class View(Struct, frozen=True):
         return claim is not None and not claim.is_true(self.sight.hand)
 
     def default_move(self) -> Move:
-        """The move that is made when time runs out."""
+        """The move that is made when time runs out. It blocks only with a card of the hand."""
         match question := self.question:
             case q.ChooseKeep():
                 return Move(Verb.KEEP, cards=without(self.hand, self.sight.drawn))
@@ -80,6 +80,9 @@ class View(Struct, frozen=True):
                     return Move(Verb.PROVE, cards=self.hand)
                 return Move(Verb.REVEAL, cards=(question.claim.character,))
         moves = self.moves
+        if isinstance(question, q.BlockWindow):
+            true = [move for move in moves if move.verb is Verb.BLOCK and not self.is_bluff(move)]
+            moves = true or moves
         if isinstance(question, q.AnswerChallenge | q.LoseCard | q.ChooseShow | q.DraftPick):
             # Any fixed order of the cards would tell the table about the one that stays hidden.
             return moves[self.secret_number % len(moves)]

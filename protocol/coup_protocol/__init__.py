@@ -3,16 +3,20 @@
 from coup_protocol.core.scene import (
     Absence,
     ChatLine,
+    ClockKind,
+    ClockNote,
     Contact,
     Countdown,
     Fairness,
     GameScene,
     History,
     Moment,
+    Pause,
     Report,
     Scene,
     Verdict,
 )
+from coup_protocol.wire.evening import Evening, Score
 from coup_protocol.wire.internet import Route, RouteKind
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Standby, TableCard, Timers
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
@@ -22,8 +26,11 @@ from coup_protocol.wire.ways_in import WayIn
 __all__ = [
     "Absence",
     "ChatLine",
+    "ClockKind",
+    "ClockNote",
     "Contact",
     "Countdown",
+    "Evening",
     "Fairness",
     "GameScene",
     "History",
@@ -31,6 +38,7 @@ __all__ = [
     "Lobby",
     "Member",
     "Moment",
+    "Pause",
     "Player",
     "Problem",
     "ProtocolError",
@@ -39,6 +47,7 @@ __all__ = [
     "Route",
     "RouteKind",
     "Scene",
+    "Score",
     "Standby",
     "TableCard",
     "Timers",

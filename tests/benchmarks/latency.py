@@ -5,7 +5,8 @@
 Six real apps play over TLS on loopback, with animation off. A move is timed until another player
 is asked what follows from it. A redraw is timed from the key that shows a challenged card until
 the challenger is asked for one of theirs: by then all six have shuffled, and the card is replaced.
-Linux only.
+The key of a claim or a challenge waits in case it begins a word, so those moves are timed from the
+Enter that ends the wait. Linux only.
 """
 
 import argparse
@@ -68,8 +69,10 @@ class Table:
                 return
 
     def _prove(self, actor, claim, challenger):
-        self._time(MOVE, actor, CLAIMS[claim], "Do you believe", [challenger])
-        self._time(MOVE, challenger, "c", "challenges you", [actor])
+        self._begin(actor, CLAIMS[claim])
+        self._time(MOVE, actor, "\r", "Do you believe", [challenger])
+        self._begin(challenger, "c")
+        self._time(MOVE, challenger, "\r", "challenges you", [actor])
         show = re.search(r"\[(\d)\] Show", actor.text)[1]
         self._time(REDRAW, actor, show, "Choose a card to lose", [challenger])
         if claim == "Exchange":  # These two keys wait for other work of the dealer's.
@@ -78,6 +81,10 @@ class Table:
             self._apps.press(actor, "1", YOUR_TURN, self._players)
         else:
             self._apps.press(challenger, "1", YOUR_TURN, self._players)
+
+    def _begin(self, player, key):
+        os.write(player.fileno(), key.encode())
+        self._apps.rest(PAUSE / 4)
 
     def _time(self, kind, player, key, text, watchers):
         """The reference is timed in each pause, so that a busy spell slows both alike."""

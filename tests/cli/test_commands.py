@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from coup_protocol.wire.limits import PROTOCOL_VERSION
 from coup_tui.cli import COMMANDS, main
+from coup_tui.client import joining
 from coup_tui.config.paths import data_folder
 from tests.support.terminal import Terminal, program, wait_until
 
@@ -171,3 +172,20 @@ def test_the_first_screen_loads_nothing_heavy():
         before = terminal.output.partition(b"Welcome")[0].decode()
     assert "coup_tui.fullscreen.screens.home" in before
     assert [name for name in heavy if name in before] == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "evening"),
+    [
+        ("host --first-to 3 --hints", (3, True)),
+        ("play --first-to 2", (2, False)),
+        ("host", (0, False)),
+    ],
+)
+def test_a_match_and_hints_reach_the_table(monkeypatch, typed, evening):
+    tables = []
+    for way in "host", "play":
+        monkeypatch.setattr(joining, way, lambda _app, options, relays=None: tables.append(options))
+        monkeypatch.setattr(f"coup_tui.cli.{way}.launch", lambda task, **_options: task(None))
+    assert CliRunner().invoke(main, typed.split()).exit_code == 0
+    assert [(table.first_to, table.hints) for table in tables] == [evening]

@@ -5,12 +5,14 @@ import re
 import shutil
 import signal
 import subprocess
+from itertools import cycle
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from coup_protocol.net import Address
+from coup_tui.client.window_title import RESTORE_TITLE, SAVE_TITLE
 from tests.support.noise import NO_KEYS, noise
 from tests.support.terminal import ENTER, ESCAPE, Terminal, program, wait_until
 
@@ -35,7 +37,15 @@ def test_nor_does_noise_in_a_game():
         terminal.wait_for("Court")
         terminal.send(sent, "\x1b[201~")
         # Not Ctrl+C: it overtakes the noise, which could then answer its question.
-        terminal.press_until("f", lambda text: "Why this deal is fair" in text)
+        keys = cycle([ESCAPE, "f"])  # Stray letters open the chat.
+        terminal.press_until(keys, lambda text: "Why this deal is fair" in text)
+
+
+def test_a_terminal_of_256_colours_gets_grey_panels_that_stand_out_from_the_table():
+    with Terminal(["coup"], env={"COLORTERM": ""}) as terminal:
+        terminal.wait_for(HOME, "Quit")
+        *_, panel_edge, footer = (terminal.screen.buffer[row][0].bg for row in range(24))
+    assert (panel_edge, footer) == ("121212", "262626")
 
 
 _CRASHES = """
@@ -209,3 +219,14 @@ def test_with_no_shell_ctrl_z_says_so():
         terminal.wait_for(HOME)
         terminal.send(CTRL_Z)
         terminal.wait_for("cannot be suspended")
+
+
+def test_the_window_has_the_title_only_while_the_game_waits_and_has_the_terminal(shell):
+    titled, restored = b"\x1b]2;Your ", RESTORE_TITLE.encode()
+    answer(shell, coup_line("play", "--bots", 1, "--think", 3600) + ENTER, titled)  # the draft
+    assert restored in suspended(shell)
+    answer(shell, "fg\r", titled)
+    start = len(shell.output)
+    os.killpg(shell.foreground_job, signal.SIGTERM)
+    wait_until(lambda: PROMPT.encode() in shell.output[start:])
+    assert shell.output.count(SAVE_TITLE.encode()) == shell.output.count(restored) == 2

@@ -1,9 +1,7 @@
 """The client layer by itself, with no front end."""
 
 import asyncio
-from itertools import product
 
-import pytest
 from msgspec.structs import replace
 
 from coup_engine import Move, Verb
@@ -14,13 +12,7 @@ from coup_tui.client.notices import ChatCursor
 from coup_tui.client.prompt_controller import PromptController
 from coup_tui.client.prompts.base import Hints, Reply
 from coup_tui.client.story_feed import StoryFeed
-from coup_tui.client.table_flow import (
-    Exit,
-    Phase,
-    TableFlow,
-    leave_game_question,
-    leave_table_question,
-)
+from coup_tui.client.table_flow import Exit, Phase, TableFlow
 from coup_tui.text import Narrator, text_of
 from coup_tui.text.i18n import new_viewer, set_language
 from tests.support.friends import sees
@@ -84,13 +76,6 @@ def test_a_dropped_player_is_told_why_and_the_others_that_it_was_no_choice():
     assert "Ana has left the game." in told(1, ())
 
 
-def test_a_host_is_promised_a_successor_only_if_there_is_one():
-    table = OpenTable.of(SEATS)
-    for possible, words in (True, "takes over as host"), (False, "so the game ends"):
-        table.change(hosting=True, can_hand_over=possible)
-        assert words in leave_game_question(table.scene, False, "")[1].rpartition(". ")[2]
-
-
 def hosted_with(*guests):
     """The scene of Ana, who hosts. Each guest is given as the fields of a member."""
     table = OpenTable.dealt(["Ana", "Bo", "Cy"])
@@ -100,35 +85,6 @@ def hosted_with(*guests):
 
 
 ON_PHONE, BY_SSH = {"kind": Kind.SSH, "level": "phone"}, {"kind": Kind.SSH}
-ADDED_BOT, GUEST_BOT = {"kind": Kind.BOT, "added": True}, {"kind": Kind.BOT}
-
-
-@pytest.mark.parametrize(
-    ("cy", "is_promised", "ends"),
-    [
-        ({}, True, False),
-        (ON_PHONE, True, False),  # that another machine serves
-        (GUEST_BOT, False, False),
-        (BY_SSH, False, True),
-        (ADDED_BOT, False, True),
-        ({"seated": False}, False, True),
-    ],
-)
-def test_the_phones_of_a_host_who_leaves_are_named_and_are_no_heirs(cy, is_promised, ends):
-    scene = hosted_with(ON_PHONE, cy)
-    in_game = leave_game_question(scene, False, "", ["Bo"])[1]
-    between = leave_table_question(scene, ["Bo"])[1]
-    for text in in_game, between:
-        assert "Bo plays on a phone that this machine serves, and loses the seat." in text
-        assert ("No other machine" in text) == ends
-    assert ("takes over as host" in in_game) == ("stays open" in between) == is_promised
-
-
-def test_a_guest_who_leaves_is_told_of_its_phones_alone():
-    scene = replace(hosted_with(ON_PHONE, ON_PHONE), hosting=False)
-    lost = "Bo and Cy play on phones that this machine serves, and lose their seats."
-    assert leave_table_question(scene, ["Bo", "Cy"])[1] == lost
-    assert leave_game_question(scene, False, "", ["Bo", "Cy"])[1].endswith(lost)
 
 
 def test_a_phone_is_marked_and_is_not_called_a_machine():
@@ -140,14 +96,6 @@ def test_a_phone_is_marked_and_is_not_called_a_machine():
         scene = replace(before, lobby=lobby, me=me, hosting=me is bo)
         *_, last = StoryFeed(Narrator(["Ana", "Bo", "Cy"], 1), before).take(scene, scene.game)
         assert text_of(last.line) == f"The machine that serves {whose} phone hosts the table now."
-
-
-def test_only_a_host_who_leaves_takes_the_invite_along():
-    table = OpenTable.of(SEATS)
-    for hosting, invite in product((True, False), ("coup1x", "")):
-        table.change(hosting=hosting, invite=invite)
-        texts = leave_game_question(table.scene, False, "")[1], leave_table_question(table.scene)[1]
-        assert {"invite stops working" in text for text in texts} == {bool(hosting and invite)}
 
 
 def test_the_story_and_the_chat_give_each_item_once():
@@ -186,7 +134,10 @@ async def test_a_stay_goes_from_the_lobby_through_a_rematch(friends):
         shown.append(phase)
         if phase is Phase.RESULTS:
             await sees(bo, lambda scene: not scene.lobby.playing)
-            return Exit.REMATCH if shown.count(phase) == 1 else Exit.LEAVE
+            if shown.count(phase) == 2:
+                return Exit.LEAVE
+            bo.set_ready(True)
+            return Exit.CONTINUE
         if len(shown) == 1:
             bo.set_ready(True)
         await sees(bo, lambda _scene: flow.phase is not phase)

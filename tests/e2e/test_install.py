@@ -18,7 +18,7 @@ from coup_tui.cli import COMMANDS
 from coup_tui.web.files import files
 from tests.support.bare_page import Pages
 from tests.support.evening import ROOT
-from tests.support.terminal import Terminal
+from tests.support.terminal import ENTER, Terminal
 
 PACKAGES = ("coup_tui", "engine/coup_engine", "protocol/coup_protocol")
 PATIENCE = 600  # seconds, for a slow index
@@ -64,7 +64,8 @@ def plays_a_move(coup):
     with Terminal([coup, "play", "--bots", 2, "--think", 0, "--level", "duke"]) as app:
         app.wait_for("deal checked")
         app.press_until("p", lambda text: "Your turn" in text)
-        app.press_until("i", lambda text: "You take income" in text)
+        # Not `i`: so soon after `p`, it would be taken for a word.
+        app.press_until(ENTER, lambda text: "You take income" in text)
 
 
 async def a_phone_is_dealt_in(url):

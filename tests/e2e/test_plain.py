@@ -9,7 +9,7 @@ import pytest
 
 from coup_tui.config.paths import data_folder
 from tests.support.plain_player import assert_plain, process_playing
-from tests.support.terminal import PATIENCE, Terminal, program, wait_until
+from tests.support.terminal import PATIENCE, TITLE_SEQUENCE, Terminal, program, wait_until
 
 SIGHUP = 1  # Windows has no name for it, but can run the tests with pipes.
 PLAY = ("coup", "play", "--think", "0", "--bots", "1")
@@ -79,7 +79,11 @@ def test_on_a_terminal_only_the_end_of_input_gives_up_the_seat(ending, status, k
         terminal.send(ending) if ending else terminal.hang_up()
         wait_until(lambda: terminal.process.poll() is not None)
         assert terminal.process.returncode == status
-        assert b"\x1b" not in terminal.output
+        assert b"\x1b" not in TITLE_SEQUENCE.sub(b"", terminal.output)
+        assert (
+            terminal.output.count(b"\x1b[22;2t") == terminal.output.count(b"\x1b[23;2t")
+            or not ending
+        )
     assert len(data_folder().saved_seats()) == kept
 
 

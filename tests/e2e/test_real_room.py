@@ -219,7 +219,7 @@ def test_a_player_who_hosts_again_is_offered_the_unfinished_game(lan, evening):
     ana, bo = people_at(evening, lan, "Ana", "Bo", grace=60)
     ana.kill()
     again = evening.start("Ana", ["coup", "host", "--plain"], machine=1)
-    again.wait_for("the others may be waiting for you")
+    again.wait_for("somebody may be waiting for you")
     again.type("resume")
     again.wait_for("A game of Ana and Bo")
     chat_gets_through(again, bo)

@@ -74,7 +74,11 @@ def test_the_public_state_and_events_tell_nothing_of_hidden_cards():
     [
         ("", 0, "income"),
         ("Ana tax", 1, "pass"),
-        ("Ana aid", 2, "pass"),
+        ("Ana aid", 1, "pass"),
+        ("Ana aid", 2, "block duke"),
+        ("Ana steal Cy; all pass", 2, "block ambassador"),
+        ("Ana income; Bo income; Cy income; Ana assassinate Bo; all pass", 1, "block contessa"),
+        ("Ana income; Bo income; Cy income; Ana assassinate Cy; all pass", 2, "pass"),
         ("Ana tax; Bo challenge", 0, "reveal duke"),
         ("draws captain contessa; Ana exchange; all pass", 0, "keep assassin duke"),
         ("with reformation; Ana income; Bo embezzle; Cy challenge", 1, "prove"),

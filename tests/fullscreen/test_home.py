@@ -122,14 +122,13 @@ async def test_the_passphrase_is_asked_until_it_is_right(friends):
         await on_screen(pilot, LobbyScreen)
 
 
-async def test_a_full_table_can_be_watched(friends):
+async def test_a_full_table_keeps_nobody_out(friends):
     bo = await friends.host(bots=("easy",) * 9)
     async with running() as pilot:
         await listed(pilot, bo)
         await pilot.press("1")
-        await see(pilot, "The table is full")
-        await pilot.press("y")
-        await see(pilot, "10/10 · 1 watching")
+        await on_screen(pilot, LobbyScreen)
+        await sees(bo, lambda scene: "Ana" in names(scene))
 
 
 async def test_hosting_from_home_takes_another_port_if_the_usual_one_is_taken(monkeypatch):
@@ -233,3 +232,20 @@ async def test_the_other_screens_open(key, title):
         await pilot.press(key)
         await until(pilot, lambda: not isinstance(pilot.app.screen, HomeScreen))
         await see(pilot, title)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+async def test_home_and_its_dialogs_are_whole_at_40_columns(friends, language):
+    bo = await friends.host(title="Friday night")
+    async with running(size=(40, 24), language=language) as pilot:
+        await see(pilot, "[p]", "[j]", "[o]", "coup doctor")
+        assert "…" not in text(pilot)
+        await listed(pilot, bo)
+        await see(pilot, "[o]", "[1] Friday night")
+        for key in "bjors":
+            await pilot.press(key)
+            await until(pilot, lambda: not isinstance(pilot.app.screen, HomeScreen))
+            await pilot.pause()
+            assert "…" not in text(pilot)
+            await pilot.press("escape")
+            await on_screen(pilot, HomeScreen)

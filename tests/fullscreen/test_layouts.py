@@ -15,7 +15,7 @@ from tests.support.pilot import running, see, text, until
 
 @pytest.fixture(autouse=True)
 def _unguarded(monkeypatch):
-    for delay in ("SETTLE", "QUIET", "REPEAT"):
+    for delay in ("SETTLE", "QUIET", "REPEAT", "TYPING"):
         monkeypatch.setattr(keys, delay, 0)
 
 

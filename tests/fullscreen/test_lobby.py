@@ -15,7 +15,6 @@ from coup_protocol.net import interfaces
 from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client import joining
 from coup_tui.client.backend import Backend
-from coup_tui.client.table_flow import Exit
 from coup_tui.client.ways_in import join_command
 from coup_tui.fullscreen.screens.game import GameScreen
 from coup_tui.fullscreen.screens.lobby import LobbyScreen
@@ -120,6 +119,7 @@ async def test_the_owner_adds_bots_and_removes_seats(friends):
         await see(pilot, "bot normal", "bot hard")
         cy = await friends.join(ana.address, "Cy")
         await click_on(pilot, "○ Cy")
+        await click_on(pilot, "[x] Remove")
         await see(pilot, "Cy will have to leave")
         await pilot.press("y")
         assert (await sees(cy, lambda scene: scene.ended)).problem.reason is Reason.REMOVED
@@ -165,7 +165,7 @@ async def test_typing_in_the_chat_does_nothing_else(friends):
         await in_lobby(pilot)
         await click_on(pilot, "t Chat")
         await pilot.press("r", "s", "q", "enter")
-        await see(pilot, "Ana: rsq")
+        await see(pilot, "Ana › rsq")
         await pilot.press("t")
         pilot.app.post_message(events.Paste("\x1b[2J" + "é" * 5000))
         await pilot.pause()
@@ -196,7 +196,7 @@ async def test_ten_seats_with_hostile_names_fit(friends, language):
         for menu in ("rules", "actions"):
             await every_row_fits(pilot, pilot.app.screen.menu(menu))
         await pilot.resize_terminal(60, 16)
-        await see(pilot, "80×24", "[r]")
+        await see(pilot, "40×24", "[r]")
         for size in ((10, 3), (140, 45), (80, 24)):
             await pilot.resize_terminal(*size)
         await see(pilot, *shown)
@@ -212,9 +212,10 @@ async def test_a_game_its_results_a_rematch_and_the_score(friends):
         await on_screen(pilot, GameScreen)
         bo.step_away(True)
         ana.step_away(True)
-        results = await on_screen(pilot, ResultsScreen)
+        await on_screen(pilot, ResultsScreen)
         first = ana.scene.game.id
-        results.dismiss(Exit.REMATCH)
+        await sees(ana, lambda scene: not scene.lobby.playing)
+        await pilot.press("r", "l")
         await see(pilot, "Waiting for Bo.", "1 game played", "★1")
         await pilot.press("q")
         await see(pilot, "Leave the table?")

@@ -216,7 +216,7 @@ async def test_all_fits_for_the_owner_of_a_full_table_on_the_internet(friends, l
     async with running(opening=ana.attended, language=language) as pilot:
         await see(pilot, "[c]", f"coup join {ana.address}", SSH, URL, "coup doctor", "[r]", "○ Bo")
         keys = lines(pilot)[-1]
-        assert all(f" {key} " in keys for key in "oxicpt")
+        assert all(f" {key} " in keys for key in "omicpt")
         assert keys.strip().endswith(leave)
 
 

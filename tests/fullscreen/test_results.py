@@ -1,6 +1,7 @@
 """The results screen, after real games and with each verdict."""
 
 import asyncio
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -25,8 +26,12 @@ def after(history, *, seated=True, ended=False):
         for seat, player in enumerate(history.players)
     )
     lobby = Lobby(b"", "[b]Friday", b"", members=members)
+    view = SimpleNamespace(state=SimpleNamespace(rules=lobby.rules))
+    game = SimpleNamespace(report=history.report, view=view, timers=lobby.timers, calls={})
     return SimpleNamespace(
-        scene=Scene(lobby, members[0], SimpleNamespace(report=history.report), ended=ended),
+        scene=Scene(lobby, members[0], game, ended=ended),
+        set_ready=lambda ready: None,
+        sit=lambda seated: None,
         history=lambda: history,
         record_path=None,
         address=None,
@@ -37,7 +42,7 @@ def after(history, *, seated=True, ended=False):
 
 def row_of(pilot, name):
     """The player's row of the evening's score."""
-    return next(row for row in lines(pilot) if row.startswith(f"│ {name}  ")).split("│")[1]
+    return next(row for row in lines(pilot) if re.match(rf"│ [\d\s]+{name}  ", row)).split("│")[1]
 
 
 def is_summarised(record):
@@ -84,7 +89,7 @@ async def test_it_opens_on_the_bluffs_and_each_key_does_what_it_says():
         await pilot.press("q")
         await on_screen(pilot, ResultsScreen)
 
-        exits = {"r": Exit.REMATCH, "l": None, "escape": None, "q y": Exit.LEAVE}
+        exits = {"l": None, "escape": None, "q y": Exit.LEAVE}
         for keys, expected in exits.items():
             choices = []
             await pilot.app.push_screen(ResultsScreen(after(written())), choices.append)
@@ -157,7 +162,7 @@ async def test_ten_awkward_names_fit_in_french_and_stay_text():
     async with running(lambda: ResultsScreen(after(crowded())), language="fr") as pilot:
         await see(pilot, "x[/nope]", "[@click=q]hi", "Zoë", "小明小明", "Ana  ", "BLUFF réussi")
         await see(pilot, "Palmarès", "Visage de marbre", "Revanche", "Partir")
-        assert sum("…" in row[30:36] for row in lines(pilot)) >= 9
+        assert sum("…" in row[40:46] for row in lines(pilot)) >= 9
         assert {cell_len(row) for row in lines(pilot)} == {80}
         await pilot.resize_terminal(20, 6)
         await pilot.resize_terminal(140, 45)

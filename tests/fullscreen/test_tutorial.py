@@ -1,6 +1,7 @@
 """The tutorial, played on the real game screen."""
 
 import re
+from itertools import dropwhile, takewhile
 
 import pytest
 
@@ -15,7 +16,7 @@ from tests.support.pilot import click_on, lines, on_screen, running, see, text, 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    for delay in ("SETTLE", "QUIET", "REPEAT", "BURST"):
+    for delay in ("SETTLE", "QUIET", "REPEAT", "BURST", "TYPING"):
         monkeypatch.setattr(keys, delay, 0)
     for pause in ("SECONDS_TO_READ", "SECONDS_TO_THINK"):
         monkeypatch.setattr(tutorial, pause, 0.01)
@@ -26,8 +27,8 @@ async def lesson(pilot, number):
     """Wait for the lesson, and return all that the coach says."""
     heading = f"{number}/{len(LESSONS)} "
     await see(pilot, heading)
-    first = next(y for y, row in enumerate(lines(pilot)) if heading in row)
-    return " ".join(row[1:].strip() for row in lines(pilot)[first : first + 3]).strip()
+    rows = dropwhile(lambda row: heading not in row, lines(pilot))
+    return " ".join(row[1:].strip() for row in takewhile(lambda row: row[0] == "┃", rows)).strip()
 
 
 async def do_as_told(pilot, number):
@@ -52,21 +53,32 @@ async def test_doing_as_told_covers_the_game_and_leads_to_a_real_one(settings, o
         assert len(pilot.app.screen.game.players) == 3
     events = screen.game.events
     mine = [event.verb for event in events if isinstance(event, e.Acted) and event.seat == 0]
-    assert mine == ["steal", "tax", "assassinate", "tax", "coup"]
+    assert mine == ["steal", "tax", "assassinate", "exchange", "tax", "coup"]
     assert {e.Blocked, e.Challenged} <= {type(event) for event in events if event.seat == 0}
     assert [(event.seat, event.cause) for event in events if isinstance(event, e.Lost)] == [
         (2, "failed claim"),
         (1, "wrong challenge"),
         (1, "assassination"),
+        (0, "assassination"),
         (2, "coup"),
     ]
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+async def test_every_lesson_and_its_choice_show_in_forty_columns(language):
+    async with running(TutorialScreen, size=(40, 24), language=language) as pilot:
+        await on_screen(pilot, LessonScreen)
+        for number in range(1, len(LESSONS) + 1):
+            key = re.search(r"\[(.)\]", await lesson(pilot, number))[1]
+            assert re.search(rf"► ?\[?{key}\b", text(pilot))
+            await do_as_told(pilot, number)
+
+
 async def test_wrong_keys_get_a_nudge_and_enter_alone_finishes_it():
-    wrong = {1: "ixwz9s1", 2: "sk", 3: "cpn", 4: "p", 5: "cx", 6: "2", 7: "c", 8: "a", 9: "k"}
+    wrong = ["ixwz9s2", "sk", "cpn", "p", "cx", "2", "cb", "1", "x", "1", "a", "i"]
     async with running(TutorialScreen, name="Otto") as pilot:
         screen = await on_screen(pilot, LessonScreen)
-        for number, presses in wrong.items():
+        for number, presses in enumerate(wrong, 1):
             await lesson(pilot, number)
             before = len(screen.game.events)
             await pilot.press(*presses)
@@ -89,7 +101,7 @@ async def test_the_mouse_plays_it_chat_is_no_move_and_leaving_goes_home():
         await see(pilot, "Ana › so")
         assert "Not just yet!" not in text(pilot)
         await click_on(pilot, "Steal  ")
-        await click_on(pilot, "[2] Otto")
+        await click_on(pilot, "[1] Mara")
         await lesson(pilot, 2)
         await pilot.press("q")
         await see(pilot, "Leave the tutorial?")

@@ -2,7 +2,7 @@
 
 import re
 
-from coup_protocol import net
+from coup_protocol import Kind, net
 from coup_tui.client import joining
 from tests.support.friends import sees
 from tests.support.plain_player import playing
@@ -17,7 +17,7 @@ def hosting(app):
     return joining.host(app, net.TableOptions())
 
 
-async def test_the_menu_serves_phones_and_moves_no_other_row():
+async def test_the_menu_serves_phones_and_moves_no_other_row(tmp_path):
     async with playing(hosting) as ana:
         *usual, _leave = rows_in(await ana.hears(r"Leave\."))
     phones = StandInPhones(URL, OTHER_URL)
@@ -27,8 +27,12 @@ async def test_the_menu_serves_phones_and_moves_no_other_row():
         assert f"For phones: {URL}\nFor a shared screen: {URL}screen\nAna's machine knows" in told
         assert rows_in(told) == [*usual, "Another address for phones", "Leave"]
         await ana.asks("another", f"^For phones: {OTHER_URL}$")
+        bo = net.Profile("Bo", net.Folder(tmp_path / "bo"), Kind.SSH, on_phone=True)
+        on_phone = await net.join(bo, ana.app.table_flow.session.address, discovery=False)
         phones.names = ["Bo"]
+        await ana.hears("^Bo joins")
         await ana.asks("leave", "Bo plays on a phone that this machine serves")
+        await on_phone.leave()
 
 
 async def test_a_guest_is_told_every_way_in(friends):

@@ -12,25 +12,12 @@ from coup_protocol.net import TableOptions
 from coup_tui.client import joining
 from coup_tui.tutorial import LESSONS
 from tests.support.friends import names, sees
-from tests.support.plain_player import playing
+from tests.support.plain_player import at, playing, scene_of, solo
 
 UNTIMED = Timers(0, 0)
 NO_DRAFT = Rules(draft=False)
 TOO_LATE = "may have been for an earlier question"
 LAST_ACTION = r"^7\. Exchange"
-
-
-def solo(bots=1, rules=NO_DRAFT):
-    options = TableOptions(rules=rules, timers=UNTIMED, bots=("easy",) * bots)
-    return partial(joining.play, options=options)
-
-
-def at(session, **how):
-    return partial(joining.join, address=session.address, **how)
-
-
-def scene_of(player):
-    return player.app.table_flow.session.scene
 
 
 async def answer(session, move):
@@ -106,9 +93,9 @@ async def test_the_words_that_work_at_any_time(friends):
         listed = await ana.asks("help", "^help:")
         assert {"hand", "table", "last", "time", "rules", "say"} < set(re.findall(r"\w+", listed))
         assert "coach" not in listed
-        await ana.asks("coach", "^That does nothing here")
+        await ana.asks("coach", "does not allow hints")
         await ana.asks("fair", "^Limits")
-        await ana.asks("come on", "^Type a number from 1 to 7")
+        await ana.asks("come on", "^Type a number from 1 to 7.* To chat, begin with the word say")
         await ana.asks("coup", "^You cannot choose that: needs 7 coins")
         await ana.asks("say " + "x" * 5000, "in up to 200 characters")
         assert moves_of(bo, "Ana") == []
@@ -116,7 +103,7 @@ async def test_the_words_that_work_at_any_time(friends):
         await ana.asks("1", "^Nothing is asked of you")
 
 
-@pytest.mark.parametrize(("late", "reply"), [("1", TOO_LATE), ("challenge", "^Type a number")])
+@pytest.mark.parametrize(("late", "reply"), [("2", TOO_LATE), ("challenge", "too late")])
 async def test_a_line_for_a_question_that_closed_does_not_answer_the_next(friends, late, reply):
     bo = await friends.host(rules=NO_DRAFT, timers=Timers(0, 1), start_at=2)
     async with playing(at(bo)) as ana:
@@ -126,7 +113,7 @@ async def test_a_line_for_a_question_that_closed_does_not_answer_the_next(friend
             ana.type("income")
         await answer(bo, Move(Verb.TAX))
         await ana.hears("^Do you believe Bo")
-        assert "Your time has run out" in await ana.hears(LAST_ACTION)
+        assert "You run out of time" in await ana.hears(LAST_ACTION)
         before = moves_of(bo, "Ana")
         await ana.asks(late, reply)
         await ana.asks("hand", "^You hold")
@@ -308,7 +295,7 @@ async def test_a_hold_is_told_while_a_question_is_open_too(friends):
         cy = await friends.join(ana.app.table_flow.session.address)
         await ana.hears(r"^5\. Ambassador")
         await cy.suspend()
-        await ana.hears("^Half the table or more is out of reach")
+        await ana.hears("^A player is out of reach")
 
 
 async def test_the_end_of_input_reads_out_no_more_menus():

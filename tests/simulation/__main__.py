@@ -26,6 +26,8 @@ def outcome(run, seed):
     seen |= {"hand-over" for game in games if game.referee.roster.term > game.referee.start.term}
     seen |= {"seat dropped" for game in games if game.referee.play.dropped}
     seen |= {f"version {game.referee.start.version}" for game in games}
+    seen |= {"paused" for game in games if game.referee.play.clock.pauses}
+    seen |= {"more time" for game in games if game.referee.play.clock.more_times}
     seen |= {"went on alone" for process in honest if process.went_on}
     return Counter(["passed", *seen, *world.extra_checks]), None
 
@@ -35,10 +37,12 @@ def outcome(run, seed):
 @click.option("--first", default=0, help="The first seed.")
 @click.option("--adversary", is_flag=True, help="Dishonest machines, in place of faults.")
 @click.option("--internet", is_flag=True, help="Some of the guests come by an invite.")
+@click.option("--pauses", is_flag=True, help="The players pause, resume and ask for more time.")
 @click.option("--jobs", default=os.cpu_count())
-def main(seeds, first, adversary, internet, jobs):
+def main(seeds, first, adversary, internet, pauses, jobs):
     totals = Counter()
-    run = partial((adversary_scenario if adversary else scenario).run, internet=internet)
+    story = adversary_scenario if adversary else scenario
+    run = partial(story.run, internet=internet, pauses=pauses)
     with ProcessPoolExecutor(jobs) as pool:
         for tallies, failure in pool.map(partial(outcome, run), range(first, first + seeds)):
             totals += tallies

@@ -8,15 +8,18 @@ from coup_protocol.core import effects as fx
 from coup_protocol.wire import limits
 from tests.simulation import dishonest, mishaps
 from tests.simulation.checkers import check_all, require
+from tests.simulation.pauses import use_the_clock
 from tests.simulation.stories import key_of
 from tests.simulation.world import NAMES, TIMERS, World
 
 
-def run(seed, internet=False):
+def run(seed, internet=False, pauses=False):
     """Play the seed out. Raises Violation if a rule is broken, and returns the world."""
     random = Random(f"table {seed}")
     world = _table(seed, random, internet)
-    if random.random() < 0.2 and mishaps.strike(world, random):
+    if pauses:
+        use_the_clock(world, seed)
+    elif random.random() < 0.2 and mishaps.strike(world, random):
         check_all(world)
         return world
     gentle = random.random() < 0.25

@@ -34,6 +34,34 @@ def buttons_in(part):
         yield from buttons_in(inner)
 
 
+def choosing(*labels):
+    """The first of these that is offered, or else the last choice."""
+
+    def pick(choices):
+        offered = {words(choice["label"]): choice for choice in choices}
+        return next((offered[label] for label in labels if label in offered), choices[-1])
+
+    return pick
+
+
+QUICKLY = choosing("Challenge", "Coup", "Tax")
+
+
+async def start(*pages):
+    for page in pages:
+        await page.tap("Ready")
+    for page in pages:
+        await page.sees(lambda parts: parts.get("hand") and parts["hand"]["cards"][0]["character"])
+
+
+async def asked_among(*pages):
+    waits = {asyncio.create_task(page.sees(lambda _, p=page: p.choices)) for page in pages}
+    done, rest = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    for task in rest:
+        task.cancel()
+    return done.pop().result()
+
+
 class BarePage:
     """A browser with one tab. It keeps the parts as the real page does."""
 
@@ -87,6 +115,11 @@ class BarePage:
         found = buttons_in(self.parts.get("dialog") or self.parts)
         return next((each["id"] for each in found if words(each["label"]) == label), None)
 
+    def sent(self, name):
+        """Every value that this part has had, however briefly."""
+        values = (json.loads(frame)["set"].get(name) for frame in self.frames)
+        return [value for value in values if value is not None]
+
     async def sees(self, condition):
         """A text, or what a function finds in the parts."""
         try:
@@ -104,6 +137,21 @@ class BarePage:
     async def tap(self, label, text=""):
         await self.sees(lambda parts: self.button(label))
         await self.send(self.button(label), text)
+        return self
+
+    async def pick(self, label, value):
+        """One of a row's values."""
+
+        def find(parts):
+            sheet, lobby = parts.get("dialog") or {}, parts.get("lobby") or {}
+            rows = sheet.get("rows") or lobby.get("options", ())
+            values = (
+                each for row in rows if words(row["label"]) == label for each in row["values"]
+            )
+            return next((each["id"] for each in values if words(each["label"]) == value), None)
+
+        await self.sees(find)
+        await self.send(find(self.parts))
         return self
 
     async def send(self, button, text=""):

@@ -38,6 +38,12 @@ _MISFITS = """(least) => [...document.querySelectorAll("#page *")].flatMap((elem
     const isClipped = element.closest(".member-name, .seat, .bar-title, .dock .told, .held");
     return (isOutside && !isClipped) || isSmall || isCut ? [element.outerHTML.slice(0, 200)] : [];
 })"""
+# The names and large words that do not fit their place.
+_CUT_TEXTS = """() => [...document.querySelectorAll(".fit")].flatMap((element) => {
+    const place = element.closest(".seat, .member, .step, th") || element;
+    const isCut = [element, place].some((each) => each.scrollWidth > each.clientWidth + 1);
+    return isCut || element.scrollHeight > place.offsetHeight + 8 ? [element.textContent] : [];
+})"""
 
 
 @contextmanager
@@ -119,6 +125,9 @@ class Page:
 
     def misfits(self, least=48):
         return self.page.evaluate(_MISFITS, least)
+
+    def cut_texts(self):
+        return self.page.evaluate(_CUT_TEXTS)
 
     def serious_faults(self):
         """By axe-core."""

@@ -11,18 +11,22 @@ from coup_engine.moves import PASS
 from coup_engine.script import run_script
 from coup_protocol import (
     ChatLine,
+    ClockKind,
+    ClockNote,
     Countdown,
     Fairness,
     GameScene,
     Kind,
     Lobby,
     Member,
+    Pause,
     Player,
     Report,
     Scene,
     Timers,
     Verdict,
 )
+from coup_protocol.wire.limits import MORE_TIME, MORE_TIMES, PAUSE_TIME, PAUSES
 
 
 class OpenTable:
@@ -44,6 +48,7 @@ class OpenTable:
             None if seat is None else members[seat],
             GameScene(b"game", players, Timers(), game.view(seat), self._events, fairness),
         )
+        self.change_game(pauses_left=PAUSES, more_times_left=MORE_TIMES)
         self.publish()
 
     @classmethod
@@ -81,6 +86,45 @@ class OpenTable:
     def go_on(self):
         self.calls.append(("go_on",))
 
+    def pause(self, paused, seat=None):
+        """Another `seat` may be the one who does it."""
+        seat, left = self.seat if seat is None else seat, self.scene.game.pauses_left
+        pause = Pause(seat, Countdown(time.monotonic() + PAUSE_TIME, PAUSE_TIME))
+        self._timed = None
+        self.scene = replace(self.scene, game=replace(self.scene.game, asked=False))
+        self.note(
+            ClockKind.PAUSED if paused else ClockKind.RESUMED,
+            seat,
+            pause=pause if paused else None,
+            pauses_left=left - (paused and seat == self.seat),
+        )
+        self.publish()
+
+    def ask_more_time(self):
+        game = self.scene.game
+        self.note(
+            ClockKind.MORE_TIME,
+            self.seat,
+            countdown=Countdown(game.countdown.ends + MORE_TIME, self.seconds + MORE_TIME),
+            more_times_left=game.more_times_left - 1,
+            may_ask_more_time=False,
+        )
+
+    def call(self, claim, is_true):
+        name = self.scene.me.name
+        self.change_game(calls={name: {**self.scene.game.calls.get(name, {}), claim: is_true}})
+
+    def hurry_bots(self):
+        self.calls.append(("hurry_bots",))
+
+    def time_out(self, seat):
+        self.note(ClockKind.TIMED_OUT, seat)
+        self.move(seat, self.game.view(seat).default_move())
+
+    def note(self, kind, seat, **fields):
+        notes = (*self.scene.game.clock_notes, ClockNote(kind, seat, len(self._events)))
+        self.change_game(clock_notes=notes, **fields)
+
     def move(self, seat, move):
         self.game.play(seat, move)
         self.publish()
@@ -107,11 +151,15 @@ class OpenTable:
         fresh, self._taken = self.game.events[self._taken :], len(self.game.events)
         self._events += [event for event in fresh if is_visible(event, self.seat)]
         view, question = self.game.view(self.seat), self.game.state.question
-        countdown = self.scene.game.countdown if question else None
-        if self.seconds and question and question.number != self._timed:
-            self._timed = question.number
+        game = self.scene.game
+        runs, may_ask = question and not game.pause, game.may_ask_more_time
+        countdown, asked = game.countdown if runs else None, bool(runs and view.question)
+        if self.seconds and runs and question.number != self._timed:
+            self._timed, may_ask = question.number, game.more_times_left > 0
             countdown = Countdown(time.monotonic() + self.seconds, self.seconds)
-        self.change_game(view=view, asked=view.question is not None, countdown=countdown)
+        self.change_game(
+            view=view, asked=asked, countdown=countdown, may_ask_more_time=asked and may_ask
+        )
 
     def change_game(self, **fields):
         self.change(game=replace(self.scene.game, **fields))

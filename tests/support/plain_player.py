@@ -6,10 +6,13 @@ import re
 import sys
 import threading
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from coup_protocol import net
+from coup_engine import Rules
+from coup_protocol import Timers, net
+from coup_tui.client import joining
 from coup_tui.client.backend import Backend
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.plain.app import PlainApp
@@ -65,6 +68,22 @@ class Player:
         while await self.line():
             pass
         return self.output
+
+
+def solo(bots=1, rules=None, **more):
+    """The task of an untimed game against bots, by default with no draft."""
+    rules, levels = rules or Rules(draft=False), ("easy",) * bots
+    options = net.TableOptions(rules=rules, timers=Timers(0, 0), bots=levels, **more)
+    return partial(joining.play, options=options)
+
+
+def at(session, **how):
+    """The task of joining that session's table."""
+    return partial(joining.join, address=session.address, **how)
+
+
+def scene_of(player):
+    return player.app.table_flow.session.scene
 
 
 def assert_plain(output):

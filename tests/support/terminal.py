@@ -6,11 +6,14 @@ with Terminal(["coup", "play"], env={"COUP_HOME": home}) as ana:
 """
 
 import os
+import re
 import select
 import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
+from itertools import repeat
 from pathlib import Path
 
 import pyte
@@ -21,6 +24,7 @@ if sys.platform != "win32":  # There, `os.openpty` is missing too, which skips t
 PATIENCE = 90.0  # seconds; only a failing test waits this long
 ENTER, ESCAPE, TAB = "\r", "\x1b", "\t"
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
+TITLE_SEQUENCE = re.compile(rb"\x1b\[2[23];2t|\x1b\]2;[^\x00-\x1f]*\x1b\\")
 
 # Makes the terminal the controlling one, as a login does. `preexec_fn` is unsafe among threads.
 # A test run in the background, or under nohup, would hand down its deafness to two signals.
@@ -49,8 +53,17 @@ def wait_until(condition, describe=lambda: "", timeout=PATIENCE):
     return value
 
 
+def _have_played_before(home):
+    """So that the app asks for no name."""
+    if home:
+        with suppress(OSError):
+            Path(home, "records").mkdir(parents=True)
+
+
 class Terminal:
-    def __init__(self, command, *, env=None, columns=80, rows=24):
+    def __init__(self, command, *, env=None, columns=80, rows=24, is_first_start=False):
+        if not is_first_start and command[0] != "ssh":
+            _have_played_before((os.environ | (env or {})).get("COUP_HOME"))
         self.output = bytearray()  # every byte so far
         self._shown = 0
         self._screen = pyte.Screen(columns, rows)
@@ -130,10 +143,14 @@ class Terminal:
         return self.wait_until(lambda text: all(each in text for each in wanted), timeout)
 
     def press_until(self, key, condition):
-        """For a screen that may ignore a key: press it until `condition(text)` holds."""
+        """For a screen that may ignore a key: press it until `condition(text)` holds.
+
+        An iterator gives a different key each time.
+        """
+        keys = repeat(key) if isinstance(key, str | bytes) else key
 
         def press():
-            self.send(key)
+            self.send(next(keys))
             again_at = time.monotonic() + 2
             wait_until(lambda: condition(self.text) or time.monotonic() > again_at)
             return condition(self.text)

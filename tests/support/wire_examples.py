@@ -12,7 +12,7 @@ from coup_protocol.core.link.passphrase import PassphraseExchange
 from coup_protocol.crypto.primitives import SigningKey, digest
 from coup_protocol.log import record
 from coup_protocol.log.signed import Chain, sign
-from coup_protocol.wire import extensions, internet, ways_in
+from coup_protocol.wire import evening, extensions, internet, ways_in
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import messages as m
 from coup_protocol.wire.codec import BANNER, encode, framed
@@ -116,12 +116,24 @@ EXTENSION_FRAMES = [
     internet.Routes(3, (internet.Route(GUEST.public, internet.RouteKind.RELAYED, 0.125),)),
     internet.Echo(3),
     ways_in.WaysIn((ways_in.WayIn(GUEST.public, "http://192.0.2.7:7780/"),)),
+    evening.Evening(3, True, (evening.Score("Zoé", 3, 7),), (GUEST.public,), True, 5),
+    evening.SetEvening(3, True),
+    evening.SetSeats((2, 0, 1)),
+    evening.Bench(2),
+    evening.BenchUnready(),
+    evening.Rename(b"signed"),
+    evening.ShowCalls(b"signed"),
 ]
 SIGNED_IN_VERSION_2 = [
     m.AnchoredLeave(GAME, (b"seal",), length=7, head=HASH),
     m.WitnessedGone(GAME, GUEST.public, (b"signed",)),
     m.Witness(GAME, GUEST.public, HASH),
     m.Complaint(GAME, 3),
+    m.PauseGame(GAME, 1, 0),
+    m.ResumeGame(GAME, None, 0),
+    m.MoreTime(GAME, 1, HASH),
+    evening.NewName("Zoé"),
+    evening.Calls(GAME, b"\1\0\2"),
 ]
 
 

@@ -19,7 +19,9 @@ from tests.support.namespaces import need
 from tests.support.terminal import PATIENCE, Terminal, wait_until
 
 URL = "http://10.77.0.1:7780/"
-BOLD = ("Coup", "Assassinate", "Challenge", "Tax")
+BOLD = ("Coup", "Assassinate", "Challenge", "Tax", "Claim it anyway")
+MILD = ("Tax", "Claim it anyway")
+LONG_NAME = "Wolfgang Amadeus"
 
 
 @pytest.fixture(scope="module")
@@ -67,8 +69,9 @@ class Thumb:
         page = self.phone.page
         title, labels, ids, has_targets = page.evaluate(_OPEN_PROMPT)
         if not labels:
+            page.evaluate("document.querySelector('[data-tap=results]')?.click()")
             return
-        if (title := re.sub(r"\b(Ana|Bo)\b", "X", title)) not in self.titles:
+        if (title := re.sub(rf"\b(Ana|Bo|{LONG_NAME})\b", "X", title)) not in self.titles:
             self.titles.add(title)
             assert self.phone.misfits() == [], title
         label = next((x for x in (*self.to_try, *self.liking) if x in labels), labels[-1])
@@ -127,7 +130,7 @@ def scanned(page, tmp_path):
 def test_ten_seats_with_the_inquisitor_and_reformation(browser, evening, tmp_path):
     headless(evening, "--bots", 8, "--level", "tests.web.meek_bot:Meek")
     ana = browser.phone(URL).join("Ana").wait_for("owner")
-    bo = browser.phone(URL).join("Bo").wait_for("10/10")
+    bo = browser.phone(URL).join(LONG_NAME).wait_for("10/10")
     ana.pick("Fifth card", "Inquisitor")
     bo.page.locator(".options").get_by_text("Inquisitor", exact=True).wait_for()
     ana.pick("Reformation", "on")
@@ -136,8 +139,11 @@ def test_ten_seats_with_the_inquisitor_and_reformation(browser, evening, tmp_pat
     assert ana.misfits() == bo.misfits() == []
     ana.tap("Ready")
     bo.tap("Ready")
+    screen = browser.screen(URL + "screen", 1280, 720).wait_for("Turn ", LONG_NAME)
+    assert screen.cut_texts() == ana.wait_for("Court").cut_texts() == []
+    screen.page.close()  # It would slow the game.
     tried = ("Convert", "Examine", "Exchange", "Embezzle")
-    thumbs = Thumb(ana, tried[:2], ["Tax"]), Thumb(bo, tried[1:], ["Tax"])
+    thumbs = Thumb(ana, tried[:2], MILD), Thumb(bo, tried[1:], MILD)
     play(*thumbs, until=lambda: not any(thumb.to_try for thumb in thumbs))
     for thumb in thumbs:
         thumb.liking = BOLD
@@ -159,18 +165,20 @@ def test_a_duel_with_the_draft_the_rooms_screen_and_a_rematch(browser, evening, 
     ana = browser.phone(URL).join(name).wait_for("owner").tap("Chat")
     ana.page.get_by_role("textbox").fill("<script>alert(1)</script>")
     ana.page.keyboard.press("Enter")
-    ana.tap("Close").tap("Ready")
-    screen.wait_for(name, "<script>alert(1)</script>")
+    ana.tap("Close").pick("Match", "first to 2 wins")
+    ana.tap("Chat").tap("Bravo!").tap("Ready")
+    screen.wait_for(name, "<script>alert(1)</script>", "applauds", "first to 2 wins")
     bo = browser.phone(URL).join("Bo").tap("Ready").wait_for("Pick your second card")
+    wait_until(lambda: bo.page.title().startswith("► Your answer"))
     for phone in (ana, bo):
         phone.choices.first.tap()
     screen.wait_for("Turn 1").page.evaluate(_KEEP_LARGE_WORDS)
     assert screen.page.locator(".seat .card").all_inner_texts() == ["?"] * 4
     assert scanned(screen, tmp_path) == URL
     play(Thumb(ana), Thumb(bo), until=has_results(ana))
-    screen.wait_for("wins!", "Fair deal", "The evening", "What really happened")
+    screen.wait_for("wins!", "Fair deal", "The evening", "What really happened", "Match point")
     assert {"Caught!", "True!", "Wrong!"} & {*screen.page.evaluate("words")}
-    ana.tap("Rematch")
+    ana.tap("Rematch").wait_for("Waiting for Bo", "What really happened")
     bo.tap("Rematch").wait_for("Pick your second card")
     assert ana.errors == bo.errors == screen.errors == []
 
@@ -182,8 +190,10 @@ _KEEP_LARGE_WORDS = """() => {
 }"""
 
 
-@pytest.mark.parametrize(("scheme", "locale"), [("dark", "fr-FR"), ("light", "en-GB")])
-def test_axe_finds_nothing_serious(browser, evening, scheme, locale):
+@pytest.mark.parametrize(
+    ("scheme", "locale", "first_to"), [("dark", "fr-FR", 0), ("light", "en-GB", 1)]
+)
+def test_axe_finds_nothing_serious(browser, evening, scheme, locale, first_to):
     def check(*pages):
         for page in pages:
             assert page.serious_faults() == []
@@ -192,7 +202,8 @@ def test_axe_finds_nothing_serious(browser, evening, scheme, locale):
     def tap(selector):
         phone.page.locator(selector).first.tap()
 
-    headless(evening, "--bots", 2, "--level", "random", "--reformation", "--turn-time", 300)
+    match = ("--first-to", first_to) if first_to else ()
+    headless(evening, "--bots", 2, "--level", "random", "--reformation", "--turn-time", 300, *match)
     look = {"color_scheme": scheme, "locale": locale}
     screen, phone = browser.screen(URL + "screen", 1280, 720, **look), browser.phone(URL, **look)
     phone.page.get_by_role("textbox").fill("Ana")
@@ -204,7 +215,7 @@ def test_axe_finds_nothing_serious(browser, evening, scheme, locale):
     phone.page.set_viewport_size({"width": 667, "height": 375})
     assert phone.misfits() == []
     phone.page.set_viewport_size({"width": 320, "height": 568})
-    for tool in ("[data-toggle]", "[data-tap=rules]", "[data-tap=menu]"):
+    for tool in ("[data-toggle]", "[data-tap=rules]", "[data-tap=menu]", ".member .tool"):
         tap(tool)
         phone.page.get_by_role("dialog").wait_for()
         check(phone)
@@ -212,8 +223,12 @@ def test_axe_finds_nothing_serious(browser, evening, scheme, locale):
     tap(".dock .button")
     phone.page.locator(".choice").first.wait_for()
     check(phone, screen)
+    tap("[data-tap=menu]")
+    tap(".commands [data-tap*=ause]")
+    screen.page.locator(".stage.is-paused").wait_for()
+    check(phone, screen)
     play(Thumb(phone), until=has_results(phone))
-    screen.page.locator(".winner").wait_for()
+    screen.page.locator(".podium" if first_to else ".winner").wait_for()
     check(phone, screen)
 
 
@@ -365,6 +380,9 @@ def test_phones_terminals_ssh_and_release_0_1_0_at_one_table(browser, lan, old, 
             each.send("r")
         bo.tap("Ready")
         eve.tap("Ready").wait_for("Turn 1")
+        eve.tap("Menu").wait_for("an older copy of Coup is at this table: Old")
+        assert eve.page.get_by_role("button", name="Pause the game").count() == 0
+        eve.tap("Close")
         play(Thumb(bo), Thumb(eve), *map(Typist, terminals), until=has_results(eve))
         verdict = verdict_of(eve, tmp_path)
         assert (verdict["verdict"], len(verdict["seats"])) == ("fair", 6)

@@ -12,39 +12,11 @@ from coup_protocol import Timers, Verdict
 from coup_protocol.core.records import verify
 from coup_tui.text import _
 from coup_tui.web import limits
-from tests.support.bare_page import Pages, Served, words
+from tests.support.bare_page import QUICKLY, Pages, Served, asked_among, choosing, start, words
 from tests.support.evening import Evening
 from tests.support.friends import names, sees
 
 NO_TIMERS = Timers(0, 0)
-
-
-def choosing(*labels):
-    """The first of these that is offered, or else the last choice."""
-
-    def pick(choices):
-        offered = {words(choice["label"]): choice for choice in choices}
-        return next((offered[label] for label in labels if label in offered), choices[-1])
-
-    return pick
-
-
-QUICKLY = choosing("Challenge", "Coup", "Tax")
-
-
-async def start(*pages):
-    for page in pages:
-        await page.tap("Ready")
-    for page in pages:
-        await page.sees(lambda parts: parts.get("hand") and parts["hand"]["cards"][0]["character"])
-
-
-async def asked_among(*pages):
-    waits = {asyncio.create_task(page.sees(lambda _, p=page: p.choices)) for page in pages}
-    done, rest = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-    for task in rest:
-        task.cancel()
-    return done.pop().result()
 
 
 def hand(page):
@@ -329,8 +301,9 @@ async def test_the_owner_is_not_offered_the_removal_of_the_host(friends):
     host.sit(False)
     async with Served(host) as served:
         ana, _bo = await served.seat("Ana"), await served.seat("Bo")
-        await ana.sees(lambda parts: ana.button("Remove Bo"))
-        assert ana.button("Remove Host") is None
+        await (await ana.tap("Options for Bo")).sees(lambda parts: ana.button("Remove"))
+        await (await ana.tap("Close")).sees(lambda parts: not parts["dialog"])
+        assert ana.button("Options for Host") is None
 
 
 async def test_a_screen_that_is_removed_from_the_results_says_so(served):
@@ -339,7 +312,8 @@ async def test_a_screen_that_is_removed_from_the_results_says_so(served):
     await start(ana, bo)
     await asyncio.gather(ana.play(QUICKLY), bo.play(QUICKLY))
     await screen.sees(lambda parts: parts.get("results"))
-    await (await (await ana.tap("Lobby")).tap("Remove TV")).tap("Remove")
+    await (await (await ana.tap("Lobby")).tap("Options for TV")).tap("Remove")
+    await (await ana.sees("Remove this player?")).tap("Remove")
     await screen.sees(lambda parts: screen.button("Watch") and parts["notices"])
 
 

@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from coup_protocol import net
-from tests.support.bare_page import Pages, Served
+from tests.support.bare_page import QUICKLY, Pages, Served, asked_among, start
 from tests.support.evening import coup, refusal
 from tests.support.friends import names, sees
 from tests.support.terminal import program
-from tests.web.test_seats import QUICKLY, asked_among, hand, start
+from tests.web.test_seats import hand
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="`coup serve` needs POSIX")
 

@@ -20,11 +20,20 @@ class Reply(Enum):
     KEEP_SEED = auto()
     GO_ON = auto()
     WAIT = auto()
+    RESUME = auto()
+    CALL_TRUE = auto()
+    CALL_BLUFF = auto()
+    KEEP_PASSING = auto()
+    BACK = auto()
+
+
+Answer = Move | Verb | Reply
+"""A verb is an action that still needs its target."""
 
 
 class Choice(NamedTuple):
     label: Line
-    answer: Move | Verb | Reply  # a verb is an action that still needs its target
+    answer: Answer
     details: Wordings = ((),)
     explanation: Wordings = ()  # in whole sentences
     is_barred: bool = False  # the details say why
@@ -49,6 +58,9 @@ class Hints(NamedTuple):
     take_block_back: Line = ()
     leave_targets: Line = ()
     see_results: Line = ()
+    stop_passing: Line = ()
+    ask_why: Line = ()
+    react: Line = ()
 
 
 def choice(answer: Move | Reply, label: Line | str, *details: Line) -> Choice:
@@ -78,6 +90,26 @@ class PromptContext:
         if self.on_last_card:
             return say(_("you are out"), "danger")
         return say(_("you lose a card"), "danger")
+
+    @property
+    def is_attacked(self) -> bool:
+        turn = self.view.state.turn
+        return turn.target == self.me and turn.block is None
+
+    @property
+    def faces_assassin(self) -> bool:
+        action = self.view.state.turn.action
+        return self.is_attacked and action is not None and action.verb is Verb.ASSASSINATE
+
+    @property
+    def is_table_of_two(self) -> bool:
+        return len(self.view.state.seats) == 2
+
+    def loss_if_caught(self) -> Line:
+        """What a failed claim costs now."""
+        if self.faces_assassin and not self.on_last_card:
+            return say(_("you lose both cards"), "danger")
+        return self.loss()
 
     def situation(self) -> Line:
         """The latest thing said in this turn: the block, or else the action."""

@@ -4,6 +4,7 @@ from coup_engine import Character, Move, Verb
 from coup_engine.legality import Obstacle, obstacle
 from coup_engine.moves import Action, Aim, actions_for
 from coup_engine.rules import FORCED_COUP_COINS
+from coup_tui.client.prompts import warnings
 from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, Wordings
 from coup_tui.text import (
     N_,
@@ -95,7 +96,9 @@ def _gain(context: PromptContext, action: Action) -> Line:
 def _claim(context: PromptContext, action: Action, claimed: Character) -> Wordings:
     """The claim, and whether it is a bluff."""
     mark: Line = ()
-    if not context.hidden:
+    if warnings.is_seen_false(context.view, Move(action.verb)):
+        mark = warnings.mark()
+    elif not context.hidden:
         bluff = context.view.is_bluff(Move(action.verb))
         mark = say(_("bluff"), "bold danger") if bluff else say(pgettext("claim", "true"), "good")
     names = [card(claimed), card(claimed, short=True)]
@@ -110,6 +113,8 @@ def _explanation(context: PromptContext, action: Action) -> Wordings:
     block = blockers and fill(_("Blocked by: {cards}."), cards=blockers)
     if action.claim is None:
         return joined([does, block or say(_("Nobody can stop it."))], _SPACE), does
+    if warnings.is_seen_false(context.view, Move(action.verb)):
+        return warnings.sentences(context, Move(action.verb))
     if context.hidden:
         risk: Line = ()
     elif context.view.is_bluff(Move(action.verb)):
@@ -130,8 +135,11 @@ def targets(context: PromptContext, verb: Verb) -> Prompt:
     around = [(context.me + step) % size for step in range(1, size + 1)]
     choices = tuple(_target(context, action, seat, aimed[seat]) for seat in around if seat in aimed)
     back = context.hints.leave_targets
-    notes = [joined([back, more], say("   ")) for more in _explanation(context, action)]
-    return Prompt(say(_(_TARGET_QUESTIONS[verb])), choices=choices, note=(*notes, back))
+    title, explanation = say(_(_TARGET_QUESTIONS[verb])), _explanation(context, action)
+    if warnings.is_seen_false(view, Move(verb)):
+        return Prompt(title, explanation[0], choices, (back,))
+    notes = [joined([back, more], say("   ")) for more in explanation]
+    return Prompt(title, choices=choices, note=(*notes, back))
 
 
 def _target(context: PromptContext, action: Action, index: int, move: Move) -> Choice:

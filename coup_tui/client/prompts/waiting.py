@@ -3,9 +3,10 @@
 from coup_engine import Move, Verb
 from coup_engine import events as e
 from coup_engine import questions as q
-from coup_protocol import Contact, GameScene, Scene
+from coup_protocol import Contact, GameScene, Pause, Scene
 from coup_tui.client.notices import LOST_CONTACT, NO_RELAY
 from coup_tui.client.prompts.base import Prompt, PromptContext, Reply, choice
+from coup_tui.client.table_status import prospect
 from coup_tui.text import N_, PRICES, Line, _, card, fill, joined, say, toned
 
 _DOINGS: dict[type[q.Question], str] = {
@@ -73,17 +74,21 @@ def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
         block = _("Unless somebody challenges, you then block as {card}.")
         return fill(block, card=card(held.cards[0])) + say(" ") + context.hints.take_block_back
     if context.view.seat is None:
-        is_latecomer = scene.me and scene.me.seated
-        return say(_("You play in the next game."), "good") if is_latecomer else ()
+        return (
+            say(news, "good") if (news := prospect(scene)) else toned(context.hints.react, "muted")
+        )
     if scene.game and context.me in scene.game.dropped:
         text = _("You were dropped, as the table had no answer from you for {seconds} s.")
         line = say(text.format(seconds=f"{scene.game.timers.grace:g}"), "danger")
         is_seated = scene.me and scene.me.seated
         return line + (say(" " + _("You play in the next game."), "good") if is_seated else ())
     if not state.seats[context.me].influence:
-        return say(_("You are out, and may stay to watch."), "muted")
+        out = say(_("You are out, and may stay to watch."))
+        return toned(joined([out, context.hints.react], say(" ")), "muted")
     if isinstance(state.question, q.ChooseAction) and state.turn.number <= _TURNS_WITH_TIPS:
-        return say(_(_TIPS[(state.turn.number - 1) % len(_TIPS)]).format(**PRICES), "italic muted")
+        tips = [say(_(tip).format(**PRICES)) for tip in _TIPS]
+        tips += filter(None, [context.hints.ask_why])
+        return toned(tips[(state.turn.number - 1) % len(tips)], "italic muted")
     return ()
 
 
@@ -93,22 +98,41 @@ def stepped_away(context: PromptContext, scene: Scene, game: GameScene) -> Promp
     return usual._replace(title=say(_("A bot is playing your seat")), text=text)
 
 
+def passing(context: PromptContext, usual: Prompt) -> Prompt:
+    """The `usual` prompt of a player who passes until it concerns them."""
+    ways = [say(each, "bold good") for each in (_("Passing until it concerns you."), _("Passing."))]
+    notes = [joined([way, context.hints.stop_passing], say(" ")) for way in ways]
+    return usual._replace(note=(joined([notes[0], usual.note[-1]], say("   ")), *notes))
+
+
+def paused(context: PromptContext, pause: Pause, may_resume: bool) -> Prompt:
+    if pause.seat == context.view.seat:
+        title = say(_("You have paused the game"))
+    else:
+        title = fill(_("{name} has paused the game"), name=context.narrator.name(pause.seat))
+    text = say(_("It goes on when a player resumes it, or when the pause runs out."))
+    return Prompt(title, text, (choice(Reply.RESUME, _("Resume the game")),) * may_resume)
+
+
 def out_of_reach(context: PromptContext, scene: Scene, game: GameScene) -> Prompt:
     words = LOST_CONTACT.get(scene.contact, LOST_CONTACT[Contact.OUTNUMBERED])
     title, text = _(words.title), _(words.advice)
     if scene.lacks_relay:
         text = _(NO_RELAY)
+    elif context.is_table_of_two:
+        text = _("Check your network. The game goes on as soon as you two are in touch again.")
     elif scene.may_go_on and scene.contact is Contact.SEARCHING:
         text = _("Check your network. If the others have played on, your seat is lost by now.")
     gone = context.some_of(tuple(game.absences))
     told = joined([gone and fill(_("Out of reach: {names}."), names=gone), say(text)], say(" "))
     if not scene.may_go_on:
         return Prompt(say(title), told)
-    costs = (
-        say(_("they are dropped for good, and the game counts for nobody")),
-        say(_("the game then counts for nobody")),
-    )
-    go_on = choice(Reply.GO_ON, _("Go on without them"), *costs)
+    cost = say(_("the game then counts for nobody"))
+    if context.is_table_of_two:
+        go_on = choice(Reply.GO_ON, _("End the game"), cost)
+    else:
+        dropped = say(_("they are dropped for good, and the game counts for nobody"))
+        go_on = choice(Reply.GO_ON, _("Go on without them"), dropped, cost)
     wait = choice(Reply.WAIT, _("Keep waiting"))
     return Prompt(say(title), told, (go_on, wait), start=1, urgent=True)
 
@@ -118,6 +142,11 @@ def seed_question(context: PromptContext, game: GameScene) -> Prompt:
         "Dropped from the game: {names}. Your seed shows every card that you saw, and a cheating "
         "host could fake an absence to get it while the others play on."
     )
+    if context.is_table_of_two:
+        why = _(
+            "Dropped from the game: {names}. Your seed shows every card that you saw, and a "
+            "cheating host could fake an absence to get it."
+        )
     choices = (
         choice(Reply.OPEN_SEED, _("Open it"), say(_("if you know that the game is over"))),
         choice(Reply.KEEP_SEED, _("Keep it closed"), say(_("the proofs still hold"))),

@@ -3,14 +3,16 @@
 from coup_engine import Character, Move, Verb, View
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
-from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, choice
-from coup_tui.text import N_, Line, _, card, coins, fill, glyphs, say, the_card
+from coup_tui.client.prompts import warnings
+from coup_tui.client.prompts.base import Choice, Prompt, PromptContext, Reply, choice
+from coup_tui.text import N_, Line, _, card, coins, fill, glyphs, pgettext, say, the_card
 
 _THREATS = {
     Verb.ASSASSINATE: N_("{name} wants to assassinate you"),
     Verb.STEAL: N_("{name} wants to steal from you"),
     Verb.EXAMINE: N_("{name} wants to examine you"),
 }
+_CROWD = 4  # With fewer players left there are few windows to skip, so only the menu offers it.
 
 
 def may_block_next(view: View) -> bool:
@@ -24,8 +26,15 @@ def may_block_next(view: View) -> bool:
     )
 
 
+def is_bystander(view: View) -> bool:
+    """Whether this seat's question is a window on what others do to others, or to nobody."""
+    turn = view.state.turn
+    is_window = isinstance(view.question, q.ChallengeWindow | q.BlockWindow)
+    return is_window and view.seat not in (turn.actor, turn.target)
+
+
 def window(context: PromptContext, question: q.ChallengeWindow | q.BlockWindow) -> Prompt:
-    turn = context.view.state.turn
+    view, turn = context.view, context.view.state.turn
     assert turn.action
     choices = []
     if isinstance(question, q.ChallengeWindow):
@@ -33,54 +42,69 @@ def window(context: PromptContext, question: q.ChallengeWindow | q.BlockWindow) 
         title = fill(_("Do you believe {name}?"), name=context.narrator.name(question.claim.seat))
     else:
         title = fill(_("Do you block {name}?"), name=context.narrator.name(turn.actor))
-    if isinstance(question, q.BlockWindow) or may_block_next(context.view):
+    if isinstance(question, q.BlockWindow) or may_block_next(view):
         choices += [_block(context, character) for character in turn.action.blockers]
-    if _is_attacked(context):
+    if context.is_attacked:
         title = fill(_(_THREATS[turn.action.verb]), name=context.narrator.name(turn.actor))
     label = _("Let it happen") if turn.block is None else _("Accept the block")
     choices.append(choice(PASS, label, _outcome(context)))
+    moves = [each.answer for each in choices if isinstance(each.answer, Move)]
+    start = moves.index(_safest(context, question, moves))
+    if is_bystander(view) and len(view.state.playing) >= _CROWD:
+        terms = (say(_("whatever you hold")), ())
+        choices.append(choice(Reply.KEEP_PASSING, _("Pass until it concerns me"), *terms))
     note = context.waiting_for(question.seats)
-    return Prompt(title, context.situation(), tuple(choices), note, start=len(choices) - 1)
+    return Prompt(title, context.situation(), tuple(choices), note, start)
 
 
-def _is_attacked(context: PromptContext) -> bool:
-    turn = context.view.state.turn
-    return turn.target == context.me and turn.block is None
+def _safest(context: PromptContext, question: q.Question, moves: list[Move]) -> Move:
+    """What timeouts would end in, unless that gives in to a sure bluff, or loses the game."""
+    blocks = [move for move in moves if move.verb is Verb.BLOCK]
+    if not context.hidden and (true := [b for b in blocks if not context.view.is_bluff(b)]):
+        return true[0]
+    claim = question.claim if isinstance(question, q.ChallengeWindow) else None
+    if context.is_attacked and claim and _is_sure_bluff(context, claim):
+        return CHALLENGE
+    if context.faces_assassin and context.on_last_card:
+        return blocks[0]  # As a bluff it costs no more than passing.
+    return PASS
 
 
-def _risks_both_cards(context: PromptContext) -> bool:
-    action = context.view.state.turn.action
-    assert action
-    return _is_attacked(context) and action.verb is Verb.ASSASSINATE and not context.on_last_card
+def _is_sure_bluff(context: PromptContext, claim: q.Claim) -> bool:
+    if claim.denies:
+        return False
+    if context.hidden:
+        return warnings.are_all_dead(context.view, claim.character)
+    return context.view.unseen(claim.character) == 0
 
 
 def _challenge(context: PromptContext, claim: q.Claim) -> Choice:
-    both = _risks_both_cards(context)
+    if _is_sure_bluff(context, claim):
+        ways = (_("a sure thing: you can see every copy"), _("a sure thing"))
+        return choice(CHALLENGE, _("Challenge"), *(say(way, "good") for way in ways))
+    both = context.faces_assassin and not context.on_last_card
     loss = say(_("you may lose both cards"), "danger") if both else context.loss()
     risk = fill(_("if wrong, {loss}"), loss=loss)
     if context.hidden or claim.denies:
         return choice(CHALLENGE, _("Challenge"), risk)
     unseen = context.view.unseen(claim.character)
-    if unseen == 0:
-        sure = say(_("a sure thing: you can see every copy"), "good")
-        return choice(CHALLENGE, _("Challenge"), sure)
     odds = fill(_("{risk} (unseen: {count})"), risk=risk, count=unseen)
     return choice(CHALLENGE, _("Challenge"), odds, risk)
 
 
 def _block(context: PromptContext, character: Character) -> Choice:
-    move = Move(Verb.BLOCK, cards=(character,))
-    loss = say(_("you lose both cards"), "danger") if _risks_both_cards(context) else context.loss()
-    if context.hidden:
-        terms = fill(_("if caught bluffing, {loss}"), loss=loss)
-    elif context.view.is_bluff(move):
-        terms = fill(
-            _("{bluff}: if caught, {loss}"), bluff=say(_("bluff"), "bold danger"), loss=loss
+    move, loss = Move(Verb.BLOCK, cards=(character,)), context.loss_if_caught()
+    label = fill(_("Block as {card}"), card=card(character))
+    is_seen_false = warnings.is_seen_false(context.view, move)
+    if context.hidden and not is_seen_false:
+        return choice(move, label, fill(_("if caught bluffing, {loss}"), loss=loss))
+    if context.view.is_bluff(move):
+        mark = warnings.mark() if is_seen_false else say(_("bluff"), "bold danger")
+        return choice(
+            move, label, fill(_("{bluff}: if caught, {loss}"), bluff=mark, loss=loss), mark
         )
-    else:
-        have = fill(_("you have {the}"), the=the_card(character))
-        terms = say(f"{glyphs.CHECK} ", "bold good") + have
-    return choice(move, fill(_("Block as {card}"), card=card(character)), terms)
+    have = say(f"{glyphs.CHECK} ", "bold good") + fill(_("you have {the}"), the=the_card(character))
+    return choice(move, label, have, say(pgettext("claim", "true"), "good"))
 
 
 def _outcome(context: PromptContext) -> Line:

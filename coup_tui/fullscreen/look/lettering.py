@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from coup_tui.fullscreen.look.theme import current
-from coup_tui.text import Line, say
+from coup_tui.text import Line, say, text_of
 from coup_tui.text.cells import width_of
 
 # Five rows of dots for each letter.
@@ -77,3 +77,8 @@ def large(line: Line, width: int) -> list[Line] | None:
         blocks = in_blocks(["." * len(dots[0]), *dots], tone)
         rows = [row + more for row, more in zip(rows, blocks, strict=True)]
     return rows if width_of(rows[0]) <= width else None
+
+
+def large_and_tight(text: str, tone: str, width: int) -> list[Line]:
+    """Without the blank column that large letters end in. Empty where `large` gives None."""
+    return [say(text_of(row)[:-1], tone) for row in large(say(text), width + 1) or ()]

@@ -13,8 +13,7 @@ from textual.color import Color
 from textual.filter import LineFilter, NoColor
 from textual.theme import Theme
 
-from coup_engine import Character
-from coup_tui.art.colours import ansi_colours, rgb_colours
+from coup_tui.art.colours import WASHED, ansi_colours, nearest_of_256, rgb_colours
 from coup_tui.config.settings import Settings
 from coup_tui.text.glyphs import to_ascii
 from coup_tui.text.i18n import viewer
@@ -100,11 +99,13 @@ def style_of(palette: Palette, tone: str) -> Style:
 
 
 def _ansi_palette(name: str, colours: dict[str, str]) -> Palette:
-    washes = {f"{card}-wash": "default" for card in (*Character, "back")}
+    washes = {f"{card}-wash": "default" for card in WASHED}
     return Palette(name, colours | washes, False)
 
 
 DARK = Palette("coup-dark", rgb_colours(dark=True), True)
+# Rich picks a grey only for what has almost no tint, and so would turn DARK's greys navy.
+DARK_256 = Palette("coup-dark-256", {k: nearest_of_256(v) for k, v in DARK.colours.items()}, True)
 LIGHT = Palette("coup-light", rgb_colours(dark=False), True, dark=False)
 TERMINAL = _ansi_palette("coup-terminal", ansi_colours())
 NO_COLOUR = _ansi_palette("coup-plain", dict.fromkeys(ansi_colours(), "default"))
@@ -141,8 +142,10 @@ def apply(app: App[Any], settings: Settings) -> None:
         palette = NO_COLOUR
     elif settings.theme == "terminal" or app.console.color_system in ("standard", "windows"):
         palette = TERMINAL
+    elif settings.theme == "light":
+        palette = LIGHT
     else:
-        palette = LIGHT if settings.theme == "light" else DARK
+        palette = DARK_256 if app.console.color_system == "256" else DARK
     _look = Look(palette, settings.ascii)
     app.register_theme(palette.theme())
     app.theme = palette.name

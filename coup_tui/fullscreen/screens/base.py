@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
+NARROW_OR_WIDE = [(0, "-narrow"), (64, "-wide")]
+"""Breakpoints, for a screen whose parts go one below the other, or lose their margins."""
+
 
 class CoupScreen(Screen[Result]):
     if TYPE_CHECKING:

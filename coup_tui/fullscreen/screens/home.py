@@ -18,7 +18,8 @@ from coup_tui.client.front_end import Task
 from coup_tui.client.rows import Row, level_name
 from coup_tui.fullscreen.look import theme
 from coup_tui.fullscreen.look.cards import SMALL_CARD, face, portraits
-from coup_tui.fullscreen.look.lettering import in_blocks
+from coup_tui.fullscreen.look.lettering import in_blocks, large
+from coup_tui.fullscreen.screens.base import NARROW_OR_WIDE
 from coup_tui.fullscreen.screens.menus import Hint, Menu, MenuScreen, Page
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.canvas import Canvas
@@ -84,7 +85,8 @@ class TablesScreen(MenuScreen[None]):
     def fill(self) -> None:
         rows = [self._row(number, table) for number, table in enumerate(self._tables, start=1)]
         advice = say(_("When a friend hosts one, it appears here by itself."), "muted")
-        empty: list[Line] = [(), say(_("No table yet.")), (), advice]
+        blank: list[Line] = [] if self.has_class("-narrow") else [()]
+        empty = [*blank, say(_("No table yet.")), *blank, advice]
         if self.app.backend.allows_addresses:
             empty.append(say(_("If not, run coup doctor on both machines."), "muted"))
         self.menu("tables").show(Page(_("Tables nearby"), rows, () if rows else empty))
@@ -159,11 +161,15 @@ class HomeScreen(TablesScreen):
     HomeScreen Banner { width: 100%; height: 1fr; max-height: 26; }
     HomeScreen #frame { width: 100%; height: 14; align-horizontal: center; layout: horizontal; }
     HomeScreen Menu { width: 1fr; max-width: 57; height: 100%; }
+    HomeScreen.-narrow #frame { height: 20; max-height: 100%; layout: vertical; }
+    HomeScreen.-narrow Menu { width: 100%; max-width: 100%; height: 13fr; }
+    HomeScreen.-narrow #tables { height: 7fr; }
     """
 
     def __init__(self, first: Task | None = None) -> None:
         """The `first` task is begun at once, such as resuming a seat."""
         super().__init__()
+        self.HORIZONTAL_BREAKPOINTS = NARROW_OR_WIDE
         self._first = first
         self._saved: list[net.SavedSeat] = []
         self._solo = joining.USUAL_SOLO_GAME  # As last chosen.
@@ -316,10 +322,12 @@ class Banner(Canvas[None]):
     def draw(self, width: int, height: int) -> Block:
         motto = say(_("Claim anything. Doubt everyone."), "italic muted")
         title = _title()
-        if cards := portraits(Rules(), width, height - len(title) - 3):
+        if width >= _TITLE_WIDTH and (cards := portraits(Rules(), width, height - len(title) - 3)):
             return placed([(), *title, motto, (), *cards], width, height)
-        if height <= len(title):
-            return placed([say("C O U P", "bold gold"), motto], width, height)
+        if height <= len(title) or width < _TITLE_WIDTH:
+            word = large(say("COUP", "gold"), width) or []
+            word = word if 0 < len(word) < height else [say("C O U P", "bold gold")]
+            return placed([*word, motto], width, height)
         if width >= _TITLE_WIDTH + 2 * SMALL_CARD[0] + 4:
             left, right = (face(c, *SMALL_CARD) for c in (Character.DUKE, Character.ASSASSIN))
             title = side_by_side([left, title, right], 2)

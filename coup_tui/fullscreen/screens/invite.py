@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 from coup_protocol.net import Session
 from coup_tui.client import internet
 from coup_tui.fullscreen.driver import lend_mouse
-from coup_tui.fullscreen.screens.menus import BetweenGamesScreen, Hint
+from coup_tui.fullscreen.screens.between_games import LongText, ReadingScreen
+from coup_tui.fullscreen.screens.menus import Hint
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
-from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.text import Line, _, say, text_of
 from coup_tui.text.cells import Block, gap, wrap
 
@@ -24,14 +24,15 @@ class Sheet(NamedTuple):
     facts: Sequence[Line] = ()
 
 
-class InviteText(Canvas[Sheet]):
+class InviteText(LongText[Sheet]):
     def draw(self, width: int, height: int) -> Block:
         def paragraph(line: Line) -> list[Line]:
             return [(), *(gap(1) + row for row in wrap(line, min(width - 2, _WIDEST_TEXT)))]
 
         rows = [*paragraph(self.model.lead), (), *_command_rows(self.model.command, width)]
         rows += [row for fact in self.model.facts for row in paragraph(fact)]
-        return [()] * min(max(height - len(rows), 0) // 3, 4) + rows
+        above: list[Line] = [()] * min(max(height - len(rows), 0) // 3, 4)
+        return self.in_sight(above + rows, width, height)
 
 
 def _command_rows(command: str, width: int) -> list[Line]:
@@ -43,7 +44,7 @@ def _command_rows(command: str, width: int) -> list[Line]:
     return [say(quoted[at : at + step], "bold gold") for at in range(0, len(quoted), step)]
 
 
-class InviteScreen(BetweenGamesScreen):
+class InviteScreen(ReadingScreen):
     DEFAULT_CSS = """
     InviteScreen TopBar { dock: top; }
     InviteScreen InviteText { height: 1fr; }

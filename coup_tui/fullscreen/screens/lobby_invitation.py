@@ -13,7 +13,7 @@ from coup_tui.fullscreen.screens.ways_in import (
 )
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.text import Line, _, fill, glyphs, joined, say
-from coup_tui.text.cells import Block, first_that_fits, gap, packed, placed
+from coup_tui.text.cells import Block, first_that_fits, gap, packed, placed, wrap
 
 _DOT = say(f" {glyphs.DOT} ", "muted")
 
@@ -30,7 +30,7 @@ class Invitation(Canvas[Welcome]):
     def draw(self, width: int, height: int) -> Block:
         rows = self.rows(width)
         if code := self.code(width, height):
-            picture = sheet(code, phone_sections(self.model.invited), width, len(code))
+            picture = sheet(code, phone_sections(self.model.invited), width, len(code))[: len(code)]
         else:
             picture = portraits(self.model.rules, width, height - 1 - max(len(rows), 2))
         between: Block = [()] * (bool(picture) and len(picture) + len(rows) < height)
@@ -42,7 +42,10 @@ class Invitation(Canvas[Welcome]):
         return code_beside_text(server.url, width, room) if server else ()
 
     def rows(self, width: int) -> list[Line]:
-        width -= 2
+        return [row for line in self._lines(width - 2) for row in wrap(line, width - 2)]
+
+    def _lines(self, width: int) -> list[Line]:
+        """A command is never cut, as it would be of no use."""
         invited, warning = self.model.invited, say(self.model.warning, "danger")
         commands = [say(command, "bold gold") for command in invited.commands]
         remarks = say(" ".join(invited.remarks), "muted") if invited.remarks else ()
@@ -51,7 +54,7 @@ class Invitation(Canvas[Welcome]):
             rows, others, lead = [self.model.internet], commands, _("Nearby  {command}")
         elif commands:
             first = fill(_("Friends type  {command}"), command=commands[0])
-            rows = [first_that_fits(width, first, commands[0])]
+            rows = [first_that_fits(width, first, otherwise=commands[0])]
         elif not invited.phone_server:
             return [say(_("Just you and the bots."), "muted")] if self.model.is_solo else []
         if invited.phone_server or len(invited.ways.best) > 1:
@@ -64,7 +67,7 @@ class Invitation(Canvas[Welcome]):
             ways = [fill(lead, command=some) for some in lists]
             if self.model.internet:  # Else the remarks are about the row above.
                 ways.insert(0, joined([ways[0], remarks], gap(2)))
-            rows.append(first_that_fits(width, *ways, others[0]))
+            rows.append(first_that_fits(width, *ways, otherwise=others[0]))
         elif remarks:
             rows.append(remarks)
         return rows

@@ -10,14 +10,13 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.widget import Widget
 
-from coup_tui.client.prompt_controller import TableSession
 from coup_tui.client.rows import Row
-from coup_tui.client.table_flow import Exit, leave_table_question
+from coup_tui.fullscreen.look.sizes import USUAL_SIZE
 from coup_tui.fullscreen.screens.base import CoupScreen, Result
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.canvas import Canvas, WheelScrolling
 from coup_tui.fullscreen.widgets.story import Story
-from coup_tui.text import Line, _, glyphs, say, toned
+from coup_tui.text import Line, glyphs, say, toned
 from coup_tui.text.cells import Block, fit, framed, gap, spread, width_of, wrap
 
 
@@ -27,6 +26,7 @@ class Page(NamedTuple):
     lead: Sequence[Line] = ()  # Paragraphs above the rows.
     note: Line = ()  # At the foot, unless the row under the cursor has help.
     corner: Line = ()  # In the top edge, opposite the title.
+    caption: Line = ()  # In the bottom edge.
 
 
 class Menu(Canvas[Page], WheelScrolling, can_focus=True):
@@ -75,21 +75,19 @@ class Menu(Canvas[Page], WheelScrolling, can_focus=True):
         self.redraw()
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        foot = self._foot + 1 if self._foot else 0
-        return 2 + len(self._lead(width)) + len(self.model.rows) + foot
+        notes = [self.model.note, *(say(row.help) for row in self.model.rows)]
+        foot = self._foot and 1 + max(self._foot, *(len(_paragraph(n, width)) for n in notes))
+        return 2 + len(self._lead(width)) + sum(map(len, self._blocks(width))) + foot
 
     def draw(self, width: int, height: int) -> Block:
         page, active = self.model, self.has_focus
-        body = self._lead(width)
-        room = max(1, height - 2 - len(body) - self._foot)
-        self._first = max(min(self._first, self.cursor, len(page.rows) - room), 0)
-        self._first = max(self._first, self.cursor - room + 1)
-        shown = range(self._first, min(self._first + room, len(page.rows)))
-        self._rows_at = dict(enumerate(shown, start=1 + len(body)))
-        keyed = any(row.key for row in page.rows)
+        body, blocks = self._lead(width), self._blocks(width)
+        shown = self._scroll(blocks, max(1, height - 2 - len(body) - self._foot))
+        self._rows_at = {}
         for index in shown:
-            pointed = active and index == self.cursor
-            body.append(_drawn(page.rows[index], width - 2, pointed=pointed, keyed=keyed))
+            for line in blocks[index]:
+                body.append(line)
+                self._rows_at[len(body)] = index
         note = say(self.row.help, "muted") if active and self.row and self.row.help else page.note
         foot = _paragraph(note, width)[: max(0, height - 2 - len(body))]
         body += [()] * (height - 2 - len(body) - len(foot)) + foot
@@ -101,9 +99,34 @@ class Menu(Canvas[Page], WheelScrolling, can_focus=True):
             "gold" if active else "line",
             heavy=active,
             top=(title, page.corner),
-            bottom=((), more if shown.stop < len(page.rows) else ()),
+            bottom=(page.caption, more if shown.stop < len(page.rows) else ()),
             margin=0,
         )
+
+    def _blocks(self, width: int) -> list[Block]:
+        """The lines of each row."""
+        rows, cursor = self.model.rows, self.cursor if self.has_focus else None
+        keyed, wraps = any(row.key for row in rows), self.app.size.width < USUAL_SIZE.width
+        return [
+            _drawn(row, width - 2, pointed=index == cursor, keyed=keyed, wraps=wraps)
+            for index, row in enumerate(rows)
+        ]
+
+    def _scroll(self, blocks: Sequence[Block], room: int) -> range:
+        """The rows in sight: as many as fit, with the cursor's among them."""
+
+        def fit_in(first: int, stop: int) -> bool:
+            return sum(map(len, blocks[first:stop])) <= room
+
+        first = min(self._first, self.cursor)
+        while first > 0 and fit_in(first - 1, len(blocks)):
+            first -= 1
+        while first < self.cursor and not fit_in(first, self.cursor + 1):
+            first += 1
+        self._first, stop = first, min(self.cursor + 1, len(blocks))
+        while stop < len(blocks) and fit_in(first, stop + 1):
+            stop += 1
+        return range(first, stop)
 
     def _lead(self, width: int) -> list[Line]:
         return [row for paragraph in self.model.lead for row in _paragraph(paragraph, width)]
@@ -132,7 +155,7 @@ class Menu(Canvas[Page], WheelScrolling, can_focus=True):
 
     def action_pick(self) -> None:
         if self.row:
-            _start(self, self.row.pick())
+            pick(self, self.row)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self.has_focus and self._rows_at.get(event.y, self.cursor) != self.cursor:
@@ -149,7 +172,7 @@ class Menu(Canvas[Page], WheelScrolling, can_focus=True):
         elif row.step and before_value <= 3:
             row.step(-1)
         else:
-            _start(self, row.pick())
+            pick(self, row)
 
     def scroll_rows(self, count: int) -> None:
         if 0 <= self.cursor + count < len(self.model.rows):
@@ -162,21 +185,34 @@ def _paragraph(line: Line, width: int) -> list[Line]:
     return [gap(1) + row for row in wrap(line, width - 4)]
 
 
+def pick(owner: Widget, row: Row) -> None:
+    """Do what the row does, or say why it is off."""
+    if row.is_off:
+        owner.notify(row.help, severity="warning", markup=False)
+    _start(owner, row.pick())
+
+
 def _start(owner: Widget, outcome: object) -> None:
     """Run what a choice has returned, if that is a coroutine. It ends with the screen."""
     if iscoroutine(outcome):
         owner.screen.run_worker(outcome)
 
 
-def _drawn(row: Row, width: int, *, pointed: bool, keyed: bool) -> Line:
+def _drawn(row: Row, width: int, *, pointed: bool, keyed: bool, wraps: bool) -> Block:
+    """One line, unless it `wraps` and is too long for one."""
     pointer = say(f"{glyphs.POINTER} ", "bold gold") if pointed else gap(2)
     key = say(f"[{row.key}] ", "bold gold") if row.key else gap(4 if keyed else 0)
     value = row.value
     if row.step:
         tone = "gold" if pointed else "muted"
         value = (("◄ ", tone), *value, (" ►", tone))
-    line = fit(spread(pointer + key + row.label, gap(1) + value, width - 1), width)
-    return toned(line, "on chosen") if pointed else line
+    lines = [spread(pointer + key + row.label, gap(1) + value, width - 1)]
+    if wraps and width_of(pointer + key + row.label + value) + bool(value) >= width:
+        indent = width_of(pointer + key)
+        first, *rest = wrap(row.label, width - 1 - indent)
+        lines = [pointer + key + first, *(gap(indent) + line for line in rest)]
+        lines += [spread((), value, width - 1)] * bool(value)
+    return [toned(fit(line, width), "on chosen") if pointed else line for line in lines]
 
 
 class Hint(NamedTuple):
@@ -191,12 +227,16 @@ class MenuScreen(CoupScreen[Result]):
     """A screen of menus or panels, with a row of keys at its foot."""
 
     AUTO_FOCUS = ""
-    DEFAULT_CSS = "MenuScreen KeyBar { dock: bottom; height: 1; }"
+    DEFAULT_CSS = "MenuScreen KeyBar { dock: bottom; }"
 
     def fill(self) -> None:
         """Give each widget what it shows now."""
 
     def hints(self) -> Sequence[Hint]:
+        return ()
+
+    def unlisted_rows(self) -> Sequence[Row]:
+        """Rows that are not in sight, and whose keys work all the same."""
         return ()
 
     def escape(self) -> None:
@@ -246,26 +286,7 @@ class MenuScreen(CoupScreen[Result]):
             self._press(event.character.lower())
 
     def _press(self, key: str) -> None:
-        rows = (row for menu in self.query(Menu) for row in menu.model.rows)
-        presses = {hint.key: hint.press for hint in self.hints()}
-        if press := (presses | {row.key: row.pick for row in rows}).get(key):
-            _start(self, press())
-
-
-class BetweenGamesScreen(MenuScreen[Exit]):
-    """The lobby and the results: each follows a session, and has a key to leave the table."""
-
-    def __init__(self, session: TableSession) -> None:
-        super().__init__()
-        self.session = session
-
-    def on_mount(self) -> None:
-        self._unsubscribe = self.session.subscribe(lambda: self.call_next(self.show_all))
-
-    def on_unmount(self) -> None:
-        self._unsubscribe()
-
-    async def leave(self) -> None:
-        question = leave_table_question(self.session.scene, self.app.backend.phones.names)
-        if question is None or await self.app.confirm(*question, _("Leave"), _("Stay")):
-            self.dismiss(Exit.LEAVE)
+        hinted = (Row((), key=hint.key, choose=hint.press) for hint in self.hints())
+        listed = (row for menu in self.query(Menu) for row in menu.model.rows)
+        if row := {row.key: row for row in (*self.unlisted_rows(), *hinted, *listed)}.get(key):
+            pick(self, row)

@@ -16,7 +16,8 @@ from coup_tui.client.invitations import (
 from coup_tui.client.ways_in import ADDRESS_CHECK
 from coup_tui.fullscreen.look.qr_code import qr_code
 from coup_tui.fullscreen.screens.base import CoupScreen, Result
-from coup_tui.fullscreen.screens.menus import BetweenGamesScreen, Hint
+from coup_tui.fullscreen.screens.between_games import LongText, ReadingScreen
+from coup_tui.fullscreen.screens.menus import Hint
 from coup_tui.fullscreen.screens.ways_in import (
     Section,
     code_beside_text,
@@ -25,9 +26,8 @@ from coup_tui.fullscreen.screens.ways_in import (
     sheet,
 )
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
-from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.text import Line, _, fill, say, text_of
-from coup_tui.text.cells import Block, placed
+from coup_tui.text.cells import Block, centred
 
 PHONES_KEY = "p"
 
@@ -39,20 +39,26 @@ class Poster(NamedTuple):
     players: Line = ()
 
 
-class PosterView(Canvas[Poster]):
+class PosterView(LongText[Poster]):
     def draw(self, width: int, height: int) -> Block:
         invited, players = self.model
         sections = [*phone_sections(invited), _other_ways(invited)]
         sections.append([fill(_("At the table: {names}"), names=players)] if players else [])
+        code: Block = ()
+        above: Block = ()
         if (server := invited.phone_server) is None:
-            code: Block = ()
             sections.insert(0, [say(_("No machine at this table serves phones now."), "danger")])
         elif not (code := code_beside_text(server.url, width, height)):
-            if alone := qr_code(server.url, width, height - 1):
-                return placed([*alone, say(server.url, "bold gold")], width, height)
-            too_small = _("The code does not fit this window. Enlarge it, or type the address:")
-            sections[0] = [say(too_small, "bold"), *sections[0][1:]]
-        return sheet(code, [section for section in sections if section], width, height)
+            if not (above := qr_code(server.url, width, height - 1)):
+                too_small = _("The code does not fit this window. Enlarge it, or type the address:")
+                sections[0] = [say(too_small, "bold"), *sections[0][1:]]
+            else:  # Its address comes first, since the rest may be out of sight.
+                sections[0] = sections[0][1:]
+        sections = [section for section in sections if section]
+        room = height - len(above)
+        rows = [*(centred(row, width) for row in above), *sheet(code, sections, width, room)]
+        # One row under the code is for its address, and not for the sign that there is more.
+        return self.scrolled(rows, height) if room == 1 else self.in_sight(rows, width, height)
 
 
 def _other_ways(invited: Invitations) -> Section:
@@ -60,10 +66,12 @@ def _other_ways(invited: Invitations) -> Section:
     rows = [labelled_way(kind, way) for kind, way in ways._replace(phones=()).best]
     for server in ways.phones[1:]:
         rows.append(say(server.url, "bold gold") + say(f" ({server.player or _('host')})", "muted"))
+    if invited.host_key_remark:
+        rows.append(say(invited.host_key_remark, "muted"))
     return [say(_("Other ways in"), "bold"), *rows] if rows else []
 
 
-class PhonesScreen(BetweenGamesScreen):
+class PhonesScreen(ReadingScreen):
     DEFAULT_CSS = """
     PhonesScreen TopBar { dock: top; }
     PhonesScreen PosterView { height: 1fr; }

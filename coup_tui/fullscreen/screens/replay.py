@@ -14,9 +14,10 @@ from textual.containers import Horizontal
 from coup_protocol import History, ProtocolError
 from coup_tui.client.highlights import Highlight
 from coup_tui.client.seats import shown_seat
+from coup_tui.fullscreen.look.sizes import USUAL_SIZE
 from coup_tui.fullscreen.screens.menus import Hint, MenuScreen
 from coup_tui.fullscreen.widgets.bars import Heading, KeyBar, TopBar
-from coup_tui.fullscreen.widgets.board import Board, best_grid
+from coup_tui.fullscreen.widgets.board import Board, Names, board_height
 from coup_tui.fullscreen.widgets.canvas import Canvas
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Story
@@ -114,8 +115,8 @@ class ReplayScreen(MenuScreen[None]):
             self.query_one(TopBar).show(Heading(say(_("Checking the record…"), "muted")))
             return
         history, moment = steps.history, steps.moment
-        self.query_one(TopBar).show(_heading(steps))
-        self._size_board(len(history.players))
+        self.query_one(TopBar).show(_heading(steps, self.app.size.width))
+        self._arrange(Names.of([player.name for player in history.players]))
         hands = moment.hands if steps.hands_open else [None] * len(history.players)
         narrator = narrator_of(history)
         seats = (
@@ -134,11 +135,11 @@ class ReplayScreen(MenuScreen[None]):
         bluffs = tuple(steps.bluffs) if steps.hands_open else ()
         self.query_one(_Timeline).show(_Track(steps.place, len(steps), bluffs))
 
-    def _size_board(self, seats: int) -> None:
+    def _arrange(self, names: Names) -> None:
         width, height = self.app.size
         room = min(height - _ROWS_BESIDE_THE_BOARD, height * 3 // 5)
-        grid = best_grid(seats, width, room)
-        self.query_one(Board).styles.height = grid.height if grid else seats
+        self.query_one(Board).styles.height = board_height(names, width, room)
+        self.query_one(Stage).display = width >= USUAL_SIZE.width
 
     def hints(self) -> Sequence[Hint]:
         back = Hint("q", _("Back"), self.escape)
@@ -202,13 +203,14 @@ class ReplayScreen(MenuScreen[None]):
         self.show_all()
 
 
-def _heading(steps: ReplaySteps) -> Heading:
+def _heading(steps: ReplaySteps, width: int) -> Heading:
     history, report, state = steps.history, steps.history.report, steps.moment.state
     dot = say(f" {glyphs.DOT} ", "muted")
     turn = _("turn {number} of {count}").format(number=state.turn.number, count=report.turns)
     reserve = _("Reserve {count}").format(count=state.reserve) * state.rules.reformation
     facts = [say(turn, "bold"), say(reserve, "gold") * bool(reserve)]
     when = say(wording.date_and_time(history.played_at), "muted")
+    when = when if width >= USUAL_SIZE.width else ()
     return Heading(
         joined([say(_("Replay"), "bold"), when], dot),
         (joined([*facts, wording.badge(report.verdict)], dot), joined(facts, dot)),

@@ -21,8 +21,8 @@ from coup_tui.stats import sections, wording
 from coup_tui.stats.charts import Bar, bar_chart
 from coup_tui.stats.figures import Figures, figures_of, names_in
 from coup_tui.stats.summary import ListedGame, Summary, summary_of
-from coup_tui.text import Line, _, say
-from coup_tui.text.cells import Block, fit, framed, placed, side_by_side, wrap
+from coup_tui.text import Line, _, glyphs, say
+from coup_tui.text.cells import Block, fit, framed, placed, side_by_side, width_of, wrap
 
 _PROGRESS_WIDTH = 44
 
@@ -232,7 +232,10 @@ class StatsScreen(SavedGamesScreen):
         self._players, self._games = names_in(digests), figures.games
         title = say(_("Stats"), "bold") + say(f"  {self._player or ', '.join(figures.names)}")
         headline = say(sections.headline(figures), "bold gold") if figures.games else ()
-        self.query_one(TopBar).show(Heading(title, (self.progress() or headline,)))
+        brief = say(f"{glyphs.STAR} {figures.wins}/{figures.games}", "bold gold")
+        is_brief = headline and width_of(title + headline) + 3 > self.app.size.width
+        facts = self.progress() or (brief if is_brief else headline)
+        self.query_one(TopBar).show(Heading(title, (facts,)))
         is_known = figures.games or self.is_complete
         self.query_one(_Charts).show(_PlayerFigures(figures, self._player) if is_known else None)
 
@@ -242,7 +245,9 @@ class StatsScreen(SavedGamesScreen):
             Hint("↓", _("More"), partial(self.action_scroll, 99)),
         ]
         switch = [Hint("←→", _("Another name"), partial(self.action_switch, 1))]
-        is_cut = self._games >= sections.GAMES_FOR_TRENDS and self.app.size.height < _TALL
+        width, height = self.app.size
+        is_long = self._games >= sections.GAMES_FOR_TRENDS and height < _TALL
+        is_cut = is_long or (self._games > 0 and width < 2 * _PANEL_WIDTHS[0])
         back = Hint("q", _("Back"), self.escape)
         return [*scrolling * is_cut, *switch * (len(self._players) > 1), back]
 

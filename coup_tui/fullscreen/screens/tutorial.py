@@ -11,13 +11,16 @@ from coup_tui.fullscreen.screens.base import CoupScreen, OneShotTimer
 from coup_tui.fullscreen.screens.dialogs import Dialog
 from coup_tui.fullscreen.screens.game import GameScreen, keys
 from coup_tui.fullscreen.screens.menus import Page
-from coup_tui.text import Line, _, say, toned
-from coup_tui.tutorial import LESSONS, TutorialSession, worded
+from coup_tui.text import Line, _, joined, say, toned
+from coup_tui.text.cells import wrap
+from coup_tui.tutorial import LESSONS, Lesson, TutorialSession, worded
 
 SECONDS_TO_READ = 2.2  # what the coach says of the player's move, before the others answer it
 SECONDS_TO_THINK = 0.7
 
-_COMMANDS = (Command.RULES, Command.CHAT, Command.HIDE, Command.LEAVE)  # The deal is fixed.
+_COACH_MARGIN = 3  # cells of its strip that hold no words
+# The deal is fixed, nothing is timed, and the lessons have their own coach.
+_COMMANDS = (Command.RULES, Command.WHY, Command.CHAT, Command.HIDE, Command.LEAVE)
 
 
 class TutorialScreen(CoupScreen[None]):
@@ -35,8 +38,6 @@ class TutorialScreen(CoupScreen[None]):
 
 
 class LessonScreen(GameScreen):
-    COACH_ROWS = 3
-
     def __init__(self, session: TutorialSession) -> None:
         super().__init__(session)
         self._tutorial = session
@@ -44,11 +45,17 @@ class LessonScreen(GameScreen):
         self._end = OneShotTimer(self, self.finish)
         self._taught: int | None = None
 
-    def leave_question(self) -> tuple[str, str]:
-        return _("Leave the tutorial?"), _("You can take it again whenever you like.")
+    def coach_rows(self, width: int) -> int:
+        """Enough for the longest lesson, so that the table never moves."""
+        lessons = (_lesson_line(number, "x") for number in range(len(LESSONS)))
+        return max(len(wrap(line, width - _COACH_MARGIN)) for line in lessons)
 
-    def commands(self) -> dict[Command, str]:
-        return {each: label for each, label in super().commands().items() if each in _COMMANDS}
+    async def wants_to_leave(self) -> bool:
+        title, text = _("Leave the tutorial?"), _("You can take it again whenever you like.")
+        return await self.app.confirm(title, text, _("Leave"), _("Stay"))
+
+    def commands(self) -> dict[Command, Row]:
+        return {each: row for each, row in super().commands().items() if each in _COMMANDS}
 
     def follow(self) -> None:
         """Only the lesson's action leads on to its targets, with the cursor on the right one."""
@@ -71,17 +78,17 @@ class LessonScreen(GameScreen):
         elif tutorial.wanted is None:
             if not self._others.is_set:
                 self._others.set(SECONDS_TO_THINK)
-        elif self._taught != tutorial.lesson:
-            self._teach()
+        elif self._taught != tutorial.lesson and (wanted := self._wanted):
+            self._taught = tutorial.lesson
+            self.show_coach(_lesson_line(tutorial.lesson, self._key_for(wanted)))
+            self.point_at(wanted)
 
-    def _teach(self) -> None:
-        tutorial = self._tutorial
-        assert tutorial.wanted
-        self._taught, lesson = tutorial.lesson, LESSONS[tutorial.lesson]
-        topic = f" {tutorial.lesson + 1}/{len(LESSONS)} {_(lesson.topic)} "
-        words = (*worded(lesson.reason), *say(" "), *self._order(tutorial.wanted))
-        self.show_coach((*say(topic, "bold reverse good"), *say(" "), *words))
-        self.point_at(tutorial.wanted)
+    @property
+    def _wanted(self) -> Move | None:
+        """None until its question is on the screen."""
+        latest = self._tutorial.scene.game
+        is_shown = latest and latest.view.question == self.game.view.question
+        return self._tutorial.wanted if is_shown else None
 
     def permits(self, move: Move) -> bool:
         tutorial = self._tutorial
@@ -102,14 +109,23 @@ class LessonScreen(GameScreen):
             self._nudge()
 
     def _nudge(self) -> None:
-        if wanted := self._tutorial.wanted:
-            self.show_notice(say(_("Not just yet!") + " ", "bold good") + self._order(wanted))
+        if wanted := self._wanted:
+            order = _order(LESSONS[self._tutorial.lesson], self._key_for(wanted))
+            self.show_notice(say(_("Not just yet!") + " ", "bold good") + order)
             self.point_at(wanted)
 
-    def _order(self, wanted: Move) -> Line:
-        first_answer = wanted if wanted.target is None else wanted.verb
-        key = say(f"[{keys.key_for(first_answer, self.game.view)}]", "gold")
-        return toned(worded(LESSONS[self._tutorial.lesson].order, key=key), "bold")
+    def _key_for(self, wanted: Move) -> str:
+        return keys.key_for(wanted if wanted.target is None else wanted.verb, self.game.view)
+
+
+def _lesson_line(number: int, key: str) -> Line:
+    lesson = LESSONS[number]
+    topic = say(f" {number + 1}/{len(LESSONS)} {_(lesson.topic)} ", "bold reverse good")
+    return joined([topic, worded(lesson.reason), _order(lesson, key)], say(" "))
+
+
+def _order(lesson: Lesson, key: str) -> Line:
+    return toned(worded(lesson.order, key=say(f"[{key}]", "gold")), "bold")
 
 
 class Congratulations(Dialog[bool]):

@@ -57,14 +57,14 @@ def code_beside_text(url: str, width: int, height: int) -> Block:
 
 
 def sheet(code: Block, sections: Sequence[Section], width: int, height: int) -> Block:
-    """The code, if any, and the text beside it. Gaps give way before any text does."""
+    """The code, if any, and the text beside it. Gaps give way, and then it outgrows `height`."""
     taken = width_of(code[0]) + _BESIDE_THE_CODE if code else 0
     room = min(width - taken - 2, _WIDEST_TEXT if code else width)
     blocks = [[row for line in section for row in wrap(line, room)] for section in sections]
     spare, text = height - sum(map(len, blocks)), list[Line]()
     for index, block in enumerate(blocks):
         text += [()] * (0 < index <= spare) + block
-    room = max(map(width_of, text), default=0)
+    room, height = max(map(width_of, text), default=0), max(height, len(text))
     columns = [placed([fit(row, room) for row in text], room, height)]
     if code:
         columns.insert(0, placed(code, width_of(code[0]), height))

@@ -1,17 +1,19 @@
 """The strips above and below the table, and the coach's."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from textual import events
+from textual.geometry import Region, Size
 from textual.message import Message
 
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import Line, joined, say, toned
+from coup_tui.text import Line, say, toned
 from coup_tui.text.cells import Block, first_that_fits, fit, gap, key_hint, spread, width_of, wrap
 
 _LEAST_TITLE = 14
+
+Keys = tuple[tuple[str, str], ...]
 
 
 class Heading(NamedTuple):
@@ -33,13 +35,19 @@ class TopBar(Canvas[Heading]):
         if warning:
             line = gap(1) + first_that_fits(width - 1, *warning)
             return [toned(fit(line, width), "bold reverse danger")]
-        left = (*say(" COUP ", "bold reverse gold"), *gap(1), *title)
-        right = first_that_fits(width - 9 - min(width_of(title), _LEAST_TITLE), *facts)
+        badge, least_title = say(" COUP ", "bold reverse gold"), min(width_of(title), _LEAST_TITLE)
+        if width_of(badge + facts[-1]) + 3 + least_title > width:
+            badge = ()  # It is the first to give way, and then the title.
+        room = width - 3 - width_of(badge)
+        right = first_that_fits(max(room - least_title, min(width_of(facts[-1]), room)), *facts)
+        left = badge + gap(1) + title
         return [toned(spread(left, gap(1) + right + gap(1), width), "on raised")]
 
 
-class KeyBar(Canvas[tuple[tuple[str, str], ...]]):
-    """Shows (key, label) pairs, which can be clicked too."""
+class KeyBar(Canvas[Keys]):
+    """Shows (key, label) pairs, which can be clicked too. It takes a second row if it must."""
+
+    DEFAULT_CSS = "KeyBar { height: auto; }"
 
     class Clicked(Message):
         def __init__(self, key: str) -> None:
@@ -48,30 +56,75 @@ class KeyBar(Canvas[tuple[tuple[str, str], ...]]):
 
     def __init__(self) -> None:
         super().__init__(())
-        self._ends: list[int] = []
+        self._places: dict[str, Region] = {}
+
+    def rows_needed(self, width: int) -> int:
+        return 1 if fits_key_bar(self.model, width) else 2
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self.rows_needed(width)
+
+    def show(self, model: Keys) -> None:
+        width = self.outer_size.width
+        before = self.rows_needed(width)
+        super().show(model)
+        if self.rows_needed(width) != before:
+            self.refresh(layout=True)
 
     def draw(self, width: int, height: int) -> Block:
-        hints = [key_hint(key, label) for key, label in self.model]
-        spare = width - 1 - sum(map(width_of, hints))
-        between = gap(max(min(spare // max(len(hints) - 1, 1), 3), 1))
-        self._ends = [1 + width_of(joined(hints[: i + 1], between)) for i in range(len(hints))]
-        return [toned(fit(gap(1) + joined(hints, between), width), "on raised")]
+        self._places, lines = {}, list[Line]()
+        for y, row in enumerate(_key_rows(self.model, width, height)):
+            hints = [_hint(key, label) for key, label in row]
+            spare = width - 1 - sum(map(width_of, hints))
+            between = max(min(spare // max(len(hints) - 1, 1), 3), 1)
+            line = gap(1)
+            for (key, _label), hint in zip(row, hints, strict=True):
+                self._places[key] = Region(width_of(line), y, width_of(hint) + between, 1)
+                line += hint + gap(between)
+            lines.append(line[:-1])
+        return [toned(fit(line, width), "on raised") for line in [*lines, *[()] * height]]
 
     def on_click(self, event: events.Click) -> None:
-        if (index := bisect_right(self._ends, event.x)) < min(len(self.model), len(self._ends)):
-            self.post_message(self.Clicked(self.model[index][0]))
+        for key, place in self._places.items():
+            if place.contains(event.x, event.y):
+                self.post_message(self.Clicked(key))
+
+
+def _hint(key: str, label: str) -> Line:
+    return key_hint(key, label) if label else say(key, "bold gold")
+
+
+def _key_rows(keys: Keys, width: int, height: int) -> list[Keys]:
+    """No key is left off. Labels are, from the last but one backwards: the last is the way out."""
+    rows = [keys]
+    for first_bare in range(len(keys) - 1, -1, -1):
+        bare = [(key, "") for key, _label in keys[first_bare:-1]]
+        rows = [(*keys[:first_bare], *bare, keys[-1])]
+        if height > 1 and not fits_key_bar(rows[0], width):
+            splits = ([rows[0][:at], rows[0][at:]] for at in range(len(keys), 0, -1))
+            rows = min(splits, key=lambda halves: max(map(_width_of_keys, halves)))
+        if all(fits_key_bar(row, width) for row in rows):
+            break
+    return rows
+
+
+def _width_of_keys(keys: Iterable[tuple[str, str]]) -> int:
+    return sum(1 + width_of(_hint(key, label)) for key, label in keys)
 
 
 def fits_key_bar(keys: Iterable[tuple[str, str]], width: int) -> bool:
-    return sum(1 + width_of(key_hint(key, label)) for key, label in keys) <= width
+    return _width_of_keys(keys) <= width
 
 
 class CoachStrip(Canvas[Line]):
     def __init__(self) -> None:
         super().__init__(())
 
+    def rows(self, width: int) -> Block:
+        return wrap(self.model, width - 3) if self.model else []
+
     def draw(self, width: int, height: int) -> Block:
         if not self.model:
             return []
-        rows = [*wrap(self.model, width - 3), *[()] * height][:height]
+        rows = [*self.rows(width), *[()] * height][:height]
         return [toned(fit(say("┃ ", "good") + row, width), "on raised") for row in rows]

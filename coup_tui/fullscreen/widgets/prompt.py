@@ -7,29 +7,24 @@ from textual import events, on
 from textual.geometry import Region
 from textual.message import Message
 
-from coup_tui.client.prompts.base import Choice, Prompt, Wordings
+from coup_tui.client.prompts.base import Prompt, Wordings
 from coup_tui.fullscreen.widgets.canvas import Canvas
-from coup_tui.text import Line, glyphs, joined, say, text_of, toned
-from coup_tui.text.cells import (
-    Block,
-    first_that_fits,
-    fit,
-    framed,
-    gap,
-    side_by_side,
-    width_of,
-    wrap,
-)
+from coup_tui.fullscreen.widgets.choices import Arrangement, arrangements, drawn
+from coup_tui.text import Line, glyphs, joined, say, toned
+from coup_tui.text.cells import Block, cut, first_that_fits, framed, gap, width_of, wrap
 
-_BAR = 10
+_BARS = (10, 5, 0)  # the timer's cells, as there is room
 _HURRY_SECONDS = 5
-_LEAST_COLUMN = 24
-_TERMS_WIDTH = 23  # A wide screen has room after an action's terms for its gist.
+_FRAME = 2
+_ONE_LABEL, _TWO_LABELS = 5, 8  # the cells of an edge that its labels cannot have
+_WIDTH_WITH_MARGINS = 60
 
 
 class TimeLeft(NamedTuple):
     seconds: int
     length: float
+    offer: Line = ()  # of more time
+    is_pause: bool = False  # which is counted in minutes
 
 
 class ShownPrompt(NamedTuple):
@@ -38,6 +33,12 @@ class ShownPrompt(NamedTuple):
     cursor: int = 0
     time_left: TimeLeft | None = None
     notice: Line = ()
+
+
+class _Edges(NamedTuple):
+    title: Line  # empty if it is too long, and so is in the body
+    top_clock: Line = ()
+    bottom_clock: Line = ()
 
 
 class PromptBox(Canvas[ShownPrompt]):
@@ -53,51 +54,78 @@ class PromptBox(Canvas[ShownPrompt]):
         self.column_height = 1
         self._places: list[Region] = []
 
+    def heights(self, width: int) -> tuple[int, ...]:
+        """Those at which all of the prompt shows, the best first. The cursor changes none."""
+        whole = [each for each in self._arrangements(width) if not each.cuts_labels]
+        return tuple(self._height(each, width) for each in whole or self._arrangements(width))
+
     def draw(self, width: int, height: int) -> Block:
-        prompt, _keys, cursor, time_left, notice = self.model
-        inner, rows = width - 4, height - 2
-        text = wrap(prompt.text, inner) if prompt.text else []
-        notes = prompt.note
-        if prompt.choices:
-            notes = prompt.choices[cursor].explanation or notes
-            text = text[: max(rows - min(len(prompt.choices), 2), 0)]
-        note = first_that_fits(inner - 1, *((notice,) if notice else notes))
-        body = [*text, *self._menu(inner, rows - len(text), 1 + len(text))]
-        if note and len(body) < rows:
-            body, note = [*body, *[()] * (rows - len(body) - 1), note], ()
-        tone = "gold" if prompt.urgent else "line"
+        prompt, keys, cursor, _time_left, notice = self.model
+        ways, edges, margin = self._arrangements(width), self._edges(width), _margin(width)
+        text, rows = self._text(width), height - _FRAME
+        fitting = [each for each in ways if self._height(each, width) <= height]
+        fitting += [each for each in ways if len(text) + each.height <= rows]
+        way = fitting[0] if fitting else ways[-1]
+        text = text[: max(rows - way.height, 0)]
+        menu, places = drawn(prompt.choices, keys, cursor, way)
+        self._places = [place.translate((1 + margin, 1 + len(text))) for place in places]
+        self.column_height = way.choices_in_column
+
+        notes, spare = self._notes(way, cursor), rows - len(text) - len(menu)
+        foot = next((f for note in notes if len(f := _paragraph(note, width)) <= spare), [])
+        room = _note_room(edges, width)
+        in_edge = () if foot else first_that_fits(room, *notes, otherwise=cut(notice, room))
         return framed(
-            body,
+            [gap(margin) + row for row in (*text, *menu, *[()] * (spare - len(foot)), *foot)],
             (width, height),
-            tone,
+            "gold" if prompt.urgent else "line",
             heavy=prompt.urgent,
-            top=(toned(prompt.title, "bold gold" if prompt.urgent else "bold"), _bar(time_left)),
-            bottom=(note, ()),
+            top=(edges.title, edges.top_clock),
+            bottom=(in_edge, edges.bottom_clock),
+            margin=0,
         )
 
-    def _menu(self, width: int, height: int, top: int) -> Block:
-        choices, keys, cursor = self.model.prompt.choices, self.model.keys, self.model.cursor
-        self._places = []
-        if not choices:
-            return []
-        count = max(min(-(-len(choices) // max(height, 1)), width // _LEAST_COLUMN), 1)
-        count = 2 if count == 1 and len(choices) > 4 and width >= 2 * _LEAST_COLUMN else count
-        self.column_height = tall = -(-len(choices) // count)
-        wide = (width - count + 1) // count
-        columns = []
-        for first in range(0, len(choices), tall):
-            some = choices[first : first + tall]
-            labels = min(max(width_of(choice.label) for choice in some), wide - 6)
-            if shortest := max(width_of(details_of(choice)[-1]) for choice in some):
-                labels = min(labels, max(wide - 7 - shortest, 14))
-            left = 2 + first // tall * (wide + 1)
-            self._places += [Region(left, top + y, wide, 1) for y in range(len(some))]
-            column = [
-                _row(choice, keys[index], index == cursor, labels, wide)
-                for index, choice in enumerate(some, first)
-            ]
-            columns.append(column + [gap(wide)] * (tall - len(some)))
-        return side_by_side(columns, 1)
+    def _arrangements(self, width: int) -> Sequence[Arrangement]:
+        return arrangements(self.model.prompt.choices, width - _FRAME - 2 * _margin(width))
+
+    def _height(self, way: Arrangement, width: int) -> int:
+        cursors = range(len(self.model.prompt.choices) or 1)
+        shortest = [self._notes(way, cursor)[-1] for cursor in cursors]
+        room = _note_room(self._edges(width), width)
+        foot = max(len(_paragraph(note, width)) * (width_of(note) > room) for note in shortest)
+        return _FRAME + len(self._text(width)) + way.height + foot
+
+    def _title(self) -> Line:
+        prompt = self.model.prompt
+        return toned(prompt.title, "bold gold" if prompt.urgent else "bold")
+
+    def _text(self, width: int) -> Block:
+        title = () if self._edges(width).title else self._title()
+        return [*_paragraph(title, width), *_paragraph(self.model.prompt.text, width)]
+
+    def _notes(self, way: Arrangement, cursor: int) -> Wordings:
+        prompt = self.model.prompt
+        if self.model.notice or not prompt.choices:
+            return (self.model.notice,) if self.model.notice else prompt.note
+        choice = prompt.choices[cursor]
+        is_left_out = not way.is_whole and choice.details[0] and not choice.explanation
+        details = tuple(toned(each, "muted") for each in choice.details if each)
+        return details[:1] if is_left_out else choice.explanation or prompt.note
+
+    def _edges(self, width: int) -> _Edges:
+        """What has no room beside the title goes to the bottom edge: the offer, then the timer."""
+        title, time_left = self._title(), self.model.time_left
+        title = title if width_of(title) <= width - _ONE_LABEL else ()
+        if time_left is None:
+            return _Edges(title)
+        offer, clocks = time_left.offer, [_clock(time_left, cells) for cells in _BARS]
+        ways = [
+            *(_Edges(title, joined([offer, clock], gap(1))) for clock in clocks[:-1]),
+            *(_Edges(title, clock, offer) for clock in clocks),
+        ]
+        room = width - _TWO_LABELS - width_of(title)
+        below = _Edges(title, (), joined([offer, clocks[1]], gap(1)))
+        return next((way for way in ways if width_of(way.top_clock) <= room), below)
 
     @on(events.MouseMove)
     @on(events.Click)
@@ -107,35 +135,24 @@ class PromptBox(Canvas[ShownPrompt]):
                 self.post_message(self.Pointed(index, event))
 
 
-def details_of(choice: Choice) -> Wordings:
-    """With an action's coins in a column of their own, and its gist if there is room."""
-    if choice.coins is None:
-        return choice.details
-    coins = choice.coins + gap(2 - width_of(choice.coins))
-    terms = [joined([coins, details], gap(1)) for details in choice.details]
-    return (fit(terms[0], _TERMS_WIDTH) + choice.gist, *terms) if choice.gist else tuple(terms)
+def _margin(width: int) -> int:
+    """Beside the choices. A narrow box has no cells to spare."""
+    return int(width >= _WIDTH_WITH_MARGINS)
 
 
-def _row(choice: Choice, key: str, pointed: bool, label_width: int, width: int) -> Line:
-    between = 1 if width < 50 else 2
-    line = (
-        (f"{glyphs.POINTER} " if pointed else "  ", "bold gold"),
-        (" -  " if choice.is_barred else f"[{key}] ", "bold gold"),
-        *fit(toned(choice.label, "bold"), label_width),
-        *gap(between),
-        *toned(first_that_fits(width - 6 - between - label_width, *details_of(choice)), "muted"),
-    )
-    row = fit(say(text_of(line), "muted") if choice.is_barred else line, width)
-    return toned(row, "on chosen") if pointed else row
+def _paragraph(line: Line, width: int) -> Block:
+    return [gap(1 - _margin(width)) + row for row in wrap(line, width - 4)] if line else []
 
 
-def _bar(time_left: TimeLeft | None) -> Line:
-    if time_left is None:
-        return ()
-    full = min(-(-_BAR * time_left.seconds // max(round(time_left.length), 1)), _BAR)
+def _note_room(edges: _Edges, width: int) -> int:
+    clock = width_of(edges.bottom_clock)
+    return width - (_TWO_LABELS + clock if clock else _ONE_LABEL)
+
+
+def _clock(time_left: TimeLeft, cells: int) -> Line:
+    full = min(-(-cells * time_left.seconds // max(round(time_left.length), 1)), cells)
     tone = "bold danger" if time_left.seconds <= _HURRY_SECONDS else "gold"
-    return (
-        (glyphs.TICK * full, tone),
-        (glyphs.TOCK * (_BAR - full), "line"),
-        (f" {time_left.seconds:2} s", tone),
-    )
+    bar = ((glyphs.TICK * full, tone), (glyphs.TOCK * (cells - full), "line")) if cells else ()
+    minutes, seconds = divmod(time_left.seconds, 60)
+    left = f"{minutes}:{seconds:02}" if time_left.is_pause else f"{time_left.seconds:2} s"
+    return joined([bar, say(left, tone)], gap(1))

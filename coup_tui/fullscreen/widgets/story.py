@@ -10,6 +10,7 @@ from coup_tui.text import Line, _, say, text_of
 from coup_tui.text.cells import Block, cut, first_that_fits, framed, spread, wrap
 
 _ROWS_FOR_HEADINGS = 8
+_ROWS_FOR_A_FRAME = 4
 
 
 class _Passage(NamedTuple):
@@ -48,12 +49,18 @@ class Story(Canvas[StoryOptions], WheelScrolling):
         self._last = None
         self.redraw_soon()
 
+    @property
+    def _sight(self) -> int:
+        """The rows for the text. With very few, the frame gives up its own."""
+        height = self.outer_size.height
+        return height - 2 if height >= _ROWS_FOR_A_FRAME else max(height, 1)
+
     def page(self, direction: int) -> None:
-        self.scroll_rows(direction * max(self.outer_size.height - 3, 1))
+        self.scroll_rows(direction * max(self._sight - 1, 1))
 
     def scroll_rows(self, count: int) -> None:
         """Back for a negative count, as far as the story goes."""
-        sight = max(self.outer_size.height - 2, 1)
+        sight = self._sight
         if count < 0:
             above = [place for place, _row in islice(self._upwards(), sight - count)]
             if len(above) > sight:
@@ -64,7 +71,9 @@ class Story(Canvas[StoryOptions], WheelScrolling):
         self.redraw()
 
     def draw(self, width: int, height: int) -> Block:
-        rows = [row for _place, row in islice(self._upwards(), max(height - 2, 0))]
+        rows = [row for _place, row in islice(self._upwards(), self._sight)]
+        if height < _ROWS_FOR_A_FRAME:
+            return [say("│ ", "line") + row for row in rows[::-1]]
         more = say(f"↓ {_('PgDn')}", "bold gold") if self._last else ()
         if not more and len(rows) == height - 2:
             more = say(f"↑ {_('PgUp')}", "muted")
@@ -89,8 +98,8 @@ class Story(Canvas[StoryOptions], WheelScrolling):
             yield from (place for place in places if place > after)
 
     def _rows_of(self, index: int) -> Block:
-        passage, (width, height) = self._passages[index], self.outer_size
-        if passage.heading and height - 2 < _ROWS_FOR_HEADINGS:
+        passage, width = self._passages[index], self.outer_size.width
+        if passage.heading and self._sight < _ROWS_FOR_HEADINGS:
             return ()
         return () if passage.secret and self.model.hides_secrets else _laid_out(passage, width - 4)
 

@@ -88,6 +88,10 @@ async def _listen(notices: socket.socket, backend: GuestBackend, app: FrontEnd) 
         while notice := await ipc.receive(notices):
             if isinstance(notice, ipc.TableList):
                 backend.update(notice)
+            elif isinstance(notice, ipc.Leave):
+                if app.table_flow and not app.table_flow.session.is_solo:
+                    await app.table_flow.session.leave()
+                break
             elif isinstance(app, GuestApp):
                 app.call_later(app.repaint)
     os._exit(0)

@@ -4,6 +4,7 @@ import { h, line } from "./dom.js";
 import {
   button,
   cast,
+  command,
   icon,
   iconButton,
   optionRow,
@@ -11,6 +12,7 @@ import {
   textField,
   waysIn,
 } from "./pieces.js";
+import { reactionButtons } from "./reactions.js";
 import { local, parts } from "./state.js";
 
 export function openDialog() {
@@ -26,6 +28,21 @@ function serversDialog(dialog) {
     h("dt", {}, name),
     h("dd", {}, line(text)),
   ]);
+  const steps = dialog.steps?.flatMap(({ told, rule, isTurn }) => [
+    h("p.told", { ".is-turn": isTurn }, line(told)),
+    rule.length > 0 && h("p.rule", {}, line(rule)),
+  ]);
+  const commands = (/** @type {boolean} */ areOff, /** @type {string} */ selector) => {
+    const own = (dialog.commands || []).filter((each) => Boolean(each.isBarred) === areOff);
+    return (
+      own.length > 0 &&
+      h(
+        selector,
+        {},
+        own.map((each) => command(each)),
+      )
+    );
+  };
   const body = h(
     "div.dialog-body",
     { tabindex: 0 },
@@ -33,21 +50,21 @@ function serversDialog(dialog) {
     cast(dialog.cards),
     actions && h("dl.actions", {}, actions),
     paragraphs(dialog.more),
-    dialog.commands?.length &&
-      h(
-        "div.commands",
-        {},
-        dialog.commands.map((each) => button(each)),
-      ),
+    steps?.length && h("div.steps", {}, steps),
+    commands(false, "div.commands"),
+    commands(true, "div.column"),
     dialog.rows && h("ul", {}, dialog.rows.map(optionRow)),
     dialog.ways && waysIn(dialog.ways),
   );
-  const answers = dialog.answers.map((each) => button(each, dialog.field ? "main" : "grave"));
+  const answers = dialog.answers.map((each, place) =>
+    button(each, dialog.field || place ? "main" : "grave"),
+  );
   const foot = h(
     "form.dialog-foot",
     {},
     dialog.field && textField(dialog.field, false),
-    h("div.pair", {}, answers, button(dialog.close)),
+    dialog.field && h("p.fault", { role: "alert" }, dialog.fault),
+    h(answers.length > 1 ? "div.column" : "div.pair", {}, answers, button(dialog.close)),
   );
   const closing = { "data-tap": dialog.close.id };
   return frame(dialog.id, dialog.title, closing, Boolean(dialog.isBusy), [body, foot]);
@@ -74,7 +91,7 @@ function storyDialog({ field, send }) {
     iconButton(send, "send"),
   );
   const title = parts.game ? parts.words.story : parts.words.chat;
-  return frame("story", title, closing, false, [close, lines, form]);
+  return frame("story", title, closing, false, [close, lines, reactionButtons(closing), form]);
 }
 
 /**
@@ -93,7 +110,7 @@ function frame(key, title, closing, isBusy, content) {
     h(
       "div.dialog",
       { role: "dialog", "aria-modal": "true", "aria-labelledby": "dialog-title", tabindex: -1 },
-      h("h2", { id: "dialog-title" }, title),
+      h("h2", { id: "dialog-title" }, h("bdi", {}, title)),
       h("div.alerts", { role: "status" }, awaited),
       content,
     ),

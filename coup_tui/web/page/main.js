@@ -1,12 +1,13 @@
 // The page draws the parts that the server sends, and tells it which button was tapped.
 
 import { openDialog } from "./dialogs.js";
-import { h, textOf, update } from "./dom.js";
+import { h, update } from "./dom.js";
+import { fitTexts } from "./fit.js";
 import { Link } from "./link.js";
 import { phone } from "./phone.js";
 import { screen } from "./screen.js";
 import { allowSound, buzz, play } from "./sound.js";
-import { queueHighlights, skipToLatest } from "./stage.js";
+import { keyOf } from "./stage.js";
 import { local, parts, secondsLeft } from "./state.js";
 
 const SETTLE = 350; // ms in which new choices take no answer: a tap was meant for the last ones
@@ -16,6 +17,8 @@ const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const link = new Link(local.isScreen ? "?screen" : "", take, () => change({ isOffline: true }));
 let settledAt = 0;
 let pressedAt = Number.POSITIVE_INFINITY;
+/** The choice that a finger is on. @type {Element | null} */
+let pressed = null;
 let nextSecond = 0;
 /** @type {Element | null} */
 let opener = null;
@@ -37,21 +40,19 @@ function take({ now, set, append }, isFirst) {
   // The frame that was least delayed gives the best reading of the server's clock.
   const offset = now - performance.now() / 1000;
   local.clockOffset = isFirst ? offset : Math.max(local.clockOffset, offset);
-  if (parts.story !== before.story) {
-    queueHighlights(append.story || parts.story || [], Boolean(append.story), draw);
-    if (!append.story && (!before.story || before.game !== parts.game)) markRead();
+  if (!before.story || Boolean(before.game) !== Boolean(parts.game)) {
+    local.isStoryOpen = false;
+    markRead();
   }
-  if (parts.prompt?.choices.length && parts.prompt.id !== before.prompt?.id) settle();
-  if (parts.lobby?.ready && parts.lobby.ready.id !== before.lobby?.ready?.id) settle();
-  if (parts.results && !before.results) settle();
+  if (underThumb(parts) !== underThumb(before)) settle();
+  const { stage } = parts;
+  if (local.isScreen && stage?.isMoment && keyOf(stage) !== keyOf(before.stage)) play(stage.tone);
   if (parts.prompt?.isUrgent && parts.prompt.topic !== before.prompt?.topic) {
-    skipToLatest();
     afterPaint(() => {
       play("asked");
       buzz();
     });
   }
-  if (Boolean(parts.game) !== Boolean(before.game)) local.isStoryOpen = false;
   if (isFirst || Object.keys({ ...set, ...append }).length) change({ isOffline: false });
 }
 
@@ -61,8 +62,16 @@ function change(changes) {
   draw();
 }
 
+/**
+ * It changes whenever the buttons at the bottom do.
+ * @param {Parts} shown
+ */
+function underThumb({ prompt, onward }) {
+  return prompt ? prompt.id : onward?.map((each) => each.id).join();
+}
+
 function markRead() {
-  local.read = parts.story?.slice(-1)[0]?.key ?? -1;
+  local.read = Math.max(-1, ...(parts.story || []).map((item) => item.key));
 }
 
 function settle() {
@@ -90,6 +99,7 @@ function draw() {
   const drawn = h("div", {}, view, dialog, h("div.notices", { role: "status" }, told));
   update(page, shown, drawn.children);
   shown = drawn.children;
+  fitTexts(page);
   moveFocus(wasOpen);
   if (root.lang !== parts.language) root.lang = parts.language;
   afterPaint(nameTheTab);
@@ -105,8 +115,7 @@ function afterPaint(work) {
 }
 
 function nameTheTab() {
-  const { prompt, title } = parts;
-  const name = prompt?.isUrgent ? `► ${textOf(prompt.title)}` : title || "Coup";
+  const name = parts.tabTitle ? `► ${parts.tabTitle}` : parts.title || "Coup";
   if (document.title !== name) document.title = name;
 }
 
@@ -161,7 +170,14 @@ page.addEventListener("submit", (event) => {
 
 page.addEventListener("pointerdown", (event) => {
   pressedAt = performance.now();
+  pressed = within(event, ".choice");
   if (within(event, "[data-peek]")) change({ isPeeking: true });
+});
+
+// A choice that goes from under a finger gets no click. The server tells whether it came too late.
+window.addEventListener("pointerup", () => {
+  if (pressed && !pressed.isConnected) tap(pressed);
+  pressed = null;
 });
 
 for (const name of ["pointerup", "pointercancel", "blur"]) {
@@ -172,6 +188,8 @@ page.addEventListener(
   "contextmenu",
   (event) => within(event, "[data-peek]") && event.preventDefault(),
 );
+
+window.addEventListener("resize", () => fitTexts(page));
 
 window.addEventListener("keydown", ({ key }) => {
   pressedAt = performance.now();

@@ -3,14 +3,15 @@
 import { h, line } from "./dom.js";
 import { entrance } from "./entrance.js";
 import * as draw from "./pieces.js";
+import { podium } from "./podium.js";
+import { picksSeat, promptBox } from "./prompt.js";
+import { reactionAt } from "./reactions.js";
 import { awards, evening, truth, winner } from "./results.js";
 import { stage } from "./stage.js";
 import { local, parts } from "./state.js";
 
 const RECENT_LINES = 8;
 const MOST_WIDE_SEATS = 4;
-const MOST_WIDE_CHOICES = 4;
-const MOST_WIDE_TARGETS = 2;
 const MOST_ACTIONS_WITH_NEWS = 8; // With more, a short phone's seats lose their last line.
 
 export function phone() {
@@ -54,22 +55,17 @@ function bar() {
   const title = h(
     "div.bar-title",
     {},
-    h("h1", {}, parts.title),
-    game && h("small", {}, line(game.facts)),
+    h("h1", {}, h("bdi.fit", {}, parts.title)),
+    h("small", {}, line(game ? game.facts : parts.match)),
   );
   return h("header.bar", {}, title, chat, toolButtons());
 }
 
 /** @param {Lobby} lobby */
-function lobbyPage({ members, count, options, actions, ready, status, basics, cards }) {
+function lobbyPage({ members, count, options, actions, basics, cards }) {
   const { words, ways } = parts;
-  const controls = actions.map((row) =>
-    h(
-      "div.pair",
-      {},
-      row.button && draw.button(row.button),
-      row.values.length > 0 && draw.picker(row),
-    ),
+  const controls = actions.map((each) =>
+    h("div.pair", {}, draw.command(each), each.picker && draw.picker(each.picker)),
   );
   return [
     middle(
@@ -91,13 +87,7 @@ function lobbyPage({ members, count, options, actions, ready, status, basics, ca
       draw.panel("options", words.rules, null, h("ul", {}, options.map(draw.optionRow))),
       ways && draw.panel("friends", words.scan, null, draw.waysIn(ways)),
     ),
-    h(
-      "footer.dock",
-      {},
-      draw.recentStory(2),
-      h("p.waiting", { role: "status" }, line(status)),
-      ready && draw.button(ready, ready.isQuiet ? "quiet" : "main", draw.guarded()),
-    ),
+    dock(),
   ];
 }
 
@@ -107,16 +97,18 @@ function lobbyPage({ members, count, options, actions, ready, status, basics, ca
  */
 function gamePage(game, prompt) {
   const seats = parts.seats || [];
+  const isMoment = parts.stage?.isMoment && !picksSeat(); // It must hide no target.
   return [
     game.warning && h("p.warning", { role: "alert" }, game.warning),
     middle(
       "game",
       draw.seatList(seats, MOST_WIDE_SEATS),
       h("p.fine", {}, line(game.unseen)),
+      isMoment && stage(),
       h(
         "div.lately",
-        { ".is-asking": prompt.choices.length > 0 },
-        stage(),
+        { ".is-asking": prompt.isUrgent },
+        !parts.stage?.isMoment && stage(),
         draw.recentStory(RECENT_LINES),
       ),
     ),
@@ -148,65 +140,28 @@ function hand(seat, isHidden) {
     { "aria-label": words.hand, ".is-crowded": cards.length > 2 },
     held,
     own,
-  );
-}
-
-/** @param {Prompt} prompt */
-function promptBox({ id, title, text, note, choices, back }) {
-  const isCompact = choices.length > (back ? MOST_WIDE_TARGETS : MOST_WIDE_CHOICES);
-  const group = { role: "group", "aria-label": parts.words.choices, ".is-compact": isCompact };
-  return h(
-    "div.prompt",
-    {},
-    draw.timer(),
-    h(
-      "div.pair",
-      {},
-      h(
-        "div.asking",
-        { "aria-live": "polite", "aria-atomic": "true" },
-        h("h2", {}, line(title)),
-        text.length > 0 && h("p", {}, line(text)),
-      ),
-      back && draw.button(back),
-    ),
-    note.length > 0 && (back || !choices.length) && h("p.note", {}, line(note)),
-    choices.length > 0 && h("div.choices", { ...group, "data-key": id }, choices.map(choiceButton)),
-  );
-}
-
-/** @param {Choice} choice */
-function choiceButton({ id, label, details, coins, gist, cards = [], isBarred, isChallenge }) {
-  const thumbs = cards.map((card) => h(`span.thumb.of-${card}`, {}, draw.portrait(card)));
-  const powers = cards.length === 1 && parts.characters[cards[0]].powers.join(" · ");
-  return h(
-    "button.choice",
-    {
-      ".is-challenge": isChallenge,
-      "data-tap": id,
-      disabled: isBarred,
-      ...draw.guarded(),
-    },
-    thumbs.length > 0 && h("span.thumbs", {}, thumbs),
-    h(
-      "span.choice-words",
-      {},
-      h("span.choice-name", {}, h("b", {}, line(label)), " ", coins && h("b", {}, line(coins))),
-      " ",
-      h("small", {}, details?.length ? line(details) : powers),
-      " ",
-      gist?.length && h("small.gist", {}, line(gist)),
-    ),
+    reactionAt(seat),
   );
 }
 
 /** @param {Results} results */
 function resultsPage(results) {
-  const onward = draw.buttonList(parts.onward || [], draw.guarded());
   const record =
     results.download && h("a.button.quiet", { href: "/record", download: true }, results.download);
-  return [
-    middle("results", winner(results), evening(), awards(results), truth(results), record),
-    h("footer.dock", {}, draw.recentStory(2), h("div.pair", {}, onward)),
-  ];
+  const top = parts.podium
+    ? [podium(parts.podium), evening(), winner(results)]
+    : [winner(results), evening()];
+  return [middle("results", top, awards(), truth(results), record), dock()];
+}
+
+/** Between games: the latest news, what the next game waits for, and the ways on. */
+function dock() {
+  const onward = (parts.onward || []).map((each) => draw.command(each, draw.guarded()));
+  return h(
+    "footer.dock",
+    {},
+    draw.recentStory(2),
+    h("p.waiting", { role: "status" }, line(parts.status)),
+    h("div.onward", {}, onward),
+  );
 }

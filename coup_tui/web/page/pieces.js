@@ -1,9 +1,8 @@
 // What the phone and the room's screen both draw.
 
 import { h, line, textOf } from "./dom.js";
+import { reactionAt } from "./reactions.js";
 import { local, parts, secondsLeft } from "./state.js";
-
-const LONG_WORD = 11; // characters
 
 /** @type {Record<string, string>} */
 const ICONS = {
@@ -13,13 +12,10 @@ const ICONS = {
   close: "M6 6l12 12M18 6L6 18",
   check: "M5 12.5l5 5 9-11",
   send: "M5 12h14M13 6l6 6-6 6",
+  more: "M12 5.5v.5M12 11.75v.5M12 18v.5",
+  pause: "M9 6.5v11M15 6.5v11",
   crown: "M4 18h16l1-11-5 4-4-7-4 7-5-4z",
 };
-
-/** @param {string} text */
-export function longMark(text) {
-  return { ".is-long": text.length > LONG_WORD };
-}
 
 /** @param {string} name */
 export function icon(name) {
@@ -42,10 +38,20 @@ export function button({ id, label }, style = "quiet", more = {}) {
 /**
  * The first is the main one.
  * @param {Button[]} buttons
+ */
+export function buttonList(buttons) {
+  return buttons.map((each, place) => button(each, place ? "quiet" : "main"));
+}
+
+/**
+ * One that is off says why.
+ * @param {Command} command
  * @param {import("./dom.js").Attributes} more
  */
-export function buttonList(buttons, more = {}) {
-  return buttons.map((each, place) => button(each, place ? "quiet" : "main", more));
+export function command({ id, label, value, isMain, isBarred, reason }, more = {}) {
+  if (isBarred) return h("p.is-off", {}, h("b", {}, textOf(label)), " ", h("small", {}, reason));
+  const attributes = { type: "button", "data-tap": id, ".main": Boolean(isMain), ...more };
+  return h("button.button", attributes, line(label), value?.length && h("small", {}, line(value)));
 }
 
 /** For a button that takes another's place under the thumb. It takes no tap at first. */
@@ -189,16 +195,17 @@ export function seatList(seats, few) {
     const cards = seat.cards.map((card) =>
       card.character ? cardFace(card.character, card.isDead) : cardBack(),
     );
+    const choice = parts.prompt?.choices.find((each) => each.seat === seat.number);
     const tile = h(
-      seat.button ? "button.seat" : "div.seat",
+      choice ? "button.seat" : "div.seat",
       {
         ".is-active": seat.isActive,
         ".is-targeted": seat.isTargeted,
         ".is-out": seat.isOut,
-        "data-tap": seat.button,
-        ...(seat.button && guarded()),
+        "data-tap": choice?.id,
+        ...(choice && guarded()),
       },
-      h("span.seat-name", {}, sideMark(seat), h("bdi", longMark(seat.name), seat.name)),
+      h("span.seat-name", {}, sideMark(seat), h("bdi.fit", {}, seat.name)),
       seat.tag && h("span.tag", {}, seat.tag),
       h("span.holdings", {}, cards, !seat.isOut && purse(seat)),
       h(
@@ -207,12 +214,18 @@ export function seatList(seats, few) {
         h("span.status", {}, line(seat.status)),
         claims(seat, !(isFew || local.isScreen)),
       ),
+      reactionAt(seat),
     );
     return h("li", { "data-key": seat.number }, tile);
   });
   return h(
     "ul.seats",
-    { "aria-label": parts.words.seats, ".is-few": isFew, "data-count": seats.length },
+    {
+      "aria-label": parts.words.seats,
+      ".is-few": isFew,
+      ".is-paused": Boolean(parts.game?.isPaused),
+      "data-count": seats.length,
+    },
     tiles,
   );
 }
@@ -225,8 +238,14 @@ export function timer() {
     "div.timer",
     { ".is-short": left <= 5, "data-key": parts.countdown.ends },
     h("progress", bar),
-    h("span.seconds", { "aria-hidden": "true" }, String(left)),
+    h("span.seconds", { "aria-hidden": "true" }, clock(left)),
   );
+}
+
+/** @param {number} seconds */
+function clock(seconds) {
+  if (seconds < 100) return String(seconds);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 /** @param {StoryItem[]} items */
@@ -285,12 +304,11 @@ export function memberList(members) {
       h(
         "span.member-name",
         {},
-        h("span", longMark(textOf(member.name)), line(member.name)),
+        h("span.fit", {}, line(member.name)),
         h("small", {}, line(member.tags)),
       ),
       wins(member.wins),
-      member.level && picker(member.level),
-      member.remove && iconButton(member.remove, "close"),
+      member.options && iconButton(member.options, "more"),
     ),
   );
   return h("ul.members", {}, rows);

@@ -1,17 +1,18 @@
 // After a game, on a phone and on the room's screen.
 
-import { h, line, textOf } from "./dom.js";
-import { cast, longMark, panel, readyMark, wins } from "./pieces.js";
+import { h, line } from "./dom.js";
+import { cast, panel, readyMark, wins } from "./pieces.js";
 import { local, parts } from "./state.js";
 
 const TIME_A_TURN = 6000; // ms
+const USUAL_ROWS = 10; // Those who have left make more.
 
 /** @param {Results} results */
 export function winner({ headline, verdict, hand }) {
   const words = h(
     "div",
     {},
-    h("h2", {}, h("div", longMark(textOf(headline)), line(headline))),
+    h("h2", {}, h("div.fit", {}, line(headline))),
     h("p", {}, line(verdict)),
   );
   return h("section.winner", {}, words, hand.length > 0 && cast(hand));
@@ -19,31 +20,32 @@ export function winner({ headline, verdict, hand }) {
 
 export function evening() {
   const { words } = parts;
-  const heads = [words.bluffs, words.wins, words.ready].map((text) =>
+  const heads = [words.game, words.bluffs, words.wins, words.ready].map((text) =>
     h("th", { scope: "col" }, text),
   );
   const rows = (parts.standings || []).map((row) =>
     h(
       "tr",
-      {},
-      h("th", { scope: "row" }, h("bdi", longMark(row.name), row.name)),
+      { ".has-left": row.hasLeft },
+      h("td.place", {}, row.place && String(row.place)),
+      h("th", { scope: "row" }, h("bdi.fit", {}, row.name)),
+      h("td", {}, row.finish),
       h("td", {}, row.bluffs),
       h("td", {}, wins(row.wins)),
-      h("td", {}, readyMark(row.isReady)),
+      h("td", {}, row.hasLeft ? h("small", {}, words.gone) : readyMark(row.isReady)),
     ),
   );
   const table = h(
     "table",
     {},
-    h("thead", {}, h("tr", {}, h("td", {}), heads)),
-    h("tbody", {}, rows),
+    h("thead", {}, h("tr", {}, h("td", { colspan: 2 }), heads)),
+    h("tbody", { ".is-crowded": rows.length > USUAL_ROWS }, rows),
   );
   return panel("evening", words.evening, null, table);
 }
 
-/** @param {Results} results */
-export function awards({ awards }) {
-  const items = awards.map(({ title, deed }) =>
+export function awards() {
+  const items = (parts.awards || []).map(({ title, deed }) =>
     h("li", {}, h("b.tone-gold", {}, `★ ${title}`), h("span", {}, line(deed))),
   );
   return items.length > 0 && panel("awards", parts.words.awards, null, h("ul", {}, items));

@@ -8,6 +8,14 @@ interface Button {
   label: Line;
 }
 
+/** One that is barred is off, for a reason. */
+interface Command extends Button {
+  value?: Line;
+  isMain?: boolean;
+  isBarred?: boolean;
+  reason?: string;
+}
+
 interface Row {
   id: string;
   label: Line;
@@ -32,6 +40,8 @@ interface Card {
 interface Seat {
   number: number;
   name: string;
+  /** Their name at the table, where `name` may be "You". */
+  player: string;
   cards: Card[];
   coins: number;
   purse: string;
@@ -42,8 +52,6 @@ interface Seat {
   isActive: boolean;
   isTargeted: boolean;
   isOut: boolean;
-  /** The id of the choice that picks this seat. */
-  button: string | null;
 }
 
 interface Choice extends Button {
@@ -52,7 +60,11 @@ interface Choice extends Button {
   gist?: Line;
   cards?: string[];
   isBarred?: boolean;
-  isChallenge?: boolean;
+  /** A short phone leaves out its details. */
+  isMinor?: boolean;
+  tone?: string | null;
+  /** The seat that it picks. */
+  seat?: number | null;
 }
 
 interface Prompt {
@@ -63,8 +75,10 @@ interface Prompt {
   text: Line;
   note: Line;
   isUrgent: boolean;
+  advice: Line;
   choices: Choice[];
-  back: Button | null;
+  aside: Button | null;
+  moreTime: Button | false;
 }
 
 interface Highlight {
@@ -73,15 +87,15 @@ interface Highlight {
   sentence: Line;
   card: string | null;
   dead: boolean;
-  /** It is shown even if the game has moved on. */
-  isDramatic: boolean;
+  tone: string;
+  /** It is held for a while, even if the game has moved on. */
+  isMoment: boolean;
 }
 
 interface StoryItem {
   key: number;
   line: Line;
   kind: "" | "turn" | "secret" | "chat";
-  highlight?: Highlight | null;
 }
 
 interface Ways {
@@ -107,17 +121,14 @@ interface Member {
   tags: Line;
   isReady: boolean | null;
   wins: number;
-  level: Row | null;
-  remove: Button | null;
+  options: Button | null;
 }
 
 interface Lobby {
   members: Member[];
   count: string;
   options: Row[];
-  actions: Row[];
-  ready: (Button & { isQuiet: boolean }) | null;
-  status: Line;
+  actions: (Command & { picker: Row | null })[];
   basics: Line[];
   cards: string[];
 }
@@ -128,13 +139,13 @@ interface Game {
   warning: string;
   unseen: Line;
   isHidden: boolean;
+  isPaused: boolean;
 }
 
 interface Results {
   headline: Line;
   verdict: Line;
   hand: string[];
-  awards: { title: string; deed: Line }[];
   count: Line;
   truth: { line: Line; isTurn: boolean; hasBluff: boolean }[];
   views: [onlyBluffs: string, wholeStory: string];
@@ -143,9 +154,19 @@ interface Results {
 
 interface Standing {
   name: string;
+  /** In the evening, and `finish` in this game. */
+  place: number | null;
+  finish: string;
   bluffs: string;
   wins: number;
   isReady: boolean | null;
+  hasLeft: boolean;
+}
+
+interface Podium {
+  headline: Line;
+  summary: Line;
+  steps: { place: number; label: string; names: string[]; wins: string }[];
 }
 
 interface Dialog {
@@ -158,10 +179,12 @@ interface Dialog {
   cards?: string[];
   actions?: { name: string; text: Line }[];
   more?: Line[];
-  commands?: Button[];
+  steps?: { told: Line; rule: Line; isTurn: boolean }[];
+  commands?: Command[];
   rows?: Row[];
   ways?: Ways;
   field?: Field;
+  fault?: string;
 }
 
 interface Parts {
@@ -177,20 +200,29 @@ interface Parts {
   dialog?: Dialog | null;
   tools?: (Button & { icon: string })[];
   title?: string;
+  /** While the game waits for this viewer. */
+  tabTitle?: string;
+  match?: Line;
   story?: StoryItem[];
-  chat?: { field: Field; send: Button };
+  chat?: { field: Field; send: Button; reactions: Button[] };
+  reactions?: { name: string; label: string }[];
   ways?: Ways;
   entrance?: Entrance;
   lobby?: Lobby;
   game?: Game;
   seats?: Seat[];
   hand?: Seat | null;
+  stage?: Highlight;
   prompt?: Prompt;
   /** In seconds, on the clock of a frame's `now`. */
   countdown?: { ends: number; length: number } | null;
   results?: Results;
   standings?: Standing[];
-  onward?: Button[];
+  awards?: { title: string; deed: Line }[];
+  podium?: Podium | null;
+  /** What the next game waits for. */
+  status?: Line;
+  onward?: Command[];
 }
 
 interface Frame {

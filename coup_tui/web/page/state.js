@@ -9,7 +9,7 @@ export const local = {
   isStoryOpen: false,
   isPeeking: false,
   isWholeStory: false,
-  /** The key of the last line of the story that has been seen. */
+  /** The key of the last line of chat that has been seen. */
   read: -1,
   /** The server's clock, less this page's, in seconds. */
   clockOffset: 0,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from coup_tui.client.rows import Row
-from coup_tui.text import Line, say
+from coup_tui.text import Line, say, text_of
 
 Json = dict[str, Any]
 Result = TypeVar("Result")
@@ -27,6 +27,13 @@ class Buttons:
         """It is given what has been typed beside it."""
         self.presses[id] = press
         return {"id": id, "label": say(label) if isinstance(label, str) else label}
+
+    def command(self, row: Row, scope: str = "") -> Json:
+        """It is known by its label, so a tap meant for "Pause" never resumes. It may be off."""
+        id = f"command:{scope}:{text_of(row.label)}"
+        if row.choose is None:
+            return {"id": id, "label": row.label, "isBarred": True, "reason": row.help}
+        return self.add(id, row.label, row.choose) | {"value": row.value}
 
     def row(self, id: str, row: Row) -> Json:
         values = [

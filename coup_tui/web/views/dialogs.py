@@ -28,7 +28,8 @@ class Dialog(View[str | None]):
             for key, label in self._answers.items()
         ]
         close = buttons.add(self._id, self._close or _("Close"), partial(self.finish, None))
-        frame = {"id": self._id, "title": _(self._title), "answers": answers, "close": close}
+        title = self._title and _(self._title)
+        frame = {"id": self._id, "title": title, "answers": answers, "close": close}
         return frame | self._body(buttons)
 
 
@@ -37,18 +38,22 @@ class TextDialog(Dialog):
 
     def __init__(self, question: TextQuestion) -> None:
         super().__init__(question.title, self._field, close=_("Cancel"))
-        self._question = question
+        self._question, self._fault = question, ""
 
     def _field(self, buttons: Buttons) -> Json:
         question = self._question
 
         def answer(text: str) -> None:
-            self.finish(clean(text, question.limit))
+            text = clean(text, question.limit)
+            self._fault = question.check(text) or ""
+            if not self._fault:
+                self.finish(text)
 
         field = field_part(question.title, question.limit, question.value)
         field |= {"isSecret": question.is_secret}
         send = buttons.with_text(f"{self._id}:text", _("OK"), answer)
-        return {"paragraphs": [say(question.text)], "field": field, "answers": [send]}
+        asked = {"paragraphs": [say(question.text)], "field": field, "fault": self._fault}
+        return asked | {"answers": [send]}
 
 
 def field_part(label: str, limit: int, value: str = "") -> Json:

@@ -13,7 +13,7 @@ import msgspec
 
 from coup_protocol import Problem, Reason
 from coup_protocol.core.link.links import Bucket
-from coup_tui.client.front_end import FrontEnd, Outcome, TextQuestion, Work
+from coup_tui.client.front_end import Answer, FrontEnd, Outcome, TextQuestion, Work
 from coup_tui.client.rows import Row, on_and_off, setting_rows
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.text import Line, _, say, text_of
@@ -144,8 +144,8 @@ class PageFrontEnd(FrontEnd):
         if problem.reason not in _ABOUT_THE_MACHINE:
             self.as_viewer(super().tell, problem)
 
-    def warn(self, sentence: str) -> None:
-        notice = time.monotonic() + _NOTICE_SECONDS, {"key": next(self._numbers), "text": sentence}
+    def warn(self, sentence: str, seconds: float = _NOTICE_SECONDS) -> None:
+        notice = time.monotonic() + seconds, {"key": next(self._numbers), "text": sentence}
         self._notices = [*self._notices, notice][-_MOST_NOTICES:]
         self.changed()
 
@@ -161,6 +161,12 @@ class PageFrontEnd(FrontEnd):
     async def confirm(self, title: str, text: str, yes: str, no: str) -> bool:
         dialog = Dialog(title, lambda buttons: {"paragraphs": [say(text)]}, {"yes": yes}, no)
         return bool(await self.ask(dialog))
+
+    async def choose(self, title: str, text: str, yes: str, other: str, no: str) -> Answer:
+        body = {"paragraphs": [say(paragraph) for paragraph in text.split("\n\n")]}
+        answers = {Answer.YES.name: yes, Answer.OTHER.name: other}
+        picked = await self.ask(Dialog(title, lambda buttons: body, answers, no))
+        return Answer[picked] if picked else Answer.NO
 
     async def ask_text(self, question: TextQuestion) -> str | None:
         return await self.ask(TextDialog(question))

@@ -4,32 +4,34 @@ import asyncio
 import time
 from collections.abc import Sequence
 from functools import partial
-from itertools import count
 
-from coup_engine import Move, Verb
 from coup_engine import events as e
 from coup_tui.client import table_status
+from coup_tui.client.commands import command_rows
+from coup_tui.client.explanation import explain
 from coup_tui.client.game_facts import deal_check, piles
 from coup_tui.client.help import fairness_paragraphs
-from coup_tui.client.highlights import Highlight, highlight_after
-from coup_tui.client.notices import ChatCursor, game_warning
-from coup_tui.client.prompt_controller import PromptController, Topic
-from coup_tui.client.prompts.base import Choice, Hints
+from coup_tui.client.notices import game_warning
+from coup_tui.client.prompt_controller import PromptController
+from coup_tui.client.prompts.base import Hints
 from coup_tui.client.rows import Row
 from coup_tui.client.seats import ShownSeat
 from coup_tui.client.story_feed import StoryFeed, StoryItem
-from coup_tui.client.table_flow import Exit, Phase, TableFlow, leave_game_question
-from coup_tui.client.table_status import Command, has_stepped_away
+from coup_tui.client.table_flow import Exit, Phase, TableFlow
+from coup_tui.client.table_status import Command
+from coup_tui.client.window_title import window_title
 from coup_tui.text import Line, _, card, coins, joined, say, text_of
 from coup_tui.web.views.base import Buttons, Json
 from coup_tui.web.views.dialogs import Dialog
 from coup_tui.web.views.front_end import PageFrontEnd
+from coup_tui.web.views.prompt import PromptPart
 from coup_tui.web.views.sheets import rules_dialog
-from coup_tui.web.views.table import TableView, chat_line
+from coup_tui.web.views.stage import Stage
+from coup_tui.web.views.story import Story
+from coup_tui.web.views.table import TableView
 
-_LAST_LOOK = 3.0  # seconds, at the table as the game has left it
-_LONGEST_STORY = 2000  # lines
-_DRAMATIC = (e.Challenged, e.Proved, e.Conceded, e.Lost, e.Blocked)
+_LAST_LOOK = 6.0  # seconds at the table as the game has left it, for its last moments
+_REMARK_SECONDS = 3.0  # as a notice, which covers some seats
 
 
 class GameView(TableView):
@@ -37,19 +39,20 @@ class GameView(TableView):
 
     def __init__(self, front: PageFrontEnd, flow: TableFlow) -> None:
         super().__init__(front, flow)
-        self._controller = PromptController(flow.session, Hints())
-        self._shown_for: Topic | None = None  # the question for which hidden cards were asked for
+        controller = self._controller = PromptController(flow.session, Hints())
+        controller.offers_calls = not front.is_screen
+        self._stage = Stage(controller.narrator, front.changed)
+        self._prompt = PromptPart(front, controller, self._stage.hurry)
         self._first_chat = flow.session.scene.chat_count
-        self._keys = count()
         self._ending: asyncio.TimerHandle | None = None
         self.reword()
 
     def reword(self) -> None:
         controller = self._controller
-        self._feed = StoryFeed(controller.narrator, controller.scene)
-        self._chat = ChatCursor(self._first_chat)
-        self._story: list[Json] = []
-        self._highlight = Highlight()
+        tip = _("Puzzled? The menu can explain the last turn.")
+        controller.hints = Hints(ask_why=say(tip))
+        self._feed = StoryFeed(controller.narrator, controller.scene, controller.remarks)
+        self.story = Story(self._first_chat)
         self._update()
 
     def follow(self) -> None:
@@ -59,120 +62,80 @@ class GameView(TableView):
         if controller.is_over or not is_dealing:
             self._update()
 
+    def catch_up(self) -> None:
+        controller = self._controller
+        self._prompt.follow()
+        items = list(self._feed.take(controller.scene, controller.game))
+        for item in items:
+            self._tell(item)
+        events = [item.event for item in items if item.event]
+        self._stage.add(events, is_retold=any(item.is_first for item in items))
+        self.story.add_chat(controller.scene)
+
     def close(self) -> None:
         super().close()
+        self._stage.close()
         if self._ending:
             self._ending.cancel()
 
     def draw(self, buttons: Buttons) -> Json:
-        self._catch_up()
-        controller = self._controller
+        parts, controller = super().draw(buttons), self._controller
         scene, game, hidden = controller.scene, controller.game, controller.hidden
-        prompt, targets = self._prompt(buttons)
         # Hidden cards are sent too, to be shown while they are pressed.
         shown = table_status.seats(scene, game, time.monotonic(), hidden=False)
-        seats, me = [_seat(seat, targets.get(seat.seat)) for seat in shown], game.view.seat
-        timer = game.countdown
-        return super().draw(buttons) | {
+        seats, me = [_seat(s, game.players[s.seat].name) for s in shown], game.view.seat
+        prompt, timer = self._prompt.draw(buttons), controller.countdown
+        if self._ending and not self.front.is_screen:
+            on = partial(self.finish, Exit.CONTINUE)
+            prompt["aside"] = buttons.add("results", _("Results"), on)
+        return parts | {
             "game": {
                 "facts": joined(piles(game), say(" · ", "muted")),
                 "check": deal_check(game)[0],
                 "warning": game_warning(scene),
                 "unseen": () if hidden else self._unseen(),
                 "isHidden": hidden,
+                "isPaused": game.pause is not None,
             },
             "seats": seats if me is None else seats[me + 1 :] + seats[:me],
             "hand": None if me is None else seats[me],
+            "stage": self._stage.draw(),
             "prompt": prompt,
             "countdown": timer and {"ends": round(timer.ends, 1), "length": timer.length},
+            "tabTitle": window_title(scene, controller.prompt.urgent),
         }
-
-    def story(self) -> list[Json]:
-        return self._story.copy()
 
     def rules(self) -> Dialog:
         game = self._controller.game
         return rules_dialog(game.view.state.rules, len(game.players), game.timers)
 
     def commands(self) -> Sequence[Row]:
-        scene, game = self._controller.scene, self._controller.game
-        offered = table_status.commands(scene, game, hidden=False, solo=False)
-        presses = {Command.FAIRNESS: self._show_fairness, Command.STEP_AWAY: self._toggle_away}
-        own = [
-            Row(say(label), choose=presses[command], id=label)
-            for command, label in offered.items()
-            if command in presses
-        ]
-        return [*own, *super().commands()]
-
-    def leave_question(self) -> tuple[str, str]:
-        hint = _("For a short break, stay and choose “{command}”: a bot then plays for you.")
-        hint = hint.format(command=_("Step away"))
-        return leave_game_question(self._controller.scene, False, hint)
+        handlers = {
+            Command.WHY: self._show_why,
+            Command.COACH: self._prompt.advise,
+            Command.FAIRNESS: self._show_fairness,
+        }
+        return [*command_rows(self._controller, handlers).values(), *super().commands()]
 
     def _update(self) -> None:
-        """The rest waits for a page to be drawn, which a sleeping phone's never is."""
+        """A sleeping phone is never drawn, and yet its held answer and its passes are played."""
         controller, latest = self._controller, self.session.scene.game
-        if controller.held or (latest and latest.report):
-            self._catch_up()
+        if controller.held or controller.is_passing or (latest and latest.report):
+            self.catch_up()
         if controller.is_over and self._ending is None:
             lingers = controller.game.view.state.winner is not None
             loop = asyncio.get_running_loop()
             self._ending = loop.call_later(_LAST_LOOK * lingers, self.finish, Exit.CONTINUE)
         self.front.changed()
 
-    def _catch_up(self) -> None:
-        controller = self._controller
-        question = (self.session.scene.game or controller.game).view.question
-        is_shown = question is not None and question.number == self._shown_for
-        controller.hidden = self.front.hides_cards and not is_shown
-        controller.follow()
-        for item in self._feed.take(controller.scene, controller.game):
-            if item.is_first:
-                self._story, self._highlight = [], Highlight()
-            self._tell(item)
-        for chat in self._chat.take(controller.scene):
-            self._add(chat_line(chat), "chat")
-
     def _tell(self, item: StoryItem) -> None:
-        before, event = self._highlight, item.event
-        if event:
-            self._highlight = highlight_after(before, event, self._controller.narrator)
-        kind = "secret" if isinstance(event, e.Secret) else ""
+        if item.is_first:
+            self.story.clear()
         if item.line:
-            drawn = self._highlight._asdict() | {"isDramatic": isinstance(event, _DRAMATIC)}
-            shown = None if self._highlight == before else drawn
-            self._add(item.line, "turn" if isinstance(event, e.TurnBegan) else kind, shown)
-
-    def _add(self, line: Line, kind: str, highlight: Json | None = None) -> None:
-        if len(self._story) > _LONGEST_STORY:
-            del self._story[: _LONGEST_STORY // 2]
-        item = {"key": next(self._keys), "line": line, "kind": kind, "highlight": highlight}
-        self._story.append(item)
-
-    def _prompt(self, buttons: Buttons) -> tuple[Json, dict[int, str]]:
-        """With the ids of the choices that pick a seat."""
-        controller = self._controller
-        prompt, topic, game = controller.prompt, controller.topic, controller.game
-        topic_id = f"{game.id[:4].hex()}:{topic}"
-        id = f"{topic_id}:{controller.aiming}"
-        choices, targets = [], {}
-        for place, choice in enumerate(prompt.choices):
-            press = partial(controller.choose, topic, choice.answer)
-            choices.append(buttons.add(f"{id}:{place}", choice.label, press) | _terms(choice))
-            if isinstance(choice.answer, Move) and choice.answer.target is not None:
-                targets[choice.answer.target] = choices[-1]["id"]
-        if isinstance(topic, int) and not choices:  # They would show the hidden cards.
-            choices.append(buttons.add(f"{id}:show", _("Show cards"), partial(self._show, topic)))
-        back = None
-        if controller.aiming or (controller.held and controller.held[1].verb is Verb.BLOCK):
-            back = buttons.add(f"{id}:back", _("Back"), controller.back)
-        elif has_stepped_away(controller.scene) and not controller.is_over:
-            back = buttons.add("back", _("I'm back"), self._toggle_away)
-        note = prompt.note[0 if controller.aiming else -1]
-        drawn = {"title": prompt.title, "text": prompt.text, "note": note}
-        state = {"id": id, "topic": topic_id, "isUrgent": prompt.urgent}
-        return drawn | state | {"choices": choices, "back": back}, targets
+            kind = "secret" if isinstance(item.event, e.Secret) else ""
+            self.story.add(item.line, "turn" if isinstance(item.event, e.TurnBegan) else kind)
+        if item.line in self._controller.remarks:  # A small phone may have no room for the story.
+            self.front.warn(text_of(item.line), _REMARK_SECONDS)
 
     def _unseen(self) -> Line:
         view = self._controller.game.view
@@ -182,11 +145,13 @@ class GameView(TableView):
         ]
         return joined([say(_("Unseen"), "muted"), *counts], say("\u2002"))
 
-    def _show(self, topic: Topic) -> None:
-        self._shown_for = topic
-
-    def _toggle_away(self) -> None:
-        self.session.step_away(not has_stepped_away(self.session.scene))
+    async def _show_why(self) -> None:
+        """It stays as it was when asked, so that it can be read while the game goes on."""
+        steps = [
+            {"told": step.told, "rule": step.rule, "isTurn": step.is_heading}
+            for step in explain(self._controller.game, self._controller.narrator)
+        ]
+        await self.front.ask(Dialog(_("Why did that happen?"), lambda buttons: {"steps": steps}))
 
     async def _show_fairness(self) -> None:
         def body(buttons: Buttons) -> Json:
@@ -195,10 +160,11 @@ class GameView(TableView):
         await self.front.ask(Dialog(_("Why this deal is fair"), body))
 
 
-def _seat(seat: ShownSeat, button: str | None) -> Json:
+def _seat(seat: ShownSeat, player: str) -> Json:
     return {
         "number": seat.seat,
         "name": seat.name,
+        "player": player,
         "cards": [{"character": each.character, "isDead": each.dead} for each in seat.cards],
         "coins": seat.coins,
         "purse": text_of(coins(seat.coins)),
@@ -209,17 +175,4 @@ def _seat(seat: ShownSeat, button: str | None) -> Json:
         "isActive": seat.active,
         "isTargeted": seat.targeted,
         "isOut": seat.out,
-        "button": button,
-    }
-
-
-def _terms(choice: Choice) -> Json:
-    verb = choice.answer.verb if isinstance(choice.answer, Move) else choice.answer
-    return {
-        "details": choice.details[0],
-        "coins": choice.coins,
-        "gist": choice.gist,
-        "isBarred": choice.is_barred,
-        "isChallenge": verb is Verb.CHALLENGE,
-        "cards": choice.answer.cards if isinstance(choice.answer, Move) else (),
     }

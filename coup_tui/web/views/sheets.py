@@ -22,16 +22,26 @@ def menu_button(
 ) -> Json:
     """The menu has these commands, and the settings."""
 
+    def body(buttons: Buttons) -> Json:
+        return sheet_of(front, buttons, "menu", [*commands(), *front.setting_rows()])
+
+    return tool(buttons, "menu", _("Menu"), lambda: front.ask(Dialog(N_("Menu"), body)))
+
+
+def sheet_of(front: PageFrontEnd, buttons: Buttons, scope: str, rows: Sequence[Row]) -> Json:
+    """A command closes the sheet, and picking one of a row's values does not."""
+
     def press(row: Row) -> object:
         front.close_dialog()
         return row.pick()
 
-    def body(buttons: Buttons) -> Json:
-        own = [buttons.add(f"menu:{r.id}", r.label, partial(press, r)) for r in commands()]
-        rows = [buttons.row(f"setting:{row.id}", row) for row in front.setting_rows()]
-        return {"commands": own, "rows": rows}
-
-    return tool(buttons, "menu", _("Menu"), lambda: front.ask(Dialog(N_("Menu"), body)))
+    commands = [
+        buttons.command(row._replace(choose=row.choose and partial(press, row)), scope)
+        for row in rows
+        if not row.values
+    ]
+    pickers = [buttons.row(f"{scope}:{row.id}", row) for row in rows if row.values]
+    return {"commands": commands, "rows": pickers}
 
 
 def tool(buttons: Buttons, icon: str, label: str, press: Callable[[], object]) -> Json:
@@ -39,8 +49,7 @@ def tool(buttons: Buttons, icon: str, label: str, press: Callable[[], object]) -
 
 
 def rules_dialog(rules: Rules, seats: int, timers: Timers) -> Dialog:
-    timeout = _("When time runs out, a safe move is played for you.")
-    titled = rules_paragraphs(rules, seats, timers, timeout)
+    titled = rules_paragraphs(rules, seats, timers)
     aim, *others = (say(f"{title} ", "bold gold") + text for title, text in titled)
     actions = [{"name": name, "text": text} for name, text in action_sentences(rules)]
     body = {"paragraphs": [aim], "cards": rules.characters, "actions": actions, "more": others}

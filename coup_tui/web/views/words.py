@@ -60,6 +60,10 @@ def _fixed_parts(language: str, card_names: str) -> Json:
         "code": _("QR code"),
         "timeLeft": _("Time left"),
         "tables": _("Tables"),
+        "paused": _("Paused"),
+        "react": _("Reactions"),
+        "game": _("game"),
+        "gone": _("gone"),
     }
     characters = {
         card: {

@@ -21,7 +21,7 @@ from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.extensions import GAME_2, AnyFrame, Status
-from coup_protocol.wire.messages import Answer, Complaint, Position, Submitted
+from coup_protocol.wire.messages import Complaint, Leave, Position, Submitted
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 _LAG = 1.0  # how long the host may take over an entry or an answer, before others are asked
@@ -222,14 +222,14 @@ class Neighbours:
             return True
 
     def _hold(self, link: Link, raw: bytes, role: Role) -> None:
-        """Pass a message on, and keep an answer: a host that ignores it faces a complaint."""
+        """Pass a message on, and keep it: a host that ignores it faces a complaint."""
         game, neighbour = self._node_state.witnessed_game, self._neighbours[link]
         with suppress(ProtocolError):  # This machine's log may be behind. It will be sent again.
             signed = Signed.read(raw, Submitted)
             if not game or signed.author != link.key:
                 return
-            if isinstance(signed.message, Answer):
-                if signed.message.seat in game.direct.unchained(game.referee):
+            if not isinstance(signed.message, Leave):
+                if game.direct.holds_one_like(signed, game.referee):
                     return
                 game.referee.check(signed)
                 game.direct.hold(signed, game.referee)

@@ -27,11 +27,13 @@ from coup_protocol.core.roles.transitions import next_role
 from coup_protocol.core.saved import SavedGame
 from coup_protocol.core.scene import Contact, History, Scene
 from coup_protocol.core.state import lobby_rules as lobbies
+from coup_protocol.core.state.names import read_new_name
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
 from coup_protocol.wire.codec import decode
+from coup_protocol.wire.evening import Evening, EveningRequest, NewName, Rename, ShowCalls
 from coup_protocol.wire.extensions import AnyFrame, allows
 from coup_protocol.wire.internet import RouteKind
 from coup_protocol.wire.invite import Invite
@@ -46,7 +48,7 @@ class Node:
     """Made by `host`, `join` or `resume`. It is all that `net` sees of the core's state."""
 
     def __init__(self, node_state: NodeState, role: Role) -> None:
-        self.config, self._node_state = node_state.config, node_state
+        self._node_state = node_state
         self.ending: Stopped | None = None
         self._role = role
         self._links = node_state.links
@@ -62,8 +64,10 @@ class Node:
         lobby: Lobby,
         bots: Iterable[str] = (),
         listens_at: tuple[str, int] = ("", 0),
+        evening: Evening | None = None,
     ) -> Self:
         node_state = NodeState(config, now)
+        node_state.evening = evening or Evening()
         node_state.address, node_state.port = listens_at
         if config.wish:
             lobby = lobbies.admit(lobby, node_state.me, config.wish)
@@ -101,6 +105,10 @@ class Node:
             node_state.addresses.note(known.machine, known.address, known.port)
         node_state.go_online(is_asked=bool(invite) or saved.place.lobby.host == node_state.me)
         return cls(node_state, Searching(node_state))
+
+    @property
+    def config(self) -> NodeConfig:
+        return self._node_state.config
 
     @property
     def scene(self) -> Scene | None:
@@ -262,6 +270,7 @@ class Node:
             with self._handling():
                 busy |= self._role.work()
                 busy |= self._neighbours.work(self._role)
+                self._show_calls()
         return busy or role is not self._role
 
     # The player
@@ -276,6 +285,25 @@ class Node:
         if (game := self._node_state.running_game) and game.seats.is_asked_to_open:
             game.seats.may_open_seeds = consent
 
+    def pause(self, paused: bool) -> None:
+        if game := self._node_state.running_game:
+            game.seats.ask_for_pause(paused, game.seats.own_seat)
+
+    def ask_more_time(self) -> None:
+        if game := self._node_state.running_game:
+            game.seats.ask_more_time()
+
+    def call(self, claim: int, is_true: bool) -> None:
+        game = self._node_state.running_game
+        if game and game.seats.own_seat not in game.referee.play.state.playing:
+            game.calls.call(claim, is_true)
+
+    def rename(self, now: float, name: str) -> None:
+        node_state, wanted = self._node_state, NewName(name)
+        if own := node_state.lobby and node_state.lobby.member_at(node_state.me):
+            node_state.consent.own_name.ask_for(wanted.name, own.name)
+            self.ask(now, Rename(sign(node_state.key, wanted)))
+
     def say(self, now: float, text: str) -> None:
         if lobby := self._node_state.lobby:
             self.ask(now, f.Say(sign(self._node_state.key, Chat(lobby.table, text))))
@@ -288,10 +316,15 @@ class Node:
                 node_state.autopilot = request.away
             case f.Ready() if request.ready:
                 node_state.consent.agree(request.rules, request.timers)
+                node_state.follow_own_member(is_ready=True)
             case f.Ready():
                 node_state.consent.withdraw(now, node_state.lobby)
-            case f.Sit() if not (request.seated or node_state.own_game):
-                node_state.consent.stand_up()
+            case f.Sit() if not node_state.own_game:
+                node_state.change_wish(seated=request.seated)
+                if not request.seated:
+                    node_state.consent.stand_up()
+            case _ if isinstance(request, EveningRequest) and self._role.has_old_host:
+                node_state.notify(Problem(Reason.OLD_HOST))
         if not self.ending:
             with self._handling():
                 self._role.ask(request)
@@ -319,6 +352,12 @@ class Node:
         if game := self._node_state.running_game:
             game.deadlines.note_sleep(before, now, was_host=self._role.is_host)
         self._close_dead_links([link for link in self._links if now > (link.deadline or before)])
+
+    def _show_calls(self) -> None:
+        game, role = self._node_state.game, self._role
+        is_over = game and game.report and role.has_host and not role.event
+        if game and is_over and (statement := game.calls.sign_once()):
+            role.ask(ShowCalls(statement))
 
     def _close_dead_links(self, links: list[Link]) -> None:
         for link in links:  # All of them first, so that none passes for being in reach.
@@ -363,6 +402,9 @@ class Node:
             link.welcome = frame, self._links.now
         elif isinstance(frame, f.News) and link.welcome:
             link.welcome = replace(link.welcome[0], lobby=frame.lobby), link.welcome[1]
+        if isinstance(frame, Rename) and link.dialled:  # It comes before the welcome, too.
+            self._node_state.consent.names.note_choice(read_new_name(frame.statement))
+            return True
         if isinstance(frame, f.Farewell):
             self._close_link(link, reported_problems.in_farewell(frame.problem))
             return True
@@ -438,6 +480,7 @@ class Node:
         if self._handshakes:
             self._handshakes = {k: steps for k, steps in self._handshakes.items() if k.open}
         if not self.ending:
+            self._node_state.follow_own_member()
             self._node_state.save()
             self._update_game()
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from coup_engine.moves import Move
+from coup_protocol.wire.evening import Evening
 from coup_protocol.wire.internet import Internet
 from coup_protocol.wire.lobby import Lobby, Standby, Wish
 from coup_protocol.wire.shapes import Count, Hash, Port, Shape, Tagged
@@ -44,6 +45,7 @@ class SavedNode(Tagged, frozen=True, tag="place"):
     tethered: bool = False  # an SSH guest's, which calls its server only
     complaints: tuple[bytes, ...] = ()  # that ended the last term
     internet: Internet | None = None  # with this machine's own endpoint
+    evening: Evening = Evening()
 
 
 class SavedGame(NamedTuple):

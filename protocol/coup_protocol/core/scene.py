@@ -9,6 +9,7 @@ from coup_engine.cards import Cards
 from coup_engine.events import Event
 from coup_engine.state import State
 from coup_engine.view import View
+from coup_protocol.wire.evening import Evening
 from coup_protocol.wire.internet import Route
 from coup_protocol.wire.limits import GAME_VERSION
 from coup_protocol.wire.lobby import Lobby, Member, Player, Timers
@@ -61,6 +62,30 @@ class Absence(Struct, frozen=True):
     stalling: bool = False
 
 
+class Pause(Struct, frozen=True):
+    """The `seat` has paused the game, until a player resumes it or the `countdown` ends."""
+
+    seat: int
+    countdown: Countdown
+
+
+class ClockKind(Enum):
+    """What has happened to a game's timers."""
+
+    TIMED_OUT = auto()  # the seat's next move is the default one
+    MORE_TIME = auto()
+    PAUSED = auto()
+    RESUMED = auto()
+
+
+class ClockNote(Struct, frozen=True):
+    """It comes just before `events[at]`. A pause that has run out is resumed by no `seat`."""
+
+    kind: ClockKind
+    seat: int | None
+    at: int
+
+
 class Fairness(Struct, frozen=True):
     """What this machine has checked of a game's deal, and what it could not."""
 
@@ -110,6 +135,12 @@ class GameScene(Struct, frozen=True):
     asked_to_open: bool = False  # a seat was dropped, so this seat's seed needs its player's word
     report: Report | None = None  # once the game is over and audited, or has been stopped
     went_on_alone: bool = False  # a side with no majority dropped somebody, so nobody can win
+    pause: Pause | None = None  # meanwhile nobody is `asked`, and no timer or grace runs
+    pauses_left: int = 0  # that this seat may yet ask for. A game of version 1 has none.
+    more_times_left: int = 0  # likewise
+    may_ask_more_time: bool = False  # for the open question
+    clock_notes: Sequence[ClockNote] = ()  # they start again whenever `events` is a new object
+    calls: Mapping[str, Mapping[int, bool]] = {}  # by name and claim; others' once it is over
 
 
 class Contact(Enum):
@@ -147,6 +178,8 @@ class Scene(Struct, frozen=True):
     routes: Mapping[bytes, Route] = {}  # of the guests at such a table, by machine
     lacks_relay: bool = False  # none of the table's relays answers this machine
     ways_in: tuple[WayIn, ...] = ()  # this machine's own first, and then the host's
+    evening: Evening = Evening()
+    has_old_host: bool = False  # a 0.1.0 copy, which keeps no `evening`
 
     @property
     def owns_lobby(self) -> bool:

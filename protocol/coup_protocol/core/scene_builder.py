@@ -1,6 +1,6 @@
 """The one place where what a machine knows becomes what its screen and its bots may see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,9 +14,11 @@ from coup_protocol.core.roles.base import Role, Stopped
 from coup_protocol.core.scene import Absence, Fairness, GameScene, Scene
 from coup_protocol.core.state.lobby_rules import grant
 from coup_protocol.core.state.node_state import NodeState
+from coup_protocol.wire.evening import Evening
 from coup_protocol.wire.frames import StepAway
 from coup_protocol.wire.invite import Invite
 from coup_protocol.wire.lobby import Kind
+from coup_protocol.wire.messages import MoreTime
 
 STAND_IN = "normal"  # plays for somebody who has stepped away
 
@@ -55,6 +57,8 @@ def scene_of(node_state: NodeState, role: Role, ending: Stopped | None) -> Scene
         routes=node_state.endpoints.routes,
         lacks_relay=node_state.endpoints.lacks_relay,
         ways_in=node_state.ways_in,
+        evening=Evening() if role.has_old_host else node_state.evening,
+        has_old_host=role.has_old_host,
     )
 
 
@@ -110,8 +114,15 @@ def _absences(node_state: NodeState, game: Replica, hosting: bool) -> dict[int, 
     }
 
 
+def _calls(node_state: NodeState, game: Replica) -> dict[str, Mapping[int, bool]]:
+    own = node_state.joined_lobby.member_at(node_state.me) if game.calls.own else None
+    others = game.calls.others if game.report else {}
+    return {**others, own.name: game.calls.own} if own else dict(others)
+
+
 def _game_scene(node_state: NodeState, game: Replica, hosting: bool) -> GameScene:
     referee, seats, play = game.referee, game.seats, game.referee.play
+    seat = seats.own_seat if game.is_witnessed else None  # if it may change the clock
     return GameScene(
         id=game.id,
         players=referee.start.players,
@@ -127,4 +138,10 @@ def _game_scene(node_state: NodeState, game: Replica, hosting: bool) -> GameScen
         asked_to_open=seats.is_asked_to_open,
         report=game.report,
         went_on_alone=referee.roster.went_on_alone,
+        pause=game.deadlines.pause(referee),
+        pauses_left=0 if seat is None else play.clock.pauses_left(seat),
+        more_times_left=0 if seat is None else play.clock.more_times_left(seat),
+        may_ask_more_time=seat is not None and play.allows(MoreTime(game.id, seat, play.after)),
+        clock_notes=game.clock_notes,
+        calls=_calls(node_state, game),
     )

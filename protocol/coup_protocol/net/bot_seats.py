@@ -31,7 +31,7 @@ class BotSeats:
     ) -> None:
         self._node, self._think, self._wake, self._notify = node, think, wake, notify
         self._random = Random(node.config.entropy(16))
-        self._game = b""
+        self._game = self._hurried_game = b""
         self._policies: dict[int, tuple[Policy, threading.Lock]] = {}
         self._thinking: dict[_Asked, asyncio.Task[None]] = {}
 
@@ -45,6 +45,10 @@ class BotSeats:
                 question = question._replace(events=tuple(question.events))
                 random = Random(self._random.getrandbits(64))
                 self._thinking[key] = asyncio.create_task(self._answer(question, random))
+
+    def hurry(self, game: bytes) -> None:
+        """Pause no more in that game."""
+        self._hurried_game = game
 
     async def _answer(self, question: BotQuestion, random: Random) -> None:
         due = time.monotonic() + self._pause(question, random)
@@ -78,6 +82,8 @@ class BotSeats:
         return await asyncio.wrap_future(move)
 
     def _pause(self, question: BotQuestion, random: Random) -> float:
+        if question.game == self._hurried_game:
+            return 0.0
         if self._think is not None:
             return self._think
         is_turn = isinstance(question.view.question, q.ChooseAction | q.ChooseKeep)

@@ -40,7 +40,8 @@ class _Clock:
             return scene
         away = {k: replace(a, grace=self._moved(a.grace)) for k, a in game.absences.items()}
         countdown = game.countdown and self._moved(game.countdown)
-        return replace(scene, game=replace(game, countdown=countdown, absences=away))
+        pause = game.pause and replace(game.pause, countdown=self._moved(game.pause.countdown))
+        return replace(scene, game=replace(game, countdown=countdown, absences=away, pause=pause))
 
     def _moved(self, countdown: Countdown) -> Countdown:
         return replace(countdown, ends=countdown.ends - self._slept)

@@ -25,6 +25,7 @@ from coup_protocol.net.transport import Transports, internet, tls
 from coup_protocol.net.transport.base import Transport
 from coup_protocol.net.transport.local import LOCAL, Connect
 from coup_protocol.wire import limits
+from coup_protocol.wire.evening import Evening
 from coup_protocol.wire.frames import Greeting
 from coup_protocol.wire.invite import Invite, find_invite
 from coup_protocol.wire.lobby import PHONE, Kind, Lobby, Standby, Wish
@@ -40,7 +41,7 @@ async def solo(profile: Profile, options: TableOptions, entropy: Entropy = os.ur
     """A game against bots, which starts at once. It opens no socket."""
     config = replace(_config(profile, entropy), is_solo=True)
     lobby = structs.replace(_lobby(config, options), start_at=1 + len(options.bots))
-    node = Node.host(config, clock.now(), lobby, options.bots)
+    node = Node.host(config, clock.now(), lobby, options.bots, evening=_evening(options))
     return Session(node, Store(profile.folder), Transports(), profile.think)
 
 
@@ -58,8 +59,10 @@ async def host(
     config, transports = _config(profile, entropy), Transports()
     if not options.seated:
         config = replace(config, wish=None)
+    evening = _evening(options)
     listens_at = await _listen(transports.tcp, Address(bare_host(bind), port))
-    node = Node.host(config, clock.now(), _lobby(config, options), options.bots, listens_at)
+    lobby = _lobby(config, options)
+    node = Node.host(config, clock.now(), lobby, options.bots, listens_at, evening)
     return Session(node, Store(profile.folder), transports, profile.think, discovery)
 
 
@@ -220,6 +223,12 @@ def _lobby(config: NodeConfig, options: TableOptions) -> Lobby:
         start_at=options.start_at,
         closes_after=options.closes_after,
     )
+
+
+def _evening(options: TableOptions) -> Evening:
+    if not 0 <= options.first_to <= limits.MAX_FIRST_TO:
+        raise ValueError(f"first_to must be from 0 to {limits.MAX_FIRST_TO}")
+    return Evening(options.first_to, options.hints)
 
 
 async def _listen(transport: Transport, address: Address) -> Address:

@@ -53,3 +53,5 @@ class TableOptions:
     seated: bool = True  # whether the host takes a seat
     start_at: int | None = None  # the first game starts by itself with this many seats
     closes_after: int | None = None  # this many games
+    first_to: int = 0  # the wins that take a match; 0 for no match
+    hints: bool = False  # players may ask the coach

@@ -20,6 +20,7 @@ from coup_protocol.net.storage.store import Store
 from coup_protocol.net.transport import Transports, internet
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
+from coup_protocol.wire.evening import Bench, BenchUnready, SetEvening, SetSeats
 from coup_protocol.wire.internet import NewInvite
 from coup_protocol.wire.invite import parse_relay
 from coup_protocol.wire.lobby import TableCard, Timers
@@ -128,6 +129,29 @@ class Session:
         self._node.open_seeds(consent)
         self._driver.wake()
 
+    def pause(self, paused: bool) -> None:
+        """While `pauses_left`: stop the game for everybody. Any player may let it go on."""
+        self._node.pause(paused)
+        self._driver.wake()
+
+    def ask_more_time(self) -> None:
+        """When `may_ask_more_time`: make the open question's timer 30 seconds longer."""
+        self._node.ask_more_time()
+        self._driver.wake()
+
+    def call(self, claim: int, is_true: bool) -> None:
+        """For one who is out, or watches: guess at a claim. Nobody is told until the game is over.
+
+        The game's claims, of actions and of blocks, are numbered from 0.
+        """
+        self._node.call(claim, is_true)
+        self._refresh()
+
+    def hurry_bots(self) -> None:
+        """Let this machine's bots play the rest of this game without their pauses."""
+        if game := self.scene.game:
+            self._bots.hurry(game.id)
+
     def say(self, text: str) -> None:
         """Send a line of chat to the whole table."""
         self._node.say(clock.now(), text)
@@ -142,8 +166,16 @@ class Session:
         self._ask(f.Ready(ready, self.scene.lobby.rules, self.scene.lobby.timers))
 
     def sit(self, seated: bool) -> None:
-        """Take a seat for the next game, or only watch. Refused while this seat is in a game."""
+        """Take a seat for the next game, or only watch. Refused while this seat is in a game.
+
+        At a full table a person joins `evening.queue`, or leaves it.
+        """
         self._ask(f.Sit(seated))
+
+    def rename(self, name: str) -> None:
+        """Between games: go by this name, unless it looks like another's at the table."""
+        self._node.rename(clock.now(), name)
+        self._driver.wake()
 
     def add_bot(self, level: str) -> None:
         """Owner: seat a bot of this level, which the host's machine plays."""
@@ -156,6 +188,24 @@ class Session:
     def remove(self, member_id: int) -> None:
         """Owner: put the bot, player or spectator with this `Member.id` out of the lobby."""
         self._ask(f.Remove(member_id))
+
+    def bench(self, member_id: int) -> None:
+        """Owner: make the person with this `Member.id` a spectator, who may sit down again."""
+        self._ask(Bench(member_id))
+
+    def start_without_unready(self) -> None:
+        """Owner: be ready, and bench the others who are not, if that leaves enough for a game."""
+        self._ask(BenchUnready())
+        if not (self.scene.has_old_host or (self.scene.me and self.scene.me.ready)):
+            self.set_ready(True)
+
+    def set_seats(self, member_ids: Sequence[int]) -> None:
+        """Owner: seat these members in this order, ahead of any who are not named."""
+        self._ask(SetSeats(tuple(member_ids)))
+
+    def set_evening(self, first_to: int, hints: bool) -> None:
+        """Owner: set the wins that take a match, or 0 for none, and whether hints are allowed."""
+        self._ask(SetEvening(min(max(first_to, 0), limits.MAX_FIRST_TO), hints))
 
     def configure(self, rules: Rules, timers: Timers, passphrase: str) -> None:
         """Owner: set all three. After a change of rules or timers, nobody is ready."""

@@ -6,6 +6,7 @@ an `Offer` at the end of the handshake, and the link carries the frames of the e
 
 from typing import get_args
 
+from coup_protocol.wire.evening import Evening, EveningRequest
 from coup_protocol.wire.frames import Frame
 from coup_protocol.wire.internet import Echo, Internet, NewInvite, Reachable, Routes
 from coup_protocol.wire.messages import Position
@@ -16,7 +17,8 @@ GAME_2 = "game-2"  # games of version 2, and the frames that their machines need
 STANDBY_CHECK = "standby-check"
 INTERNET = "internet"
 WAYS_IN = "ways-in"
-KNOWN = frozenset({GAME_2, STANDBY_CHECK, INTERNET, WAYS_IN})
+EVENING = "evening"
+KNOWN = frozenset({GAME_2, STANDBY_CHECK, INTERNET, WAYS_IN, EVENING})
 
 NONCE_MARK = b"coup/ext"
 """Ends a nonce. Both sides sign the nonces, so nobody in between can take it off."""
@@ -57,7 +59,10 @@ class CanHandOver(Tagged, frozen=True, tag="canhandover"):
 
 
 _InternetFrame = Internet | Reachable | NewInvite | Routes | Echo
-AnyFrame = Frame | Status | Testify | OldCopies | CanHandOver | _InternetFrame | WaysIn
+_EveningFrame = Evening | EveningRequest
+AnyFrame = (
+    Frame | Status | Testify | OldCopies | CanHandOver | _InternetFrame | WaysIn | _EveningFrame
+)
 
 _NEEDS: dict[type, str] = {
     Status: GAME_2,
@@ -66,6 +71,7 @@ _NEEDS: dict[type, str] = {
     CanHandOver: STANDBY_CHECK,
     WaysIn: WAYS_IN,
     **dict.fromkeys(get_args(_InternetFrame), INTERNET),
+    **dict.fromkeys(get_args(_EveningFrame), EVENING),
 }
 
 

@@ -11,6 +11,7 @@ MAX_STRANGER_FRAME = 1024  # before a connection has been admitted
 MAX_MESSAGE = 32 * 1024  # one signed message; the largest real one has under 8 kB
 MAX_MESSAGE_2 = 16 * 1024  # in a log of version 2, so that an objection can quote any entry
 MAX_VOTE = 512  # that a candidate counts, so that all the votes fit into one hand-over
+MAX_NEW_NAME = 256  # a signed one, which every machine keeps
 MAX_RECORD = 32 * 1024 * 1024
 MAX_BACKLOG = 1024 * 1024  # unsent to one connection, or unread from one guest
 
@@ -35,6 +36,14 @@ MAX_WITHOUT_TICKET = 256  # callers from the internet that have yet to show one
 MAX_RELAYS = 4  # of one table; or UDP addresses of one endpoint
 MAX_WAYS_IN = 16  # servers for SSH and for phones, at one table
 MAX_OWN_WAYS_IN = 2  # of one machine
+MAX_SCORES = 100  # at one table, with those of players who have left
+
+# An evening
+MAX_FIRST_TO = 20  # wins that take a match
+MAX_POINTS = 2**60  # in a score, which leaves room to count on
+MAX_CALLS = 1000  # claims of one game that can be called true or a bluff
+PAUSES = 2  # that one seat may ask for in a game
+MORE_TIMES = 2  # likewise
 
 # Rates, as (a second, in a burst)
 MESSAGE_RATE = (200.0, 1000)
@@ -52,4 +61,6 @@ HANDSHAKE_TIME = 10.0
 STALL_SLACK = 10.0  # how late an answer may be before its grace starts
 OPENING_TIME = 30.0  # for a player to say whether their seed may be opened
 LOBBY_GRACE = 10.0  # how long the lobby keeps a seat for a machine that is away
+PAUSE_TIME = 600.0  # after which a pause ends by itself
+MORE_TIME = 30.0
 MAX_TIMER = 3600

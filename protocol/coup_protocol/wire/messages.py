@@ -109,9 +109,34 @@ class WitnessedGone(Gone, frozen=True, tag="witnessedgone"):
     witnesses: tuple[bytes, ...]
 
 
-NewInVersion2 = AnchoredLeave | WitnessedGone
+class PauseGame(Tagged, frozen=True, tag="pause"):
+    """A player stops every timer and grace. `number` counts the game's earlier pauses."""
+
+    game: Id
+    seat: SeatNumber
+    number: Count
+
+
+class ResumeGame(Tagged, frozen=True, tag="resume"):
+    """That pause is over. With no seat, it has run out."""
+
+    game: Id
+    seat: SeatNumber | None
+    number: Count
+
+
+class MoreTime(Tagged, frozen=True, tag="moretime"):
+    """A seat that owes an answer makes that step longer, for all who owe one."""
+
+    game: Id
+    seat: SeatNumber
+    after: Hash
+
+
+ClockMessage = PauseGame | ResumeGame | MoreTime
+NewInVersion2 = AnchoredLeave | WitnessedGone | ClockMessage
 AnyMessage = Message | NewInVersion2
-Submitted = Answer | Leave | AnchoredLeave
+Submitted = Answer | Leave | AnchoredLeave | ClockMessage
 
 
 class Position(Shape, frozen=True):

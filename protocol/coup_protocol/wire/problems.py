@@ -54,6 +54,8 @@ class Reason(StrEnum):
     NOT_OWNER = auto()
     NOT_NOW = auto()
     NO_ROOM = auto()
+    NAME_TAKEN = auto()
+    OLD_HOST = auto()
     BAD_SIGNATURE = auto()
     OTHER_GAME = auto()
     OTHER_LOG = auto()
@@ -85,6 +87,7 @@ class Reason(StrEnum):
     CARD_MAY_BE_SEEN = auto()
     OLD_COPY = auto()
     PLAYING_THROUGH_OTHERS = auto()
+    BENCHED = auto()
     # Records
     RECORD_UNREADABLE = auto()
     RECORD_EMPTY = auto()
@@ -166,6 +169,8 @@ SENTENCES = {
     Reason.NOT_OWNER: "Only the table's owner can do that.",
     Reason.NOT_NOW: "That has to wait until this game is over.",
     Reason.NO_ROOM: "All the seats are taken.",
+    Reason.NAME_TAKEN: "That name is taken at this table: choose another.",
+    Reason.OLD_HOST: "The host runs an older copy of Coup, which cannot do that.",
     Reason.BAD_SIGNATURE: "A message in the name of {name} does not bear their signature.",
     Reason.OTHER_GAME: "{name} sent a message from another game.",
     Reason.OTHER_LOG: "{name} answered a step that this game never had.",
@@ -203,6 +208,8 @@ SENTENCES = {
     "against a dishonest host.",
     Reason.PLAYING_THROUGH_OTHERS: "The host is out of your reach, so you are playing through "
     "the other players. Chat is off until it is back.",
+    Reason.BENCHED: "The table's owner has moved you to the spectators. You can sit down again "
+    "for a later game.",
     Reason.RECORD_UNREADABLE: "The file cannot be read ({detail}): check its name.",
     Reason.RECORD_EMPTY: f"The file is empty: {_ANOTHER_COPY}",
     Reason.NOT_A_RECORD: "This is not a record of a game: choose a file that ends in .coup.",

@@ -50,7 +50,7 @@ def start(*players, bots=0):
 
 def play_out(*players):
     for player in players:
-        player.press_until("z", lambda text: "z Step away" not in text)
+        player.press_until("z", lambda text: "I'm back" in text or "Rematch" in text)
     for player in players:
         player.wait_for("Rematch", timeout=600)
 
@@ -132,7 +132,7 @@ def test_a_guest_watches_learns_and_comes_back_to_a_game_against_bots(server):
     bo.send("\x03")
     assert bo.wait_for_exit() == 0
 
-    for key, sign in (("t", "Tutorial"), ("s", "Stats"), ("p", "Step away")):
+    for key, sign in (("t", "Tutorial"), ("s", "Stats"), ("p", "Hide cards")):
         bo = server.ssh("bo", key="bo")
         bo.wait_for(HOME_SCREEN)
         bo.send(key)
@@ -189,7 +189,7 @@ def test_a_player_lets_ssh_guests_into_their_own_table(tmp_path):
         (parent,) = children_of(ana.process.pid)
         family = {parent, *children_of(parent)}
         ana.process.terminate()
-        assert "The host has left" in last_words(bo)
+        assert "The host's Coup has stopped" in last_words(bo)
         assert is_restored(bo)
         wait_until(lambda: not any(map(is_alive, family)))
         assert "Traceback" not in last_words(ana)

@@ -56,7 +56,7 @@ async def test_a_connection_that_says_nothing_is_dropped_for_a_new_one(monkeypat
                 client.send(b"!")
                 await asyncio.Future()
 
-    listening = listener.listen("127.0.0.1", 0)
+    listening = listener.listen("127.0.0.1", [0])
     accepting = listener.SshListener(listening, limits.Limits(guests=1), serve)
     async with asyncio.timeout(PATIENCE):
         silent, first = await asyncio.open_connection(*listening.getsockname())

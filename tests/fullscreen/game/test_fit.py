@@ -1,7 +1,6 @@
 """Nothing that a player needs is cut off, restyled or out of line."""
 
 import re
-from random import Random
 
 import pytest
 from msgspec.structs import replace
@@ -9,31 +8,17 @@ from rich.cells import cell_len
 
 from coup_engine import Move, Rules, Verb
 from coup_engine import questions as q
-from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Kind, clean
 from coup_protocol.wire.lobby import PHONE
-from coup_tui.fullscreen.widgets.prompt import details_of
+from coup_tui.fullscreen.widgets.choices import details_of
 from coup_tui.text import card_name, text_of
 from coup_tui.text.i18n import _
-from tests.fullscreen.game.seated import SEATS, seated
+from tests.fullscreen.game.seated import EVERYTHING, LONG_NAMES, SEATS, random_game, seated
 from tests.support.open_table import OpenTable
 from tests.support.patching import patch
 from tests.support.pilot import lines, see, text
 
 pytestmark = pytest.mark.usefixtures("unguarded")
-
-LONG_NAMES = ["Maximilienne-Zoë", "小明小明小明小明", *(f"Wolfgang Amade {n}" for n in range(8))]
-EVERYTHING = Rules(inquisitor=True, reformation=True)
-
-
-def random_game(table, seed):
-    """Plays to the end, and stops at each position on the way."""
-    random = Random(seed)
-    while question := table.game.state.question:
-        yield question
-        seat = question.seats[-1]
-        move = random.choice(table.game.view(seat).moves)
-        table.move(seat, PASS if move == CHALLENGE and random.random() < 0.8 else move)
 
 
 def assert_complete(pilot, table):
@@ -118,8 +103,8 @@ async def test_resizing_in_mid_game(seat):
 
 async def test_a_small_terminal_says_so_and_plays_on():
     table = OpenTable.of(SEATS)
-    async with seated(table, size=(60, 18)) as pilot:
-        await see(pilot, "80×24", "[x] Tax", "Duke", "Bo", "Cy")
+    async with seated(table, size=(38, 16)) as pilot:
+        await see(pilot, "40×24", "Tax", "Duke", "Bo", "Cy")
         await pilot.press("x")
         assert table.played == [Move(Verb.TAX)]
 

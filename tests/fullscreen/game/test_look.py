@@ -21,7 +21,7 @@ from tests.support.patching import patch
 LINES = st.lists(st.tuples(st.text("ab é小 ", max_size=30), st.sampled_from(["", "gold"]))).map(
     tuple
 )
-PALETTES = [theme.DARK, theme.LIGHT, theme.TERMINAL, theme.NO_COLOUR]
+PALETTES = [theme.DARK, theme.LIGHT, theme.DARK_256, theme.TERMINAL, theme.NO_COLOUR]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
@@ -62,7 +62,7 @@ def luminance(colour):
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
-@pytest.mark.parametrize("palette", PALETTES[:2], ids=lambda palette: palette.name)
+@pytest.mark.parametrize("palette", PALETTES[:3], ids=lambda palette: palette.name)
 def test_text_has_the_contrast_that_wcag_asks_for(palette):
     for name in ("ink", "muted", "gold", "danger", "good", "chat", "loyalist", *Character):
         low, high = sorted(luminance(palette.colours[each]) + 0.05 for each in (name, "table"))

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from coup_engine import Move, Verb
 from coup_engine.bots.advice import Advice, Why
 from coup_engine.moves import CHALLENGE, PASS
-from coup_protocol import Absence, Contact, Countdown, Kind, Problem, Reason
+from coup_protocol import Absence, Contact, Countdown, Kind
 from coup_tui.client.coach import coach_line
 from coup_tui.client.table_flow import Exit
-from coup_tui.fullscreen.screens.game import animation
+from coup_tui.fullscreen.screens.game import animation, keys
 from coup_tui.text import Narrator, text_of
 from tests.fullscreen.game.seated import BO_TO_PLAY, SEATS, playing, seated
 from tests.support.open_table import OpenTable
@@ -138,6 +138,7 @@ async def test_the_aid_and_the_fairness_panel():
         table.move(1, Move(Verb.TAX))
         await see(pilot, "The game is waiting for you")
         await pilot.press("c", "escape")
+        await click_on(pilot, "More")
         await click_on(pilot, "Fairness")
         commitment = table.scene.game.fairness.commitments[1][:4].hex()
         await see(pilot, "42 proofs", "lime-otter-harp   fern-owl-barn", commitment, "Cy. The host")
@@ -164,7 +165,7 @@ async def test_who_is_away_and_going_on_without_them():
 
 @pytest.mark.parametrize(("key", "consent"), [("y", True), ("n", False), ("enter", False)])
 async def test_the_seed_question_says_why_it_is_asked(key, consent):
-    table = OpenTable.of("seat Ana 2 duke duke\nseat Bo 2 captain duke\nBo leave")
+    table = OpenTable.of(SEATS + "Cy leave\nBo leave")
     table.change_game(dropped=(1,), asked_to_open=True)
     async with seated(table) as pilot:
         await see(pilot, "Dropped from the game: Bo.", "fake an absence", "others play on.")
@@ -172,12 +173,14 @@ async def test_the_seed_question_says_why_it_is_asked(key, consent):
         assert table.calls == [("open_seed", consent)]
 
 
-async def test_a_late_challenge_is_explained():
+async def test_a_late_challenge_is_explained(monkeypatch):
+    monkeypatch.setattr(keys, "LATE", 900)
     table = OpenTable.of(BO_TO_PLAY + "Bo tax")
     async with seated(table) as pilot:
         table.move(2, CHALLENGE)
-        table.notice(Problem(Reason.CHALLENGED_FIRST, "Cy"))
-        await see(pilot, "Cy challenged first.", "Bo is challenged")
+        await see(pilot, "Bo is challenged")
+        await pilot.press("c")
+        await see(pilot, "Cy challenged first.")
 
 
 async def test_stepping_away_and_back():

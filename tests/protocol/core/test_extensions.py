@@ -20,7 +20,7 @@ def test_an_extension_that_only_one_side_knows_is_ignored():
     host = world.open_table("Ana", start_at=2)
     patch(host.node_state.config, "extensions", host.node_state.config.extensions | {"telepathy"})
     guest = world.join("Bo")
-    shared = {"game-2", "standby-check", "internet", "ways-in"}
+    shared = {"game-2", "standby-check", "internet", "ways-in", "evening"}
     assert host.node_state.links.callers[key_of(guest)].extensions == shared
     assert finish_together(world, [host, guest]).verdict is Verdict.FAIR
     assert guest.scene.game.fairness.version == 2

@@ -101,11 +101,11 @@ def test_equal_names_are_told_apart_within_the_limit(world):
     assert names(world.host)[2:] == ["ana 2", "Ana 3", "x" * 16, "x" * 14 + " 2"]
 
 
-def test_an_eleventh_player_is_turned_away_but_may_watch(world):
+def test_an_eleventh_bot_is_turned_away_but_may_watch(world):
     for number in range(8):
         world.join(f"Player {number}")
-    assert world.join("Late").ending is Reason.TABLE_FULL
-    watcher = world.join("Late", seated=False)
+    assert world.join("Late", Kind.BOT).ending is Reason.TABLE_FULL
+    watcher = world.join("Late", Kind.BOT, seated=False)
     ask(watcher, frames.Sit(True))
     assert watcher.notices.pop().reason is Reason.NO_ROOM
 

@@ -1,6 +1,7 @@
 """What the adversary may do in a game. Each move starts something, and several may run at once."""
 
 from contextlib import suppress
+from typing import get_args
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from coup_protocol.log.signed import sign
 from coup_protocol.wire import extensions, frames
 from coup_protocol.wire import messages as m
 from tests.simulation import dishonest
-from tests.simulation.adversary.coalition import Branch
+from tests.simulation.adversary.coalition import Branch, signed_in
 from tests.simulation.adversary.promise import has_signed_the_ending
 from tests.simulation.process import PORT
 from tests.simulation.stories import key_of
@@ -102,6 +103,17 @@ def swallow_answers(us):
     us.swallow_answers(victims, a_while(us))
     if us.random.random() < 0.5:
         drop_when_possible(us, victims)
+
+
+def swallow_clock_messages(us):
+    """Those of some kinds, such as every end of a pause."""
+    kinds = [kind for kind in get_args(m.ClockMessage) if us.random.random() < 0.3]
+
+    def is_unwanted(sender, frame):
+        sent = signed_in(frame) if isinstance(frame, frames.Submit) else ()
+        return any(type(each.message) in kinds for each in sent)
+
+    us.ignore(is_unwanted, FOR_EVER)
 
 
 def send_away(us):

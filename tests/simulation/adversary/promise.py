@@ -55,7 +55,7 @@ class Leaks:
             require(first == answer.move, "no card leaks", f"{process} shows a second card")
         elif Reason.CARD_MAY_BE_SEEN not in _reasons(process) or referee.start.is_witnessed:
             chained = (read_entry(entry).message for entry in referee.chain.entries)
-            played = Counter(a.move for a in chained if getattr(a, "seat", None) == answer.seat)
+            played = Counter(a.move for a in chained if type(a) is Answer and a.seat == answer.seat)
             kept = Counter(self._shown[seat].values()) - played
             require(not kept, "no card leaks", f"{process} plays on with {list(kept)} seen")
 

@@ -12,6 +12,7 @@ from tests.simulation.adversary.forgery import forged_records
 from tests.simulation.adversary.lobby_moves import LOBBY_MOVES
 from tests.simulation.adversary.moves import LONG
 from tests.simulation.checkers import require
+from tests.simulation.pauses import use_the_clock
 from tests.simulation.world import NAMES, World
 
 HOST_MOVES = game_moves.HOST_MOVES + election_moves.HOST_MOVES
@@ -22,7 +23,7 @@ MINORITIES = ((3, 1), (3, 1), (4, 1), (5, 1), (5, 2), (5, 2), (5, 2), (6, 2), (7
 ALL_BUT_ONE = ((2, 1), (3, 2), (4, 3))
 
 
-def run(seed, moves=None, table=None, version=None, internet=False):
+def run(seed, moves=None, table=None, version=None, internet=False, pauses=False):
     """Play the seed out. Raises Violation if the promise is broken, and returns the world.
 
     `moves`, `table` and `version` fix what the seed would choose, to look for one kind of hole.
@@ -44,6 +45,9 @@ def run(seed, moves=None, table=None, version=None, internet=False):
     world.watch_sending = lambda *sent: (world.wiretap.hear(*sent), leaks.hear(*sent))
     _seat_everybody(us, seats, cheats, [move for move in moves if move in LOBBY_MOVES])
     first_host = world.processes[0]
+    if pauses:
+        use_the_clock(world, seed)
+        game_moves.swallow_clock_messages(us)
     for move in moves:
         world.run_for(random.choice((0.5, 1.5, 4.0)) * random.expovariate(1) + 1)
         if random.random() < 0.15 and us.honest:

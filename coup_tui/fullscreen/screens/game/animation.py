@@ -8,16 +8,18 @@ from coup_engine.cards import Cards
 from coup_protocol import GameScene, Scene
 from coup_tui.client.highlights import Highlight
 from coup_tui.client.notices import ChatCursor
+from coup_tui.client.prompt_controller import PromptController
+from coup_tui.client.reactions import chat_line
 from coup_tui.client.seats import Card, ShownSeat
-from coup_tui.client.story_feed import StoryFeed
+from coup_tui.client.story_feed import StoryFeed, StoryItem
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Story
-from coup_tui.text import Line, Narrator
 
 _PACE, _HURRIED_PACE = 0.55, 0.15  # seconds for a line
 _LONG_QUEUE, _BULK = 6, 30
 
 FRAME_SECONDS = 0.08
+TIMER_SLACK = 0.01  # Wake just after a time has come, not just before.
 
 _FRAMES = 16
 _TURN = (0.7, 0.35, 0.1)  # the width of a card in the first frames of turning over
@@ -26,49 +28,53 @@ _TURN = (0.7, 0.35, 0.1)  # the width of a card in the first frames of turning o
 class StoryPace:
     """Fills the story and the stage a sentence at a time."""
 
-    def __init__(self, story: Story, stage: Stage, narrator: Narrator, scene: Scene) -> None:
-        self._story, self._stage, self._narrator = story, stage, narrator
-        self._feed, self._chat = StoryFeed(narrator, scene), ChatCursor(scene.chat_count)
-        self._queue: deque[tuple[e.Event, Line]] = deque()
+    def __init__(self, story: Story, stage: Stage, controller: PromptController) -> None:
+        self._story, self._stage, self._narrator = story, stage, controller.narrator
+        self._feed = StoryFeed(controller.narrator, controller.scene, controller.remarks)
+        self._chat = ChatCursor(controller.scene.chat_count)
+        self._queue: deque[StoryItem] = deque()
 
     def take(self, scene: Scene, game: GameScene, paced: bool) -> list[e.Event]:
-        """Queue what is new. Returns the events that are fresh enough to be animated."""
+        """Queue what is new. Returns the events that are fresh enough to be acted out."""
         items = list(self._feed.take(scene, game))
-        if items and items[0].is_first:
-            paced = False
+        is_told_again = bool(items and items[0].is_first)
+        if is_told_again:
             self._queue.clear()
             self._story.clear()
             self._stage.show(Highlight())
-            self._story.add(items.pop(0).line)
-        fresh = [(item.event, item.line) for item in items if item.event]
-        self._queue += fresh
-        if not paced or len(self._queue) > _BULK:
+        fresh = [item.event for item in items if item.event]
+        self._queue += items
+        if is_told_again or self._backlog > _BULK:
+            paced, fresh = False, []
+        if not paced:
             self._tell(len(self._queue))
-            fresh = []
         for chat in self._chat.take(scene):
-            self._story.add(((f"{chat.name} › ", "bold chat"), (chat.text, "chat")))
-        for item in items:
-            self._story.add(() if item.event else item.line)
-        return [event for event, _line in fresh]
+            self._story.add(chat_line(chat))
+        return fresh
 
     def tell_next(self, hurried: bool) -> float:
         """Tell one sentence. Returns how long to leave it before the next, or 0 if none."""
         spoken = (
             count
-            for count, (event, line) in enumerate(self._queue, 1)
-            if line and not isinstance(event, e.TurnBegan | e.Secret)
+            for count, item in enumerate(self._queue, 1)
+            if item.line and item.event and not isinstance(item.event, e.TurnBegan | e.Secret)
         )
         count = next(spoken, 0)  # Secrets take no time, or the pace would betray them.
         self._tell(count or len(self._queue))
         if not count:
             return 0.0
-        return _HURRIED_PACE if hurried or len(self._queue) > _LONG_QUEUE else _PACE
+        return _HURRIED_PACE if hurried or self._backlog > _LONG_QUEUE else _PACE
+
+    @property
+    def _backlog(self) -> int:
+        return sum(not isinstance(item.event, e.Secret) for item in self._queue)
 
     def _tell(self, count: int) -> None:
         told = [self._queue.popleft() for _index in range(count)]
-        for event, line in told:
-            self._story.add(line, isinstance(event, e.TurnBegan), isinstance(event, e.Secret))
-        self._stage.show_events(self._narrator, [event for event, _line in told])
+        for item in told:
+            event = item.event
+            self._story.add(item.line, isinstance(event, e.TurnBegan), isinstance(event, e.Secret))
+        self._stage.show_events(self._narrator, [item.event for item in told if item.event])
 
 
 class Motion:

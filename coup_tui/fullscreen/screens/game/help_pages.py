@@ -1,24 +1,40 @@
-"""The rules and the fairness panel, to read over the table while the game goes on."""
+"""The rules, the fairness panel and the last turn explained, to read while the game goes on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from textual import events
 from textual.app import ComposeResult
 
+from coup_engine import Rules
 from coup_engine.moves import Action, actions_for
-from coup_protocol import GameScene
+from coup_protocol import GameScene, Timers
+from coup_tui.client.explanation import Step
+from coup_tui.client.game_facts import action_sentences
 from coup_tui.client.help import fairness_paragraphs, rules_paragraphs
 from coup_tui.client.prompts.turn import effect
 from coup_tui.fullscreen.screens.base import CoupModal
 from coup_tui.fullscreen.screens.game import keys
+from coup_tui.fullscreen.screens.game.stray_typing import OpenedByKey
 from coup_tui.fullscreen.widgets.canvas import TallCanvas, WheelScrolling
-from coup_tui.text import Line, _, action_name, card, fill, glyphs, joined, say, text_of
-from coup_tui.text.cells import Block, fit, framed, key_hint, side_by_side, width_of, wrap
+from coup_tui.text import (
+    Line,
+    _,
+    action_name,
+    card,
+    fill,
+    glyphs,
+    joined,
+    say,
+    text_of,
+    toned,
+)
+from coup_tui.text.cells import Block, fit, framed, gap, key_hint, side_by_side, width_of, wrap
 
 Write = Callable[[int], Block]
 """Lays out a page for a width."""
 
 _WIDTH = 88
+_TABLE_WIDTH = 64
 _BLOCKERS_WIDTH = 11  # where they must go one above the other
 
 
@@ -37,7 +53,7 @@ class _HelpPanel(TallCanvas[Line]):
         return framed(rows, (width, height), "gold", top=(title, ()), bottom=(self.model, hints))
 
 
-class Overlay(CoupModal[None], WheelScrolling):
+class Overlay(CoupModal[None], OpenedByKey[None], WheelScrolling):
     """Closed by Esc, Enter, a click, or the key that opened it."""
 
     def __init__(self, title: str, write: Write, key: str) -> None:
@@ -82,17 +98,45 @@ def fairness_page(game: GameScene, width: int) -> Block:
 
 
 def rules_page(game: GameScene, width: int) -> Block:
-    rules = game.view.state.rules
+    return rules_for(game.view.state.rules, len(game.players), game.timers, width)
+
+
+def rules_for(rules: Rules, seats: int, timers: Timers, width: int) -> Block:
+    page = list((_table_of_actions if width >= _TABLE_WIDTH else _actions)(rules, width))
+    for title, text in (*rules_paragraphs(rules, seats, timers), _marks()):
+        page += [(), *wrap((*say(f"{title} ", "bold gold"), *text), width)]
+    return page
+
+
+def why_page(steps: Sequence[Step], width: int) -> Block:
+    page: list[Line] = []
+    for step in steps:
+        if step.is_heading:
+            page += [*[()] * bool(page), toned(step.told, "bold gold")]
+        else:
+            page += wrap(step.told, width)
+            rule = wrap(toned(step.rule, "good"), width - 2) if step.rule else []
+            page += [gap(2) + row for row in rule]
+    return page
+
+
+def _actions(rules: Rules, width: int) -> Block:
+    """In sentences, where there is no room for columns."""
+    page: list[Line] = []
+    for verb, (name, text) in zip(actions_for(rules), action_sentences(rules), strict=True):
+        heading = (f"{keys.VERBS[verb]} ", "bold gold"), (f"{name}. ", "bold")
+        page += wrap(heading + text, width, indent=2)
+    return page
+
+
+def _table_of_actions(rules: Rules, width: int) -> Block:
     head = [say(text, "muted") for text in (_("Action"), _("Claims"), _("Does"), _("Blocked by"))]
     rows = [head, *map(_action, actions_for(rules).values())]
     widths = [max(width_of(row[column]) for row in rows) for column in range(4)]
     if sum(widths) + 3 > width:
         widths[3] = _BLOCKERS_WIDTH
     widths[2] = max(width - 3 - widths[0] - widths[1] - widths[3], 12)
-    page = [line for row in rows for line in _in_columns(row, widths)]
-    for title, text in _paragraphs(game):
-        page += [(), *wrap((*say(f"{title} ", "bold gold"), *text), width)]
-    return page
+    return [line for row in rows for line in _in_columns(row, widths)]
 
 
 def _action(action: Action) -> list[Line]:
@@ -115,15 +159,11 @@ def _in_columns(cells: list[Line], widths: list[int]) -> Block:
     return side_by_side(padded, 1)
 
 
-def _paragraphs(game: GameScene) -> list[tuple[str, Line]]:
-    timeout = _("When time runs out, the choice that the cursor started on is made.")
+def _marks() -> tuple[str, Line]:
     marks = _(
         "{gold} is 5 coins and {silver} is 1. {cross} marks a lost card. “Said” lists what a "
         "player has claimed with their present hand. “Unseen” counts the copies that may be in the "
         "Court or in other hands. “Auto” means that a bot stands in for a player."
     )
     gold, silver = say(glyphs.GOLD, "gold"), say(glyphs.SILVER, "silver")
-    return [
-        *rules_paragraphs(game.view.state.rules, len(game.players), game.timers, timeout),
-        (_("On the table."), fill(marks, gold=gold, silver=silver, cross=glyphs.CROSS)),
-    ]
+    return _("On the table."), fill(marks, gold=gold, silver=silver, cross=glyphs.CROSS)

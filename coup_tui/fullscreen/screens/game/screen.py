@@ -1,161 +1,136 @@
-"""The game screen: the table, and the player's keys and mouse."""
+"""The game screen: the table, and what the player's keys and mouse do."""
 
-import time
 from collections.abc import Callable
+from functools import partial
 
-from textual import events
-from textual.app import ComposeResult
-from textual.widgets import Input
-
-from coup_protocol import GameScene
-from coup_protocol.wire.limits import MAX_CHAT
+from coup_protocol.wire.limits import MORE_TIME
 from coup_tui.client.coach import ask_coach
+from coup_tui.client.commands import command_rows
+from coup_tui.client.explanation import explain
 from coup_tui.client.invitations import offers_phones
-from coup_tui.client.table_flow import Exit, leave_game_question
-from coup_tui.client.table_status import Command, has_stepped_away
-from coup_tui.fullscreen.screens.dialogs import TextField
+from coup_tui.client.leaving import ask_to_leave
+from coup_tui.client.rows import Row
+from coup_tui.client.table_flow import Exit
+from coup_tui.client.table_status import Command
 from coup_tui.fullscreen.screens.game import keys
-from coup_tui.fullscreen.screens.game.display import GameDisplay
-from coup_tui.fullscreen.screens.game.help_pages import Overlay, fairness_page, rules_page
+from coup_tui.fullscreen.screens.game.command_menu import CommandMenu, bottom_row
+from coup_tui.fullscreen.screens.game.help_pages import (
+    Overlay,
+    Write,
+    fairness_page,
+    rules_page,
+    why_page,
+)
+from coup_tui.fullscreen.screens.game.input import GameInput
 from coup_tui.fullscreen.screens.phones import PHONES_KEY, show_phones
-from coup_tui.fullscreen.widgets.bars import KeyBar
-from coup_tui.fullscreen.widgets.board import Board
-from coup_tui.fullscreen.widgets.prompt import PromptBox
-from coup_tui.text import _, say
-from coup_tui.text.cells import Block
+from coup_tui.text import Line, _, say
 
 
-class GameScreen(GameDisplay):
+class GameScreen(GameInput):
     """Shows one game, until it ends or the player leaves."""
 
-    DEFAULT_CSS = "GameScreen > TextField { dock: bottom; display: none; }"
+    async def wants_to_leave(self) -> bool:
+        return await ask_to_leave(self.app, self.session, keys.away_hint())
 
-    def compose(self) -> ComposeResult:
-        yield from super().compose()
-        hint = _("Say something: Enter sends it, Esc goes back to the game")
-        self._chat = TextField(MAX_CHAT, placeholder=hint)
-        yield self._chat
-
-    def leave_question(self) -> tuple[str, str]:
-        phones = self.app.backend.phones.names
-        return leave_game_question(self.scene, self.session.is_solo, keys.away_hint(), phones)
+    def commands(self) -> dict[Command, Row]:
+        """Only these work."""
+        handlers: dict[Command, Callable[[], object]] = {
+            Command.RULES: self._show_rules,
+            Command.WHY: self._show_why,
+            Command.FAIRNESS: self._show_fairness,
+            Command.CHAT: self.open_chat,
+            Command.HIDE: self._toggle_hidden,
+            Command.COACH: lambda: self.run_worker(self._advise(), group="coach", exclusive=True),
+            Command.RESTART: partial(self.dismiss, Exit.RESTART),
+            Command.LEAVE: lambda: self.run_worker(self._leave()),
+        }
+        return command_rows(self.controller, handlers)
 
     def key_labels(self) -> list[tuple[str, str]]:
-        labels, watched = super().key_labels(), self.watched_session
+        labels, watched = bottom_row(self.controller, self.commands()), self.watched_session
         if watched and offers_phones(watched, self.app.backend):
-            labels.insert(-1, (PHONES_KEY, _("Phones")))
+            labels.insert(-2, (PHONES_KEY, _("Phones")))
         return labels
 
-    def on_key(self, event: events.Key) -> None:
-        key = event.character.lower() if event.character and event.is_printable else event.key
-        if key in ("pageup", "pagedown"):
-            self.story.page(-1 if key == "pageup" else 1)
-        elif not self._chat.display:
-            self._press(key, event.time)
-        elif key == "escape":
-            self._close_chat()
+    def time_offer(self) -> Line:
+        if not self.game.may_ask_more_time:
+            return ()
+        offer = f" {MORE_TIME:g} s (×{self.game.more_times_left}) "
+        return say(f"[{keys.COMMANDS[Command.MORE_TIME]}]", "bold gold") + say(offer, "muted")
 
-    def _press(self, key: str, when: float) -> None:
-        controller = self.controller
-        column = self.box.column_height
-        steps = {"up": -1, "down": 1, "left": -column, "right": column, "tab": 1, "shift+tab": -1}
-        picks_pointed = key == "enter" and controller.prompt.choices
-        index = controller.cursor if picks_pointed else controller.index_of(key)
-        command = self._command(key)
-        known = key in steps or command is not None
-        if not controller.guard.admits(key, when, answers=index is not None, known=known):
-            if key not in steps:
-                return
-        elif index is not None:
-            self._choose(index)
-        elif command:
-            command()
-        if key in steps:
-            controller.move_cursor(steps[key])
-            self.draw_prompt()
+    def follow(self) -> None:
+        super().follow()
+        if isinstance(self.app.screen, CommandMenu) and self.app.screen.is_mounted:
+            self.app.screen.show_all()
 
     def _command(self, key: str) -> Callable[[], object] | None:
         if key == "escape":
-            return self._back
+            return partial(self._then_follow, self.controller.back)
         if key == "enter":
             return self.finish if self.controller.is_over else None
+        if key == keys.MORE:
+            return self._open_menu
         if key == PHONES_KEY and (watched := self.watched_session):
             return lambda: self.run_worker(show_phones(self, watched))
-        commands: dict[Command, Callable[[], object]] = {
-            Command.RULES: lambda: self._open(_("How to play"), rules_page, key),
-            Command.FAIRNESS: lambda: self._open(_("Why this deal is fair"), fairness_page, key),
-            Command.CHAT: self._open_chat,
-            Command.HIDE: self._toggle_hidden,
-            Command.COACH: lambda: self.run_worker(self._advise(), group="coach", exclusive=True),
-            Command.STEP_AWAY: self._toggle_away,
-            Command.LEAVE: lambda: self.run_worker(self._ask_to_leave()),
-        }
-        return next((commands[c] for c in self.commands() if keys.COMMANDS[c] == key), None)
+        row = next((row for row in self._menu_rows() if row.key == key), None)
+        if row is None:
+            return None
+        if row.choose is None:
+            return partial(self.show_notice, say(row.help, "gold"))
+        return partial(self._then_follow, row.choose)
 
-    def _choose(self, index: int) -> None:
-        controller = self.controller
-        controller.cursor = index
-        controller.choose(controller.topic, controller.prompt.choices[index].answer)
-        self.follow()
+    def _menu_rows(self) -> list[Row]:
+        rows = [row._replace(key=keys.COMMANDS[each]) for each, row in self.commands().items()]
+        tell = _("A reaction, for the whole table to see.")
+        reactions = [
+            Row(say(_(r.label), "chat"), (), key, partial(self._react, r.text), help=tell, id=r.id)
+            for key, r in keys.REACTIONS.items()
+        ]
+        return [*rows[:-1], *reactions, rows[-1]]
 
-    def _click(self, index: int | None, mouse: events.MouseEvent) -> None:
-        if index is None or index >= len(self.controller.prompt.choices):
-            return
-        if self.controller.guard.admits(f"click {mouse.screen_offset}", mouse.time, answers=True):
-            self._choose(index)
+    def _then_follow(self, action: Callable[[], object]) -> None:
+        action()
+        if not self.is_gone:
+            self.follow()
 
-    def on_prompt_box_pointed(self, event: PromptBox.Pointed) -> None:
-        if isinstance(event.mouse, events.Click):
-            self._click(event.index, event.mouse)
-        else:
-            self.controller.move_cursor(event.index - self.controller.cursor)
-            self.draw_prompt()
+    def _open_menu(self) -> None:
+        def run(key: str | None) -> None:
+            if key and (command := self._command(key)):
+                command()
 
-    def on_board_seat_clicked(self, event: Board.SeatClicked) -> None:
-        key = self.controller.target_keys.get(event.seat, "")
-        self._click(self.controller.index_of(key), event.mouse)
+        menu = CommandMenu(self._menu_rows, lambda: self.controller.prompt.urgent)
+        menu.takes_typing = self.takes_typing
+        self.app.push_screen(menu, run)
 
-    def on_key_bar_clicked(self, event: KeyBar.Clicked) -> None:
-        if command := self._command(event.key):
-            command()
+    def _show_rules(self) -> None:
+        self._open(_("How to play"), partial(rules_page, self.game), Command.RULES)
 
-    def _back(self) -> None:
-        self.controller.back()
-        self.follow()
+    def _show_why(self) -> None:
+        """The page stays as it is, however far the game goes on."""
+        steps = explain(self.game, self.controller.narrator)
+        self._open(_("Why did that happen?"), partial(why_page, steps), Command.WHY)
 
-    def _toggle_hidden(self) -> None:
-        self.controller.hidden = not self.controller.hidden
-        self.follow()
+    def _show_fairness(self) -> None:
+        title = _("Why this deal is fair")
+        self._open(title, lambda width: fairness_page(self.game, width), Command.FAIRNESS)
 
-    def _toggle_away(self) -> None:
-        self.session.step_away(not has_stepped_away(self.scene))
-
-    def _open(self, title: str, write: Callable[[GameScene, int], Block], key: str) -> None:
-        page = Overlay(title, lambda width: write(self.game, width), key)
+    def _open(self, title: str, write: Write, command: Command) -> None:
+        page = Overlay(title, write, keys.COMMANDS[command])
+        page.takes_typing = self.takes_typing
         page.follow(self.controller.prompt.urgent)
         self.app.clear_notifications()  # One may have pointed to this page, and would cover it.
         self.app.push_screen(page)
 
-    async def _ask_to_leave(self) -> None:
-        if await self.app.confirm(*self.leave_question(), _("Leave"), _("Stay")):
+    def _toggle_hidden(self) -> None:
+        self.controller.hidden = not self.controller.hidden
+
+    def _react(self, text: str) -> None:
+        self.session.say(text)
+        self.story.show_end()
+
+    async def _leave(self) -> None:
+        if await self.wants_to_leave():
             self.dismiss(Exit.LEAVE)
-
-    def _open_chat(self) -> None:
-        self._chat.display, self._chat.value = True, ""
-        self.set_focus(self._chat, scroll_visible=False)
-
-    def _close_chat(self) -> None:
-        self._chat.display = False
-        self.set_focus(None)
-        now = time.monotonic()
-        self.controller.guard.admits("enter", now, answers=False, known=False)
-        self.controller.guard.new_prompt(now)
-
-    def on_input_submitted(self, event: Input.Submitted) -> None:
-        if event.value.strip():
-            self.session.say(event.value)
-            self.story.show_end()
-        self._close_chat()
 
     async def _advise(self) -> None:
         if advice := await ask_coach(self.controller):

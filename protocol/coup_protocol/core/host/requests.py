@@ -2,12 +2,17 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from coup_engine.bots import LEVELS, NAMES, YARDSTICKS
+from coup_protocol.core.state import evening_rules as evenings
 from coup_protocol.core.state import lobby_rules as lobbies
+from coup_protocol.core.state.names import read_new_name
 from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.wire import frames as f
+from coup_protocol.wire.evening import Bench, BenchUnready, Rename, SetEvening, SetSeats
 from coup_protocol.wire.internet import NewInvite
-from coup_protocol.wire.lobby import Lobby, Member
+from coup_protocol.wire.lobby import Kind, Lobby, Member, Wish
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
@@ -25,7 +30,11 @@ def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
         game = node_state.running_game
         if game and game.referee.start.seats_of(asker) and not isinstance(request, f.StepAway):
             raise ProtocolError(Reason.NOT_NOW)
+        if isinstance(request, f.Sit) and _waits(node_state, member, request.seated):
+            return lobby
         return lobbies.grant(lobby, member, request)
+    if isinstance(request, Rename):
+        return _rename(node_state, member, request.statement)
     if not is_owner:
         raise ProtocolError(Reason.NOT_OWNER)
     if lobby.playing:
@@ -33,6 +42,15 @@ def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
     match request:
         case f.Configure():
             return lobbies.configure(lobby, request)
+        case SetEvening():
+            node_state.evening = evenings.configured(node_state.evening, request)
+            return lobby
+        case SetSeats():
+            return lobbies.in_order(lobby, request.members)
+        case Bench():
+            return lobbies.benched(lobby, [m for m in lobby.seated if m.id == request.member])
+        case BenchUnready():
+            return lobbies.without_unready(lobby, member)
         case f.Remove():
             target = next((m for m in lobby.members if m.id == request.member), None)
             return _remove(node_state, lobby, target) if target and target != member else lobby
@@ -43,6 +61,19 @@ def serve(node_state: NodeState, asker: bytes, request: f.Request) -> Lobby:
     raise ProtocolError(Reason.MALFORMED, detail="no such request")
 
 
+def admit(node_state: NodeState, machine: bytes, wish: Wish) -> Lobby:
+    """A person who finds the table full watches, and joins the queue. Raises ProtocolError."""
+    lobby, busy = node_state.joined_lobby, node_state.electorate if node_state.running_game else ()
+    try:
+        return lobbies.admit(lobby, machine, wish, busy)
+    except ProtocolError as error:
+        if error.problem.reason is not Reason.TABLE_FULL or wish.kind is Kind.BOT:
+            raise
+    lobby = lobbies.admit(lobby, machine, replace(wish, seated=False), busy)
+    node_state.evening = evenings.queued(node_state.evening, machine, True)
+    return lobby
+
+
 def with_bot(node_state: NodeState, lobby: Lobby, level: str) -> Lobby:
     """Seat a bot that this machine will run."""
     taken = {member.name for member in lobby.members}
@@ -50,6 +81,28 @@ def with_bot(node_state: NodeState, lobby: Lobby, level: str) -> Lobby:
     name = Random(node_state.config.entropy(8)).choice(free or NAMES)
     lobby = lobbies.add_bot(lobby, node_state.me, name, level)
     node_state.levels[lobby.members[-1].name] = level
+    return lobby
+
+
+def _waits(node_state: NodeState, member: Member, wants_seat: bool) -> bool:
+    """Put the member in the queue if there is no seat for them, and otherwise take them out."""
+    is_full = lobbies.is_full(node_state.joined_lobby)
+    waits = wants_seat and is_full and not member.seated and member.kind is not Kind.BOT
+    node_state.evening = evenings.queued(node_state.evening, member.machine, waits)
+    return waits
+
+
+def _rename(node_state: NodeState, member: Member, statement: bytes) -> Lobby:
+    """A guest repeats its statement to each new host, in a game too."""
+    signed, lobby = read_new_name(statement), node_state.joined_lobby
+    if signed.author != member.machine:
+        raise ProtocolError(Reason.MALFORMED, detail="a false name")
+    if (name := signed.message.name) != member.name:
+        if lobby.playing:
+            raise ProtocolError(Reason.NOT_NOW)
+        lobby = lobbies.renamed(lobby, member, name)
+        node_state.evening = evenings.renamed(node_state.evening, member, name)
+    node_state.consent.names.note_choice(signed)
     return lobby
 
 
@@ -63,7 +116,7 @@ def _set_level(node_state: NodeState, lobby: Lobby, request: f.SetLevel) -> Lobb
     for bot in lobby.members:
         if bot.id == request.member and bot.added and bot.machine == node_state.me:
             node_state.levels[bot.name] = request.level
-            return lobbies.with_level(lobby, bot, request.level)
+            return lobbies.changed(lobby, bot, level=request.level)
     return lobby
 
 

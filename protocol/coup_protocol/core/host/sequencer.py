@@ -54,8 +54,11 @@ class Sequencer:
         self._chain(raw)
 
     def work(self) -> bool:
-        """Chain one answer that was held back, or one of this machine's own."""
+        """Chain one answer that was held back, or one message of this machine's own."""
         referee = self.game.referee
+        if not referee.is_closed and (message := self.game.seats.next_clock_message()):
+            self._chain(message)
+            return True
         if referee.is_closed or referee.roster.is_outnumbered:
             return False
         if self._held:

@@ -12,10 +12,12 @@ from coup_engine.events import Event
 from coup_engine.operations import MoversOperation, Operation
 from coup_engine.state import State
 from coup_engine.view import Sight, secret_events
+from coup_protocol.core.judge.clock import Clock
 from coup_protocol.crypto.primitives import digest
 from coup_protocol.dealer import Dealer, Foul, Secrets, unseal
 from coup_protocol.wire import limits
-from coup_protocol.wire.messages import Answer, Start
+from coup_protocol.wire.lobby import Kind
+from coup_protocol.wire.messages import Answer, ClockMessage, MoreTime, ResumeGame, Start
 
 _FULL_TURN = (q.ChooseAction, q.ChooseKeep, q.DraftPick)
 
@@ -50,6 +52,7 @@ class Play(Struct, frozen=True):
     opened: Mapping[int, bytes] = {}  # seeds, by seat
     all_seeds_known: bool = False
     changes: tuple[Change, ...] = ()  # of the latest message
+    clock: Clock = Clock()
 
     @staticmethod
     def begin(start: Start, message: bytes) -> "Play":
@@ -74,10 +77,37 @@ class Play(Struct, frozen=True):
     @property
     def time_allowed(self) -> float | None:
         """The seconds that a seat has for this step, or None if there is no limit."""
+        if self.is_paused:
+            return None
         if question := self.state.question:
-            timers = self.start.timers
-            return (timers.turn if isinstance(question, _FULL_TURN) else timers.answer) or None
+            timers, is_longer = self.start.timers, self.clock.longer_step == self.after
+            seconds = timers.turn if isinstance(question, _FULL_TURN) else timers.answer
+            return seconds + is_longer * limits.MORE_TIME if seconds else None
         return limits.OPENING_TIME if self.asks_to_open else 0.0
+
+    @property
+    def is_paused(self) -> bool:
+        return self.clock.is_paused and self.state.winner is None
+
+    @property
+    def timed_step(self) -> tuple[bytes, int]:
+        """Whenever this changes, the timers start afresh."""
+        return self.after, self.clock.restarts
+
+    def allows(self, message: ClockMessage) -> bool:
+        """Each names what it changes, so that no host can play it again, or keep it for later."""
+        clock, pauses = self.clock, len(self.clock.pauses)
+        if isinstance(message, ResumeGame):
+            return self.is_paused and message.number == pauses - 1
+        is_person = self.start.players[message.seat].kind is not Kind.BOT
+        if not (self.start.is_witnessed and is_person and self.state.winner is None):
+            return False
+        if isinstance(message, MoreTime):
+            is_due = message.seat in self.waiting and self.state.question and self.time_allowed
+            is_first = clock.longer_step != message.after == self.after
+            return bool(is_due and is_first and clock.more_times_left(message.seat))
+        is_next = not clock.is_paused and message.number == pauses
+        return is_next and clock.pauses_left(message.seat) > 0
 
     @property
     def asks_to_open(self) -> bool:

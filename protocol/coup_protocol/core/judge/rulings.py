@@ -171,6 +171,8 @@ def rule_on(game: VerifiedState, signed: Signed, log: m.Position, past: PastStep
         case m.HandOver():
             roster = roster.handed_over(signed.author, message, play.start, log)
             game = _take_out_seats(game, roster, signed)
+        case m.PauseGame() | m.ResumeGame() | m.MoreTime():
+            game = _change_clock(game, signed)
         case _ if signed.author != roster.host:  # Only the host says who is missing, back or gone.
             raise ProtocolError(Reason.NOT_THEIR_SEAT, name)
         case _ if message.machine == roster.host or message.machine not in roster.machines:
@@ -219,6 +221,16 @@ def _too_late(start: m.Start, late: m.Answer, closer: m.Answer | None) -> Protoc
     return ProtocolError(Reason.TOO_LATE)
 
 
+def _change_clock(game: VerifiedState, signed: Signed) -> VerifiedState:
+    """It changes no hash of the play, so an answer that is on its way still holds."""
+    play, message = game.play, signed.message
+    if message.seat is not None and message.seat not in play.start.seats_of(signed.author):
+        raise ProtocolError(Reason.NOT_THEIR_SEAT, game.name_of(signed.author))
+    if not play.allows(message):
+        raise ProtocolError(Reason.TOO_LATE)
+    return replace(game, play=replace(play, clock=play.clock.after(message)))
+
+
 def _start_grace(game: VerifiedState, mark: m.Missing, log: m.Position) -> VerifiedState:
     """Only a machine that owes an answer, in a step with a time limit, can be called late."""
     if mark.stalling and not (game.awaits(mark.machine) and game.play.time_allowed is not None):
@@ -232,7 +244,7 @@ def _accept_seat_drop(game: VerifiedState, signed: Signed) -> VerifiedState:
     A log shows that a grace began, but not that it ran out: each machine's `Deadlines` time that.
     """
     roster, gone = game.roster, signed.message
-    if gone.machine not in roster.missing:
+    if gone.machine not in roster.missing or game.play.is_paused:
         raise _seat_is_live(game, gone.machine)
     if isinstance(gone, m.WitnessedGone):
         if not roster.has_enough_witnesses(gone):

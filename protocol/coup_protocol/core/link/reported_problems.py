@@ -23,7 +23,14 @@ _OF_A_HANDSHAKE = frozenset(
 )
 FINAL = frozenset({Reason.TABLE_CLOSED, Reason.REMOVED, Reason.OUTNUMBERED, Reason.RECORD_FULL})
 _OF_A_REQUEST = frozenset(
-    {Reason.TOO_FAST, Reason.NOT_OWNER, Reason.NOT_NOW, Reason.NO_ROOM, Reason.TOO_MANY_SPECTATORS}
+    {
+        Reason.TOO_FAST,
+        Reason.NOT_OWNER,
+        Reason.NOT_NOW,
+        Reason.NO_ROOM,
+        Reason.NAME_TAKEN,
+        Reason.TOO_MANY_SPECTATORS,
+    }
 )
 
 

@@ -4,8 +4,10 @@ from math import inf
 
 from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.judge.rulings import Roster
-from coup_protocol.core.scene import Absence, Countdown
+from coup_protocol.core.scene import Absence, Countdown, Pause
 from coup_protocol.wire import limits
+
+_TIME_AFTER_PAUSE = 5.0  # at least, to find one's place again
 
 
 class Deadlines:
@@ -21,7 +23,9 @@ class Deadlines:
         self.time_in_step = 0.0  # under this host, and while the table was together
         self.was_falsely_marked = False  # its last mark said "out of reach", and came to it live
         self._me, self._grace = me, referee.start.timers.grace
-        self._step, self._term, self._counted_until = b"", referee.roster.term, now
+        self._step, self._term, self._counted_until = (b"", 0), referee.roster.term, now
+        self._is_paused = False
+        self._time_before_pauses = 0.0  # that the open step has run
         self._step_seen_at, self._step_earliest = now, -inf
         self._mark_seen_at: dict[bytes, float] = {}  # by machine, when its grace began
         self._mark_earliest: dict[bytes, float] = {}
@@ -37,10 +41,18 @@ class Deadlines:
         """Note what the latest entry changed. It cannot have happened before `since`."""
         play, missing = referee.play, referee.roster.missing
         self.host.observe(referee, now, live)
-        if (play.after, referee.roster.term) != (self._step, self._term):
+        if (play.timed_step, referee.roster.term) != (self._step, self._term):
             self.time_in_step, self._term, self._counted_until = 0.0, referee.roster.term, now
-        if play.after != self._step:
-            self._step, self._step_seen_at, self._step_earliest = play.after, now, since
+        if play.after != self._step[0]:
+            self._time_before_pauses = 0.0
+        elif play.is_paused and not self._is_paused and (started := self.clock_started) is not None:
+            self._time_before_pauses += now - started
+        if self._is_paused and not play.is_paused:  # Every grace starts afresh.
+            self._mark_seen_at = dict.fromkeys(self._mark_seen_at, now)
+            self._mark_earliest = {key: max(at, since) for key, at in self._mark_earliest.items()}
+        self._is_paused = play.is_paused
+        if play.timed_step != self._step:
+            self._step, self._step_seen_at, self._step_earliest = play.timed_step, now, since
         for machine in self._mark_seen_at.keys() - missing.keys():
             del self._mark_seen_at[machine], self._mark_earliest[machine]
         self._give_back_time_on_hold(referee.roster, now)
@@ -90,7 +102,18 @@ class Deadlines:
             return None
         # Coming back gives a machine its own time afresh, but the others' clocks never stopped.
         is_mine = referee.verified.awaits(self._me)
-        return Countdown((started if is_mine else self.host.phase_began) + allowed, allowed)
+        began = started if is_mine else self.host.phase_began
+        return Countdown(began - self.time_used(allowed) + allowed, allowed)
+
+    def time_used(self, allowed: float) -> float:
+        """A timer goes on from where a pause stopped it. Others' checks allow a fresh one."""
+        return min(self._time_before_pauses, max(allowed - _TIME_AFTER_PAUSE, 0.0))
+
+    def pause(self, referee: Referee) -> Pause | None:
+        if not referee.play.is_paused:
+            return None
+        countdown = Countdown(self.host.pause_ends, limits.PAUSE_TIME)
+        return Pause(referee.play.clock.pauses[-1], countdown)
 
     def am_i_late(self, referee: Referee, now: float) -> bool:
         """Only after the seat's full time, or a host could force its default move with a mark."""
@@ -103,12 +126,14 @@ class Deadlines:
 
     def grace_is_over(self, machine: bytes, now: float) -> bool:
         """Whether a whole grace has passed since this machine saw that one marked."""
-        return now >= self._mark_seen_at.get(machine, inf) + self._grace
+        return not self._is_paused and now >= self._mark_seen_at.get(machine, inf) + self._grace
 
     def absences(self, referee: Referee) -> dict[int, Absence]:
-        grace = self._grace
+        grace, begins = self._grace, self._mark_seen_at
+        if self._is_paused:
+            begins = dict.fromkeys(begins, self.host.pause_ends)
         return {
-            seat: Absence(Countdown(self._mark_seen_at[key] + grace, grace), mark.stalling)
+            seat: Absence(Countdown(begins[key] + grace, grace), mark.stalling)
             for key, mark in referee.roster.missing.items()
             for seat in referee.start.seats_of(key)
             if seat not in referee.play.absent
@@ -123,7 +148,9 @@ class HostTimer:
 
     def __init__(self, now: float) -> None:
         self.phase_began = now
-        self._phase: tuple[bytes, int, bool] | None = None
+        self.pause_ends = now  # the latest pause, if nobody resumes
+        self._pauses = 0
+        self._phase: tuple[object, int, bool] | None = None
         self._owes_since: float | None = now  # its own seat's answer; None while it is excused
         self._progress: object = None
         self._progress_at = now
@@ -131,9 +158,11 @@ class HostTimer:
     def observe(self, referee: Referee, now: float, live: bool) -> None:
         play, roster, before = referee.play, referee.roster, self._phase
         # An entry that changes nothing is no progress, or a host could stall by chaining those.
-        if (progress := (play.trail, roster)) != self._progress:
+        if (progress := (play.trail, roster, play.clock.restarts)) != self._progress:
             self._progress, self._progress_at = progress, now
-        self._phase = play.after, roster.term, roster.is_outnumbered
+        if len(play.clock.pauses) != self._pauses:
+            self._pauses, self.pause_ends = len(play.clock.pauses), now + limits.PAUSE_TIME
+        self._phase = play.timed_step, roster.term, roster.is_outnumbered
         if self._phase != before:
             self.phase_began = now
             # An outnumbered host has to wait. But one that is late already must not clear its
@@ -146,6 +175,8 @@ class HostTimer:
         """Whether its own seat has outlasted a grace, or the log stands still for no reason."""
         roster, allowed = referee.roster, referee.play.time_allowed
         grace = referee.start.timers.grace
+        if referee.play.is_paused:
+            return False
         if self._is_late(referee, now - grace):
             return True
         is_untimed = allowed is None and not roster.missing

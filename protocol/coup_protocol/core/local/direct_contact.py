@@ -16,7 +16,7 @@ from coup_protocol.core.judge.rulings import is_majority
 from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
-from coup_protocol.wire.messages import Answer, Complaint, Position
+from coup_protocol.wire.messages import ClockMessage, Complaint, Position
 from coup_protocol.wire.problems import ProtocolError
 
 _TIME_TO_CALL = 2 * limits.SILENCE  # for links to come back after an outage
@@ -24,9 +24,12 @@ _TIME_TO_HEAR = limits.SILENCE  # from all in reach, once one is heard: a call c
 MOST_COMPLAINTS = MAX_SEATS + 2  # in one status: a proof, and the sender's own
 
 
+_Slot = tuple[type, bytes, int | None]  # a message's kind, author and seat
+
+
 class _Unchained(NamedTuple):
     signed: Signed
-    term: int
+    timing: tuple[int, object]  # `Deadlines.time_in_step` starts afresh when this changes
     since: float  # by `Deadlines.time_in_step`
 
 
@@ -39,7 +42,7 @@ class DirectContact:
         self.is_relayed = False  # it has no link to the host, but plays on through the others
         self.flooded_at = -inf  # when the host last marked machines faster than any has need to
         self._me, self._deadlines = me, deadlines
-        self._unchained: dict[int, _Unchained] = {}  # by seat
+        self._unchained: dict[_Slot, _Unchained] = {}
         self._back_at, self._contact_at = -inf, now  # the first and last contact since an outage
         self._lack_start: set[bytes] = set()  # machines whose log is still of an earlier game
         self._time_on_hold = 0.0  # in this step, although a majority was in reach
@@ -73,17 +76,23 @@ class DirectContact:
         """After a restart or an outage, the first machine to be heard may be the one that lies."""
         return now < self._back_at + _TIME_TO_HEAR or now > self._contact_at + _TIME_TO_CALL
 
-    def hold(self, answer: Signed, referee: Referee) -> None:
-        """Keep a valid answer while the log lacks it. It shows that the delay is the host's."""
-        held = _Unchained(answer, referee.roster.term, self._deadlines.time_in_step)
-        self._unchained[answer.message.seat] = held
+    def hold(self, signed: Signed, referee: Referee) -> None:
+        """Keep a valid message while the log lacks it. It shows that the delay is the host's."""
+        held = _Unchained(signed, _timing(referee), self._deadlines.time_in_step)
+        self._unchained[_slot(signed)] = held
 
-    def unchained(self, referee: Referee) -> dict[int, Signed]:
-        def is_due(answer: Answer) -> bool:
-            return answer.after == referee.play.after and answer.seat in referee.play.waiting
+    def holds_one_like(self, signed: Signed, referee: Referee) -> bool:
+        return _slot(signed) in self.unchained(referee)
 
-        self._unchained = {s: a for s, a in self._unchained.items() if is_due(a.signed.message)}
-        return {seat: held.signed for seat, held in self._unchained.items()}
+    def unchained(self, referee: Referee) -> dict[_Slot, Signed]:
+        def is_due(signed: Signed) -> bool:
+            play, message = referee.play, signed.message
+            if isinstance(message, ClockMessage):
+                return signed.author in referee.roster.machines and play.allows(message)
+            return message.after == play.after and message.seat in play.waiting
+
+        self._unchained = {key: one for key, one in self._unchained.items() if is_due(one.signed)}
+        return {key: held.signed for key, held in self._unchained.items()}
 
     def may_testify(self, machine: bytes, referee: Referee, now: float) -> bool:
         """Whether this machine has seen for itself that the host may drop that one.
@@ -93,7 +102,8 @@ class DirectContact:
         since, grace = self._deadlines.together_since, referee.start.timers.grace
         has_tried = since is not None and now >= since + min(grace, _TIME_TO_CALL)
         is_over = self._deadlines.grace_left(machine, now) <= 0
-        return has_tried and is_over and not self._takes_part(machine, referee, now)
+        is_due = has_tried and is_over and not referee.play.is_paused
+        return is_due and not self._takes_part(machine, referee, now)
 
     def has_majority(self, referee: Referee, now: float) -> bool:
         """Whether more than half take part, or may. Then this machine follows no minority."""
@@ -103,23 +113,30 @@ class DirectContact:
         return self.is_just_back(now) or is_majority(taking_part, machines)
 
     def host_is_stalling(self, referee: Referee, now: float) -> bool:
-        return self._deadlines.host.is_stalling(referee, now, self.linked)
+        # Every machine asks for a pause's end when it has run out, so none lasts for ever.
+        patience = limits.STALL_SLACK + referee.start.timers.grace
+        holds_pause = referee.play.is_paused and self._longest_held(referee) > patience
+        return holds_pause or self._deadlines.host.is_stalling(referee, now, self.linked)
 
     def host_is_failing(self, referee: Referee, now: float) -> bool:
         """Whether to complain. Each test is for one way in which a host can hold the game up."""
         if referee.roster.host != self._me and self.host_is_stalling(referee, now):
             return True
-        spent, term = self._deadlines.time_in_step, referee.roster.term
-        held = (self._unchained[seat] for seat in self.unchained(referee))
-        # It keeps a valid answer out of the log. A new host is timed from the start of its term.
-        if any(spent - each.since * (each.term == term) > limits.STALL_SLACK for each in held):
+        if self._longest_held(referee) > limits.STALL_SLACK:  # It keeps a message out of the log.
             return True
         # It says that it is outnumbered while most are in reach, or it floods the log with marks.
         if self._time_on_hold > _TIME_TO_CALL or now < self.flooded_at + limits.SILENCE:
             return True
         # It lets a friend stall. Even a seat that comes back gets its time and grace only twice.
         allowed, grace = referee.play.time_allowed, referee.start.timers.grace
+        spent = self._deadlines.time_in_step
         return allowed is not None and spent > 3 * (allowed + limits.STALL_SLACK + grace)
+
+    def _longest_held(self, referee: Referee) -> float:
+        """A new host is timed from the start of its term."""
+        spent, timing = self._deadlines.time_in_step, _timing(referee)
+        held = (self._unchained[key] for key in self.unchained(referee))
+        return max((spent - each.since * (each.timing == timing) for each in held), default=0.0)
 
     def _takes_part(self, machine: bytes, referee: Referee, now: float) -> bool:
         """No witness is signed against one that does, even if the host has cut it off."""
@@ -158,6 +175,14 @@ class Complaints:
                 self.log_length = len(referee.chain)
             self.term, self.since = _term(majority[-1]), now
             self.proof = tuple(each.raw for each in majority)
+
+
+def _slot(signed: Signed) -> _Slot:
+    return type(signed.message), signed.author, signed.message.seat
+
+
+def _timing(referee: Referee) -> tuple[int, object]:
+    return referee.roster.term, referee.play.timed_step
 
 
 def candidate_of(term: int, referee: Referee) -> bytes:

@@ -10,10 +10,12 @@ from coup_protocol.core.judge.referee import HostFoul, Offence, Referee, Untrust
 from coup_protocol.core.judge.rulings import Roster, is_majority
 from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.link.links import Bucket, Link
+from coup_protocol.core.local.calls import CallBook
+from coup_protocol.core.local.clock_notes import notes_of
 from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.core.local.direct_contact import Complaints, DirectContact
 from coup_protocol.core.local.seats import OwnSeats
-from coup_protocol.core.scene import Report
+from coup_protocol.core.scene import ClockNote, Countdown, Report
 from coup_protocol.log import record
 from coup_protocol.log.signed import KEY_SIZE, Signed, message_of, sign
 from coup_protocol.wire import limits
@@ -69,6 +71,8 @@ class Replica:
         self.complaints = Complaints()
         self.evidence: tuple[int, bytes] | None = None  # the entry that convicts a host, by index
         self.id = self.referee.start.game
+        self.clock_notes: tuple[ClockNote, ...] = ()
+        self.calls = CallBook(self.id, config.key)
         self.label = record.Label(self.id, played_at, self.seats.own_seat)
         self.tag = self.id[:4].hex() + self._me[:2].hex()
         self._rivals: dict[int, Referee] = {}  # other logs on their way, by source
@@ -76,6 +80,7 @@ class Replica:
         self._marked_on: dict[bytes, int] = {}  # the link that brought each mark as it was made
         self._report: Report | None = None
         self._size = 0
+        self._ended_pause: Countdown | None = None  # whose end this machine has asked for
 
     @property
     def report(self) -> Report | None:
@@ -148,14 +153,17 @@ class Replica:
     def append(self, entry: bytes, arrival: Arrival) -> None:
         if self._size + len(entry) > limits.MAX_RECORD - _ROOM_FOR_NOTES:
             raise ProtocolError(Reason.RECORD_FULL)
+        allowed = self.referee.play.time_allowed
         try:
-            self.referee.append(entry)
+            signed = self.referee.append(entry)
         except HostFoul as foul:
             self._write(record.entry_frame(entry))
             self.evidence = len(self.referee.chain), entry
             self._report = report_of(self.referee, Offence(len(self.referee.chain), foul.problem))
             raise
         self._write(record.entry_frame(entry))
+        began = self.deadlines.host.phase_began - self.deadlines.time_used(allowed or 0)
+        self.clock_notes += notes_of(signed.message, self.seats, arrival.since - began, allowed)
         self._observe_log(arrival)
 
     def run_timer(self, now: float) -> None:
@@ -172,6 +180,11 @@ class Replica:
         countdown = deadlines.countdown(referee)
         if countdown and (now >= countdown.ends or deadlines.am_i_late(referee, now)):
             self.seats.run_out_of_time()
+        self.seats.finish_timeouts()
+        pause = deadlines.pause(referee)
+        if pause and now >= pause.countdown.ends and pause.countdown != self._ended_pause:
+            self._ended_pause = pause.countdown
+            self.seats.ask_for_pause(False, None)
 
     def stop(self, problem: Problem, index: int = 0, rival: bytes = b"") -> None:
         """End the game here, and say why in its record."""
@@ -285,7 +298,7 @@ class Replica:
         return self.seats.takes_back_a_card(rival, length) or not self.seats.can_continue_in(rival)
 
     def _adopt(self, rival: Referee, arrival: Arrival) -> None:
-        self.referee, self._report, self._rivals = rival, None, {}
+        self.referee, self._report, self._rivals, self.clock_notes = rival, None, {}, ()
         self.seats.use_log(rival)
         self._observe_log(arrival)
         self.write_record()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from coup_engine import inputs
 from coup_engine.moves import Move, Verb
 from coup_engine.operations import MoversOperation
-from coup_engine.questions import Question
+from coup_engine.questions import BlockWindow, Question
 from coup_engine.state import State
 from coup_engine.view import View
 from coup_protocol.core.config import NodeConfig
@@ -16,7 +16,15 @@ from coup_protocol.core.saved import Anchor, Sent
 from coup_protocol.crypto.primitives import digest
 from coup_protocol.dealer import Secrets
 from coup_protocol.log.signed import Signed, sign
-from coup_protocol.wire.messages import AnchoredLeave, Answer, Leave
+from coup_protocol.wire.messages import (
+    AnchoredLeave,
+    Answer,
+    ClockMessage,
+    Leave,
+    MoreTime,
+    PauseGame,
+    ResumeGame,
+)
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
 
 
@@ -33,6 +41,9 @@ class OwnSeats:
         self.sent: dict[tuple[int, bytes], Sent] = {}  # by seat and step
         self.may_open_seeds: bool | None = None  # the player's answer, when asked after a drop
         self.waits_for_winner = True  # before it opens its seeds
+        self.timed_out: set[tuple[int, bytes]] = set()  # by seat and step
+        self._last_timeouts: dict[int, tuple[int, int]] = {}  # by seat: the turn and question
+        self._clock_message: ClockMessage | None = None  # that has yet to be signed
         self._latest: tuple[bytes, Anchor] | None = None  # the step and anchor of its last answer
         self._key, self._entropy, self._out = config.key, config.entropy, out
         # A question is decided once. If it came back in a new step and were answered another way,
@@ -120,7 +131,7 @@ class OwnSeats:
         """Whether the seat's player, or bot, has a move to choose."""
         if seat is None or not self._play.state.question or not self._owes(seat):
             return False
-        return self._decision(seat) is None
+        return self._decision(seat) is None and not self._play.is_paused
 
     @property
     def is_asked_to_open(self) -> bool:
@@ -139,9 +150,42 @@ class OwnSeats:
         if self._play.asks_to_open and self.may_open_seeds is None:
             self.may_open_seeds = False
         for seat in filter(self.is_asked, self.secrets):
-            view = self.view(seat)
-            assert view.question
-            self.decide(seat, view.question.number, view.default_move())
+            self._time_out(seat)
+
+    def finish_timeouts(self) -> None:
+        """An attack's target is asked whether to challenge and to block at once, with one timer."""
+        state = self._play.state
+        question, seat = state.question, state.turn.target
+        if not (isinstance(question, BlockWindow) and seat in self.secrets and self.is_asked(seat)):
+            return
+        if self._last_timeouts.get(seat) == (state.turn.number, question.number - 1):
+            self._time_out(seat)
+
+    def _time_out(self, seat: int) -> None:
+        view = self.view(seat)
+        assert view.question
+        self.decide(seat, view.question.number, view.default_move())
+        self.timed_out.add((seat, self._play.after))
+        self._last_timeouts[seat] = view.state.turn.number, view.question.number
+
+    def ask_for_pause(self, paused: bool, seat: int | None) -> None:
+        """Or for its end, which comes from no seat if the pause has run out."""
+        game, count = self._play.start.game, len(self._play.clock.pauses)
+        if not paused:
+            self._clock_message = ResumeGame(game, seat, count - 1)
+        elif seat is not None:
+            self._clock_message = PauseGame(game, seat, count)
+
+    def ask_more_time(self) -> None:
+        if self.own_seat is not None:
+            self._clock_message = MoreTime(self._play.start.game, self.own_seat, self._play.after)
+
+    def next_clock_message(self) -> bytes | None:
+        message, self._clock_message = self._clock_message, None
+        counts = self._key.public in self._referee.roster.machines
+        return (
+            sign(self._key, message) if message and counts and self._play.allows(message) else None
+        )
 
     def resend(self) -> None:
         """The host is new, or was lost for a while: what it has not chained goes out again."""

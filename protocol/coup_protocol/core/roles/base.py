@@ -48,6 +48,7 @@ class Role:
         self.is_host = False
         self.has_host = False  # it is the host, or has caught up with it on a link of its own
         self.can_hand_over = True
+        self.has_old_host = False
 
     @property
     def is_looking(self) -> bool:

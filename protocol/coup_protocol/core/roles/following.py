@@ -15,13 +15,13 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
-from coup_protocol.wire.extensions import GAME_2, AnyFrame, CanHandOver, OldCopies, Testify
+from coup_protocol.wire.evening import Evening, NewName, Rename, ShowCalls
+from coup_protocol.wire.extensions import EVENING, GAME_2, AnyFrame, CanHandOver, OldCopies, Testify
 from coup_protocol.wire.internet import Echo, Endpoint, Internet, Reachable, Routes
 from coup_protocol.wire.lobby import Lobby
 from coup_protocol.wire.messages import Submitted, Witness
 from coup_protocol.wire.places import is_endpoint
 from coup_protocol.wire.problems import Problem, ProtocolError, Reason
-from coup_protocol.wire.text import is_form_of
 from coup_protocol.wire.ways_in import WaysIn
 
 _TIME_AN_ENTRY = 0.1
@@ -64,12 +64,15 @@ class Following(Role):
         self._listing: Internet | None = None  # that has yet to be believed
         self._told_endpoint: Endpoint | None = None
         self._told_ways_in = self._heard_ways_in = WaysIn()
+        self._evening: Evening | None = None  # believed with the lobby
+        self.has_old_host = EVENING not in link.extensions
         if GAME_2 not in link.extensions:
             node_state.old_copies.add(link.key)
         # While the lobby keeps a player's seat, it can neither miss a game nor lose its name.
         is_late = node_state.now - node_state.election.had_host_at >= node_state.seat_kept_for
         self._is_newcomer = is_late or node_state.lobby is None
         node_state.endpoints.routes, node_state.others_ways_in = {}, ()
+        node_state.was_seated = False
         node_state.consent.note_welcome(welcome.lobby, is_newcomer=self._is_newcomer)
 
     def read(self, link: Link, frame: AnyFrame, arrived: float) -> bool:
@@ -85,6 +88,12 @@ class Following(Role):
                     self.node_state.chat.add(frame.chat, lobby)
             case f.Refusal() if frame.problem.reason is not Reason.TOO_LATE:
                 self._explain(frame.problem)
+            case Evening():
+                self._evening = frame
+                self._adopt_evening()
+            case ShowCalls() if (lobby := self.node_state.lobby) and (game := self.node_state.game):
+                with suppress(ProtocolError):
+                    game.calls.add(frame.statement, lobby)
             case OldCopies():
                 self.node_state.old_copies = set(frame.machines)
             case CanHandOver():
@@ -209,9 +218,19 @@ class Following(Role):
         node_state.addresses.note(self._host.key, self._host.address, self._host.port)
         was_here, lobby = node_state.lobby is not None, self._lobby
         self._adopt(lobby)
+        self._adopt_evening()
         self._follow_the_internet()
+        if was_here and not self.event:
+            self._repeat_new_name(lobby)
         if was_here and not self.event and (ready := node_state.consent.ready_for(lobby)):
             self.ask(ready)
+
+    def _repeat_new_name(self, lobby: Lobby) -> None:
+        """This host may have missed it, or lack the proof that other guests need."""
+        node_state = self.node_state
+        own, name = lobby.member_at(node_state.me), node_state.consent.own_name
+        if own and name.has_changed and (own.name == name.agreed or not lobby.playing):
+            self.ask(Rename(sign(node_state.key, NewName(name.agreed))))
 
     def _adopt(self, lobby: Lobby) -> None:
         node_state, self._lobby = self.node_state, lobby
@@ -227,11 +246,15 @@ class Following(Role):
                 node_state.consent.sit_down(lobby)
             node_state.lobby, self._is_newcomer = lobby, False
             if not node_state.running_game:
-                node_state.consent.note_names(lobby)
+                node_state.consent.names.note_lobby(lobby)
             # Seen from over the internet, the host's list leads into a LAN of somebody else's.
             if not (node_state.config.calls_first_host_only or is_endpoint(self._host.address)):
                 game = node_state.witnessed_game
                 node_state.addresses.learn(lobby, keep=game.direct.heard_at if game else ())
+
+    def _adopt_evening(self) -> None:
+        if self.has_host and self._evening:
+            self.node_state.evening = self._evening
 
     def _follow_the_internet(self) -> None:
         """Take the host's list of endpoints, once it has proved to be the host, and answer it."""
@@ -265,14 +288,14 @@ class Following(Role):
             self.links.send(self._host, own)
 
     def _renames_somebody(self, lobby: Lobby) -> bool:
-        """Not even this player's number may change, or a host could give its name to a cheat."""
-        node_state, wish = self.node_state, self.node_state.config.wish
+        node_state, consent = self.node_state, self.node_state.consent
         old, new = (x.member_at(node_state.me) if x else None for x in (node_state.lobby, lobby))
         # An old host lets in look-alikes, whose numbers shift as they come and go.
         is_fixed = GAME_2 in self._host.extensions and not self._is_newcomer
-        is_renumbered = is_fixed and old and (new is None or new.name != old.name)
-        is_misnamed = new and wish and not is_form_of(new.name, wish.name)
-        renames_another = node_state.consent.renames_somebody(lobby.members)
+        is_kept = new and old and consent.own_name.may_replace(old.name, new.name)
+        is_renumbered = is_fixed and old and not is_kept
+        is_misnamed = new and node_state.config.wish and not consent.own_name.may_be_shown(new.name)
+        renames_another = consent.names.renames_somebody(lobby.members)
         return bool(is_renumbered or is_misnamed or renames_another)
 
     def _explain(self, refusal: Problem) -> None:

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from coup_protocol.core.host import requests
+from coup_protocol.core.host.evening import EveningKeeper
 from coup_protocol.core.host.internet import InternetListing
 from coup_protocol.core.host.sending import Followers
 from coup_protocol.core.host.sequencer import Sequencer
@@ -17,6 +18,7 @@ from coup_protocol.core.state.node_state import NodeState
 from coup_protocol.log.signed import Chain, sign
 from coup_protocol.wire import frames as f
 from coup_protocol.wire import limits
+from coup_protocol.wire.evening import ShowCalls
 from coup_protocol.wire.extensions import AnyFrame, CanHandOver, OldCopies, Testify
 from coup_protocol.wire.internet import Echo, Reachable
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Standby
@@ -32,6 +34,7 @@ class Hosting(Role):
         self._standby_check = StandbyCheck(node_state)
         self._internet = InternetListing(node_state, self._followers)
         self._ways_in = WaysInListing(node_state, self._followers)
+        self._evening = EveningKeeper(node_state, self._followers)
         self._away_since: dict[bytes, float] = {}
         self._was_looking = False
         self._announced: Lobby | None = None
@@ -194,12 +197,10 @@ class Hosting(Role):
             return
         try:
             if join.wish:
-                busy = node_state.electorate if node_state.running_game else ()
                 # Guests leave a host that renames a machine. A caller must not cause that by
                 # coming back under another name.
-                name = node_state.consent.name_of(link.key) or join.wish.name
-                wish = replace(join.wish, name=name)
-                self._lobby = lobbies.admit(self._lobby, link.key, wish, busy)
+                name = node_state.consent.names.name_of(link.key) or join.wish.name
+                self._lobby = requests.admit(node_state, link.key, replace(join.wish, name=name))
             elif link.key not in node_state.electorate:
                 raise ProtocolError(Reason.TABLE_CLOSED)
         except ProtocolError as error:
@@ -209,7 +210,7 @@ class Hosting(Role):
             node_state.addresses.note(link.key, link.address, join.port)
         sender = self._followers.add(link)
         self._update_members()
-        self.links.send(link, f.Welcome(self._lobby, sender.goal))
+        self._evening.welcome(link, f.Welcome(self._lobby, sender.goal))
         self._internet.welcome(link)
         self._ways_in.welcome(link)
         if node_state.old_copies:
@@ -244,6 +245,8 @@ class Hosting(Role):
         elif isinstance(request, f.GoOn):
             if self._sequencer and self.grace_is_over and self.node_state.has_player({asker}):
                 self._sequencer.going_on_alone = True
+        elif isinstance(request, ShowCalls):
+            self._evening.pass_on(request)
         else:
             self._lobby = requests.serve(self.node_state, asker, request)
         self._update_table()
@@ -270,9 +273,10 @@ class Hosting(Role):
             self._close(Reason.TABLE_CLOSED)
 
     def _announce(self) -> None:
+        self._evening.announce()
         if self._lobby != self._announced:
             self._announced = self._lobby
-            self.node_state.consent.note_names(self._lobby)
+            self.node_state.consent.names.note_lobby(self._lobby)
             self._followers.push()
             self._followers.broadcast(f.News(self._lobby))
 
@@ -280,13 +284,12 @@ class Hosting(Role):
         """Note in the lobby that a game began or ended. A new host's may be older than its log."""
         game, running, lobby = self.node_state.game, self.node_state.running_game, self._lobby
         if game and ((running and not lobby.playing) or lobby.games < game.referee.start.number):
-            self._lobby = lobbies.started(lobby, game.referee.start)
+            self._evening.note_start(game.referee.start)
         if self._lobby.playing and not running:
-            winner = game.winner if game and not game.referee.roster.went_on_alone else None
-            self._lobby = lobbies.finished(self._lobby, winner)
+            self._evening.note_end()
 
     def _update_members(self) -> None:
-        """Mark who is away, forget those who stay away, and list where the others listen."""
+        """Mark who is away, forget those who stay away, seat the queue, and list the standbys."""
         node_state, present, me = self.node_state, self._followers.present, self.node_state.me
         lobby = lobbies.with_presence(self._lobby, present)
         away = {member.machine for member in lobby.members if member.away}
@@ -303,9 +306,10 @@ class Hosting(Role):
         self._lobby = lobbies.without_machines(lobby, away - kept) if away - kept else lobby
         for bot in () if node_state.running_game else stray_bots(self._lobby.seated, me):
             self._lobby = lobbies.without(self._lobby, bot.id)
+        self._evening.update_members()
         node_state.addresses.keep(present | kept)
         node_state.endpoints.keep(present | kept)
-        listed = {*seated, *counted} - {me}
+        listed = {*(member.machine for member in self._lobby.seated), *counted} - {me}
         others = [each for key, each in node_state.addresses.entries.items() if key in listed]
         self._lobby = replace(self._lobby, standbys=(Standby(me, "", node_state.port), *others))
 
@@ -315,7 +319,7 @@ class Hosting(Role):
         version = 1 if node_state.old_copies else limits.GAME_VERSION
         self._name_old_copies(*self.links.callers.values())
         start = lobbies.first_entry(self._lobby, config.entropy(16), config.name, version)
-        self._lobby = lobbies.started(self._lobby, start)
+        self._evening.note_start(start)
         node_state.begin(Chain().sign_entry(node_state.key, sign(node_state.key, start)))
         assert node_state.game
         self._sequencer = Sequencer(node_state, node_state.game)

@@ -143,6 +143,10 @@ class Searching(Role):
         has_tried = node_state.now - self._since >= 2 * limits.SILENCE
         if node_state.config.is_server or not (self.grace_is_over and has_tried):
             return False
+        game = node_state.running_game
+        pause = game.deadlines.pause(game.referee) if game else None
+        if pause and node_state.now < pause.countdown.ends + node_state.timers.grace:
+            return False
         near = {node_state.me, *self.links.callers, *(c.key for c in self._redial.answered)}
         return not (node_state.has_player(near) or is_majority(near, node_state.electorate))
 

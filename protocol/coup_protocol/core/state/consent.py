@@ -4,8 +4,7 @@ The host writes the `start`, and a seat's first answer signs it. Unchecked, a ho
 player to rules, names or a first player that the lobby never showed.
 """
 
-import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from math import inf
 from typing import TypeVar
 
@@ -14,13 +13,12 @@ from coup_protocol.core.config import NodeConfig
 from coup_protocol.core.judge.referee import Referee
 from coup_protocol.core.local.replica import Arrival, Replica
 from coup_protocol.core.state import lobby_rules as lobbies
+from coup_protocol.core.state.names import Names, OwnName
 from coup_protocol.wire import limits
 from coup_protocol.wire.frames import Ready
 from coup_protocol.wire.lobby import Kind, Lobby, Player, Timers, Wish
 from coup_protocol.wire.messages import Start
-from coup_protocol.wire.text import is_form_of
 
-_MOST_NAMES = 1024
 _Seated = TypeVar("_Seated", bound=Player)
 
 
@@ -33,7 +31,7 @@ class Consent:
         self._withdrawn_at = inf
         self._spent_by = b""  # the last game that an agreement was used for
         self._last_win: tuple[int, Player | None] = 0, None  # a game's number, and its winner
-        self._names: dict[bytes, str] = {}  # that each machine's player was first shown under
+        self.names, self.own_name = Names(), OwnName(self._wish.name)
 
     def agree(self, rules: Rules, timers: Timers) -> None:
         self._agreed, self._withdrawn_at = (rules, timers), inf
@@ -59,7 +57,10 @@ class Consent:
     def ready_for(self, lobby: Lobby) -> Ready | None:
         """What to repeat to a new host, which does not trust the old one's ready marks."""
         is_ready = self._agreed == (lobby.rules, lobby.timers) and self._withdrawn_at == inf
-        return Ready(True, lobby.rules, lobby.timers) if is_ready and not lobby.playing else None
+        own = lobby.member_at(self._me)
+        if not is_ready or lobby.playing or (own and not self.own_name.is_agreed(own.name)):
+            return None
+        return Ready(True, lobby.rules, lobby.timers)
 
     def note_welcome(self, lobby: Lobby, *, is_newcomer: bool) -> None:
         """A player who kept a seat missed no game. A host could claim one, to invent its winner."""
@@ -73,26 +74,10 @@ class Consent:
         if game.winner:
             self._last_win = game.referee.start.number, game.winner
 
-    def note_names(self, lobby: Lobby) -> None:
-        for member in lobby.members if len(self._names) < _MOST_NAMES else ():
-            if not member.added:
-                self._names.setdefault(member.machine, member.name)
-
-    def name_of(self, machine: bytes) -> str | None:
-        return self._names.get(machine)
-
     def note_start(self, start: Start) -> None:
-        """All see one `start`, so it overrides the lobby, which a host can vary for each guest."""
         self._games_unseen = min(self._games_unseen, start.number - 1)
-        self._names = {player.machine: player.name for player in start.players if not player.added}
-
-    def renames_somebody(self, players: Iterable[Player]) -> bool:
-        """A host that swapped two names could have an honest player called the cheat.
-
-        Somebody who comes back after a long absence may be given another number.
-        """
-        pairs = ((p.name, self._names.get(p.machine, p.name)) for p in players if not p.added)
-        return not all(_has_same_stem(new, old) for new, old in pairs)
+        self.names.note_start(start)
+        self.own_name.wanted = None
 
     def accepts(
         self, referee: Referee, arrival: Arrival, lobby: Lobby | None, own_bots: Container[str]
@@ -101,7 +86,7 @@ class Consent:
         start = referee.start
         mine = [start.players[seat] for seat in start.seats_of(self._me)]
         own = [player for player in mine if not (player.added and player.name in own_bots)]
-        if self.renames_somebody(start.players):
+        if self.names.renames_somebody(start.players):
             return False
         if not own:
             return True
@@ -119,7 +104,7 @@ class Consent:
         # The host may have started the game just before the withdrawal reached it.
         has_withdrawn = now > self._withdrawn_at + limits.SILENCE and not (me and me.ready)
         is_ready = self._agreed == (start.rules, start.timers) and not has_withdrawn
-        is_own = not own.added and is_form_of(own.name, self._wish.name)
+        is_own = not own.added and self.own_name.is_agreed(own.name)
         return is_own and (is_ready or self._wish.kind is Kind.BOT) and self._may_be_first(start)
 
     def _may_be_first(self, start: Start) -> bool:
@@ -129,12 +114,6 @@ class Consent:
         if start.first is None or missed_the_last:
             return True
         return lobbies.is_same_player(start.players[start.first], winner)
-
-
-def _has_same_stem(one: str, other: str) -> bool:
-    """A long name is cut to make room for its number."""
-    stems = {re.sub(r"( [0-9]+)+$", "", name) for name in (one, other)}
-    return len(stems) == 1 or is_form_of(one, other) or is_form_of(other, one)
 
 
 def stray_bots(seated: Sequence[_Seated], host: bytes) -> list[_Seated]:

@@ -1,6 +1,6 @@
 """The rules of the lobby. Each function takes a lobby and returns the next."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 
 from msgspec.structs import astuple, replace
 
@@ -10,9 +10,9 @@ from coup_protocol.wire import limits
 from coup_protocol.wire.lobby import Kind, Lobby, Member, Player, Wish
 from coup_protocol.wire.messages import Start
 from coup_protocol.wire.problems import ProtocolError, Reason
-from coup_protocol.wire.text import numbered
+from coup_protocol.wire.text import looks_like, numbered
 
-_MANY = 2**60  # games or wins
+_MANY = limits.MAX_POINTS  # games or wins
 
 
 def admit(lobby: Lobby, machine: bytes, wish: Wish, busy: Collection[bytes] = ()) -> Lobby:
@@ -24,7 +24,7 @@ def admit(lobby: Lobby, machine: bytes, wish: Wish, busy: Collection[bytes] = ()
     for absent in lobby.members:
         if absent.away and absent.name == wish.name and absent.machine not in busy:
             lobby, wins = without(lobby, absent.id), absent.wins
-    if wish.seated and len(lobby.seated) >= MAX_SEATS:
+    if wish.seated and is_full(lobby):
         raise ProtocolError(Reason.TABLE_FULL)
     if not wish.seated:
         _check_room_to_watch(lobby)
@@ -37,8 +37,8 @@ def add_bot(lobby: Lobby, machine: bytes, name: str, level: str) -> Lobby:
     return _add(lobby, Member(name, machine, Kind.BOT, added=True, id=0, level=level))
 
 
-def with_level(lobby: Lobby, bot: Member, level: str) -> Lobby:
-    return _each(lobby, lambda member: replace(member, level=level) if member is bot else member)
+def changed(lobby: Lobby, member: Member, **fields: object) -> Lobby:
+    return _each(lobby, lambda other: replace(other, **fields) if other.id == member.id else other)
 
 
 def without(lobby: Lobby, member_id: int) -> Lobby:
@@ -60,15 +60,37 @@ def grant(lobby: Lobby, member: Member, request: f.Ready | f.Sit | f.StepAway) -
     match request:
         case f.Ready():
             agrees = (request.rules, request.timers) == (lobby.rules, lobby.timers)
-            changed = replace(member, ready=request.ready and agrees and member.seated)
+            return changed(lobby, member, ready=request.ready and agrees and member.seated)
         case f.StepAway():
-            changed = replace(member, autopilot=request.away)
-        case f.Sit() if request.seated == member.seated:
-            changed = member
-        case f.Sit():
+            return changed(lobby, member, autopilot=request.away)
+        case f.Sit() if request.seated != member.seated:
             (_check_room_to_sit if request.seated else _check_room_to_watch)(lobby)
-            changed = replace(member, seated=request.seated, ready=False)
-    return _each(lobby, lambda other: changed if other is member else other)
+            return changed(lobby, member, seated=request.seated, ready=False)
+    return lobby
+
+
+def benched(lobby: Lobby, members: Collection[Member]) -> Lobby:
+    """A bot could not sit down again, so only people are."""
+    for member in members:
+        lobby = lobby if member.kind is Kind.BOT else grant(lobby, member, f.Sit(False))
+    return lobby
+
+
+def without_unready(lobby: Lobby, owner: Member) -> Lobby:
+    late = [m for m in lobby.seated if m != owner and (m.away or not m.ready)]
+    return benched(lobby, late) if len(lobby.seated) - len(late) >= MIN_SEATS else lobby
+
+
+def in_order(lobby: Lobby, member_ids: Sequence[int]) -> Lobby:
+    places = {member_id: place for place, member_id in enumerate(member_ids)}
+    members = sorted(lobby.members, key=lambda member: places.get(member.id, MAX_SEATS))
+    return replace(lobby, members=tuple(members))
+
+
+def renamed(lobby: Lobby, member: Member, name: str) -> Lobby:
+    if any(looks_like(name, other.name) for other in lobby.members if other is not member):
+        raise ProtocolError(Reason.NAME_TAKEN)
+    return changed(lobby, member, name=name)
 
 
 def configure(lobby: Lobby, request: f.Configure) -> Lobby:
@@ -89,6 +111,10 @@ def is_sound(lobby: Lobby) -> bool:
         and len(members) <= MAX_SEATS + limits.MAX_SPECTATORS
         and max(counts) < 2**62  # so that there is room to count on
     )
+
+
+def is_full(lobby: Lobby) -> bool:
+    return len(lobby.seated) >= MAX_SEATS
 
 
 def may_start(lobby: Lobby) -> bool:
@@ -200,7 +226,7 @@ def _each(lobby: Lobby, change: Callable[[Member], Member]) -> Lobby:
 
 
 def _check_room_to_sit(lobby: Lobby) -> None:
-    if len(lobby.seated) >= MAX_SEATS:
+    if is_full(lobby):
         raise ProtocolError(Reason.NO_ROOM)
 
 

@@ -21,10 +21,11 @@ from coup_protocol.core.state.lobby_rules import has_room_to_count, inherited, u
 from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log.signed import Signed
 from coup_protocol.wire import limits
+from coup_protocol.wire.evening import Evening
 from coup_protocol.wire.frames import Entry
 from coup_protocol.wire.internet import Internet
 from coup_protocol.wire.lobby import Kind, Lobby, Player, TableCard, Timers
-from coup_protocol.wire.messages import Answer, Position
+from coup_protocol.wire.messages import Position, Submitted
 from coup_protocol.wire.problems import Problem, Reason
 from coup_protocol.wire.ways_in import WayIn
 
@@ -41,6 +42,7 @@ class NodeState:
         self.guesses = Guesses()
         self.address, self.port = "", 0  # where it listens; port 0 if on no LAN
         self.lobby: Lobby | None = None
+        self.evening = Evening()
         self.game: Replica | None = None
         self.previous: Replica | None = None  # for those who missed its end
         self.levels: dict[str, str] = {}  # of added bots, by name. Never from the network.
@@ -54,6 +56,7 @@ class NodeState:
         self._saved: object = None  # a summary of the seat file; None while there is no file
         self._internet: Internet | None = None  # as the seat file has it
         self._internet_since = now
+        self.was_seated = False  # in the last lobby from this host
         self._played: set[bytes] = set()  # the ids of its games
 
     @classmethod
@@ -72,7 +75,7 @@ class NodeState:
             is_invited=any(each.invited for each in endpoints if each.machine == key.public),
         )
         self = cls(config, now)
-        self.lobby, self.levels = saved.lobby, dict(saved.levels)
+        self.lobby, self.evening, self.levels = saved.lobby, saved.evening, dict(saved.levels)
         self.addresses = AddressBook(saved.addresses)
         if saved.internet:
             self.endpoints.learn(saved.internet)
@@ -264,7 +267,7 @@ class NodeState:
             # the host.
             if not (from_host and sender and sender.key == signer):
                 raise UntrustedEntry(0)
-            raise HostFoul(Reason.HOST_CHANGED_TERMS, self.consent.name_of(signer) or "?")
+            raise HostFoul(Reason.HOST_CHANGED_TERMS, self.consent.names.name_of(signer) or "?")
         self.begin(frame.entry)
         return True
 
@@ -294,14 +297,37 @@ class NodeState:
         self.save()
 
     def next_message(self) -> bytes | None:
-        """An answer of one of its seats that has yet to be sent."""
-        game = self.running_game
-        message = game.seats.next_message() if game and not self.term_is_over else None
-        if game and message and game.is_witnessed:
-            game.direct.hold(Signed.read(message, Answer), game.referee)
+        """A message of one of its seats that has yet to be sent."""
+        if (game := self.running_game) is None or self.term_is_over:
+            return None
+        message = game.seats.next_clock_message() or game.seats.next_message()
+        if message and game.is_witnessed:
+            game.direct.hold(Signed.read(message, Submitted), game.referee)
         return message
 
+    def change_wish(self, **fields: object) -> None:
+        """What it asks for whenever it calls a host, and saves with its seat."""
+        if self.config.wish:
+            wish = structs.replace(self.config.wish, **fields)
+            self.config = replace(self.config, name=wish.name, wish=wish)
+
+    def follow_own_member(self, *, is_ready: bool = False) -> None:
+        """Go by a new name once the lobby shows it, and tell of a seat that was taken away."""
+        own, wish = self.lobby and self.lobby.member_at(self.me), self.config.wish
+        if not (own and wish):
+            return
+        if self.was_seated and wish.seated and not own.seated:
+            self.consent.withdraw(self.now, self.lobby)
+            self.change_wish(seated=False)
+            self.notify(Problem(Reason.BENCHED))
+        self.was_seated = own.seated
+        self.consent.own_name.note_shown(own.name, is_ready=is_ready)
+        if self.consent.own_name.agreed != wish.name:
+            self.change_wish(name=self.consent.own_name.agreed)
+
     def notify(self, problem: Problem) -> None:
+        if problem.reason is Reason.NAME_TAKEN:
+            self.consent.own_name.wanted = None
         self.out.append(Notify(problem.cleaned()))
 
     def save(self) -> None:
@@ -318,8 +344,10 @@ class NodeState:
         else:
             self.delete_seat_file()
             return
-        internet = self._internet_to_save()
-        if (current := (state, self.election.promised, self.port, internet)) == self._saved:
+        internet, evening = self._internet_to_save(), structs.replace(self.evening, queue=())
+        # In a game the evening stays as it is, unless a dishonest host would keep the disk busy.
+        current = state, self.election.promised, self.port, internet, game or evening
+        if current == self._saved:
             return
         self._saved = current
         saved = SavedNode(
@@ -340,6 +368,7 @@ class NodeState:
             tethered=config.calls_first_host_only,
             complaints=game.complaints.proof if game else (),
             internet=internet,
+            evening=evening,
         )
         self.out.append(WriteSeatFile(tag, saved, tuple(game.seats.sent.values() if game else ())))
 
