@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from coup_engine import events as e
 from coup_protocol import Contact, Evening, Kind, Reason, Score, Verdict
 from coup_protocol.core.state.names import read_new_name
+from coup_protocol.crypto.primitives import SigningKey
 from coup_protocol.log.signed import sign
 from coup_protocol.wire import evening as requests
 from coup_protocol.wire import frames
@@ -262,6 +263,28 @@ def test_a_name_can_be_changed_and_changed_back_before_the_host_answers():
     rename(bo, "Bo")
     world.run_for(3)
     assert play(world).scene.game.report.seats == ("Ana", "Bo")
+
+
+def test_a_game_may_start_under_a_new_name_that_its_player_has_yet_to_be_shown():
+    world, ana, bo, cy = lobby_of("Bo", "Cy")
+    ready(bo, cy)
+    bo.node.rename(bo.now, "Zed")
+    bo.work()
+    bo.sleep(5)
+    world.run_for(0.3)
+    ready(ana)
+    report = finish_together(world, [ana, bo, cy])
+    assert (report.verdict, report.dropped, "Zed" in report.seats) == (Verdict.FAIR, (), True)
+    assert bo.node_state.config.name == "Zed"
+
+
+def test_the_names_of_strangers_leave_room_for_a_players(monkeypatch):
+    monkeypatch.setattr("coup_protocol.core.state.names._MOST_MACHINES", 8)
+    _, ana, bo, cy = lobby_of("Bo", "Cy")
+    strangers = (SigningKey(bytes([number]) * 32) for number in range(8))
+    show(ana, cy, *(requests.Rename(sign(key, requests.NewName("X"))) for key in strangers))
+    rename(bo, "Zed")
+    assert (names(cy), cy.scene.contact) == (["Ana", "Zed", "Cy"], Contact.TOGETHER)
 
 
 def test_a_benched_player_stays_so_after_a_lost_connection():

@@ -77,6 +77,9 @@ class Consent:
     def note_start(self, start: Start) -> None:
         self._games_unseen = min(self._games_unseen, start.number - 1)
         self.names.note_start(start)
+        for player in start.players:
+            if player.machine == self._me and not player.added:
+                self.own_name.note_shown(player.name)
         self.own_name.wanted = None
 
     def accepts(
@@ -104,7 +107,7 @@ class Consent:
         # The host may have started the game just before the withdrawal reached it.
         has_withdrawn = now > self._withdrawn_at + limits.SILENCE and not (me and me.ready)
         is_ready = self._agreed == (start.rules, start.timers) and not has_withdrawn
-        is_own = not own.added and self.own_name.is_agreed(own.name)
+        is_own = not own.added and self.own_name.may_be_played_under(own.name)
         return is_own and (is_ready or self._wish.kind is Kind.BOT) and self._may_be_first(start)
 
     def _may_be_first(self, start: Start) -> bool:

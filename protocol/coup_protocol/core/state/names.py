@@ -41,8 +41,9 @@ class Names:
         return [self._chosen[player.machine].raw for player in players if self._has_chosen(player)]
 
     def note_choice(self, signed: Signed) -> None:
-        if signed.author in self._chosen or len(self._chosen) < _MOST_MACHINES:
-            self._chosen[signed.author] = signed
+        self._chosen[signed.author] = signed
+        if len(self._chosen) > _MOST_MACHINES:  # Anybody can sign for strangers, so theirs go.
+            self._chosen = {key: one for key, one in self._chosen.items() if key in self._shown}
 
     def note_lobby(self, lobby: Lobby) -> None:
         for member in lobby.members:
@@ -71,7 +72,7 @@ class Names:
 
 
 class OwnName:
-    """A lobby may show any name that the player has asked for. A game has to use the `agreed` one.
+    """A lobby may show any name that the player has asked for. A game may not use a refused one.
 
     Or a host could keep a request that it had refused, and grant it to free a name for a cheat.
     """
@@ -98,6 +99,10 @@ class OwnName:
 
     def is_agreed(self, name: str) -> bool:
         return is_form_of(name, self.agreed)
+
+    def may_be_played_under(self, name: str) -> bool:
+        """A game can start before its player has seen the lobby grant the `wanted` name."""
+        return self.is_agreed(name) or name == self.wanted
 
     def may_be_shown(self, name: str) -> bool:
         return any(is_form_of(name, own) for own in (self.agreed, *self._changes))
