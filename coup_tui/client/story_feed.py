@@ -87,7 +87,7 @@ class StoryFeed:
 
 def clock_line(note: ClockNote, game: GameScene, narrator: Narrator) -> Line:
     if note.seat is None:
-        return say(_("The pause has run out, and the game goes on."), "gold")
+        return say(_("The pause is over, and the game goes on."), "gold")
     voices = _CLOCK[note.kind]
     then = game.events[note.at] if note.at < len(game.events) else None
     if note.kind is ClockKind.TIMED_OUT and isinstance(then, e.Passed):

@@ -80,14 +80,12 @@ class View(Struct, frozen=True):
                     return Move(Verb.PROVE, cards=self.hand)
                 return Move(Verb.REVEAL, cards=(question.claim.character,))
         moves = self.moves
-        if isinstance(question, q.BlockWindow):
-            true = [move for move in moves if move.verb is Verb.BLOCK and not self.is_bluff(move)]
-            moves = true or moves
-        if isinstance(question, q.AnswerChallenge | q.LoseCard | q.ChooseShow | q.DraftPick):
-            # Any fixed order of the cards would tell the table about the one that stays hidden.
-            return moves[self.secret_number % len(moves)]
-        # Pass, income, a legal coup and returning an examined card each head their list.
-        return moves[0]
+        if not isinstance(question, q.AnswerChallenge | q.LoseCard | q.ChooseShow | q.DraftPick):
+            blocks = [move for move in moves if move.verb is Verb.BLOCK and not self.is_bluff(move)]
+            # Pass, income, a legal coup and returning an examined card each head their list.
+            moves = blocks or moves[:1]
+        # Any fixed order of the cards would tell the table about the one that stays hidden.
+        return moves[self.secret_number % len(moves)]
 
 
 def secret_events(

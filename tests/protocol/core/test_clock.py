@@ -1,15 +1,17 @@
 """Pauses, more time and timeouts, on real nodes in virtual time."""
 
 import pytest
+from msgspec.structs import replace
 
 from coup_engine import Character, Move, Verb
 from coup_engine import events as e
-from coup_engine.moves import PASS
+from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import ClockKind, Contact, Kind, ProtocolError, Reason, Timers, Verdict
 from coup_protocol.core.local.direct_contact import DirectContact
 from coup_protocol.log.signed import Signed, sign
 from coup_protocol.wire import limits
 from coup_protocol.wire import messages as m
+from tests.protocol.core.test_lobby import ready
 from tests.simulation import dishonest
 from tests.simulation.stories import (
     VERSION_1,
@@ -197,6 +199,49 @@ def test_a_host_that_sits_on_a_request_is_replaced(kind):
     assert (world.host, bool(bo.scene.game.pause)) == (bo, kind is m.PauseGame)
 
 
+def test_so_is_one_that_sits_on_a_pause_while_the_game_moves():
+    world = timed_table()
+    ana, bo, cy = world.processes
+    ignore(ana, m.PauseGame)
+    pause(cy)
+    for _ in range(3):
+        world.run_for(0.6 * limits.STALL_SLACK)
+        if not cy.scene.game.pause:
+            make_move(on_turn(world), Move(Verb.INCOME))
+    assert (world.host, bool(bo.scene.game.pause)) == (bo, True)
+
+
+@pytest.mark.parametrize("seconds_left", [8, 0.5])
+@pytest.mark.parametrize("asker", [1, 2])  # The first is the next host.
+@pytest.mark.parametrize(("kind", "ask"), [(m.PauseGame, pause), (m.MoreTime, ask_more_time)])
+def test_a_host_cannot_force_a_timeout_by_sitting_on_a_request(kind, ask, asker, seconds_left):
+    world = timed_table()
+    ana, bo, actor = *world.processes[:2], world.processes[asker]
+    ignore(ana, kind)
+    pass_the_turn_to(world, actor)
+    turn = turn_of(world)
+    world.run_for(actor.scene.game.countdown.ends - world.now - seconds_left)
+    ask(actor)
+    world.run_for(2 * limits.STALL_SLACK)
+    granted = ClockKind.PAUSED if kind is m.PauseGame else ClockKind.MORE_TIME
+    assert (world.host, turn_of(world), notes(actor)) == (bo, turn, [(granted, seat_of(actor))])
+
+
+def test_a_host_gains_no_pauses_by_listing_its_bots_as_people():
+    world = World()
+    ana, bo = world.open_table("Ana", bots=("random",)), world.join("Bo")
+    world.run_for(0.3)
+    ana.is_honest, lobby = False, ana.node_state.lobby
+    people = (replace(x, kind=Kind.HUMAN, ready=x.added) for x in lobby.members)
+    patch(ana.node_state, "lobby", replace(lobby, members=tuple(people)))
+    ana.is_idle = bo.is_idle = True
+    ready(bo, ana)
+    play = bo.game.referee.play
+    may_pause = [play.allows(m.PauseGame(bo.game.id, seat, 0)) for seat in range(3)]
+    assert may_pause == [not player.added for player in play.start.players]
+    assert {player.kind for player in play.start.players} == {Kind.HUMAN}
+
+
 def test_it_would_stay_if_requests_were_not_held(monkeypatch):
     monkeypatch.setattr(DirectContact, "hold", lambda *_: None)
     world = still_table(3)
@@ -292,3 +337,29 @@ def test_a_timeout_makes_a_true_block_and_only_its_player_is_told_that_it_was_on
     assert ana.scene.game.view.state.turn.block.character is Character.CONTESSA
     timeout = ClockKind.TIMED_OUT, seat_of(bo)  # All see that Bo did not challenge.
     assert [notes(each) for each in (ana, bo)] == [[timeout], [timeout, timeout]]
+
+
+def test_a_timeout_on_the_card_to_lose_leaves_the_whole_time_to_block():
+    world = table_where(lambda w: Character.ASSASSIN in hand_of(w.processes[2]), 3, timers=TIMERS)
+    _, bo, cy = world.processes
+    pass_the_turn_to(world, cy)
+    make_move(cy, Move(Verb.INCOME))
+    pass_the_turn_to(world, cy)
+    make_move(cy, Move(Verb.ASSASSINATE, seat_of(bo)))
+    make_move(bo, CHALLENGE)
+    make_move(cy, Move(Verb.REVEAL, cards=(Character.ASSASSIN,)), settle=1)
+    world.run_for(2 * TIMERS.answer - 2)
+    assert (len(hand_of(bo)), bo.scene.game.asked) == (1, True)
+    assert Verb.BLOCK in {move.verb for move in bo.scene.game.view.moves}
+
+
+def test_a_timeout_blocks_with_either_of_two_cards_so_that_it_tells_nothing_of_the_other():
+    world = timed_table()
+    ana, bo, cy = world.processes
+    pass_the_turn_to(world, cy)
+    make_move(cy, Move(Verb.STEAL, seat_of(bo)))
+    make_move(ana, PASS)
+    make_move(bo, PASS)
+    view, hand = bo.scene.game.view, (Character.CAPTAIN, Character.AMBASSADOR)
+    views = (replace(view, sight=replace(view.sight, hand=hand), secret_number=n) for n in (0, 1))
+    assert {each.claim_of(each.default_move()).character for each in views} == set(hand)

@@ -99,7 +99,8 @@ class Play(Struct, frozen=True):
         clock, pauses = self.clock, len(self.clock.pauses)
         if isinstance(message, ResumeGame):
             return self.is_paused and message.number == pauses - 1
-        is_person = self.start.players[message.seat].kind is not Kind.BOT
+        player = self.start.players[message.seat]
+        is_person = player.kind is not Kind.BOT and not player.added
         if not (self.start.is_witnessed and is_person and self.state.winner is None):
             return False
         if isinstance(message, MoreTime):

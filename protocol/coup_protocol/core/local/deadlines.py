@@ -21,6 +21,7 @@ class Deadlines:
         self.host = HostTimer(now)
         self.together_since: float | None = now  # None while the table is split, and cannot play
         self.time_in_step = 0.0  # under this host, and while the table was together
+        self.time_in_term = 0.0  # likewise
         self.was_falsely_marked = False  # its last mark said "out of reach", and came to it live
         self._me, self._grace = me, referee.start.timers.grace
         self._step, self._term, self._counted_until = (b"", 0), referee.roster.term, now
@@ -41,6 +42,8 @@ class Deadlines:
         """Note what the latest entry changed. It cannot have happened before `since`."""
         play, missing = referee.play, referee.roster.missing
         self.host.observe(referee, now, live)
+        if referee.roster.term != self._term:
+            self.time_in_term = 0.0
         if (play.timed_step, referee.roster.term) != (self._step, self._term):
             self.time_in_step, self._term, self._counted_until = 0.0, referee.roster.term, now
         if play.after != self._step[0]:
@@ -92,6 +95,7 @@ class Deadlines:
             self.together_since = now
         else:
             self.time_in_step += now - self._counted_until
+            self.time_in_term += now - self._counted_until
         self._counted_until = now
         if not running:
             self.together_since = None

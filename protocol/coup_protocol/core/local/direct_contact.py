@@ -29,8 +29,8 @@ _Slot = tuple[type, bytes, int | None]  # a message's kind, author and seat
 
 class _Unchained(NamedTuple):
     signed: Signed
-    timing: tuple[int, object]  # `Deadlines.time_in_step` starts afresh when this changes
-    since: float  # by `Deadlines.time_in_step`
+    term: int
+    since: float  # by `Deadlines.time_in_term`, as a request for a pause outlasts its step
 
 
 class DirectContact:
@@ -78,7 +78,7 @@ class DirectContact:
 
     def hold(self, signed: Signed, referee: Referee) -> None:
         """Keep a valid message while the log lacks it. It shows that the delay is the host's."""
-        held = _Unchained(signed, _timing(referee), self._deadlines.time_in_step)
+        held = _Unchained(signed, referee.roster.term, self._deadlines.time_in_term)
         self._unchained[_slot(signed)] = held
 
     def holds_one_like(self, signed: Signed, referee: Referee) -> bool:
@@ -134,9 +134,9 @@ class DirectContact:
 
     def _longest_held(self, referee: Referee) -> float:
         """A new host is timed from the start of its term."""
-        spent, timing = self._deadlines.time_in_step, _timing(referee)
+        spent, term = self._deadlines.time_in_term, referee.roster.term
         held = (self._unchained[key] for key in self.unchained(referee))
-        return max((spent - each.since * (each.timing == timing) for each in held), default=0.0)
+        return max((spent - each.since * (each.term == term) for each in held), default=0.0)
 
     def _takes_part(self, machine: bytes, referee: Referee, now: float) -> bool:
         """No witness is signed against one that does, even if the host has cut it off."""
@@ -179,10 +179,6 @@ class Complaints:
 
 def _slot(signed: Signed) -> _Slot:
     return type(signed.message), signed.author, signed.message.seat
-
-
-def _timing(referee: Referee) -> tuple[int, object]:
-    return referee.roster.term, referee.play.timed_step
 
 
 def candidate_of(term: int, referee: Referee) -> bytes:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from coup_engine import inputs
 from coup_engine.moves import Move, Verb
 from coup_engine.operations import MoversOperation
-from coup_engine.questions import BlockWindow, Question
+from coup_engine.questions import BlockWindow, ChallengeWindow, Question
 from coup_engine.state import State
 from coup_engine.view import View
 from coup_protocol.core.config import NodeConfig
@@ -42,8 +42,9 @@ class OwnSeats:
         self.may_open_seeds: bool | None = None  # the player's answer, when asked after a drop
         self.waits_for_winner = True  # before it opens its seeds
         self.timed_out: set[tuple[int, bytes]] = set()  # by seat and step
-        self._last_timeouts: dict[int, tuple[int, int]] = {}  # by seat: the turn and question
-        self._clock_message: ClockMessage | None = None  # that has yet to be signed
+        self._missed_challenges: dict[int, tuple[int, int]] = {}  # by seat: the turn and question
+        self._clock_message: ClockMessage | None = None  # that the log has yet to take
+        self._is_clock_message_sent = False  # to the present host
         self._latest: tuple[bytes, Anchor] | None = None  # the step and anchor of its last answer
         self._key, self._entropy, self._out = config.key, config.entropy, out
         # A question is decided once. If it came back in a new step and were answered another way,
@@ -147,6 +148,8 @@ class OwnSeats:
             self._decisions[seat, _topic(self._play.state)] = move
 
     def run_out_of_time(self) -> None:
+        if self._pending_clock_message():  # Or a host could force a timeout by ignoring it.
+            return
         if self._play.asks_to_open and self.may_open_seeds is None:
             self.may_open_seeds = False
         for seat in filter(self.is_asked, self.secrets):
@@ -158,7 +161,7 @@ class OwnSeats:
         question, seat = state.question, state.turn.target
         if not (isinstance(question, BlockWindow) and seat in self.secrets and self.is_asked(seat)):
             return
-        if self._last_timeouts.get(seat) == (state.turn.number, question.number - 1):
+        if self._missed_challenges.get(seat) == (state.turn.number, question.number - 1):
             self._time_out(seat)
 
     def _time_out(self, seat: int) -> None:
@@ -166,30 +169,41 @@ class OwnSeats:
         assert view.question
         self.decide(seat, view.question.number, view.default_move())
         self.timed_out.add((seat, self._play.after))
-        self._last_timeouts[seat] = view.state.turn.number, view.question.number
+        if isinstance(view.question, ChallengeWindow):
+            self._missed_challenges[seat] = view.state.turn.number, view.question.number
 
     def ask_for_pause(self, paused: bool, seat: int | None) -> None:
         """Or for its end, which comes from no seat if the pause has run out."""
         game, count = self._play.start.game, len(self._play.clock.pauses)
         if not paused:
-            self._clock_message = ResumeGame(game, seat, count - 1)
+            self._ask(ResumeGame(game, seat, count - 1))
         elif seat is not None:
-            self._clock_message = PauseGame(game, seat, count)
+            self._ask(PauseGame(game, seat, count))
 
     def ask_more_time(self) -> None:
         if self.own_seat is not None:
-            self._clock_message = MoreTime(self._play.start.game, self.own_seat, self._play.after)
+            self._ask(MoreTime(self._play.start.game, self.own_seat, self._play.after))
 
     def next_clock_message(self) -> bytes | None:
-        message, self._clock_message = self._clock_message, None
+        message = self._pending_clock_message()
+        if message is None or self._is_clock_message_sent:
+            return None
+        self._is_clock_message_sent = True
+        return sign(self._key, message)
+
+    def _ask(self, message: ClockMessage) -> None:
+        self._clock_message, self._is_clock_message_sent = message, False
+
+    def _pending_clock_message(self) -> ClockMessage | None:
         counts = self._key.public in self._referee.roster.machines
-        return (
-            sign(self._key, message) if message and counts and self._play.allows(message) else None
-        )
+        if self._clock_message and not (counts and self._play.allows(self._clock_message)):
+            self._clock_message = None
+        return self._clock_message
 
     def resend(self) -> None:
         """The host is new, or was lost for a while: what it has not chained goes out again."""
         self._submitted.clear()
+        self._is_clock_message_sent = False
 
     def next_message(self) -> bytes | None:
         """An answer that the host has not been given yet.
