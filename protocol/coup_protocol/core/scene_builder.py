@@ -142,6 +142,6 @@ def _game_scene(node_state: NodeState, game: Replica, hosting: bool) -> GameScen
         pauses_left=0 if seat is None else play.clock.pauses_left(seat),
         more_times_left=0 if seat is None else play.clock.more_times_left(seat),
         may_ask_more_time=seat is not None and play.allows(MoreTime(game.id, seat, play.after)),
-        clock_notes=game.clock_notes,
+        clock_notes=game.clock_notes.notes,
         calls=_calls(node_state, game),
     )

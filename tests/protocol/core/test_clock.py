@@ -335,8 +335,21 @@ def test_a_timeout_makes_a_true_block_and_only_its_player_is_told_that_it_was_on
     make_move(ana, PASS)
     world.run_for(TIMERS.answer + 1)
     assert ana.scene.game.view.state.turn.block.character is Character.CONTESSA
-    timeout = ClockKind.TIMED_OUT, seat_of(bo)  # All see that Bo did not challenge.
-    assert [notes(each) for each in (ana, bo)] == [[timeout], [timeout, timeout]]
+    timeout = ClockKind.TIMED_OUT, seat_of(bo)
+    assert [notes(each) for each in (ana, bo)] == [[], [timeout, timeout]]
+
+
+def test_all_are_told_of_a_targets_timeout_that_blocks_nothing():
+    blockers = {Character.CAPTAIN, Character.AMBASSADOR}
+    world = table_where(lambda w: blockers.isdisjoint(hand_of(w.processes[1])), 3, timers=TIMERS)
+    ana, bo, cy = world.processes
+    pass_the_turn_to(world, cy)
+    make_move(cy, Move(Verb.STEAL, seat_of(bo)))
+    make_move(ana, PASS)
+    world.run_for(TIMERS.answer + 1)
+    game = ana.scene.game
+    assert notes(ana) == [(ClockKind.TIMED_OUT, seat_of(bo))]
+    assert game.events[game.clock_notes[0].at] == e.Passed(seat_of(bo), None)
 
 
 def test_a_timeout_on_the_card_to_lose_leaves_the_whole_time_to_block():

@@ -1,6 +1,8 @@
 """What the story tells of a game's timers: timeouts, more time, and pauses."""
 
-from coup_engine.moves import Verb
+from coup_engine.moves import PASS, Verb
+from coup_engine.questions import ChallengeWindow
+from coup_engine.state import State, Turn
 from coup_protocol.core.local.seats import OwnSeats
 from coup_protocol.core.scene import ClockKind, ClockNote
 from coup_protocol.wire import messages as m
@@ -16,16 +18,38 @@ _TOLD_DEFAULTS = frozenset(
 )
 
 
-def notes_of(
-    message: m.AnyMessage, seats: OwnSeats, elapsed: float, allowed: float | None
-) -> tuple[ClockNote, ...]:
-    """For a message that came so long into its step, and that the seats have yet to see."""
-    at = len(seats.seat_view(seats.own_seat).events)
-    if isinstance(message, m.ClockMessage):
-        return (ClockNote(_KINDS[type(message)], message.seat, at),)
-    if isinstance(message, m.Answer) and _has_timed_out(message, seats, elapsed, allowed):
-        return (ClockNote(ClockKind.TIMED_OUT, message.seat, at),)
-    return ()
+class ClockNotes:
+    """Others are told of a target's timeout only once it has not ended in a block."""
+
+    def __init__(self) -> None:
+        self.notes: tuple[ClockNote, ...] = ()
+        self._target_timed_out_in: int | None = None  # the turn's number
+
+    def take(
+        self,
+        message: m.AnyMessage,
+        before: State,
+        seats: OwnSeats,
+        elapsed: float,
+        allowed: float | None,
+    ) -> None:
+        """For a message that came so long into its step, and that the seats have yet to see."""
+        at = len(seats.seat_view(seats.own_seat).events)
+        if isinstance(message, m.ClockMessage):
+            self.notes += (ClockNote(_KINDS[type(message)], message.seat, at),)
+        elif isinstance(message, m.Answer):
+            timed_out = _has_timed_out(message, seats, elapsed, allowed)
+            if message.seat not in seats.secrets and _may_block(message.seat, before.turn):
+                if timed_out and isinstance(before.question, ChallengeWindow):
+                    self._target_timed_out_in, timed_out = before.turn.number, False
+                elif self._target_timed_out_in == before.turn.number:
+                    timed_out = timed_out or message.move == PASS
+            if timed_out:
+                self.notes += (ClockNote(ClockKind.TIMED_OUT, message.seat, at),)
+
+
+def _may_block(seat: int, turn: Turn) -> bool:
+    return seat == turn.target and bool(turn.action and turn.action.blockers) and not turn.block
 
 
 def _has_timed_out(

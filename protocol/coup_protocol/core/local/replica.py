@@ -11,11 +11,11 @@ from coup_protocol.core.judge.rulings import Roster, is_majority
 from coup_protocol.core.judge.verdicts import report_of
 from coup_protocol.core.link.links import Bucket, Link
 from coup_protocol.core.local.calls import CallBook
-from coup_protocol.core.local.clock_notes import notes_of
+from coup_protocol.core.local.clock_notes import ClockNotes
 from coup_protocol.core.local.deadlines import Deadlines
 from coup_protocol.core.local.direct_contact import Complaints, DirectContact
 from coup_protocol.core.local.seats import OwnSeats
-from coup_protocol.core.scene import ClockNote, Countdown, Report
+from coup_protocol.core.scene import Countdown, Report
 from coup_protocol.log import record
 from coup_protocol.log.signed import KEY_SIZE, Signed, message_of, sign
 from coup_protocol.wire import limits
@@ -71,7 +71,7 @@ class Replica:
         self.complaints = Complaints()
         self.evidence: tuple[int, bytes] | None = None  # the entry that convicts a host, by index
         self.id = self.referee.start.game
-        self.clock_notes: tuple[ClockNote, ...] = ()
+        self.clock_notes = ClockNotes()
         self.calls = CallBook(self.id, config.key)
         self.label = record.Label(self.id, played_at, self.seats.own_seat)
         self.tag = self.id[:4].hex() + self._me[:2].hex()
@@ -153,7 +153,7 @@ class Replica:
     def append(self, entry: bytes, arrival: Arrival) -> None:
         if self._size + len(entry) > limits.MAX_RECORD - _ROOM_FOR_NOTES:
             raise ProtocolError(Reason.RECORD_FULL)
-        allowed = self.referee.play.time_allowed
+        before, allowed = self.referee.play.state, self.referee.play.time_allowed
         try:
             signed = self.referee.append(entry)
         except HostFoul as foul:
@@ -163,7 +163,7 @@ class Replica:
             raise
         self._write(record.entry_frame(entry))
         began = self.deadlines.host.phase_began - self.deadlines.time_used(allowed or 0)
-        self.clock_notes += notes_of(signed.message, self.seats, arrival.since - began, allowed)
+        self.clock_notes.take(signed.message, before, self.seats, arrival.since - began, allowed)
         self._observe_log(arrival)
 
     def run_timer(self, now: float) -> None:
@@ -298,7 +298,8 @@ class Replica:
         return self.seats.takes_back_a_card(rival, length) or not self.seats.can_continue_in(rival)
 
     def _adopt(self, rival: Referee, arrival: Arrival) -> None:
-        self.referee, self._report, self._rivals, self.clock_notes = rival, None, {}, ()
+        self.referee, self._report, self._rivals = rival, None, {}
+        self.clock_notes = ClockNotes()
         self.seats.use_log(rival)
         self._observe_log(arrival)
         self.write_record()
