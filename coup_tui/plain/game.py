@@ -113,6 +113,8 @@ class PlainGame:
         is_away = table_status.has_stepped_away(scene)
         holds_block = bool(controller.held and controller.held[1].verb is Verb.BLOCK)
         now = self._situation = _Situation(scene.contact, is_away, holds_block, (*game.absences,))
+        if is_away and not before.is_away:
+            self._dialogue.withdraw()
         if controller.is_over:
             return
         for seat in before.absent:

@@ -90,6 +90,16 @@ async def test_a_late_challenge_is_told_and_each_moment_has_its_word():
     assert table.played == []
 
 
+async def test_a_question_left_to_the_bot_does_not_take_a_later_answer():
+    table = OpenTable.of(FOUR + "Bo tax", ANA)
+    async with seated_at(table) as ana:
+        await ana.hears(r"^2\. Let it happen")
+        await ana.asks("away", "^A bot is playing")
+        table.move(CY, CHALLENGE)
+        await ana.hears("^Challenge! Cy challenges Bo")
+        assert "challenged first" not in await ana.asks("1", "^(Nothing is asked|Cy challenged)")
+
+
 async def test_autopass_is_offered_once_and_ends_with_an_attack():
     table = OpenTable.of(FOUR + "Bo tax", ANA)
     async with seated_at(table) as ana:
