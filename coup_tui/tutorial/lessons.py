@@ -148,7 +148,7 @@ LESSONS = (
             "For {coup} coins a coup takes a card. It claims nothing, so nobody can challenge "
             "or block it. With {must_coup} coins you would have no other choice."
         ),
-        N_("Press {key} for a coup against Otto."),
+        N_("Press {key} for a coup, and choose Otto."),
         ("You coup Otto", "Otto reveal contessa"),
         N_("Otto had {contessa}, so his dagger was a bluff! She stops daggers, but no coup."),
     ),
