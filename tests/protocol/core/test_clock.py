@@ -199,6 +199,17 @@ def test_a_host_that_sits_on_a_request_is_replaced(kind):
     assert (world.host, bool(bo.scene.game.pause)) == (bo, kind is m.PauseGame)
 
 
+def test_so_is_one_that_hangs_up_to_have_the_request_sent_again():
+    world = still_table(3)
+    ana, bo, cy = world.processes
+    ignore(ana, m.PauseGame)
+    pause(cy)
+    for _ in range(3):
+        world.run_for(0.7 * limits.STALL_SLACK)
+        world.network.reset(ana, cy)
+    assert (world.host, bool(bo.scene.game.pause)) == (bo, True)
+
+
 def test_so_is_one_that_sits_on_a_pause_while_the_game_moves():
     world = timed_table()
     ana, bo, cy = world.processes
@@ -225,6 +236,23 @@ def test_a_host_cannot_force_a_timeout_by_sitting_on_a_request(kind, ask, asker,
     world.run_for(2 * limits.STALL_SLACK)
     granted = ClockKind.PAUSED if kind is m.PauseGame else ClockKind.MORE_TIME
     assert (world.host, turn_of(world), notes(actor)) == (bo, turn, [(granted, seat_of(actor))])
+
+
+def test_an_ignored_request_costs_no_seat_and_an_invalid_one_does_not_replace_it():
+    world = timed_table()
+    ana, bo, cy = world.processes
+    ignore(ana, m.PauseGame)
+    pass_the_turn_to(world, cy)
+    world.network.keep_apart(bo, cy)  # So nobody else complains.
+    world.network.reset(bo, cy)
+    turn = turn_of(world)
+    world.run_for(cy.scene.game.countdown.ends - world.now - 2)
+    pause(cy)
+    pause(cy, False)
+    world.run_for(limits.STALL_SLACK)
+    assert turn_of(world) == turn
+    world.run_for(TIMERS.grace + 5)
+    assert (world.host, turn_of(world), ana.scene.game.dropped) == (ana, turn + 1, ())
 
 
 def test_a_host_gains_no_pauses_by_listing_its_bots_as_people():
@@ -376,3 +404,18 @@ def test_a_timeout_blocks_with_either_of_two_cards_so_that_it_tells_nothing_of_t
     view, hand = bo.scene.game.view, (Character.CAPTAIN, Character.AMBASSADOR)
     views = (replace(view, sight=replace(view.sight, hand=hand), secret_number=n) for n in (0, 1))
     assert {each.claim_of(each.default_move()).character for each in views} == set(hand)
+
+
+def test_a_pass_after_somebody_elses_challenge_is_not_told_as_a_timeout():
+    world = table_where(lambda w: Character.CAPTAIN in hand_of(w.processes[0]), 3, timers=TIMERS)
+    ana, bo, cy = world.processes
+    pass_the_turn_to(world, ana)
+    cy.sleep(2)  # Its time ends after Bo's.
+    make_move(ana, Move(Verb.STEAL, seat_of(bo)))
+    assert world.run_until(lambda: seat_of(bo) not in ana.game.referee.play.waiting, 12)
+    make_move(cy, CHALLENGE)
+    make_move(ana, Move(Verb.REVEAL, cards=(Character.CAPTAIN,)), settle=1)
+    make_move(cy, cy.scene.game.view.moves[0], settle=1)
+    make_move(bo, PASS)
+    assert e.Passed(seat_of(bo), None) in ana.scene.game.events
+    assert notes(ana) == []

@@ -273,9 +273,12 @@ def test_a_game_may_start_under_a_new_name_that_its_player_has_yet_to_be_shown()
     bo.sleep(5)
     world.run_for(0.3)
     ready(ana)
+    assert world.run_until(lambda: bo.game, 20)
+    bo.crash()
+    bo.restart()
+    assert bo.saved.place.name == "Zed"
     report = finish_together(world, [ana, bo, cy])
     assert (report.verdict, report.dropped, "Zed" in report.seats) == (Verdict.FAIR, (), True)
-    assert bo.node_state.config.name == "Zed"
 
 
 def test_the_names_of_strangers_leave_room_for_a_players(monkeypatch):

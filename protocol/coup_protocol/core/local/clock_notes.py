@@ -23,7 +23,7 @@ class ClockNotes:
 
     def __init__(self) -> None:
         self.notes: tuple[ClockNote, ...] = ()
-        self._target_timed_out_in: int | None = None  # the turn's number
+        self._untold: tuple[int, int] | None = None  # the turn and question of a target's timeout
 
     def take(
         self,
@@ -39,10 +39,11 @@ class ClockNotes:
             self.notes += (ClockNote(_KINDS[type(message)], message.seat, at),)
         elif isinstance(message, m.Answer):
             timed_out = _has_timed_out(message, seats, elapsed, allowed)
-            if message.seat not in seats.secrets and _may_block(message.seat, before.turn):
-                if timed_out and isinstance(before.question, ChallengeWindow):
-                    self._target_timed_out_in, timed_out = before.turn.number, False
-                elif self._target_timed_out_in == before.turn.number:
+            turn, question = before.turn, before.question
+            if question and message.seat not in seats.secrets and _may_block(message.seat, turn):
+                if timed_out and isinstance(question, ChallengeWindow):
+                    self._untold, timed_out = (turn.number, question.number), False
+                elif self._untold == (turn.number, question.number - 1):
                     timed_out = timed_out or message.move == PASS
             if timed_out:
                 self.notes += (ClockNote(ClockKind.TIMED_OUT, message.seat, at),)

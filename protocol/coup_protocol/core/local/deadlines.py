@@ -44,6 +44,8 @@ class Deadlines:
         self.host.observe(referee, now, live)
         if referee.roster.term != self._term:
             self.time_in_term = 0.0
+        elif play.timed_step != self._step and self.together_since is not None:
+            self.time_in_term += now - self._counted_until
         if (play.timed_step, referee.roster.term) != (self._step, self._term):
             self.time_in_step, self._term, self._counted_until = 0.0, referee.roster.term, now
         if play.after != self._step[0]:

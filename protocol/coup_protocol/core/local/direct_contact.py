@@ -78,8 +78,10 @@ class DirectContact:
 
     def hold(self, signed: Signed, referee: Referee) -> None:
         """Keep a valid message while the log lacks it. It shows that the delay is the host's."""
-        held = _Unchained(signed, referee.roster.term, self._deadlines.time_in_term)
-        self._unchained[_slot(signed)] = held
+        known = self.unchained(referee).get(_slot(signed))
+        if not (known and known.raw == signed.raw):  # Or a host could gain time by hanging up.
+            held = _Unchained(signed, referee.roster.term, self._deadlines.time_in_term)
+            self._unchained[_slot(signed)] = held
 
     def holds_one_like(self, signed: Signed, referee: Referee) -> bool:
         return _slot(signed) in self.unchained(referee)

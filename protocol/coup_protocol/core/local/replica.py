@@ -178,7 +178,11 @@ class Replica:
             patience = (play.time_allowed or 0) + limits.STALL_SLACK / 2
             self.seats.waits_for_winner = deadlines.time_in_step < patience
         countdown = deadlines.countdown(referee)
-        if countdown and (now >= countdown.ends or deadlines.am_i_late(referee, now)):
+        is_late, grace = deadlines.am_i_late(referee, now), referee.start.timers.grace
+        # A host must not force a timeout by ignoring a request. But waiting must not cost the seat.
+        is_urgent = is_late and deadlines.grace_left(self._me, now) <= grace / 2
+        waits = self.seats.pending_clock_message() and not is_urgent
+        if countdown and (now >= countdown.ends or is_late) and not waits:
             self.seats.run_out_of_time()
         self.seats.finish_timeouts()
         pause = deadlines.pause(referee)

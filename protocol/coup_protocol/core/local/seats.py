@@ -148,8 +148,6 @@ class OwnSeats:
             self._decisions[seat, _topic(self._play.state)] = move
 
     def run_out_of_time(self) -> None:
-        if self._pending_clock_message():  # Or a host could force a timeout by ignoring it.
-            return
         if self._play.asks_to_open and self.may_open_seeds is None:
             self.may_open_seeds = False
         for seat in filter(self.is_asked, self.secrets):
@@ -185,16 +183,17 @@ class OwnSeats:
             self._ask(MoreTime(self._play.start.game, self.own_seat, self._play.after))
 
     def next_clock_message(self) -> bytes | None:
-        message = self._pending_clock_message()
+        message = self.pending_clock_message()
         if message is None or self._is_clock_message_sent:
             return None
         self._is_clock_message_sent = True
         return sign(self._key, message)
 
     def _ask(self, message: ClockMessage) -> None:
-        self._clock_message, self._is_clock_message_sent = message, False
+        if self._play.allows(message):
+            self._clock_message, self._is_clock_message_sent = message, False
 
-    def _pending_clock_message(self) -> ClockMessage | None:
+    def pending_clock_message(self) -> ClockMessage | None:
         counts = self._key.public in self._referee.roster.machines
         if self._clock_message and not (counts and self._play.allows(self._clock_message)):
             self._clock_message = None

@@ -290,6 +290,7 @@ class NodeState:
         game = self._new_game(first, self.config.entropy(32), self.config.epoch + self.now)
         self.election.begin(game)
         self.consent.note_start(game.referee.start)
+        self.change_wish(name=self.consent.own_name.agreed)
         self.previous, self.game, self.autopilot = self.game, game, False
         if game.counts_me and not game.is_witnessed:
             self.notify(Problem(Reason.OLD_COPY))
