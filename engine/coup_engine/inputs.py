@@ -1,5 +1,8 @@
 """The engine's four inputs, and what each does. Each gives the next state, with what happened."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
 from coup_engine import events as e
@@ -7,9 +10,20 @@ from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.cards import Cards, Character, Side, without
 from coup_engine.legality import check
-from coup_engine.moves import IllegalMove, Move, Verb, actions_for
+from coup_engine.moves import PASS, IllegalMove, Move, Verb, actions_for
 from coup_engine.rules import HAND_SIZE, MAX_SEATS, MIN_SEATS, STARTING_COINS, Rules
-from coup_engine.state import AutoStep, Seat, State, Step, Turn
+from coup_engine.state import (
+    COUNT_SURVIVORS,
+    EFFECT,
+    END_TURN,
+    FIRST_TURN,
+    OPEN_BLOCKS,
+    Seat,
+    State,
+    Step,
+    Turn,
+    playing_but,
+)
 from coup_engine.turns import StateAndEvents, WorkingState, count_survivors, settle, uphold
 
 
@@ -29,7 +43,7 @@ def game_in_progress(
     game = WorkingState(State(rules, seats, court, reserve, Turn(0, 0), ()))
     _after_the_deal(game)
     count_survivors(game)
-    return settle(game)
+    return _outcome(game)
 
 
 def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> StateAndEvents:
@@ -37,29 +51,14 @@ def play(state: State, seat: int, move: Move, hand: Cards | None = None) -> Stat
     move = check(state, seat, move, hand)
     game = WorkingState(state)
     answer(game, seat, move)
-    return settle(game)
+    return _outcome(game)
 
 
 def finish(state: State, first: int | None = None) -> StateAndEvents:
     """The dealer has done the awaited operation. `first` is the result of `Begin`."""
     game = WorkingState(state)
-    match operation := game.steps.pop():
-        case ops.Draw():
-            for seat, count in operation.counts:
-                game.add_cards(seat, count)
-                game.court -= count
-        case ops.TurnOver():
-            game.add_cards(operation.seat, -len(operation.cards))
-            game.court += len(operation.cards) if operation.to_court else 0
-        case ops.Return():
-            game.add_cards(operation.seat, -operation.count)
-            game.court += operation.count
-        case ops.Pick():
-            game.add_cards(operation.seat, 1)
-        case ops.Begin():
-            assert first is not None
-            _deal(game, game.playing_from(first))
-    return settle(game)
+    complete(game, first)
+    return _outcome(game)
 
 
 def leave(state: State, seat: int) -> StateAndEvents:
@@ -68,12 +67,37 @@ def leave(state: State, seat: int) -> StateAndEvents:
         raise IllegalMove("they are already out" if state.steps else "the game is over")
     game = WorkingState(state)
     _remove_seat(game, seat)
-    return settle(game)
+    return _outcome(game)
 
 
 def is_needed(state: State, seat: int) -> bool:
     """Whether the game still waits, or will wait, for anything from this seat."""
     return bool(state.steps) and (seat in state.playing or ops.Retire(seat) in state.steps)
+
+
+def _outcome(game: WorkingState) -> StateAndEvents:
+    settle(game)
+    return game.state(), game.events
+
+
+def complete(game: WorkingState, first: int | None = None) -> None:
+    """Count the cards that the operation on top of the stack has moved."""
+    operation = game.steps.pop()
+    if type(operation) is ops.TurnOver:
+        game.add_cards(operation.seat, -len(operation.cards))
+        game.court += len(operation.cards) if operation.to_court else 0
+    elif type(operation) is ops.Draw:
+        for seat, count in operation.counts:
+            game.add_cards(seat, count)
+            game.court -= count
+    elif type(operation) is ops.Return:
+        game.add_cards(operation.seat, -operation.count)
+        game.court += operation.count
+    elif type(operation) is ops.Pick:
+        game.add_cards(operation.seat, 1)
+    elif type(operation) is ops.Begin:
+        assert first is not None
+        _deal(game, game.playing_from(first))
 
 
 def _deal(game: WorkingState, first: int) -> None:
@@ -83,16 +107,17 @@ def _deal(game: WorkingState, first: int) -> None:
         game.add_coins(first, -1)
     if game.rules.reformation:
         for place in range(size):
-            game.change((first + place) % size, side=tuple(Side)[place % 2])
+            seat = (first + place) % size
+            game.seats[seat] = replace(game.seats[seat], side=tuple(Side)[place % 2])
     _after_the_deal(game)
     each = 1 if game.rules.drafts(size) else HAND_SIZE
-    game.steps.append(ops.Draw(tuple((seat, each) for seat in game.playing_but(None))))
+    game.steps.append(ops.Draw(tuple((seat, each) for seat in playing_but(game.seats, None))))
 
 
 def _after_the_deal(game: WorkingState) -> None:
-    game.steps.append(AutoStep.FIRST_TURN)
+    game.steps.append(FIRST_TURN)
     if game.rules.drafts(len(game.seats)):
-        game.ask(q.DraftPick, (0, 1))
+        game.steps.append(q.DraftPick(game.next_number(), (0, 1)))
 
 
 def _remove_seat(game: WorkingState, seat: int) -> None:
@@ -100,7 +125,7 @@ def _remove_seat(game: WorkingState, seat: int) -> None:
     leaver = game.seats[seat]
     if leaver.influence:
         game.court += leaver.held
-        game.change(seat, coins=0, influence=0, held=0, claims=(), left=True)
+        game.seats[seat] = replace(leaver, coins=0, influence=0, held=0, claims=(), left=True)
         game.events.append(e.Left(seat))
         if game.turn.number and seat in (game.turn.actor, game.turn.target):
             game.steps = [step for step in game.steps if _outlives_the_turn(step)]
@@ -113,7 +138,7 @@ def _remove_seat(game: WorkingState, seat: int) -> None:
 
 def _outlives_the_turn(step: Step) -> bool:
     """A card that is owed is still lost, and one that is due is still drawn."""
-    return step is AutoStep.END_TURN or isinstance(step, q.LoseCard | ops.Operation)
+    return step is END_TURN or isinstance(step, q.LoseCard | ops.Operation)
 
 
 def _without_seat(game: WorkingState, step: Step, seat: int) -> Step | None:
@@ -138,109 +163,145 @@ def _without_seat(game: WorkingState, step: Step, seat: int) -> Step | None:
 def answer(game: WorkingState, seat: int, move: Move) -> None:
     """Apply a legal move to the question on top of the stack."""
     question = game.steps.pop()
-    match question:
-        case q.ChallengeWindow() if move.verb is Verb.CHALLENGE:
-            game.events.append(e.Challenged(seat, question.claim))
-            game.ask(q.AnswerChallenge, (question.claim.seat,), question.claim, seat)
-        case q.ChallengeWindow():
-            game.steps.append(answered_by(question, seat))
-            game.events.append(e.Passed(seat, question.claim))
-        case q.ChooseAction():
-            _act(game, seat, move)
-        case q.BlockWindow() if move.verb is Verb.BLOCK:
-            _block(game, seat, move.cards[0])
-        case q.BlockWindow():
-            game.steps.append(answered_by(question, seat))
-            game.events.append(e.Passed(seat, None))
-        case q.AnswerChallenge() if _proves(move, question.claim):
-            _prove(game, question, move.cards)
-        case q.AnswerChallenge():
-            _concede(game, question, move.cards[0])
-        case q.LoseCard():
-            _lose(game, seat, move.cards[0], question.cause)
-        case q.ChooseKeep():
-            game.change(seat, claims=())
-            game.events.append(e.Exchanged(seat))
-            game.steps.append(ops.Return(seat, game.seats[seat].held - question.count))
-            game.steps.append(ops.Arrange(seat, question.count))
-        case q.DraftPick():
-            game.events.append(e.Picked(seat))
-            game.steps += [answered_by(question, seat), ops.Pick(seat, game.rules.characters)]
-        case q.ChooseShow():
-            game.events.append(e.Showed(seat, question.to))
-            game.ask(q.Judge, (question.to,), seat)
-            game.steps.append(ops.Show(seat, question.to))
-        case q.Judge():
-            discarded = move.verb is Verb.DISCARD
-            game.events.append(e.Judged(seat, question.holder, discarded))
-            if discarded:
-                game.steps += [ops.Draw(((question.holder, 1),)), ops.Return(question.holder, 1)]
+    _ANSWERS[type(question)](game, question, seat, move)
 
 
 def answered_by(question: q.Question, seat: int) -> q.Question:
     """The same question, no longer waiting for this seat."""
-    return replace(question, seats=tuple([other for other in question.seats if other != seat]))
+    seats = list(question.seats)
+    if seat in seats:
+        seats.remove(seat)
+    return replace(question, seats=tuple(seats))
 
 
-def _act(game: WorkingState, seat: int, move: Move) -> None:
+def _act(game: WorkingState, question: q.ChooseAction, seat: int, move: Move) -> None:
     action = actions_for(game.rules)[move.verb]
-    price = action.price(seat, move.target)
-    claim = q.Claim(seat, action.claim, denies=action.denies) if action.claim else None
+    price = action.cost and action.price(seat, move.target)
+    claim = q.Claim(seat, action.claim, False, action.denies) if action.claim else None
     if price:
         game.add_coins(seat, -price)
     game.turn = Turn(game.turn.number, seat, action, move.target)
     game.events.append(e.Acted(seat, move.verb, move.target, claim, price))
-    game.steps.append(AutoStep.EFFECT)
+    game.steps.append(EFFECT)
     if action.blockers:
-        game.steps.append(AutoStep.OPEN_BLOCKS)
+        game.steps.append(OPEN_BLOCKS)
     if claim:
         _make_claim(game, claim)
 
 
-def _block(game: WorkingState, seat: int, character: Character) -> None:
-    assert game.turn.action
-    claim = q.Claim(seat, character, blocks=True)
-    game.events.append(e.Blocked(seat, claim, game.turn.actor, game.turn.action.verb))
-    game.turn = replace(game.turn, block=claim)
-    _make_claim(game, claim)
+def _challenge(game: WorkingState, question: q.ChallengeWindow, seat: int, move: Move) -> None:
+    claim = question.claim
+    if move is PASS:
+        game.events.append(e.Passed(seat, claim))
+        game.steps.append(answered_by(question, seat))
+    else:
+        game.events.append(e.Challenged(seat, claim))
+        game.steps.append(q.AnswerChallenge(game.next_number(), (claim.seat,), claim, seat))
+
+
+def _block(game: WorkingState, question: q.BlockWindow, seat: int, move: Move) -> None:
+    if move is PASS:
+        game.events.append(e.Passed(seat, None))
+        game.steps.append(answered_by(question, seat))
+    else:
+        assert game.turn.action
+        claim = q.Claim(seat, move.cards[0], blocks=True)
+        game.events.append(e.Blocked(seat, claim, game.turn.actor, game.turn.action.verb))
+        game.turn = replace(game.turn, block=claim)
+        _make_claim(game, claim)
+
+
+def _defend(game: WorkingState, question: q.AnswerChallenge, seat: int, move: Move) -> None:
+    claim = question.claim
+    if move.verb is Verb.PROVE if claim.denies else move.cards[0] is claim.character:
+        _prove(game, question, move.cards)
+    else:
+        _concede(game, question, move.cards[0])
+
+
+def _give_up(game: WorkingState, question: q.LoseCard, seat: int, move: Move) -> None:
+    _lose(game, seat, move.cards[0], question.cause)
+
+
+def _keep(game: WorkingState, question: q.ChooseKeep, seat: int, move: Move) -> None:
+    player = game.seats[seat] = replace(game.seats[seat], claims=())
+    game.events.append(e.Exchanged(seat))
+    game.steps += (
+        ops.Return(seat, player.held - question.count),
+        ops.Arrange(seat, question.count),
+    )
+
+
+def _pick(game: WorkingState, question: q.DraftPick, seat: int, move: Move) -> None:
+    game.events.append(e.Picked(seat))
+    game.steps += (answered_by(question, seat), ops.Pick(seat, game.rules.characters))
+
+
+def _show(game: WorkingState, question: q.ChooseShow, seat: int, move: Move) -> None:
+    game.events.append(e.Showed(seat, question.to))
+    game.steps.append(q.Judge(game.next_number(), (question.to,), seat))
+    game.steps.append(ops.Show(seat, question.to))
+
+
+def _judge(game: WorkingState, question: q.Judge, seat: int, move: Move) -> None:
+    discarded = move.verb is Verb.DISCARD
+    game.events.append(e.Judged(seat, question.holder, discarded))
+    if discarded:
+        game.steps += (ops.Draw(((question.holder, 1),)), ops.Return(question.holder, 1))
+
+
+_ANSWERS: dict[type[Step], Callable[[WorkingState, Any, int, Move], None]] = {
+    q.ChooseAction: _act,
+    q.ChallengeWindow: _challenge,
+    q.BlockWindow: _block,
+    q.AnswerChallenge: _defend,
+    q.LoseCard: _give_up,
+    q.ChooseKeep: _keep,
+    q.DraftPick: _pick,
+    q.ChooseShow: _show,
+    q.Judge: _judge,
+}
 
 
 def _make_claim(game: WorkingState, claim: q.Claim) -> None:
-    claims = game.seats[claim.seat].claims
+    seat = claim.seat
+    player = game.seats[seat]
     if claim.denies:
-        _forget_claims(game, claim.seat, (claim.character,))
-    elif claim.character not in claims:
-        game.change(claim.seat, claims=(*claims, claim.character))
-    game.ask(q.ChallengeWindow, game.playing_but(claim.seat), claim)
+        _forget_claim(game, seat, claim.character)
+    elif claim.character not in player.claims:
+        game.seats[seat] = replace(player, claims=(*player.claims, claim.character))
+    game.steps.append(q.ChallengeWindow(game.next_number(), playing_but(game.seats, seat), claim))
 
 
-def _forget_claims(game: WorkingState, seat: int, characters: Cards) -> None:
-    game.change(seat, claims=tuple([c for c in game.seats[seat].claims if c not in characters]))
-
-
-def _proves(move: Move, claim: q.Claim) -> bool:
-    return move.verb is Verb.PROVE if claim.denies else move.cards[0] is claim.character
+def _forget_claim(game: WorkingState, seat: int, character: Character) -> None:
+    player = game.seats[seat]
+    if character in player.claims:
+        game.seats[seat] = replace(player, claims=without(player.claims, (character,)))
 
 
 def _prove(game: WorkingState, question: q.AnswerChallenge, cards: Cards) -> None:
     claim, seat = question.claim, question.claim.seat
     game.events.append(e.Proved(seat, claim, cards, question.challenger))
-    whole_hand = len(cards) == game.seats[seat].influence
-    _forget_claims(game, seat, game.rules.characters if whole_hand else cards)
+    if len(cards) == game.seats[seat].influence:
+        game.seats[seat] = replace(game.seats[seat], claims=())
+    else:
+        _forget_claim(game, seat, cards[0])
     uphold(game, claim)
-    game.ask(q.LoseCard, (question.challenger,), q.Cause.WRONG_CHALLENGE)
-    game.steps += [ops.Draw(((seat, len(cards)),)), ops.TurnOver(seat, cards, to_court=True)]
+    game.steps.append(
+        q.LoseCard(game.next_number(), (question.challenger,), q.Cause.WRONG_CHALLENGE)
+    )
+    game.steps += (ops.Draw(((seat, len(cards)),)), ops.TurnOver(seat, cards, to_court=True))
 
 
 def _concede(game: WorkingState, question: q.AnswerChallenge, card: Character) -> None:
     claim, seat, action = question.claim, question.claim.seat, game.turn.action
     assert action
     game.events.append(e.Conceded(seat, claim, question.challenger))
-    _forget_claims(game, seat, (claim.character,))
+    _forget_claim(game, seat, claim.character)
     if claim.blocks:
         game.turn = replace(game.turn, block=None)
     else:
-        game.steps = [AutoStep.END_TURN]
+        game.steps = [END_TURN]
         if action.cost:
             game.add_coins(seat, action.cost)
             game.events.append(e.Refunded(seat, action.cost))
@@ -249,10 +310,13 @@ def _concede(game: WorkingState, question: q.AnswerChallenge, card: Character) -
 
 def _lose(game: WorkingState, seat: int, card: Character, cause: q.Cause) -> None:
     loser = game.seats[seat]
-    game.change(seat, influence=loser.influence - 1, dead=(*loser.dead, card))
-    _forget_claims(game, seat, (card,) if loser.influence > 1 else game.rules.characters)
+    dead = (*loser.dead, card)
     game.events.append(e.Lost(seat, card, cause))
-    if loser.influence == 1:
+    if loser.influence > 1:
+        game.seats[seat] = replace(loser, influence=loser.influence - 1, dead=dead)
+        _forget_claim(game, seat, card)
+    else:
+        game.seats[seat] = replace(loser, influence=0, dead=dead, claims=())
         game.events.append(e.WentOut(seat))
-        game.steps += [ops.Retire(seat), AutoStep.COUNT_SURVIVORS]
+        game.steps += (ops.Retire(seat), COUNT_SURVIVORS)
     game.steps.append(ops.TurnOver(seat, (card,), to_court=False))

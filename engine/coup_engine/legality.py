@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from coup_engine import questions as q
-from coup_engine.cards import Cards
+from coup_engine.cards import Cards, Character
 from coup_engine.moves import CHALLENGE, PASS, Action, Aim, IllegalMove, Move, Verb, actions_for
 from coup_engine.rules import FORCED_COUP_COINS, Rules
 from coup_engine.state import State
@@ -40,13 +40,11 @@ def legal_moves(state: State, seat: int, hand: Cards | None) -> Sequence[Move]:
     if type(question) is q.ChallengeWindow:
         return _WINDOW
     if type(question) is q.ChooseAction:
-        coins = min(state.seats[seat].coins, FORCED_COUP_COINS)
-        playing = state.playing if state.rules.reformation else ()
-        return _actions(state.rules, seat, coins, state.opponents(seat), playing)
+        return _turn_moves(state, seat)
     if type(question) is q.BlockWindow:
-        return (PASS, *_naming(Verb.BLOCK, question.characters))
+        return _blocks(question.characters)
     if type(question) is q.AnswerChallenge or type(question) is q.LoseCard:
-        reveals = _naming(Verb.REVEAL, state.rules.characters if hand is None else hand)
+        reveals = _reveals(state.rules.characters if hand is None else hand)
         if type(question) is q.AnswerChallenge and question.claim.denies:
             return (*reveals, *_ways_to_prove(state, question.claim, hand))
         return reveals
@@ -73,6 +71,21 @@ def check(state: State, seat: int, move: Move, hand: Cards | None) -> Move:
         raise IllegalMove(_why_not(state, seat, move, hand)) from None
 
 
+_latest: tuple[State | None, tuple[Move, ...]] = (None, ())
+
+
+def _turn_moves(state: State, seat: int) -> tuple[Move, ...]:
+    """The seat's actions. A bot, `decide` and `check` ask in a row, so the latest are kept."""
+    global _latest  # one tuple, so that a thread never reads half of another's
+    listed_for, moves = _latest
+    if listed_for is not state:
+        coins = min(state.seats[seat].coins, FORCED_COUP_COINS)
+        playing = state.playing if state.rules.reformation else ()
+        moves = _actions(state.rules, seat, coins, state.opponents(seat), playing)
+        _latest = state, moves
+    return moves
+
+
 @lru_cache(maxsize=2048)
 def _actions(
     rules: Rules, seat: int, coins: int, opponents: tuple[int, ...], playing: tuple[int, ...]
@@ -93,9 +106,21 @@ def _ways_to_prove(state: State, claim: q.Claim, hand: Cards | None) -> list[Mov
     return [move for move in _naming(Verb.PROVE, cards, count) if claim.is_true(move.cards)]
 
 
+@lru_cache(maxsize=16)
+def _blocks(characters: Cards) -> tuple[Move, ...]:
+    return (PASS, *_naming(Verb.BLOCK, characters))
+
+
+@lru_cache(maxsize=64)
+def _reveals(cards: Cards) -> tuple[Move, ...]:
+    return _naming(Verb.REVEAL, cards)
+
+
 @lru_cache(maxsize=1024)
 def _naming(verb: Verb, cards: Cards, count: int = 1) -> tuple[Move, ...]:
-    return tuple(Move(verb, None, some) for some in dict.fromkeys(combinations(cards, count)))
+    # Plain strings have the same key, and every later game would get their moves.
+    choices = combinations(map(Character, cards), count)
+    return tuple(Move(verb, None, some) for some in dict.fromkeys(choices))
 
 
 def _why_not(state: State, seat: int, move: Move, hand: Cards | None) -> str:

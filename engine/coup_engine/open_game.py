@@ -6,14 +6,16 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from coup_engine import events as e
 from coup_engine import inputs
 from coup_engine import operations as ops
 from coup_engine.cards import Cards, Character, without
 from coup_engine.events import Event
+from coup_engine.legality import check
 from coup_engine.moves import Move
 from coup_engine.rules import Rules
-from coup_engine.turns import StateAndEvents
-from coup_engine.view import Sight, View, secret_events
+from coup_engine.turns import StateAndEvents, WorkingState, settle
+from coup_engine.view import Sight, View
 
 NextCard = Callable[[Sequence[Character]], Character]
 """Says which card of the Court is drawn next."""
@@ -30,47 +32,43 @@ class OpenDealer:
 
     def perform(self, operation: ops.Operation, choice: Cards) -> list[Event]:
         """Do the operation, with the mover's secret `choice`. Returns the secret events."""
-        before = list(self.sights)
-        match operation:
-            case ops.TurnOver():
-                self._take(operation.seat, operation.cards)
-                if operation.to_court:
-                    self.court += operation.cards
-            case ops.Draw():
-                for seat, count in operation.counts:
-                    cards = tuple(sorted(self._draw() for _ in range(count)))
-                    self._give(seat, cards, drawn=cards)
-            case ops.Arrange():
-                self._set_aside = without(self.sights[operation.seat].hand, choice)
-            case ops.Return():
-                self._take(operation.seat, self._set_aside)
-                self.court += self._set_aside
-            case ops.Pick():
-                self._give(operation.seat, choice, picked=choice[0])
-            case ops.Show():
-                self._set_aside = choice
-                for seat in (operation.seat, operation.to):
-                    self.sights[seat] = replace(self.sights[seat], shown=choice[0])
-        return [
-            event
-            for seat, sight in enumerate(self.sights)
-            if sight is not before[seat]
-            for event in secret_events(operation, seat, before[seat], sight)
-        ]
+        if type(operation) is ops.TurnOver:
+            self._take(operation.seat, operation.cards)
+            if operation.to_court:
+                self.court += operation.cards
+        elif type(operation) is ops.Draw:
+            return [self._draw(seat, count) for seat, count in operation.counts]
+        elif type(operation) is ops.Arrange:
+            self._set_aside = without(self.sights[operation.seat].hand, choice)
+        elif type(operation) is ops.Return:
+            self._take(operation.seat, self._set_aside)
+            self.court += self._set_aside
+            return [e.Returned(operation.seat, self._set_aside)]
+        elif type(operation) is ops.Pick:
+            sight = self.sights[operation.seat]
+            hand = tuple(sorted(sight.hand + choice))
+            self.sights[operation.seat] = replace(sight, hand=hand, picked=choice[0])
+            return [e.Drew(operation.seat, choice)]
+        elif type(operation) is ops.Show:
+            self._set_aside = choice
+            for seat in (operation.seat, operation.to):
+                self.sights[seat] = replace(self.sights[seat], shown=choice[0])
+            return [e.Saw(operation.to, operation.seat, choice[0])]
+        return []
 
     def drop(self, seat: int) -> None:
         """Put a leaver's cards back into the Court."""
         self.court += self.sights[seat].hand
         self.sights[seat] = Sight()
 
-    def _draw(self) -> Character:
-        card = self._next_card(self.court)
-        self.court.remove(card)
-        return card
-
-    def _give(self, seat: int, cards: Cards, **noted: Cards | Character) -> None:
-        sight = self.sights[seat]
-        self.sights[seat] = replace(sight, hand=tuple(sorted(sight.hand + cards)), **noted)
+    def _draw(self, seat: int, count: int) -> e.Drew:
+        cards = []
+        for _ in range(count):
+            cards.append(card := self._next_card(self.court))
+            self.court.remove(card)
+        sight, drawn = self.sights[seat], tuple(sorted(cards))
+        self.sights[seat] = replace(sight, hand=tuple(sorted(sight.hand + drawn)), drawn=drawn)
+        return e.Drew(seat, drawn)
 
     def _take(self, seat: int, cards: Cards) -> None:
         sight = self.sights[seat]
@@ -83,7 +81,7 @@ class OpenGame:
     def __init__(self, start: StateAndEvents, dealer: OpenDealer) -> None:
         self.dealer = dealer
         self.events: list[Event] = []
-        self._advance(start)
+        self._advance(WorkingState(*start))
 
     @classmethod
     def deal(cls, ruleset: Rules, seats: int, random: Random, first: int | None = None) -> Self:
@@ -100,21 +98,22 @@ class OpenGame:
 
     def play(self, seat: int, move: Move) -> list[Event]:
         """Make a move, or raise IllegalMove. Returns the new events."""
-        outcome = inputs.play(self.state, seat, move, self.dealer.sights[seat].hand)
-        return self._advance(outcome, move.cards and tuple(map(Character, move.cards)))
+        move = check(self.state, seat, move, self.dealer.sights[seat].hand)
+        game = WorkingState(self.state)
+        inputs.answer(game, seat, move)
+        return self._advance(game, move.cards)
 
     def leave(self, seat: int) -> list[Event]:
         """Take a seat out, and return the new events. Raises IllegalMove if it no longer plays."""
         outcome = inputs.leave(self.state, seat)
         self.dealer.drop(seat)
-        return self._advance(outcome)
+        return self._advance(WorkingState(*outcome))
 
-    def _advance(self, outcome: StateAndEvents, choice: Cards = ()) -> list[Event]:
-        state, events = outcome
-        while operation := state.operation:
-            events += self.dealer.perform(operation, choice)
-            state, more = inputs.finish(state)
-            events += more
-        self.state = state
-        self.events += events
-        return events
+    def _advance(self, game: WorkingState, choice: Cards = ()) -> list[Event]:
+        """Deal until a player is asked. Nobody sees the states on the way, so none is made."""
+        while operation := settle(game):
+            game.events += self.dealer.perform(operation, choice)
+            inputs.complete(game)
+        self.state = game.state()
+        self.events += game.events
+        return game.events

@@ -1,6 +1,8 @@
 """The public state of a game: all that a spectator could know, and nothing else."""
 
+from collections.abc import Sequence
 from enum import IntEnum, auto
+from typing import final
 
 from msgspec import Struct
 
@@ -33,6 +35,7 @@ class Turn(Struct, frozen=True):
     block: Claim | None = None
 
 
+@final
 class AutoStep(IntEnum):
     """A step that the engine takes by itself."""
 
@@ -42,6 +45,9 @@ class AutoStep(IntEnum):
     COUNT_SURVIVORS = auto()
     END_TURN = auto()
 
+
+# Python 3.11 is slow to find a member in its enum, and these are needed in every turn.
+FIRST_TURN, OPEN_BLOCKS, EFFECT, COUNT_SURVIVORS, END_TURN = AutoStep
 
 Step = Question | Operation | AutoStep
 
@@ -73,7 +79,7 @@ class State(Struct, frozen=True):
     @property
     def playing(self) -> tuple[int, ...]:
         """The seats that are still in."""
-        return tuple([index for index, seat in enumerate(self.seats) if seat.influence])
+        return playing_but(self.seats, None)
 
     @property
     def dead(self) -> Cards:
@@ -82,8 +88,17 @@ class State(Struct, frozen=True):
 
     def opponents(self, seat: int) -> tuple[int, ...]:
         """Whom the seat may attack: the other side, or everybody if there is none."""
-        others = [i for i, other in enumerate(self.seats) if other.influence and i != seat]
+        others = playing_but(self.seats, seat)
         if not self.rules.reformation:
-            return tuple(others)
+            return others
         side = self.seats[seat].side
-        return tuple([i for i in others if self.seats[i].side is not side] or others)
+        return tuple([i for i in others if self.seats[i].side is not side]) or others
+
+
+def playing_but(seats: Sequence[Seat], seat: int | None) -> tuple[int, ...]:
+    """The seats that are still in, other than this one."""
+    others = []  # a comprehension costs a call in Python 3.11
+    for index, other in enumerate(seats):
+        if other.influence and index != seat:
+            others.append(index)
+    return tuple(others)

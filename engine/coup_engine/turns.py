@@ -1,7 +1,5 @@
 """The course of a turn: the steps that the engine takes by itself, on a copy of the state."""
 
-from typing import Any
-
 from msgspec.structs import replace
 
 from coup_engine import events as e
@@ -9,18 +7,17 @@ from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.events import Event
 from coup_engine.moves import Verb
-from coup_engine.questions import Question
-from coup_engine.state import AutoStep, State, Step, Turn
+from coup_engine.state import EFFECT, END_TURN, AutoStep, State, Step, Turn, playing_but
 
 StateAndEvents = tuple[State, list[Event]]
 
 
 class WorkingState:
-    """Collects the changes and events of one input. The state that it came from is untouched."""
+    """Collects the changes and events of some inputs. The state that it came from is untouched."""
 
     __slots__ = ("asked", "court", "events", "reserve", "rules", "seats", "steps", "turn", "winner")
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, events: list[Event] | None = None) -> None:
         self.rules = state.rules
         self.seats = list(state.seats)
         self.court = state.court
@@ -29,7 +26,7 @@ class WorkingState:
         self.steps: list[Step] = list(state.steps)
         self.asked = state.asked
         self.winner = state.winner
-        self.events: list[Event] = []
+        self.events = events or []
 
     def state(self) -> State:
         return State(
@@ -43,21 +40,18 @@ class WorkingState:
             self.winner,
         )
 
-    def change(self, seat: int, **fields: Any) -> None:
-        self.seats[seat] = replace(self.seats[seat], **fields)
-
     def add_coins(self, seat: int, coins: int) -> None:
-        self.change(seat, coins=self.seats[seat].coins + coins)
+        player = self.seats[seat]
+        self.seats[seat] = replace(player, coins=player.coins + coins)
 
     def add_cards(self, seat: int, count: int) -> None:
-        self.change(seat, held=self.seats[seat].held + count)
+        player = self.seats[seat]
+        self.seats[seat] = replace(player, held=player.held + count)
 
-    def ask(self, kind: type[Question], seats: tuple[int, ...], *details: Any) -> None:
+    def next_number(self) -> int:
+        """The number of a new question."""
         self.asked += 1
-        self.steps.append(kind(self.asked, seats, *details))
-
-    def playing_but(self, seat: int | None) -> tuple[int, ...]:
-        return tuple([i for i, other in enumerate(self.seats) if other.influence and i != seat])
+        return self.asked
 
     def playing_from(self, seat: int) -> int:
         """The seat if it is still in, else the next that is."""
@@ -66,33 +60,35 @@ class WorkingState:
         return seat % len(self.seats)
 
 
-def settle(game: WorkingState) -> StateAndEvents:
-    """Take steps until the game waits for a player or the dealer, or is over."""
+def settle(game: WorkingState) -> ops.Operation | None:
+    """Take steps until the game is over or waits. Returns the operation, if it waits for one."""
     while game.steps:
         step = game.steps[-1]
         if type(step) is AutoStep:
             game.steps.pop()
             _AUTO_STEPS[step](game)
-        elif isinstance(step, q.Question) and not step.seats:
-            game.steps.pop()
-            if isinstance(step, q.ChallengeWindow):
-                uphold(game, step.claim)
-        else:
+        elif isinstance(step, ops.Operation):
+            return step
+        elif step.seats:
             break
-    return game.state(), game.events
+        else:
+            game.steps.pop()
+            if type(step) is q.ChallengeWindow:
+                uphold(game, step.claim)
+    return None
 
 
 def uphold(game: WorkingState, claim: q.Claim) -> None:
     """A claim stands. An action then simply goes on; a block cancels the action's effect."""
     if claim.blocks:
         assert game.turn.action
-        game.steps.remove(AutoStep.EFFECT)
+        game.steps.remove(EFFECT)
         game.events.append(e.BlockStood(claim.seat, game.turn.actor, game.turn.action.verb))
 
 
 def count_survivors(game: WorkingState) -> None:
     """End the game the moment that one player is left."""
-    playing = game.playing_but(None)
+    playing = playing_but(game.seats, None)
     if len(playing) == 1:
         _clear_losers_coins(game)
         game.steps.clear()
@@ -101,10 +97,10 @@ def count_survivors(game: WorkingState) -> None:
 
 
 def _begin_turn(game: WorkingState, seat: int) -> None:
-    game.turn = Turn(game.turn.number + 1, game.playing_from(seat))
-    game.events.append(e.TurnBegan(game.turn.actor, game.turn.number))
-    game.steps.append(AutoStep.END_TURN)
-    game.ask(q.ChooseAction, (game.turn.actor,))
+    number, actor = game.turn.number + 1, game.playing_from(seat)
+    game.turn = Turn(number, actor)
+    game.events.append(e.TurnBegan(actor, number))
+    game.steps += (END_TURN, q.ChooseAction(game.next_number(), (actor,)))
 
 
 def _first_turn(game: WorkingState) -> None:
@@ -117,9 +113,9 @@ def _end_turn(game: WorkingState) -> None:
 
 
 def _clear_losers_coins(game: WorkingState) -> None:
-    for index, seat in enumerate(game.seats):
-        if seat.coins and not seat.influence:
-            game.change(index, coins=0)
+    for player in game.seats:
+        if not player.influence and player.coins:
+            game.seats[game.seats.index(player)] = replace(player, coins=0)
 
 
 def _open_blocks(game: WorkingState) -> None:
@@ -129,14 +125,14 @@ def _open_blocks(game: WorkingState) -> None:
         blockers = game.state().opponents(turn.actor)
     else:
         blockers = (turn.target,) if game.seats[turn.target].influence else ()
-    game.ask(q.BlockWindow, blockers, turn.action.blockers)
+    game.steps.append(q.BlockWindow(game.next_number(), blockers, turn.action.blockers))
 
 
 def _take_effect(game: WorkingState) -> None:
     actor, action, target = game.turn.actor, game.turn.action, game.turn.target
     assert action
     if action.draws:
-        game.ask(q.ChooseKeep, (actor,), game.seats[actor].influence)
+        game.steps.append(q.ChooseKeep(game.next_number(), (actor,), game.seats[actor].influence))
         game.steps.append(ops.Draw(((actor, action.draws),)))
     elif target is None:
         coins = action.takes
@@ -153,15 +149,15 @@ def _take_effect(game: WorkingState) -> None:
         side = game.seats[target].side
         assert side
         game.reserve += action.price(actor, target)
-        game.change(target, side=side.other)
+        game.seats[target] = replace(game.seats[target], side=side.other)
         game.events.append(e.Converted(target, side.other))
     elif not game.seats[target].influence:
         return  # a challenge has already put the target out
     elif action.verb is Verb.EXAMINE:
-        game.ask(q.ChooseShow, (target,), actor)
+        game.steps.append(q.ChooseShow(game.next_number(), (target,), actor))
     else:
         cause = q.Cause.COUP if action.verb is Verb.COUP else q.Cause.ASSASSINATION
-        game.ask(q.LoseCard, (target,), cause)
+        game.steps.append(q.LoseCard(game.next_number(), (target,), cause))
 
 
 _AUTO_STEPS = {

@@ -1,6 +1,7 @@
 """Four fixed opponents to measure bots against. They have no memory, and are never tuned."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from random import Random
 
 from coup_engine import questions as q
@@ -18,10 +19,9 @@ class AtRandom:
 
     def choose(self, view: View, events: Sequence[Event], random: Random) -> Move:
         moves = view.moves
-        if isinstance(view.state.question, q.ChooseAction):
-            verbs = list({move.verb: None for move in moves})
-            verb = verbs[int(random.random() * len(verbs))]
-            moves = [move for move in moves if move.verb is verb]
+        if type(view.state.steps[-1]) is q.ChooseAction:
+            actions = _by_verb(tuple(moves))
+            moves = actions[int(random.random() * len(actions))]
         return moves[int(random.random() * len(moves))]  # quicker than random.choice
 
 
@@ -83,6 +83,12 @@ class AlwaysDuke(Honest):
     def block(self, view: View, blockers: Cards) -> Move:
         honest = super().block(view, blockers)
         return Move(Verb.BLOCK, cards=blockers[:1]) if honest is PASS else honest
+
+
+@lru_cache(maxsize=2048)
+def _by_verb(moves: tuple[Move, ...]) -> tuple[tuple[Move, ...], ...]:
+    verbs = dict.fromkeys(move.verb for move in moves)
+    return tuple(tuple(move for move in moves if move.verb is verb) for verb in verbs)
 
 
 def _lead(seat: Seat) -> tuple[int, ...]:
