@@ -1,4 +1,8 @@
-"""The engine's four inputs, and what each does. Each gives the next state, with what happened."""
+"""The engine's four inputs, and what each does. Each gives the next state, with what happened.
+
+What runs for every move tells steps apart by `type`: on a Struct, a class pattern or a failing
+`isinstance` takes three to four times as long.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -161,7 +165,7 @@ def _without_seat(game: WorkingState, step: Step, seat: int) -> Step | None:
 
 
 def answer(game: WorkingState, seat: int, move: Move) -> None:
-    """Apply a legal move to the question on top of the stack."""
+    """Apply a move, as `check` returned it, to the question on top of the stack."""
     question = game.steps.pop()
     _ANSWERS[type(question)](game, question, seat, move)
 
@@ -176,8 +180,8 @@ def answered_by(question: q.Question, seat: int) -> q.Question:
 
 def _act(game: WorkingState, question: q.ChooseAction, seat: int, move: Move) -> None:
     action = actions_for(game.rules)[move.verb]
-    price = action.cost and action.price(seat, move.target)
-    claim = q.Claim(seat, action.claim, False, action.denies) if action.claim else None
+    price = action.price(seat, move.target) if action.cost else 0
+    claim = q.Claim(seat, action.claim, denies=action.denies) if action.claim else None
     if price:
         game.add_coins(seat, -price)
     game.turn = Turn(game.turn.number, seat, action, move.target)
@@ -189,7 +193,9 @@ def _act(game: WorkingState, question: q.ChooseAction, seat: int, move: Move) ->
         _make_claim(game, claim)
 
 
-def _challenge(game: WorkingState, question: q.ChallengeWindow, seat: int, move: Move) -> None:
+def _challenge_or_pass(
+    game: WorkingState, question: q.ChallengeWindow, seat: int, move: Move
+) -> None:
     claim = question.claim
     if move is PASS:
         game.events.append(e.Passed(seat, claim))
@@ -199,7 +205,7 @@ def _challenge(game: WorkingState, question: q.ChallengeWindow, seat: int, move:
         game.steps.append(q.AnswerChallenge(game.next_number(), (claim.seat,), claim, seat))
 
 
-def _block(game: WorkingState, question: q.BlockWindow, seat: int, move: Move) -> None:
+def _block_or_pass(game: WorkingState, question: q.BlockWindow, seat: int, move: Move) -> None:
     if move is PASS:
         game.events.append(e.Passed(seat, None))
         game.steps.append(answered_by(question, seat))
@@ -211,25 +217,26 @@ def _block(game: WorkingState, question: q.BlockWindow, seat: int, move: Move) -
         _make_claim(game, claim)
 
 
-def _defend(game: WorkingState, question: q.AnswerChallenge, seat: int, move: Move) -> None:
+def _prove_or_concede(
+    game: WorkingState, question: q.AnswerChallenge, seat: int, move: Move
+) -> None:
     claim = question.claim
-    if move.verb is Verb.PROVE if claim.denies else move.cards[0] is claim.character:
+    proves = move.verb is Verb.PROVE if claim.denies else move.cards[0] is claim.character
+    if proves:
         _prove(game, question, move.cards)
     else:
         _concede(game, question, move.cards[0])
 
 
-def _give_up(game: WorkingState, question: q.LoseCard, seat: int, move: Move) -> None:
+def _reveal(game: WorkingState, question: q.LoseCard, seat: int, move: Move) -> None:
     _lose(game, seat, move.cards[0], question.cause)
 
 
 def _keep(game: WorkingState, question: q.ChooseKeep, seat: int, move: Move) -> None:
-    player = game.seats[seat] = replace(game.seats[seat], claims=())
+    game.seats[seat] = replace(game.seats[seat], claims=())
     game.events.append(e.Exchanged(seat))
-    game.steps += (
-        ops.Return(seat, player.held - question.count),
-        ops.Arrange(seat, question.count),
-    )
+    game.steps.append(ops.Return(seat, game.seats[seat].held - question.count))
+    game.steps.append(ops.Arrange(seat, question.count))
 
 
 def _pick(game: WorkingState, question: q.DraftPick, seat: int, move: Move) -> None:
@@ -252,10 +259,10 @@ def _judge(game: WorkingState, question: q.Judge, seat: int, move: Move) -> None
 
 _ANSWERS: dict[type[Step], Callable[[WorkingState, Any, int, Move], None]] = {
     q.ChooseAction: _act,
-    q.ChallengeWindow: _challenge,
-    q.BlockWindow: _block,
-    q.AnswerChallenge: _defend,
-    q.LoseCard: _give_up,
+    q.ChallengeWindow: _challenge_or_pass,
+    q.BlockWindow: _block_or_pass,
+    q.AnswerChallenge: _prove_or_concede,
+    q.LoseCard: _reveal,
     q.ChooseKeep: _keep,
     q.DraftPick: _pick,
     q.ChooseShow: _show,
@@ -280,16 +287,14 @@ def _forget_claim(game: WorkingState, seat: int, character: Character) -> None:
 
 
 def _prove(game: WorkingState, question: q.AnswerChallenge, cards: Cards) -> None:
-    claim, seat = question.claim, question.claim.seat
-    game.events.append(e.Proved(seat, claim, cards, question.challenger))
+    claim, seat, challenger = question.claim, question.claim.seat, question.challenger
+    game.events.append(e.Proved(seat, claim, cards, challenger))
     if len(cards) == game.seats[seat].influence:
         game.seats[seat] = replace(game.seats[seat], claims=())
     else:
         _forget_claim(game, seat, cards[0])
     uphold(game, claim)
-    game.steps.append(
-        q.LoseCard(game.next_number(), (question.challenger,), q.Cause.WRONG_CHALLENGE)
-    )
+    game.steps.append(q.LoseCard(game.next_number(), (challenger,), q.Cause.WRONG_CHALLENGE))
     game.steps += (ops.Draw(((seat, len(cards)),)), ops.TurnOver(seat, cards, to_court=True))
 
 

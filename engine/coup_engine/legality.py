@@ -14,6 +14,10 @@ from coup_engine.state import State
 _WINDOW = (PASS, CHALLENGE)
 _VERDICTS = (Move(Verb.RETURN), Move(Verb.DISCARD))
 
+# A bot, `decide` and `check` ask for the same list in a row, so the latest is kept: in one tuple,
+# which threads swap whole, and only if it tells nothing of a hand.
+_latest: tuple[State | None, int, tuple[Move, ...]] = (None, 0, ())
+
 
 class Obstacle(StrEnum):
     """Why an action cannot be taken."""
@@ -34,29 +38,24 @@ def legal_moves(state: State, seat: int, hand: Cards | None) -> Sequence[Move]:
 
     With no `hand`, these are the public moves that some hand would allow.
     """
-    question = state.question
-    if question is None or seat not in question.seats:
+    global _latest
+    listed_state, listed_seat, moves = _latest
+    if listed_state is state and listed_seat == seat:
+        return moves
+    question = state.steps[-1] if state.steps else None
+    if not isinstance(question, q.Question) or seat not in question.seats:
         return ()
     if type(question) is q.ChallengeWindow:
-        return _WINDOW
-    if type(question) is q.ChooseAction:
-        return _turn_moves(state, seat)
-    if type(question) is q.BlockWindow:
-        return _blocks(question.characters)
-    if type(question) is q.AnswerChallenge or type(question) is q.LoseCard:
-        reveals = _reveals(state.rules.characters if hand is None else hand)
-        if type(question) is q.AnswerChallenge and question.claim.denies:
-            return (*reveals, *_ways_to_prove(state, question.claim, hand))
-        return reveals
-    if type(question) is q.Judge:
-        return _VERDICTS
-    if hand is None:
-        return (Move(Verb.SHOW if type(question) is q.ChooseShow else Verb.KEEP),)
-    if type(question) is q.ChooseKeep:
-        return _naming(Verb.KEEP, tuple(sorted(hand)), question.count)
-    if type(question) is q.DraftPick:
-        return _naming(Verb.KEEP, state.rules.characters)
-    return _naming(Verb.SHOW, hand)
+        moves = _WINDOW
+    elif type(question) is q.ChooseAction:
+        playing = state.playing if state.rules.reformation else ()
+        moves = _actions(state.rules, seat, state.seats[seat].coins, state.opponents(seat), playing)
+    elif type(question) is q.BlockWindow:
+        moves = _blocks(question.characters)
+    else:
+        return _card_moves(state, question, hand)
+    _latest = state, seat, moves
+    return moves
 
 
 def check(state: State, seat: int, move: Move, hand: Cards | None) -> Move:
@@ -71,19 +70,21 @@ def check(state: State, seat: int, move: Move, hand: Cards | None) -> Move:
         raise IllegalMove(_why_not(state, seat, move, hand)) from None
 
 
-_latest: tuple[State | None, tuple[Move, ...]] = (None, ())
-
-
-def _turn_moves(state: State, seat: int) -> tuple[Move, ...]:
-    """The seat's actions. A bot, `decide` and `check` ask in a row, so the latest are kept."""
-    global _latest  # one tuple, so that a thread never reads half of another's
-    listed_for, moves = _latest
-    if listed_for is not state:
-        coins = min(state.seats[seat].coins, FORCED_COUP_COINS)
-        playing = state.playing if state.rules.reformation else ()
-        moves = _actions(state.rules, seat, coins, state.opponents(seat), playing)
-        _latest = state, moves
-    return moves
+def _card_moves(state: State, question: q.Question, hand: Cards | None) -> tuple[Move, ...]:
+    if type(question) is q.AnswerChallenge or type(question) is q.LoseCard:
+        reveals = _reveals(state.rules.characters if hand is None else hand)
+        if type(question) is q.AnswerChallenge and question.claim.denies:
+            return (*reveals, *_ways_to_prove(state, question.claim, hand))
+        return reveals
+    if type(question) is q.Judge:
+        return _VERDICTS
+    if hand is None:
+        return (Move(Verb.SHOW if type(question) is q.ChooseShow else Verb.KEEP),)
+    if type(question) is q.ChooseKeep:
+        return _naming(Verb.KEEP, tuple(sorted(hand)), question.count)
+    if type(question) is q.DraftPick:
+        return _naming(Verb.KEEP, state.rules.characters)
+    return _naming(Verb.SHOW, hand)
 
 
 @lru_cache(maxsize=2048)
@@ -118,7 +119,7 @@ def _reveals(cards: Cards) -> tuple[Move, ...]:
 
 @lru_cache(maxsize=1024)
 def _naming(verb: Verb, cards: Cards, count: int = 1) -> tuple[Move, ...]:
-    # Plain strings have the same key, and every later game would get their moves.
+    # A hand of plain strings has the same key, and must not leave strings here for other games.
     choices = combinations(map(Character, cards), count)
     return tuple(Move(verb, None, some) for some in dict.fromkeys(choices))
 

@@ -1,6 +1,7 @@
 """A game whose dealer knows every card: for scripts, the tutorial and simulations, never tables."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Self
 
@@ -14,6 +15,7 @@ from coup_engine.events import Event
 from coup_engine.legality import check
 from coup_engine.moves import Move
 from coup_engine.rules import Rules
+from coup_engine.state import State
 from coup_engine.turns import StateAndEvents, WorkingState, settle
 from coup_engine.view import Sight, View
 
@@ -86,9 +88,9 @@ class OpenGame:
     @classmethod
     def deal(cls, ruleset: Rules, seats: int, random: Random, first: int | None = None) -> Self:
         """A new game whose cards, and first player unless one is given, come from `random`."""
-        state = inputs.new_game(ruleset, seats)
-        start = inputs.finish(state, random.randrange(seats) if first is None else first)
-        return cls(start, OpenDealer(ruleset.deck(seats), [()] * seats, random.choice))
+        openings = _openings(ruleset, seats)
+        state = openings[random.randrange(seats) if first is None else first % seats]
+        return cls((state, []), OpenDealer(ruleset.deck(seats), [()] * seats, random.choice))
 
     def view(self, seat: int | None) -> View:
         """What this seat may know now, or a spectator if `seat` is None."""
@@ -117,3 +119,10 @@ class OpenGame:
         self.state = game.state()
         self.events += game.events
         return game.events
+
+
+@lru_cache(maxsize=256)
+def _openings(rules: Rules, seats: int) -> tuple[State, ...]:
+    """The state before any card is drawn, for each first player."""
+    state = inputs.new_game(rules, seats)
+    return tuple(inputs.finish(state, first)[0] for first in range(seats))

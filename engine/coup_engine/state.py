@@ -84,7 +84,7 @@ class State(Struct, frozen=True):
     @property
     def dead(self) -> Cards:
         """Every card that lies face up, in seat order."""
-        return tuple(card for seat in self.seats for card in seat.dead)
+        return tuple([card for seat in self.seats for card in seat.dead])
 
     def opponents(self, seat: int) -> tuple[int, ...]:
         """Whom the seat may attack: the other side, or everybody if there is none."""

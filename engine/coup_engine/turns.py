@@ -13,7 +13,7 @@ StateAndEvents = tuple[State, list[Event]]
 
 
 class WorkingState:
-    """Collects the changes and events of some inputs. The state that it came from is untouched."""
+    """Collects the changes and events of inputs. The state that it came from is untouched."""
 
     __slots__ = ("asked", "court", "events", "reserve", "rules", "seats", "steps", "turn", "winner")
 
@@ -113,9 +113,9 @@ def _end_turn(game: WorkingState) -> None:
 
 
 def _clear_losers_coins(game: WorkingState) -> None:
-    for player in game.seats:
+    for seat, player in enumerate(game.seats):
         if not player.influence and player.coins:
-            game.seats[game.seats.index(player)] = replace(player, coins=0)
+            game.add_coins(seat, -player.coins)
 
 
 def _open_blocks(game: WorkingState) -> None:

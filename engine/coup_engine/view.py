@@ -12,6 +12,8 @@ from coup_engine.legality import legal_moves
 from coup_engine.moves import Move, Verb, actions_for
 from coup_engine.state import State
 
+_ONE_CARD = frozenset({q.AnswerChallenge, q.LoseCard, q.ChooseShow, q.DraftPick})
+
 
 class Sight(Struct, frozen=True):
     """What a dealer lets one seat see."""
@@ -72,15 +74,15 @@ class View(Struct, frozen=True):
 
     def default_move(self) -> Move:
         """The move that is made when time runs out. It blocks only with a card of the hand."""
-        match question := self.question:
-            case q.ChooseKeep():
-                return Move(Verb.KEEP, cards=without(self.hand, self.sight.drawn))
-            case q.AnswerChallenge() if question.claim.is_true(self.hand):
-                if question.claim.denies:
-                    return Move(Verb.PROVE, cards=self.hand)
-                return Move(Verb.REVEAL, cards=(question.claim.character,))
+        question = self.question
+        if type(question) is q.ChooseKeep:
+            return Move(Verb.KEEP, cards=without(self.hand, self.sight.drawn))
+        if type(question) is q.AnswerChallenge and question.claim.is_true(self.hand):
+            if question.claim.denies:
+                return Move(Verb.PROVE, cards=self.hand)
+            return Move(Verb.REVEAL, cards=(question.claim.character,))
         moves = self.moves
-        if not isinstance(question, q.AnswerChallenge | q.LoseCard | q.ChooseShow | q.DraftPick):
+        if type(question) not in _ONE_CARD:
             blocks = [move for move in moves if move.verb is Verb.BLOCK and not self.is_bluff(move)]
             # Pass, income, a legal coup and returning an examined card each head their list.
             moves = blocks or moves[:1]
@@ -91,7 +93,7 @@ class View(Struct, frozen=True):
 def secret_events(
     operation: ops.Operation, seat: int, before: Sight, after: Sight
 ) -> list[e.Event]:
-    """What a seat learned from a finished operation."""
+    """What a seat learned from a finished operation, for a dealer that gives only sights."""
     if isinstance(operation, ops.Show) and operation.to == seat and after.shown:
         return [e.Saw(seat, operation.seat, after.shown)]
     if isinstance(operation, ops.Draw | ops.Pick) and len(after.hand) > len(before.hand):

@@ -4,7 +4,18 @@ from random import Random
 
 import pytest
 
-from coup_engine import Character, IllegalMove, Move, OpenGame, Rules, Side, Verb
+from coup_engine import (
+    Character,
+    IllegalMove,
+    Move,
+    OpenGame,
+    Rules,
+    Side,
+    Sight,
+    Verb,
+    View,
+    legality,
+)
 from coup_engine import events as e
 from coup_engine.script import IllegalScript, run_script, write_move
 
@@ -97,6 +108,28 @@ def test_a_move_spelled_with_plain_strings_is_the_same_move():
     draft = OpenGame.deal(Rules(), 2, Random(0))
     draft.play(0, Move("keep", cards=("duke",)))
     assert draft.view(0).sight.picked is Character.DUKE
+
+
+def test_a_bots_own_views_change_no_moves_of_the_real_game():
+    game = after(f"{TABLE}; draws captain; Ana tax; Bo challenge").game
+    legality._naming.cache_clear()
+    legality._reveals.cache_clear()
+    for hand in [("assassin", "duke"), (Character.CONTESSA,)]:
+        assert [move.cards[0] for move in View(game.state, 0, Sight(hand)).moves] == list(hand)
+    with pytest.raises(IllegalMove):
+        game.play(0, Move(Verb.REVEAL, cards=(Character.CONTESSA,)))
+    assert isinstance(game.play(0, Move(Verb.REVEAL, cards=(Character.DUKE,)))[0], e.Proved)
+
+
+def test_the_moves_just_listed_serve_no_other_seat_or_state():
+    game = after(TABLE).game
+    earlier = game.view(0)
+    assert Move(Verb.TAX) in earlier.moves
+    with pytest.raises(IllegalMove):
+        game.play(1, Move(Verb.TAX))
+    game.play(0, Move(Verb.TAX))
+    assert not game.view(0).moves
+    assert Move(Verb.TAX) in earlier.moves
 
 
 @pytest.mark.parametrize(

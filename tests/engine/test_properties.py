@@ -6,11 +6,12 @@ from random import Random
 
 import pytest
 
-from coup_engine import Character, IllegalMove, Move, OpenGame, Rules, Verb, inputs
+from coup_engine import Character, IllegalMove, Move, OpenDealer, OpenGame, Rules, Verb, inputs
 from coup_engine import events as e
 from coup_engine import questions as q
 from coup_engine.legality import legal_moves
 from coup_engine.rules import FORCED_COUP_COINS, MAX_SEATS, MIN_SEATS, STARTING_COINS
+from coup_engine.view import secret_events
 
 BOTH = (False, True)
 TABLES = [
@@ -143,6 +144,33 @@ def check_actions(state, seat, moves):
         if move.target is not None and move.verb is not Verb.CONVERT:
             assert move.target != seat
             assert len(sides) == 1 or state.seats[move.target].side != me.side
+
+
+@every_table
+def test_an_open_game_is_the_engines_inputs_one_by_one(ruleset, seats):
+    """A table takes each input alone, and works out the secret events from the seats' sights."""
+
+    def deal(state, events, choice=()):
+        while operation := state.operation:
+            before = list(dealer.sights)
+            dealer.perform(operation, choice)
+            for seat, sight in enumerate(dealer.sights):
+                events += secret_events(operation, seat, before[seat], sight)
+            state, more = inputs.finish(state)
+            events += more
+        return state, events
+
+    for first in range(seats):
+        random, game = Random(first), OpenGame.deal(ruleset, seats, Random(first), first)
+        dealer = OpenDealer(ruleset.deck(seats), [()] * seats, Random(first).choice)
+        start = inputs.finish(inputs.new_game(ruleset, seats), first)
+        assert deal(*start) == (game.state, game.events)
+        while question := game.state.question:
+            view = game.view(random.choice(question.seats))
+            move = random.choice(view.moves)
+            expected = deal(*inputs.play(view.state, view.seat, move, view.hand), move.cards)
+            events = game.play(view.seat, move)
+            assert (game.state, events) == expected
 
 
 def conceivable_moves(seats):

@@ -1,6 +1,7 @@
 """Whole games between bots, with the open dealer."""
 
 from collections.abc import Callable, Sequence
+from math import floor
 from random import Random
 
 from msgspec import Struct
@@ -42,7 +43,7 @@ def play_out(game: OpenGame, policies: Sequence[Policy], random: Random) -> int:
             else:
                 for history in seen:
                     history.append(event)
-        seat = question.seats[int(random.random() * len(question.seats))]
+        seat = question.seats[floor(random.random() * len(question.seats))]
         events = game.play(seat, decide(policies[seat], game.view(seat), seen[seat], theirs))
         decisions += 1
     return decisions

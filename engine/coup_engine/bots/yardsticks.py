@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import floor
 from random import Random
 
 from coup_engine import questions as q
@@ -21,8 +22,8 @@ class AtRandom:
         moves = view.moves
         if type(view.state.steps[-1]) is q.ChooseAction:
             actions = _by_verb(tuple(moves))
-            moves = actions[int(random.random() * len(actions))]
-        return moves[int(random.random() * len(moves))]  # quicker than random.choice
+            moves = actions[floor(random.random() * len(actions))]
+        return moves[floor(random.random() * len(moves))]  # quicker than random.choice
 
 
 class Honest:
@@ -88,7 +89,7 @@ class AlwaysDuke(Honest):
 @lru_cache(maxsize=2048)
 def _by_verb(moves: tuple[Move, ...]) -> tuple[tuple[Move, ...], ...]:
     verbs = dict.fromkeys(move.verb for move in moves)
-    return tuple(tuple(move for move in moves if move.verb is verb) for verb in verbs)
+    return tuple(tuple(move for move in moves if move.verb == verb) for verb in verbs)
 
 
 def _lead(seat: Seat) -> tuple[int, ...]:
