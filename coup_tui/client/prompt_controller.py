@@ -4,11 +4,12 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from coup_engine import Move, Verb
+from coup_engine import Move, State, Verb
 from coup_engine import questions as q
 from coup_engine.moves import CHALLENGE, PASS
 from coup_protocol import Contact, Countdown, GameScene, Problem, Scene
 from coup_tui.client.calls import open_claim, own_calls
+from coup_tui.client.early_question import asked_early
 from coup_tui.client.prompts import cards, onlookers, turn, waiting, warnings, windows
 from coup_tui.client.prompts.base import Answer, Hints, Prompt, PromptContext, Reply
 from coup_tui.client.races import Races
@@ -19,6 +20,25 @@ from coup_tui.text import Line, Narrator
 
 class Call(NamedTuple):
     claim: int
+
+
+class HeldAnswer(NamedTuple):
+    """To a question that is not open yet: the block window to come, or one that was asked early."""
+
+    number: int
+    move: Move
+    state: State | None = None  # in which it was asked early
+
+    @property
+    def is_shown(self) -> bool:
+        """A held pass goes without saying."""
+        return self.state is not None or self.move.verb is Verb.BLOCK
+
+    def fits(self, state: State) -> bool:
+        """If not, a challenge has taken its number or a seat has gone, and the player is asked."""
+        if self.state:
+            return state == self.state
+        return isinstance(state.question, q.BlockWindow) and state.question.number == self.number
 
 
 Topic = int | str | Call
@@ -76,7 +96,7 @@ class PromptController:
         self.topic: Topic | None = None
         self.aiming: Verb | Move | None = None  # an action that needs a target, or a claim a "yes"
         self.hidden = False  # the player's cards
-        self.held: tuple[int, Move] | None = None  # the answer to the question of this number
+        self.held: HeldAnswer | None = None
         self.is_passing = False  # on every window, until one concerns the player
         self.offers_calls = True
         self.remarks: list[Line] = []  # for this player's story alone
@@ -101,11 +121,25 @@ class PromptController:
         """Whether the game has a question for the player that passing would not answer."""
         return self.game.view.question is not None and not windows.is_bystander(self.game.view)
 
+    @property
+    def has_new_question(self) -> bool:
+        """Whether the latest scene asks the player what the prompt does not. All else can wait."""
+        latest = self.session.scene
+        if not latest.game or has_stepped_away(latest):
+            return False
+        game = asked_early(latest.game)
+        return bool(game.asked and game.view.question and game.view.question.number != self.topic)
+
+    @property
+    def has_sent_answer(self) -> bool:
+        """Whether an answer has gone to the session, which has yet to show what came of it."""
+        return self._answered is self.session.scene
+
     def follow(self) -> None:
         """Bring the prompt up to the session's latest scene."""
         latest = self.session.scene
         if latest.game and latest.game.id == self.game.id:
-            self.scene, self.game = latest, latest.game
+            self.scene, self.game = latest, asked_early(latest.game)
         scene, game = self.scene, self.game
         # Just after "go on", the events are newer than the rest of the scene.
         self.narrator.has_winner = has_winner(game) and not scene.may_go_on
@@ -127,8 +161,9 @@ class PromptController:
             return _SEED
         if scene.may_go_on:  # No answer can be played until that is settled.
             return _GO_ON
-        if game.view.question and game.asked and not away:
-            return game.view.question.number
+        question, held = game.view.question, self.held
+        if question and game.asked and not (away or (held and held.number == question.number)):
+            return question.number
         if scene.contact is not Contact.TOGETHER:
             return None
         if game.pause:
@@ -148,7 +183,7 @@ class PromptController:
             return waiting.paused(context, game.pause, may_resume=self.topic == _PAUSE)
         if away and game.view.state.winner is None:
             return waiting.stepped_away(context, scene, game)
-        usual = waiting.waiting(context, scene, game, self.held[1] if self.held else None)
+        usual = waiting.waiting(context, scene, game, self.held.move if self.held else None)
         if self.is_passing:
             return waiting.passing(context, usual)
         return onlookers.with_call(context, scene, game, usual, isinstance(self.topic, Call))
@@ -163,17 +198,14 @@ class PromptController:
         return cards.choice_of_cards(context, question)
 
     def _settle_held(self, scene: Scene, game: GameScene, away: bool) -> None:
-        """A challenge would have taken the held answer's number, so then the player is asked."""
-        if self.held is None or game.view.state.asked < self.held[0]:
+        held, state = self.held, game.view.state
+        if held is None or state.asked < held.number:
             return
-        (number, move), question = self.held, game.view.question
-        due = isinstance(question, q.BlockWindow) and question.number == number and not away
-        if due and not game.asked:
-            return
-        self.held = None
-        if due:
-            self._answered = scene
-            self.session.play(number, move)
+        if away or not (game.view.question and held.fits(state)):
+            self.held = None
+        elif game.asked and not game.dealing:
+            self.held, self._answered = None, scene
+            self.session.play(held.number, held.move)
 
     def _keep_passing(self, scene: Scene, game: GameScene, away: bool) -> None:
         """It never looks at the hand, so neither what it plays nor when can tell of the cards."""
@@ -246,13 +278,16 @@ class PromptController:
         self.aiming = None
         if not self._permits(move):
             return
+        if self.game.dealing:  # Nothing leaves this machine until the question is open.
+            self.held = HeldAnswer(self.topic, move, self.game.view.state)
+            return
         if move != CHALLENGE and windows.may_block_next(self.game.view):
-            self.held, move = (self.topic + 1, move), PASS
+            self.held, move = HeldAnswer(self.topic + 1, move), PASS
         self._races.answer(self.topic, move)
         self._answered = self.scene
         self.session.play(self.topic, move)
 
     def back(self) -> None:
-        """Out of a second step; or take back what is held for the block window; or stop passing."""
+        """Out of a second step; or take back a held answer; or stop passing."""
         self.aiming = self.held = None
         self.is_passing = False

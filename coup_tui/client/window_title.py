@@ -4,6 +4,7 @@ import re
 
 from coup_engine.questions import ChooseAction
 from coup_protocol import Scene, clean
+from coup_tui.client.early_question import asked_early
 from coup_tui.text import _
 
 SAVE_TITLE = "\x1b[22;2t"
@@ -17,7 +18,8 @@ def window_title(scene: Scene, is_urgent: bool) -> str:
     """Empty unless the prompt `is_urgent`: the window then has its usual title."""
     if not (is_urgent and scene.game):
         return ""
-    is_turn = scene.game.asked and isinstance(scene.game.view.question, ChooseAction)
+    game = asked_early(scene.game)
+    is_turn = game.asked and isinstance(game.view.question, ChooseAction)
     return f"{_('Your turn') if is_turn else _('Your answer')} - {scene.lobby.title}"
 
 

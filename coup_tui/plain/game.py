@@ -45,7 +45,7 @@ class PlainGame:
         back, away = word_for("back"), word_for("away")
         hints = Hints(
             take_seat_back=say(_("Type {word} to take it back.").format(word=away)),
-            take_block_back=say(_("Type {word} to take that back.").format(word=back)),
+            take_answer_back=say(_("Type {word} to take that back.").format(word=back)),
             stop_passing=say(_("Type {word} to take that back.").format(word=back)),
             ask_why=say(_("Type {word} to have a turn explained.").format(word=word_of("why"))),
         )
@@ -111,7 +111,7 @@ class PlainGame:
         controller, before = self.controller, self._situation
         scene, game = controller.scene, controller.game
         is_away = table_status.has_stepped_away(scene)
-        holds_block = bool(controller.held and controller.held[1].verb is Verb.BLOCK)
+        holds_block = bool(controller.held and controller.held.move.verb is Verb.BLOCK)
         now = self._situation = _Situation(scene.contact, is_away, holds_block, (*game.absences,))
         if is_away and not before.is_away:
             self._dialogue.withdraw()

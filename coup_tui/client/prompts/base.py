@@ -55,7 +55,7 @@ class Hints(NamedTuple):
 
     show_cards: Line = ()
     take_seat_back: Line = ()
-    take_block_back: Line = ()
+    take_answer_back: Line = ()
     leave_targets: Line = ()
     see_results: Line = ()
     stop_passing: Line = ()

@@ -56,7 +56,7 @@ def waiting(
         doing = fill(_(_DOINGS[type(question)]), name=context.narrator.name(seats[0]))
     aside = _absent(context, game) or _aside(context, scene, held)
     text = joined([context.situation(), doing, aside], say(" "))
-    return Prompt(title, text, note=context.waiting_for(seats))
+    return Prompt(title, text, note=context.waiting_for(seats or game.dealing))
 
 
 def _absent(context: PromptContext, game: GameScene) -> Line:
@@ -70,9 +70,12 @@ def _absent(context: PromptContext, game: GameScene) -> Line:
 
 def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
     state = context.view.state
+    if held and scene.game and scene.game.dealing:
+        waits = say(_("Your answer is played once the cards are shuffled.") + " ")
+        return waits + context.hints.take_answer_back
     if held and held.verb is Verb.BLOCK:
         block = _("Unless somebody challenges, you then block as {card}.")
-        return fill(block, card=card(held.cards[0])) + say(" ") + context.hints.take_block_back
+        return fill(block, card=card(held.cards[0])) + say(" ") + context.hints.take_answer_back
     if context.view.seat is None:
         return (
             say(news, "good") if (news := prospect(scene)) else toned(context.hints.react, "muted")

@@ -59,7 +59,7 @@ class GameView(TableView):
         """The dealer's steps come in a rush. The heartbeat shows how far they have got."""
         controller, latest = self._controller, self.session.scene.game
         is_dealing = controller.game.dealing and latest and latest.dealing and not latest.report
-        if controller.is_over or not is_dealing:
+        if controller.is_over or controller.has_new_question or not is_dealing:
             self._update()
 
     def catch_up(self) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from coup_engine import Move, Verb, View
 from coup_protocol.wire.limits import MORE_TIME
 from coup_tui.client.coach import ask_coach
+from coup_tui.client.early_question import asked_early
 from coup_tui.client.prompt_controller import PromptController, Topic
 from coup_tui.client.prompts.base import Answer, Choice, Reply
 from coup_tui.client.races import is_racing
@@ -35,7 +36,7 @@ class PromptPart:
 
     def follow(self) -> None:
         controller = self._controller
-        question = (controller.session.scene.game or controller.game).view.question
+        question = asked_early(controller.session.scene.game or controller.game).view.question
         is_shown = question is not None and question.number == self._shown_for
         controller.hidden = self._front.hides_cards and not is_shown
         controller.follow()
@@ -107,10 +108,10 @@ class PromptPart:
 
     def _aside(self, buttons: Buttons, id: str) -> Json | None:
         controller = self._controller
-        held = controller.held and controller.held[1]
+        held = controller.held
         if controller.is_over:
             return None
-        if isinstance(controller.aiming, Verb) or (held and held.verb is Verb.BLOCK):
+        if isinstance(controller.aiming, Verb) or (held and held.is_shown):
             return buttons.add(f"{id}:back", _("Back"), controller.back)
         if controller.is_passing:
             return buttons.add("stop passing", _("Stop passing"), controller.back)

@@ -89,7 +89,7 @@ def prompt_hints() -> Hints:
     return Hints(
         show_cards=fill(_("Press {key} to see and choose."), key=hide),
         take_seat_back=fill(_("Press {key} to take it back."), key=away),
-        take_block_back=say(_("Esc takes that back.")),
+        take_answer_back=say(_("Esc takes that back.")),
         leave_targets=key_hint(_("Esc"), _("Back")),
         see_results=key_hint(_("Enter"), _("Go on")),
         stop_passing=key_hint(_("Esc"), _("Stop")),

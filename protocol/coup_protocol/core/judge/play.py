@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from coup_engine import inputs
 from coup_engine import questions as q
 from coup_engine.events import Event
-from coup_engine.operations import MoversOperation, Operation
+from coup_engine.operations import Draw, MoversOperation, Operation, Return
 from coup_engine.state import State
 from coup_engine.view import Sight, secret_events
 from coup_protocol.core.judge.clock import Clock
@@ -20,6 +20,7 @@ from coup_protocol.wire.lobby import Kind
 from coup_protocol.wire.messages import Answer, ClockMessage, MoreTime, ResumeGame, Start
 
 _FULL_TURN = (q.ChooseAction, q.ChooseKeep, q.DraftPick)
+_SHUFFLE = Draw(())  # Every draw begins with the shuffle that is due, and this one deals no card.
 
 
 class Change(Struct, frozen=True):
@@ -198,6 +199,9 @@ class Play(Struct, frozen=True):
 
     def _finished(self) -> "Play":
         state, events = inputs.finish(self.state, self.dealer.first)
+        if isinstance(self.state.operation, Return) and self.start.is_witnessed:
+            # From version 2 it is done while the next player thinks, and not at the next draw.
+            state = replace(state, steps=(*state.steps, _SHUFFLE))
         return self._change(state, self.dealer, events, self.state.operation)
 
     def _change(
