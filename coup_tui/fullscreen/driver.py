@@ -9,6 +9,7 @@ import re
 import select
 import signal
 import sys
+import threading
 import time
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -127,24 +128,45 @@ else:
 
     _require(LinuxDriver, "run_input_thread", "_sigcont_application")
 
+    class _SelectableEvent(threading.Event):
+        """So that the thread that reads the keyboard can sleep until a key comes, or the end."""
+
+        def __init__(self) -> None:
+            super().__init__()
+            self.reader, self._writer = os.pipe()
+
+        def set(self) -> None:
+            super().set()
+            os.write(self._writer, b".")
+
+        def clear(self) -> None:
+            if self.is_set():
+                os.read(self.reader, 1024)
+            super().clear()
+
     class TerminalDriver(_TitleKeeper, LinuxDriver):
         _is_aside = False
 
         def __init__(self, *args: Any, **options: Any) -> None:
             on_suspend = signal.getsignal(signal.SIGTSTP)
             super().__init__(*args, **options)
+            self.exit_event: _SelectableEvent = _SelectableEvent()
             # Textual's handler stops this process alone, even with no shell to wake it.
             signal.signal(signal.SIGTSTP, on_suspend)
 
         def run_input_thread(self) -> None:
             parser, decoder = InputParser(), keyboard_decoder()
+            timeout: float | None = None  # set while half a key may be waiting for its rest
             while not self.exit_event.is_set():
-                if not select.select([self.fileno], [], [], _POLL)[0]:
-                    heard = parser.tick()
-                    if parser.has_waited and (cut := decoder.decode(b"", final=True)):
+                ready = select.select([self.fileno, self.exit_event.reader], [], [], timeout)[0]
+                if self.fileno not in ready:
+                    has_waited, heard = parser.has_waited, parser.tick()
+                    if has_waited and (cut := decoder.decode(b"", final=True)):
                         heard = parser.feed(cut)
+                    elif has_waited:
+                        timeout = None
                 elif data := self._read():
-                    heard = parser.feed(decoder.decode(data))
+                    heard, timeout = parser.feed(decoder.decode(data)), _POLL
                 else:  # The window is gone, and only some processes are sent the signal.
                     os.kill(os.getpid(), signal.SIGHUP)
                     return

@@ -16,8 +16,9 @@ from coup_engine import Move, Verb
 from coup_engine.moves import PASS
 from coup_engine.questions import BlockWindow, ChooseAction
 from coup_tui.fullscreen.app import CoupApp, showing
-from coup_tui.fullscreen.screens.game import GameScreen
+from coup_tui.fullscreen.screens.game import GameScreen, display
 from tests.support.open_table import OpenTable
+from tests.support.patching import patch
 
 NAMES = ["Ana", "Bo", "Cy", "Dee", "Eli", "Fay"]
 SIZES = [(80, 24), (140, 45)]
@@ -108,6 +109,7 @@ async def measure(size):
 
 
 def main():
+    patch(display, "_NEWS_SECONDS", 0)  # The same wait on both sides would hide a difference.
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(COUP_HOME=home, COUP_NO_DISCOVERY="1", COLORTERM="truecolor")
         for size in SIZES:

@@ -4,6 +4,7 @@ The tests' `Terminal` polls an emulated screen, which costs more than what is me
 """
 
 import os
+import re
 import select
 import subprocess
 import termios
@@ -17,6 +18,7 @@ import pyte
 from tests.support.terminal import PATIENCE, program
 
 COLUMNS, ROWS = 80, 24
+TITLE = re.compile(rb"\x1b\]2;.*?\x1b\\")  # The window's says "Your turn" too, and is no paint.
 
 MINIMAL_APP = """
 from textual.app import App
@@ -83,7 +85,7 @@ class App:
         with suppress(OSError):  # how Linux says that the other side has closed
             data = os.read(self._master, 65536)
         assert data, f"The process has ended. Its screen:\n{self.text}"
-        self.output += data
+        self.output += TITLE.sub(b"", data)
 
     def close(self):
         self.process.kill()

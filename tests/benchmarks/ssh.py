@@ -188,7 +188,9 @@ def main():
     count = max(SEATS, given.guests // SEATS * SEATS)
     os.environ.update(COUP_NO_DISCOVERY="1", LC_ALL="C.UTF-8")
     with tempfile.TemporaryDirectory() as scratch:
-        cold = median(first_screen(["coup"], HOME_SCREEN, Path(scratch, "cold")) for _ in range(5))
+        (home := Path(scratch, "cold")).mkdir()
+        (home / "settings.toml").write_text('name = "Ana"\n')  # Or it would ask for one first.
+        cold = median(first_screen(["coup"], HOME_SCREEN, home) for _ in range(5))
         limits = ("--max-guests", count, "--max-per-address", 1000)
         with ServerProcess(Path(scratch), *limits, think=None) as server:
             asyncio.run(measure(server, count, given.seconds, cold))

@@ -17,7 +17,9 @@ PATIENCE = 60.0
 
 
 @asynccontextmanager
-async def running(screen=None, *, opening=None, size=(80, 24), backend=None, seed=0, **settings):
+async def running(
+    screen=None, *, opening=None, size=(80, 24), backend=None, seed=0, driver=None, **settings
+):
     """Yields a Pilot. `screen` makes the first screen; without it the app opens at home.
 
     Tables are on loopback, on a free port, and their bots do not pause.
@@ -32,7 +34,8 @@ async def running(screen=None, *, opening=None, size=(80, 24), backend=None, see
         file=SettingsFile(home / "settings.toml"),
         **{"name": "Ana", "motion": False, **settings},
     )
-    async with app.run_test(size=size, notifications=True) as pilot:
+    app.driver_class = driver or app.driver_class
+    async with app.run_test(headless=not driver, size=size, notifications=True) as pilot:
         await until(pilot, lambda: len(app.screen_stack) > 1 or not app.is_running)
         await pilot.pause()
         yield pilot

@@ -1,14 +1,11 @@
 """What all of the app's screens have in common."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from textual import events
 from textual.app import App
 from textual.await_complete import AwaitComplete
-from textual.message_pump import MessagePump
 from textual.screen import ModalScreen, Screen
-from textual.timer import Timer
 
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.config.settings import Settings
@@ -76,25 +73,3 @@ class CoupModal(ModalScreen[Result], CoupScreen[Result]):
 
     Name it first among a class's bases: Textual's stylesheets follow the first base only.
     """
-
-
-class OneShotTimer:
-    """Runs only while there is something to wait for."""
-
-    def __init__(self, owner: MessagePump, callback: Callable[[], None]) -> None:
-        self._owner, self._callback = owner, callback
-        self._timer: Timer | None = None
-
-    @property
-    def is_set(self) -> bool:
-        return self._timer is not None
-
-    def set(self, seconds: float | None) -> None:
-        """Call back once after so long, in place of any earlier setting. None only stops it."""
-        if self._timer:
-            self._timer.stop()
-        self._timer = None if seconds is None else self._owner.set_timer(seconds, self._expired)
-
-    def _expired(self) -> None:
-        self._timer = None
-        self._callback()

@@ -7,10 +7,11 @@ from coup_tui.client import joining
 from coup_tui.client.rows import Row
 from coup_tui.client.table_flow import Exit
 from coup_tui.client.table_status import Command
-from coup_tui.fullscreen.screens.base import CoupScreen, OneShotTimer
+from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.fullscreen.screens.dialogs import Dialog
 from coup_tui.fullscreen.screens.game import GameScreen, keys
 from coup_tui.fullscreen.screens.menus import Page
+from coup_tui.fullscreen.widgets.timer import OneShotTimer
 from coup_tui.text import Line, _, joined, say, toned
 from coup_tui.text.cells import wrap
 from coup_tui.tutorial import LESSONS, Lesson, TutorialSession, worded
@@ -67,7 +68,7 @@ class LessonScreen(GameScreen):
         if strayed:
             self._nudge()
         elif wanted and aiming:
-            self.show_notice(())
+            self.clear_notice()
             self.point_at(wanted)
 
     def caught_up(self) -> None:
@@ -96,7 +97,7 @@ class LessonScreen(GameScreen):
             self.call_next(self._nudge)
             return False
         self._taught = tutorial.lesson
-        self.show_notice(())
+        self.clear_notice()
         self.show_coach(worded(LESSONS[tutorial.lesson].meanwhile))
         self._others.set(SECONDS_TO_READ)
         return True

@@ -1,18 +1,22 @@
-"""The base of the table's widgets: each draws its own rows, and only changed rows are painted."""
+"""The base of the table's widgets: each draws its own rows, and only what changed is painted."""
 
-from functools import lru_cache
-from typing import Generic, TypeVar
+from functools import lru_cache, partial
+from typing import Any, Generic, TypeVar
 
 from rich.segment import Segment
+from textual.app import App
 from textual.color import Color
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 from coup_tui.fullscreen.look import theme
-from coup_tui.fullscreen.look.theme import Palette, style_of
+from coup_tui.fullscreen.look.theme import Look, Palette, style_of
+from coup_tui.fullscreen.widgets.repainting import repaint
+from coup_tui.fullscreen.widgets.timer import OneShotTimer
 from coup_tui.text import Line
 from coup_tui.text.cells import Block, fit
+from coup_tui.text.spans import Span
 
 Model = TypeVar("Model")
 
@@ -29,7 +33,9 @@ class Canvas(Widget, Generic[Model]):
         self.model = model
         self._rows: Block = ()
         self._drawn_for: object = None
-        self._stale = False
+        self._is_stale = False
+        self._painted: Block | None = None  # while a repaint is due; empty if nobody knows
+        self._repainting = OneShotTimer(self, self._repaint)
 
     def draw(self, width: int, height: int) -> Block:
         raise NotImplementedError
@@ -39,36 +45,36 @@ class Canvas(Widget, Generic[Model]):
             self.model = model
             self.redraw()
 
-    def redraw_soon(self) -> None:
-        """Redraw once, however many changes are made in a row."""
-        if not self._stale and self._drawn_for is not None:
-            self._stale = True
-            self.call_next(self.redraw)
-
     def redraw(self) -> None:
-        self._stale = False
-        if self._drawn_for is None:
-            return  # The first paint is still to come.
-        before, width = self._rows, self.outer_size.width
-        self._draw_rows()
-        changed = [y for y, row in enumerate(self._rows) if y >= len(before) or row != before[y]]
-        if changed:
-            self.refresh(*[Region(0, y, width, 1) for y in changed])
+        """Soon, and only once, however many changes are made in a row."""
+        if self._drawn_for is not None and self._painted is None:  # or a paint is still to come
+            self._painted = self._rows
+            self._repainting.set(0)
+        self._is_stale = True
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        width, style = self.outer_size.width, theme.current()
-        if self._drawn_for != (self.outer_size, style):
-            self._draw_rows()
-        rows = self._rows[crop.y : crop.bottom]
-        strips = [_strip(row, width, style.palette) for row in rows]
-        for line_filter in self.get_line_filters():
-            strips = [strip.apply_filter(line_filter, _UNUSED_BACKGROUND) for strip in strips]
-        return [strip.crop(crop.x, crop.right) for strip in strips]
+        width, palette = self.outer_size.width, theme.current().palette
+        self._draw_rows()
+        if self._painted is not None:
+            self._painted = ()  # Textual may paint only some of these rows.
+        strips = [_strip(row, width, palette) for row in self._rows[crop.y : crop.bottom]]
+        return [_filtered(self.app, strip).crop(crop.x, crop.right) for strip in strips]
+
+    def _repaint(self) -> None:
+        painted, drawn_for, self._painted = self._painted, self._drawn_for, None
+        self._draw_rows()
+        if painted and drawn_for == self._drawn_for:
+            rows = enumerate(zip(painted, self._rows, strict=True))
+            changes = {y: (old, new) for y, (old, new) in rows if old != new}
+            repaint(self, changes, partial(_sequence, self.app, theme.current()))
+        else:
+            self.refresh()
 
     def _draw_rows(self) -> None:
-        size = self.outer_size
-        self._rows = [*self.draw(*size), *[()] * size.height][: size.height]
-        self._drawn_for = (size, theme.current())
+        size, look = self.outer_size, theme.current()
+        if self._is_stale or self._drawn_for != (size, look):
+            self._is_stale, self._drawn_for = False, (size, look)
+            self._rows = [*self.draw(*size), *[()] * size.height][: size.height]
 
 
 class TallCanvas(Canvas[Model]):
@@ -105,3 +111,16 @@ class WheelScrolling:
 def _strip(row: Line, width: int, palette: Palette) -> Strip:
     segments = [Segment(text, style_of(palette, tone)) for text, tone in fit(row, width) if text]
     return Strip(Segment.simplify(segments), width)
+
+
+def _filtered(app: App[Any], strip: Strip) -> Strip:
+    for line_filter in app.get_line_filters():
+        strip = strip.apply_filter(line_filter, _UNUSED_BACKGROUND)
+    return strip
+
+
+@lru_cache(maxsize=512)
+def _sequence(app: App[Any], look: Look, span: Span) -> str:
+    """What Textual would send the terminal for it."""
+    text, tone = span
+    return _filtered(app, Strip([Segment(text, style_of(look.palette, tone))])).render(app.console)

@@ -39,15 +39,15 @@ class Story(Canvas[StoryOptions], WheelScrolling):
     def add(self, line: Line, heading: bool = False, secret: bool = False) -> None:
         if line:
             self._passages.append(_Passage(line, heading, secret))
-            self.redraw_soon()
+            self.redraw()
 
     def clear(self) -> None:
         self._passages, self._last = [], None
-        self.redraw_soon()
+        self.redraw()
 
     def show_end(self) -> None:
         self._last = None
-        self.redraw_soon()
+        self.redraw()
 
     @property
     def _sight(self) -> int:

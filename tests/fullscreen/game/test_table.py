@@ -245,6 +245,17 @@ async def test_the_screen_ends_with_the_report_even_under_a_dialog(motion):
     assert results == [Exit.CONTINUE]
 
 
+async def test_news_is_gathered_into_one_paint_but_a_question_never_waits(monkeypatch):
+    table = OpenTable.of(BO_TO_PLAY)
+    async with seated(table) as pilot:
+        monkeypatch.setattr("coup_tui.fullscreen.screens.game.display._NEWS_SECONDS", 3600)
+        table.move(1, Move(Verb.INCOME))
+        await pilot.pause()
+        assert "Bo is playing" in text(pilot)
+        table.move(2, Move(Verb.INCOME))
+        await see(pilot, "Your turn", "Bo takes", "Cy takes")
+
+
 async def test_a_rush_of_dealing_is_painted_now_and_then_and_its_end_at_once(monkeypatch):
     table = OpenTable.of(BO_TO_PLAY)
 

@@ -12,9 +12,10 @@ from coup_tui.client import table_status
 from coup_tui.client.highlights import Highlight
 from coup_tui.client.notices import KEPT_IN_THE_STORY
 from coup_tui.client.prompt_controller import TableSession
+from coup_tui.client.seats import ShownSeat
 from coup_tui.client.table_flow import Exit
 from coup_tui.fullscreen.look.sizes import too_small
-from coup_tui.fullscreen.screens.base import CoupScreen, OneShotTimer
+from coup_tui.fullscreen.screens.base import CoupScreen
 from coup_tui.fullscreen.screens.game import facts
 from coup_tui.fullscreen.screens.game.animation import FRAME_SECONDS, TIMER_SLACK, Motion, StoryPace
 from coup_tui.fullscreen.screens.game.help_pages import Overlay
@@ -29,10 +30,11 @@ from coup_tui.fullscreen.widgets.hand import Hand
 from coup_tui.fullscreen.widgets.prompt import PromptBox, ShownPrompt, TimeLeft
 from coup_tui.fullscreen.widgets.stage import Stage
 from coup_tui.fullscreen.widgets.story import Story, StoryOptions
+from coup_tui.fullscreen.widgets.timer import OneShotTimer
 from coup_tui.text import Line, _, problem_text, say
 
 _NOTICE_SECONDS = 3.0
-_DEALING_SECONDS = 0.25
+_NEWS_SECONDS, _DEALING_SECONDS = 0.03, 0.25  # for which changes are gathered into one paint
 
 
 class GameDisplay(CoupScreen[Exit]):
@@ -57,14 +59,15 @@ class GameDisplay(CoupScreen[Exit]):
         self._story_pace = StoryPace(self.story, self._stage, self.controller)
         self._moments = MomentPace(self, self.controller.narrator, self._end_if_over)
         self._motion = Motion()
+        self._seats: list[ShownSeat] = []  # at rest
         self._layout_shown: Layout | None = None
         self._notice: Line = ()
         self._rang_for: object = None
         self._second = OneShotTimer(self, self._tick)
         self._pace = OneShotTimer(self, self._tell)
         self._frame = OneShotTimer(self, self._animate_seats)
-        self._notice_end = OneShotTimer(self, lambda: self.show_notice(()))
-        self._dealing = OneShotTimer(self, self.follow)
+        self._notice_end = OneShotTimer(self, self.clear_notice)
+        self._news = OneShotTimer(self, self.follow)
 
     @property
     def scene(self) -> Scene:
@@ -108,8 +111,13 @@ class GameDisplay(CoupScreen[Exit]):
 
     def show_notice(self, notice: Line) -> None:
         self._notice = notice
-        self._notice_end.set(_NOTICE_SECONDS if notice else None)
+        self._notice_end.set(_NOTICE_SECONDS)
         self.draw_prompt()
+
+    def clear_notice(self) -> None:
+        self._notice = ()
+        self._notice_end.set(None)
+        self.follow_soon()
 
     def finish(self) -> None:
         self.dismiss(Exit.CONTINUE)
@@ -121,8 +129,7 @@ class GameDisplay(CoupScreen[Exit]):
 
     def on_mount(self) -> None:
         self._unsubscribe = self.session.subscribe(
-            lambda: self.call_next(self._changed),
-            lambda problem: self.call_next(self._note, problem),
+            self._changed, lambda problem: self.call_next(self._note, problem)
         )
         self.follow()
 
@@ -165,16 +172,21 @@ class GameDisplay(CoupScreen[Exit]):
             widget.styles.width, widget.styles.height = region.size
 
     def _changed(self) -> None:
-        """The dealer's steps come in a rush, and to paint each would hold up the next."""
+        """A question is shown at once. Other changes come in a rush, and are painted together."""
         latest = self.session.scene.game
-        if not (self.game.dealing and latest and latest.dealing):
-            self.follow()
-        elif not self._dealing.is_set:
-            self._dealing.set(_DEALING_SECONDS)
+        if self.controller.has_new_question:
+            self._news.set(0)
+        elif self.game.dealing and latest and latest.dealing:
+            self._news.set_at_most(_DEALING_SECONDS)
+        else:
+            self.follow_soon()
+
+    def follow_soon(self) -> None:
+        self._news.set_at_most(_NEWS_SECONDS)
 
     def follow(self) -> None:
         """Bring everything up to the session's latest scene."""
-        self._dealing.set(None)
+        self._news.set(None)
         self.controller.follow()
         news = self._story_pace.take(self.scene, self.game, self.settings.motion)
         self._motion.start(news if self.settings.motion else ())
@@ -203,26 +215,30 @@ class GameDisplay(CoupScreen[Exit]):
             self.app.screen.follow(self.controller.prompt.urgent)
 
     def _draw_seats(self) -> None:
-        me, targets = self.game.view.seat, self.controller.target_keys
-        now, hidden = time.monotonic(), self.controller.hidden
+        now, hidden, targets = time.monotonic(), self.controller.hidden, self.controller.target_keys
         reactions = self.controller.reactions.showing(now)
         views = table_status.seats(self.scene, self.game, now, hidden, reactions)
-        seats = [
-            self._motion.applied(view._replace(key=targets.get(seat, "")), seat != me)
-            for seat, view in enumerate(views)
-        ]
+        self._seats = [view._replace(key=targets.get(view.seat, "")) for view in views]
+        self._draw_motion()
+
+    def _draw_motion(self) -> None:
+        me = self.game.view.seat
+        seats = [self._motion.applied(view, view.seat != me) for view in self._seats]
         if me is not None:
             self._hand.show(seats[me])
             seats = seats[me + 1 :] + seats[:me]
         self._board.show(tuple(seats))
 
     def draw_prompt(self) -> None:
+        self._draw_box()
+        self._arrange(*self.app.size)
+
+    def _draw_box(self) -> None:
         asked, left = self.controller, None
         if timer := asked.countdown:
             seconds = table_status.seconds_left(timer, time.monotonic())
             left = TimeLeft(seconds, timer.length, self.time_offer(), bool(self.game.pause))
         self.box.show(ShownPrompt(asked.prompt, asked.keys, asked.cursor, left, self._notice))
-        self._arrange(*self.app.size)
 
     def _set_second(self) -> None:
         """Wake when a number of seconds on the screen changes, or a reaction goes, if one will."""
@@ -233,13 +249,13 @@ class GameDisplay(CoupScreen[Exit]):
         self._second.set(min(waits) + TIMER_SLACK if waits else None)
 
     def _tick(self) -> None:
-        self.draw_prompt()
+        self._draw_box()
         self._draw_seats()
         self._set_second()
 
     def _animate_seats(self) -> None:
         self._motion.step()
-        self._draw_seats()
+        self._draw_motion()
         self._frame.set(FRAME_SECONDS if self._motion.running else None)
 
     def _tell(self) -> None:

@@ -12,7 +12,6 @@ from coup_protocol.wire.limits import MAX_CHAT
 from coup_tui.client.prompt_controller import TableSession, Topic
 from coup_tui.client.prompts.base import Answer
 from coup_tui.client.table_status import Command
-from coup_tui.fullscreen.screens.base import OneShotTimer
 from coup_tui.fullscreen.screens.dialogs import TextField
 from coup_tui.fullscreen.screens.game import keys
 from coup_tui.fullscreen.screens.game.display import GameDisplay
@@ -20,6 +19,7 @@ from coup_tui.fullscreen.screens.game.stray_typing import OpenedByKey, StrayTypi
 from coup_tui.fullscreen.widgets.bars import KeyBar
 from coup_tui.fullscreen.widgets.board import Board
 from coup_tui.fullscreen.widgets.prompt import PromptBox
+from coup_tui.fullscreen.widgets.timer import OneShotTimer
 from coup_tui.text import _, say, toned
 
 _ONLY_SHOWING = (
@@ -158,7 +158,7 @@ class GameInput(GameDisplay):
         if self._waiting:
             if action is not self._waiting:  # Or a later Enter would play what has been dropped.
                 self.controller.cursor = self.controller.prompt.start
-            self.show_notice(())
+            self.clear_notice()
         self._waiting = action if seconds else None
         self._wait.set(seconds or None)
         if action and not seconds:
@@ -178,7 +178,10 @@ class GameInput(GameDisplay):
 
     def _answer(self, topic: Topic | None, answer: Answer) -> None:
         self.controller.choose(topic, answer)
-        self.follow()
+        if self.controller.has_sent_answer:  # It goes out first, and soon comes back as news.
+            self.follow_soon()
+        else:
+            self.follow()
 
     def _click(self, index: int | None, mouse: events.MouseEvent) -> None:
         if index is None or index >= len(self.controller.prompt.choices):

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 
 from coup_engine import events as e
 from coup_tui.client.highlights import Moments
-from coup_tui.fullscreen.screens.base import CoupScreen, OneShotTimer, Result
+from coup_tui.fullscreen.screens.base import CoupScreen, Result
 from coup_tui.fullscreen.screens.game.animation import FRAME_SECONDS, TIMER_SLACK
 from coup_tui.fullscreen.widgets.banner import OPENING_FRAMES, Banner
+from coup_tui.fullscreen.widgets.timer import OneShotTimer
 from coup_tui.text import Narrator
 
 _KEYS_FOR_THE_STORY = ("escape", "pageup", "pagedown")
