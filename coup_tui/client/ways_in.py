@@ -67,8 +67,10 @@ def ways_in(scene: Scene, own_commands: Sequence[str]) -> WaysIn:
 
 async def keep_offering(session: "Session", own_ways_in: Callable[[], Sequence[str]]) -> None:
     """Until cancelled."""
+    offered: Sequence[str] | None = None
     while True:
-        session.offer_ways_in(own_ways_in())
+        if (ways := own_ways_in()) != offered:
+            session.offer_ways_in(offered := ways)
         await asyncio.sleep(ADDRESS_CHECK)
 
 

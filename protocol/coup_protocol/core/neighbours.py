@@ -62,8 +62,10 @@ class Neighbours:
         """False leaves the frame at the head of the queue, for later."""
         match frame:
             case Status():
-                link.status = frame
-                self.update(role)
+                before, link.status = link.status, frame
+                # All tell all of each longer log. While there is a host, the next tick is in time.
+                if not (role.has_host and before and _news_in(before) == _news_in(frame)):
+                    self.update(role)
                 return True
             case f.Entry() if not self._take(link, frame, role):
                 return False

@@ -54,6 +54,7 @@ class Node:
         self._links = node_state.links
         self._neighbours = Neighbours(node_state)
         self._handshakes: dict[Link, handshake.Handshake] = {}
+        self._is_answer_next = False
         self._change_role()
 
     @classmethod
@@ -247,8 +248,18 @@ class Node:
 
     # Time
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether one `tick` a second will do. So it is for a server's guest, which has no link
+        to watch but its private one, until a timer is about to run out.
+        """
+        game, now = self._node_state.running_game, self._node_state.now
+        countdown = game.deadlines.countdown(game.referee) if game else None
+        is_due = countdown is not None and countdown.ends < now + limits.HEARTBEAT
+        return self.config.calls_first_host_only and self._role.has_host and not is_due
+
     def tick(self, now: float) -> None:
-        """Call this a few times a second."""
+        """Call this a few times a second, unless it `is_idle`."""
         self._set_time(now)
         self._close_dead_links(self._links.send_heartbeats())
         if not self.ending:
@@ -259,19 +270,25 @@ class Node:
                     game.run_timer(now)
 
     def work(self, now: float) -> bool:
-        """Read a frame from each link, and make one answer. Returns whether anything was done."""
+        """Read a frame from each link, and make one answer. Returns whether anything was done.
+
+        If the reading has left effects, they go out first, as the answer may be a whole shuffle.
+        """
         self._set_time(now)
         role, busy = self._role, False
-        for link in self._links:
+        for link in () if self._is_answer_next else self._links:
             if link.open and link.inbox:
                 with self._handling():
                     busy |= self._read(link)
+        has_more, self._is_answer_next = self._is_answer_next, bool(busy and self._node_state.out)
+        if self._is_answer_next:
+            return True
         if not self.ending:
             with self._handling():
                 busy |= self._role.work()
                 busy |= self._neighbours.work(self._role)
                 self._show_calls()
-        return busy or role is not self._role
+        return busy or has_more or role is not self._role
 
     # The player
 

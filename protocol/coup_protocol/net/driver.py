@@ -136,7 +136,8 @@ class Driver:
             await transport.aclose()
 
     def _tick(self) -> None:
-        self._ticker = self._loop.call_later(_TICK, self._tick)
+        pause = limits.HEARTBEAT if self.node.is_idle else _TICK
+        self._ticker = self._loop.call_later(pause, self._tick)
         self._ticks += 1
         if not self._ticks % _TICKS_A_SURVEY:
             internet = self._transports.internet

@@ -85,9 +85,8 @@ class OpenTables:
         if (game := scene.game) and game.report and game.id != table.logged_game:
             table.logged_game = game.id
             self._log.info("A game at %r has ended: %s.", title, game.report.verdict.value)
-        listings = tuple(each.listing for each in self._tables.values())
-        if listings != self.listings:
-            self.listings = listings
+        if scene.ended or table.listing not in self.listings:
+            self.listings = tuple(each.listing for each in self._tables.values())
             for watcher in self.watchers:
                 watcher()
 
