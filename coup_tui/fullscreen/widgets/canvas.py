@@ -107,7 +107,7 @@ class WheelScrolling:
         self.scroll_rows(self.WHEEL_ROWS)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def _strip(row: Line, width: int, palette: Palette) -> Strip:
     segments = [Segment(text, style_of(palette, tone)) for text, tone in fit(row, width) if text]
     return Strip(Segment.simplify(segments), width)

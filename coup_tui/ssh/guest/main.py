@@ -13,6 +13,8 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
+from rich.cells import cell_len
+
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsFile
@@ -26,6 +28,13 @@ from coup_tui.ssh.guest.plain import plain_app
 _NOT_FOR_GUESTS: tuple[str, ...] = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 _NOT_FOR_GUESTS += ("coup_tui.web",)
 _NOT_FOR_GUESTS += ("coup_protocol.net.transport.internet.",)  # These load iroh, if there is any.
+_LOADED_LATE = (
+    "filelock",
+    "tomlkit",
+    "textual.layouts.factory",
+    "textual.pilot",
+    "textual.scrollbar",
+)
 
 
 def load_everything() -> None:
@@ -34,6 +43,9 @@ def load_everything() -> None:
         for module in pkgutil.walk_packages(import_module(name).__path__, f"{name}."):
             if not module.name.startswith(_NOT_FOR_GUESTS):
                 import_module(module.name)
+    for name in _LOADED_LATE:
+        import_module(name)
+    cell_len("♛")  # loads the table of widths
 
 
 def run_guest(terminal: int, notices: int, calls: int) -> None:

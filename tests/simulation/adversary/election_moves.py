@@ -113,8 +113,9 @@ def flicker(us):
         for word in (m.Back, m.Missing):
             for key in keys:
                 say(host, word(game, key))
-            for victim in us.honest if keys else ():
-                us.send(host, victim, extensions.Status(host.node_state.position, True))
+            # A guest takes stock at once only if a status has news, so each differs from the last.
+            for victim, has_host in product(us.honest if keys else (), (False, True)):
+                us.send(host, victim, extensions.Status(host.node_state.position, has_host))
         return not keys
 
     us.repeat(once_more, FOR_EVER, every=7)
