@@ -1,8 +1,4 @@
-"""The engine's four inputs, and what each does. Each gives the next state, with what happened.
-
-What runs for every move tells steps apart by `type`: on a Struct, a class pattern or a failing
-`isinstance` takes three to four times as long.
-"""
+"""The engine's four inputs, and what each does. Each gives the next state, with what happened."""
 
 from collections.abc import Callable
 from typing import Any

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import combinations
+from typing import Any
 
 from coup_engine import questions as q
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import CHALLENGE, PASS, Action, Aim, IllegalMove, Move, Verb, actions_for
 from coup_engine.rules import FORCED_COUP_COINS, Rules
-from coup_engine.state import State
+from coup_engine.state import QUESTION_TYPES, State
 
 _WINDOW = (PASS, CHALLENGE)
 _VERDICTS = (Move(Verb.RETURN), Move(Verb.DISCARD))
 
-# A bot, `decide` and `check` ask for the same list in a row, so the latest is kept: in one tuple,
-# which threads swap whole, and only if it tells nothing of a hand.
+# A bot and then `check` ask for the same list, so the latest is kept: in one tuple, which threads
+# swap whole, and only if it tells nothing of a hand.
 _latest: tuple[State | None, int, tuple[Move, ...]] = (None, 0, ())
 
 
@@ -42,8 +43,8 @@ def legal_moves(state: State, seat: int, hand: Cards | None) -> Sequence[Move]:
     listed_state, listed_seat, moves = _latest
     if listed_state is state and listed_seat == seat:
         return moves
-    question = state.steps[-1] if state.steps else None
-    if not isinstance(question, q.Question) or seat not in question.seats:
+    question: Any = state.steps[-1] if state.steps else None
+    if type(question) not in QUESTION_TYPES or seat not in question.seats:
         return ()
     if type(question) is q.ChallengeWindow:
         moves = _WINDOW
@@ -126,6 +127,8 @@ def _naming(verb: Verb, cards: Cards, count: int = 1) -> tuple[Move, ...]:
 
 def _why_not(state: State, seat: int, move: Move, hand: Cards | None) -> str:
     question = state.question
+    if not isinstance(move, Move):
+        return "that is not a move"
     if state.winner is not None:
         return "the game is over"
     if seat not in state.playing:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum, auto
-from typing import final
+from typing import Any, final
 
 from msgspec import Struct
 
@@ -51,6 +51,9 @@ FIRST_TURN, OPEN_BLOCKS, EFFECT, COUNT_SURVIVORS, END_TURN = AutoStep
 
 Step = Question | Operation | AutoStep
 
+QUESTION_TYPES = frozenset(Question.__subclasses__())
+"""What runs for every move goes by `type`: on a Struct, `isinstance` and `match` are slow."""
+
 
 class State(Struct, frozen=True):
     """All that is public in a game. `court` counts cards, and `reserve` counts coins."""
@@ -67,8 +70,8 @@ class State(Struct, frozen=True):
     @property
     def question(self) -> Question | None:
         """What players are being asked, unless the game awaits the dealer or is over."""
-        step = self.steps[-1] if self.steps else None
-        return step if isinstance(step, Question) else None
+        step: Any = self.steps[-1] if self.steps else None
+        return step if type(step) in QUESTION_TYPES else None
 
     @property
     def operation(self) -> Operation | None:

@@ -1,5 +1,7 @@
 """The course of a turn: the steps that the engine takes by itself, on a copy of the state."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from coup_engine import events as e
@@ -7,7 +9,16 @@ from coup_engine import operations as ops
 from coup_engine import questions as q
 from coup_engine.events import Event
 from coup_engine.moves import Verb
-from coup_engine.state import EFFECT, END_TURN, AutoStep, State, Step, Turn, playing_but
+from coup_engine.state import (
+    EFFECT,
+    END_TURN,
+    QUESTION_TYPES,
+    AutoStep,
+    State,
+    Step,
+    Turn,
+    playing_but,
+)
 
 StateAndEvents = tuple[State, list[Event]]
 
@@ -63,12 +74,13 @@ class WorkingState:
 def settle(game: WorkingState) -> ops.Operation | None:
     """Take steps until the game is over or waits. Returns the operation, if it waits for one."""
     while game.steps:
-        step = game.steps[-1]
+        step: Any = game.steps[-1]
         if type(step) is AutoStep:
             game.steps.pop()
             _AUTO_STEPS[step](game)
-        elif isinstance(step, ops.Operation):
-            return step
+        elif type(step) not in QUESTION_TYPES:
+            operation: ops.Operation = step
+            return operation
         elif step.seats:
             break
         else:

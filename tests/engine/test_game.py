@@ -154,6 +154,12 @@ def test_a_refusal_says_why(moves, reason):
         after(f"{TABLE}; {moves}")
 
 
+@pytest.mark.parametrize("junk", [None, "tax", Verb.TAX, [Move(Verb.TAX)]])
+def test_what_is_not_a_move_is_refused(junk):
+    with pytest.raises(IllegalMove, match="not a move"):
+        after(TABLE).game.play(0, junk)
+
+
 def test_ten_coins_are_given_as_the_reason():
     game = after(TABLE.replace("Ana 2", "Ana 10")).game
     with pytest.raises(IllegalMove, match="only action is a coup"):

@@ -47,17 +47,26 @@ class BotError(Exception):
 
 def decide(policy: Policy, view: View, events: Sequence[Event], random: Random) -> Move:
     """Ask a policy for its move. Raises BotError if it raises, or if its move is not legal."""
-    try:
-        move = policy.choose(view, events, random)
-    except (Exception, SystemExit) as error:
-        raise BotError(f"The bot {name_of(type(policy))} raised {describe(error)}") from error
-    moves = view.moves
+    move, moves = ask(policy, view, events, random), view.moves
     try:
         # The engine's own object: a look-alike may hold plain strings where it has enums.
         return moves[moves.index(move)]
     except ValueError:
-        problem = f"returned {move!r:.120}, which is not one of view.moves"
-        raise BotError(f"The bot {name_of(type(policy))} {problem}") from None
+        raise illegal_choice(policy, move) from None
+
+
+def ask(policy: Policy, view: View, events: Sequence[Event], random: Random) -> Move:
+    """Whatever the policy returns, for a caller that checks it. Raises BotError if it raises."""
+    try:
+        return policy.choose(view, events, random)
+    except (Exception, SystemExit) as error:
+        raise BotError(f"The bot {name_of(type(policy))} raised {describe(error)}") from error
+
+
+def illegal_choice(policy: Policy, move: object) -> BotError:
+    """The error for a policy whose move did not pass the check."""
+    problem = f"returned {move!r:.120}, which is not one of view.moves"
+    return BotError(f"The bot {name_of(type(policy))} {problem}")
 
 
 def describe(error: BaseException) -> str:

@@ -6,13 +6,16 @@ from random import Random
 
 from msgspec import Struct
 
-from coup_engine.bots.policy import BotError, Policy, decide, describe, name_of
+from coup_engine.bots.policy import BotError, Policy, ask, describe, illegal_choice, name_of
 from coup_engine.events import Event, Secret
+from coup_engine.moves import IllegalMove
 from coup_engine.open_game import OpenGame
 from coup_engine.rules import Rules
 
 MAX_TURNS = 1000
 """Stubborn bots can block each other for ever, so a game is abandoned after this many turns."""
+
+_PUBLIC = frozenset(Event.__subclasses__()) - {Secret}  # isinstance is slow on a Struct
 
 
 class Result(Struct, frozen=True):
@@ -38,13 +41,17 @@ def play_out(game: OpenGame, policies: Sequence[Policy], random: Random) -> int:
     events, decisions = list(game.events), 0
     while (question := game.state.question) and game.state.turn.number <= MAX_TURNS:
         for event in events:
-            if isinstance(event, Secret):
-                seen[event.seat].append(event)
-            else:
+            if type(event) in _PUBLIC:
                 for history in seen:
                     history.append(event)
+            else:
+                seen[event.seat].append(event)
         seat = question.seats[floor(random.random() * len(question.seats))]
-        events = game.play(seat, decide(policies[seat], game.view(seat), seen[seat], theirs))
+        move = ask(policies[seat], game.view(seat), seen[seat], theirs)
+        try:
+            events = game.play(seat, move)
+        except IllegalMove:  # the engine checks every move, so `decide` would do it twice
+            raise illegal_choice(policies[seat], move) from None
         decisions += 1
     return decisions
 
