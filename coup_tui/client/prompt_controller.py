@@ -44,6 +44,7 @@ class HeldAnswer(NamedTuple):
 Topic = int | str | Call
 """What is being asked: a question's number, one of the names below, or a call of a claim."""
 
+_NEWS_SECONDS, _DEALING_SECONDS = 0.03, 0.25
 _SEED, _GO_ON, _PAUSE = "seed", "go on", "pause"
 # These cost coins, and a coup shares its key with a challenge, so none is ever one press away.
 _ALWAYS_AIMED = (Verb.COUP, Verb.ASSASSINATE, Verb.CONVERT)
@@ -122,13 +123,19 @@ class PromptController:
         return self.game.view.question is not None and not windows.is_bystander(self.game.view)
 
     @property
-    def has_new_question(self) -> bool:
-        """Whether the latest scene asks the player what the prompt does not. All else can wait."""
+    def news_delay(self) -> float:
+        """The seconds for which a screen may put off showing the latest scene.
+
+        A new question is shown at once. Other changes come in a rush, and are shown together.
+        """
         latest = self.session.scene
-        if not latest.game or has_stepped_away(latest):
-            return False
+        if latest.game is None or latest.game.report or self.is_over:
+            return 0.0
         game = asked_early(latest.game)
-        return bool(game.asked and game.view.question and game.view.question.number != self.topic)
+        question = game.view.question if game.asked and not has_stepped_away(latest) else None
+        if question and question.number != self.topic:
+            return 0.0
+        return _DEALING_SECONDS if self.game.dealing and game.dealing else _NEWS_SECONDS
 
     @property
     def has_sent_answer(self) -> bool:
@@ -201,7 +208,7 @@ class PromptController:
         held, state = self.held, game.view.state
         if held is None or state.asked < held.number:
             return
-        if away or not (game.view.question and held.fits(state)):
+        if (away and not held.state) or not (game.view.question and held.fits(state)):
             self.held = None
         elif game.asked and not game.dealing:
             self.held, self._answered = None, scene

@@ -15,8 +15,9 @@ from textual.drivers.headless_driver import HeadlessDriver
 from coup_engine import Move, Verb
 from coup_engine.moves import PASS
 from coup_engine.questions import BlockWindow, ChooseAction
+from coup_tui.client import prompt_controller
 from coup_tui.fullscreen.app import CoupApp, showing
-from coup_tui.fullscreen.screens.game import GameScreen, display
+from coup_tui.fullscreen.screens.game import GameScreen
 from tests.support.open_table import OpenTable
 from tests.support.patching import patch
 
@@ -109,7 +110,8 @@ async def measure(size):
 
 
 def main():
-    patch(display, "_NEWS_SECONDS", 0)  # The same wait on both sides would hide a difference.
+    # The same wait on both sides would hide a difference.
+    patch(prompt_controller, "_NEWS_SECONDS", 0)
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(COUP_HOME=home, COUP_NO_DISCOVERY="1", COLORTERM="truecolor")
         for size in SIZES:

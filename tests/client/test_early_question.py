@@ -7,6 +7,7 @@ from coup_engine import Move, Verb, inputs
 from coup_engine import questions as q
 from coup_engine.moves import PASS
 from coup_engine.operations import Draw
+from coup_protocol import Absence, Countdown
 from coup_tui.client.prompt_controller import PromptController
 from coup_tui.client.prompts.base import Hints
 from coup_tui.client.window_title import window_title
@@ -74,6 +75,23 @@ def test_the_answer_can_be_taken_back():
     ana.finish()
     assert ana.table.played == []
     assert ana.controller.prompt.urgent
+
+
+def test_the_answer_stands_if_the_player_then_steps_away():
+    ana = Redraw()
+    ana.answer(LOSE_THE_CAPTAIN)
+    ana.table.step_away(True)
+    ana.controller.follow()
+    ana.finish()
+    assert ana.table.played == [LOSE_THE_CAPTAIN]
+
+
+def test_a_shuffler_that_is_away_is_told_of_beside_the_answer():
+    ana = Redraw()
+    ana.answer(LOSE_THE_CAPTAIN)
+    ana.table.change_game(absences={2: Absence(Countdown(0, 60))})
+    ana.controller.follow()
+    assert "in time: Cy. Your answer is played once" in text_of(ana.controller.prompt.text)
 
 
 def test_the_answer_outlasts_a_pause():

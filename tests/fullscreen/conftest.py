@@ -1,7 +1,6 @@
 import pytest
 
-from coup_tui.client import highlights
-from coup_tui.fullscreen.screens.game import display
+from coup_tui.client import highlights, prompt_controller
 
 
 @pytest.fixture(autouse=True)
@@ -13,4 +12,4 @@ def _brief_moments(monkeypatch):
 @pytest.fixture(autouse=True)
 def _news_at_once(monkeypatch):
     """So that after a change and a pause, a test reads the new screen and never the old one."""
-    monkeypatch.setattr(display, "_NEWS_SECONDS", 0)
+    monkeypatch.setattr(prompt_controller, "_NEWS_SECONDS", 0)

@@ -54,8 +54,9 @@ def waiting(
     doing: Line = ()
     if seats and type(question) in _DOINGS:
         doing = fill(_(_DOINGS[type(question)]), name=context.narrator.name(seats[0]))
-    aside = _absent(context, game) or _aside(context, scene, held)
-    text = joined([context.situation(), doing, aside], say(" "))
+    asides = [_absent(context, game), _held(context, game, held)]
+    asides = asides if any(asides) else [_aside(context, scene)]
+    text = joined([context.situation(), doing, *asides], say(" "))
     return Prompt(title, text, note=context.waiting_for(seats or game.dealing))
 
 
@@ -68,14 +69,18 @@ def _absent(context: PromptContext, game: GameScene) -> Line:
     )
 
 
-def _aside(context: PromptContext, scene: Scene, held: Move | None) -> Line:
-    state = context.view.state
-    if held and scene.game and scene.game.dealing:
+def _held(context: PromptContext, game: GameScene, held: Move | None) -> Line:
+    if held and game.dealing:
         waits = say(_("Your answer is played once the cards are shuffled.") + " ")
         return waits + context.hints.take_answer_back
     if held and held.verb is Verb.BLOCK:
         block = _("Unless somebody challenges, you then block as {card}.")
         return fill(block, card=card(held.cards[0])) + say(" ") + context.hints.take_answer_back
+    return ()
+
+
+def _aside(context: PromptContext, scene: Scene) -> Line:
+    state = context.view.state
     if context.view.seat is None:
         return (
             say(news, "good") if (news := prospect(scene)) else toned(context.hints.react, "muted")

@@ -45,6 +45,7 @@ class GameView(TableView):
         self._prompt = PromptPart(front, controller, self._stage.hurry)
         self._first_chat = flow.session.scene.chat_count
         self._ending: asyncio.TimerHandle | None = None
+        self._gathering: asyncio.TimerHandle | None = None
         self.reword()
 
     def reword(self) -> None:
@@ -56,11 +57,13 @@ class GameView(TableView):
         self._update()
 
     def follow(self) -> None:
-        """The dealer's steps come in a rush. The heartbeat shows how far they have got."""
-        controller, latest = self._controller, self.session.scene.game
-        is_dealing = controller.game.dealing and latest and latest.dealing and not latest.report
-        if controller.is_over or controller.has_new_question or not is_dealing:
+        """The pages of one process take turns, so those with a question to show come first."""
+        loop, delay = asyncio.get_running_loop(), self._controller.news_delay
+        if not delay:
             self._update()
+        elif not self._gathering or self._gathering.when() > loop.time() + delay:
+            self._stop_gathering()
+            self._gathering = loop.call_later(delay, self._update)
 
     def catch_up(self) -> None:
         controller = self._controller
@@ -75,6 +78,7 @@ class GameView(TableView):
     def close(self) -> None:
         super().close()
         self._stage.close()
+        self._stop_gathering()
         if self._ending:
             self._ending.cancel()
 
@@ -119,6 +123,7 @@ class GameView(TableView):
 
     def _update(self) -> None:
         """A sleeping phone is never drawn, and yet its held answer and its passes are played."""
+        self._stop_gathering()
         controller, latest = self._controller, self.session.scene.game
         if controller.held or controller.is_passing or (latest and latest.report):
             self.catch_up()
@@ -127,6 +132,11 @@ class GameView(TableView):
             loop = asyncio.get_running_loop()
             self._ending = loop.call_later(_LAST_LOOK * lingers, self.finish, Exit.CONTINUE)
         self.front.changed()
+
+    def _stop_gathering(self) -> None:
+        if self._gathering:
+            self._gathering.cancel()
+        self._gathering = None
 
     def _tell(self, item: StoryItem) -> None:
         if item.is_first:

@@ -250,12 +250,13 @@ class Node:
 
     @property
     def is_idle(self) -> bool:
-        """Whether one `tick` a second will do. So it is for a server's guest, which has no link
-        to watch but its private one, until a timer is about to run out.
+        """Whether one `tick` a second will do, as for a server's guest with no timer about to end.
+
+        Such a guest has no link to watch but its private one. Its time may be a whole tick old.
         """
         game, now = self._node_state.running_game, self._node_state.now
         countdown = game.deadlines.countdown(game.referee) if game else None
-        is_due = countdown is not None and countdown.ends < now + limits.HEARTBEAT
+        is_due = countdown is not None and countdown.ends < now + 2 * limits.HEARTBEAT
         return self.config.calls_first_host_only and self._role.has_host and not is_due
 
     def tick(self, now: float) -> None:

@@ -248,7 +248,7 @@ async def test_the_screen_ends_with_the_report_even_under_a_dialog(motion):
 async def test_news_is_gathered_into_one_paint_but_a_question_never_waits(monkeypatch):
     table = OpenTable.of(BO_TO_PLAY)
     async with seated(table) as pilot:
-        monkeypatch.setattr("coup_tui.fullscreen.screens.game.display._NEWS_SECONDS", 3600)
+        monkeypatch.setattr("coup_tui.client.prompt_controller._NEWS_SECONDS", 3600)
         table.move(1, Move(Verb.INCOME))
         await pilot.pause()
         assert "Bo is playing" in text(pilot)
@@ -265,9 +265,9 @@ async def test_a_rush_of_dealing_is_painted_now_and_then_and_its_end_at_once(mon
         return pilot.app.screen.game.dealing == dealing
 
     async with seated(table) as pilot:
-        monkeypatch.setattr("coup_tui.fullscreen.screens.game.display._DEALING_SECONDS", 3600)
+        monkeypatch.setattr("coup_tui.client.prompt_controller._DEALING_SECONDS", 3600)
         assert [await is_painted(1), await is_painted(2), await is_painted()] == [True, False, True]
-        monkeypatch.setattr("coup_tui.fullscreen.screens.game.display._DEALING_SECONDS", 0.01)
+        monkeypatch.setattr("coup_tui.client.prompt_controller._DEALING_SECONDS", 0.01)
         await is_painted(1)
         await is_painted(2)
         await until(pilot, lambda: pilot.app.screen.game.dealing == (2,))

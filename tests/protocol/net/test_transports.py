@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import pytest
 
-from coup_protocol import ProtocolError, Reason, Verdict, net
+from coup_protocol import ProtocolError, Reason, Timers, Verdict, net
 from coup_protocol.net.transport import Transports, tls
 from coup_protocol.net.transport.base import Stream, Transport
 from coup_protocol.net.transport.local import LOCAL, LocalTransport
@@ -295,6 +295,15 @@ async def test_a_local_guest_resumes_through_its_connect(club):
     again = await club.resume("Bo", connect=connecting_to(host))
     await sees(again, is_dealt)
     assert (await play_out(host, again)).verdict is Verdict.FAIR
+
+
+@pytest.mark.parametrize(("seconds", "is_idle"), [(0, True), (600, True), (1.9, False)])
+async def test_only_a_local_guest_with_no_timer_about_to_end_ticks_slowly(club, seconds, is_idle):
+    host = await club.host(start_at=3, timers=Timers(seconds, seconds))
+    local = await club.join_through(connecting_to(host))
+    far = await club.join(host.address, "Cy")
+    await sees(local, is_dealt)
+    assert [each._node.is_idle for each in (local, far, host)] == [is_idle, False, False]
 
 
 # A transport that the product does not have

@@ -34,7 +34,6 @@ from coup_tui.fullscreen.widgets.timer import OneShotTimer
 from coup_tui.text import Line, _, problem_text, say
 
 _NOTICE_SECONDS = 3.0
-_NEWS_SECONDS, _DEALING_SECONDS = 0.03, 0.25  # for which changes are gathered into one paint
 
 
 class GameDisplay(CoupScreen[Exit]):
@@ -129,7 +128,7 @@ class GameDisplay(CoupScreen[Exit]):
 
     def on_mount(self) -> None:
         self._unsubscribe = self.session.subscribe(
-            self._changed, lambda problem: self.call_next(self._note, problem)
+            self.follow_soon, lambda problem: self.call_next(self._note, problem)
         )
         self.follow()
 
@@ -171,18 +170,8 @@ class GameDisplay(CoupScreen[Exit]):
             widget.styles.offset = region.offset
             widget.styles.width, widget.styles.height = region.size
 
-    def _changed(self) -> None:
-        """A question is shown at once. Other changes come in a rush, and are painted together."""
-        latest = self.session.scene.game
-        if self.controller.has_new_question:
-            self._news.set(0)
-        elif self.game.dealing and latest and latest.dealing:
-            self._news.set_at_most(_DEALING_SECONDS)
-        else:
-            self.follow_soon()
-
     def follow_soon(self) -> None:
-        self._news.set_at_most(_NEWS_SECONDS)
+        self._news.set_at_most(self.controller.news_delay)
 
     def follow(self) -> None:
         """Bring everything up to the session's latest scene."""

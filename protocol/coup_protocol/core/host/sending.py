@@ -104,9 +104,11 @@ class Followers:
         return sender
 
     def push(self, *, to_all: bool = True) -> bool:
-        """Send new entries. Spectators get theirs in batches, so as to delay no player."""
-        players = self._node_state.electorate
+        """Send new entries: first to whoever has to answer, and to spectators in batches."""
+        players, game = self._node_state.electorate, self._node_state.running_game
         senders = [sender for key, sender in self._senders.items() if key in players]
+        if game:
+            senders.sort(key=lambda sender: not game.referee.verified.awaits(sender.link.key))
         spectators = (sender for key, sender in self._senders.items() if key not in players)
         senders += (sender for sender in spectators if to_all or sender.is_far_behind)
         return any([sender.push() for sender in senders])  # noqa: C419 (all have to push)
