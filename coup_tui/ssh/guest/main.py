@@ -15,6 +15,7 @@ from importlib import import_module
 
 from rich.cells import cell_len
 
+from coup_protocol.crypto.primitives import SigningKey
 from coup_tui.client.front_end import FrontEnd
 from coup_tui.config.paths import settings_file
 from coup_tui.config.settings_file import SettingsFile
@@ -28,13 +29,7 @@ from coup_tui.ssh.guest.plain import plain_app
 _NOT_FOR_GUESTS: tuple[str, ...] = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 _NOT_FOR_GUESTS += ("coup_tui.web",)
 _NOT_FOR_GUESTS += ("coup_protocol.net.transport.internet.",)  # These load iroh, if there is any.
-_LOADED_LATE = (
-    "filelock",
-    "tomlkit",
-    "textual.layouts.factory",
-    "textual.pilot",
-    "textual.scrollbar",
-)
+_LOADED_LATE = ("filelock", "tomlkit", "textual.pilot", "textual.scrollbar")
 
 
 def load_everything() -> None:
@@ -45,7 +40,9 @@ def load_everything() -> None:
                 import_module(module.name)
     for name in _LOADED_LATE:
         import_module(name)
-    cell_len("♛")  # loads the table of widths
+    # These build tables on first use: of letters' widths, and of OpenSSL's algorithms.
+    cell_len("♛")
+    SigningKey(bytes(32)).sign("nothing", b"")
 
 
 def run_guest(terminal: int, notices: int, calls: int) -> None:
