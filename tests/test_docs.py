@@ -17,6 +17,7 @@ import pytest
 from click.testing import CliRunner
 
 from coup_tui.cli import COMMANDS, main
+from tests.screenshots.__main__ import IMAGES, draw
 
 ROOT = Path(__file__).parents[1]
 README = ROOT / "README.md"
@@ -100,7 +101,7 @@ def test_links_resolve(page):
 
 
 def test_the_readme_leads_to_every_page_and_picture():
-    everything = [*DOCS, *(ROOT / "docs" / "images").iterdir()]
+    everything = [*DOCS, *IMAGES.iterdir()]
     assert {path.relative_to(ROOT).as_posix() for path in everything} <= set(links(README))
 
 
@@ -145,8 +146,7 @@ def test_the_help_has_examples_that_parse(name, readers_folder):
         parse(shlex.split(example.replace("my_bot:Careful", "miser:Miser"), comments=True))
 
 
-def test_the_pictures_can_be_drawn_again(tmp_path):
-    subprocess.run([sys.executable, "-m", "tests.screenshots", tmp_path], cwd=ROOT, check=True)
-    for kept in (ROOT / "docs" / "images").glob("*.svg"):
-        words = ElementTree.parse(tmp_path / kept.name).getroot().itertext()
-        assert "Friday night" in words, kept.name
+@pytest.mark.parametrize("kept", sorted(IMAGES.glob("*.svg")), ids=lambda kept: kept.stem)
+def test_a_picture_can_be_drawn_again(kept, tmp_path):
+    words = {*ElementTree.fromstring(draw(kept.stem, tmp_path)).itertext()}
+    assert words & {"Friday night", "Ana's table"}

@@ -4,11 +4,13 @@ python -m tests.screenshots.page [FOLDER]
 """
 
 import base64
+import os
 import sys
 import tempfile
 from pathlib import Path
 
 from tests.screenshots.__main__ import IMAGES
+from tests.screenshots.seeding import SEEDED
 from tests.support.browser import browsers
 from tests.support.evening import Evening
 from tests.support.lan import Lan
@@ -23,6 +25,7 @@ border-radius:26px}}img:last-child{{border-radius:10px;height:460px}}</style>{im
 
 def main():
     folder = Path(sys.argv[1]) if sys.argv[1:] else IMAGES
+    os.environ.update(SEEDED)
     with (
         tempfile.TemporaryDirectory() as home,
         Lan(2) as lan,
