@@ -38,7 +38,9 @@ Examples:
 @click.option(
     "--bind", default="", metavar="ADDR", help="The address to listen on.  [default: all]"
 )
-@options.port_option("--port", DEFAULT_PORT, "The port to listen on; 0 for any that is free.")
+@options.port_option(
+    "--port", DEFAULT_PORT, "The port to listen on. 0 takes any free one, as a busy default does."
+)
 @click.option("--no-discovery", is_flag=True, help="Do not announce the table on the network.")
 @options.internet_options("Open the table to the internet too, with an invite for friends.")
 @click.option("--ssh", is_flag=True, help="Let in friends who have nothing but ssh, too.")
