@@ -34,7 +34,7 @@ class _Situation(NamedTuple):
 
     contact: Contact = Contact.TOGETHER
     is_away: bool = False
-    holds_block: bool = False
+    holds_answer: bool = False
     absent: tuple[int, ...] = ()
 
 
@@ -111,8 +111,8 @@ class PlainGame:
         controller, before = self.controller, self._situation
         scene, game = controller.scene, controller.game
         is_away = table_status.has_stepped_away(scene)
-        holds_block = bool(controller.held and controller.held.move.verb is Verb.BLOCK)
-        now = self._situation = _Situation(scene.contact, is_away, holds_block, (*game.absences,))
+        holds_answer = bool(controller.held and controller.held.is_shown)
+        now = self._situation = _Situation(scene.contact, is_away, holds_answer, (*game.absences,))
         if is_away and not before.is_away:
             self._dialogue.withdraw()
         if controller.is_over:

@@ -5,9 +5,11 @@ That costs more than all the rest of a move. It still paints what is half covere
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+from rich.cells import cell_len
 from textual.app import App
 from textual.geometry import Region
 from textual.widget import Widget
@@ -40,12 +42,20 @@ def repaint(widget: Widget, changes: Changes, render: Callable[[Span], str]) -> 
 
 def _difference(old: Line, new: Line) -> tuple[int, Line]:
     """Of two lines of one width: the first cell that differs, and the new spans from there."""
+    # Terminals differ on the width of emoji and of many scripts. Only a whole row undoes that.
+    if not all(_is_one_cell_a_letter(text) for text, _ in (*old, *new)):
+        return 0, new
     start, end, shorter = 0, 0, min(len(old), len(new))
     while start < shorter and old[start] == new[start]:
         start += 1
     while end < shorter - start and old[-1 - end] == new[-1 - end]:
         end += 1
     return width_of(new[:start]), new[start : len(new) - end]
+
+
+@lru_cache(maxsize=1024)
+def _is_one_cell_a_letter(text: str) -> bool:
+    return all(cell_len(letter) == 1 for letter in text)
 
 
 def _place_of(widget: Widget) -> tuple[Region, list[Region]]:

@@ -77,6 +77,16 @@ async def test_the_terminal_follows_a_game_under_banners_toasts_and_pages(
                 await until_terminal_is_right(pilot)
 
 
+@pytest.mark.parametrize("text", ["ok 👍🏽", "नमस्ते दुनिया किताब", "👨‍👩‍👧 fin"])
+async def test_text_that_the_terminal_measures_differently_leaves_no_trace(text):
+    table = OpenTable.of(BO_TO_PLAY)
+    async with seated(table, driver=Emulated) as pilot:
+        for line in (text, *(f"line {number}" for number in range(8))):
+            table.chat("Bo", line)
+            await pilot.pause()
+        await until_terminal_is_right(pilot)
+
+
 async def test_a_move_sends_only_what_has_changed():
     table = OpenTable.of(BO_TO_PLAY)
     async with seated(table, driver=Emulated) as pilot:
