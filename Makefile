@@ -8,7 +8,7 @@ IS_RECENT := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 CANDIDATES := python3 python3.15 python3.14 python3.13 python3.12 python3.11
 PYTHON ?= $(shell for each in $(CANDIDATES); do $$each $(IS_RECENT) && echo $$each && exit; done; echo python3)
 
-.PHONY: play test lint page workflow relay internet windows bench fuzz screenshots lock clean
+.PHONY: play test lint page workflow relay internet windows bench train fuzz screenshots lock clean
 
 play: .venv/.game
 	@$(BIN)/coup
@@ -51,6 +51,10 @@ windows: .venv/.dev
 bench: .venv/.dev
 	@$(INSTALL) --editable '.[bench]' || echo "The peers could not be installed: going on without."
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+# The network of the bot `hard`, from its seed. It needs a C compiler.
+train: .venv/.dev
+	$(BIN)/python -m tests.training
 
 # A minute for each target, or: make fuzz SECONDS=600 ONLY="records wild_host"
 fuzz: .venv/.dev

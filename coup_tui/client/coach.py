@@ -34,7 +34,8 @@ _REASONS = {
     Why.THREAT: N_("{name} is your most dangerous opponent."),
     Why.UNGUARDED: N_("Only about {chance}% that {name} blocks this."),
     Why.BEST_HAND: N_("That leaves you the best hand: about {chance}% to win with it."),
-    Why.BEST_ODDS: N_("Played out many times, this wins most often: about {chance}%."),
+    Why.BEST_ODDS: N_("This does best in such positions: about {chance}% to win."),
+    Why.MIXED: N_("To stay hard to read, do this about {chance}% of the time."),
 }
 _MANY_CLAIMS = N_("{name} has claimed {count} characters: about {chance}% that this is a bluff.")
 _MOVES = {

@@ -165,7 +165,7 @@ def test_a_window_that_closes_in_mid_paint_leaves_no_process_behind():
 
 def test_the_first_screen_loads_nothing_heavy():
     heavy = ("cryptography", "zeroconf", "asyncssh", "tomlkit", "iroh")
-    heavy += ("coup_tui.fullscreen.screens.game",)
+    heavy += ("coup_tui.fullscreen.screens.game", "coup_engine.bots.network")
     command = ["python", "-X", "importtime", "-m", "coup_tui"]
     with Terminal(command) as terminal:
         wait_until(lambda: b"Welcome" in terminal.output)

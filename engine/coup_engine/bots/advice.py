@@ -25,6 +25,7 @@ class Why(StrEnum):
     UNGUARDED = auto()  # seat, chance (of a block)
     BEST_HAND = auto()  # chance (of winning with the cards that are left)
     BEST_ODDS = auto()  # chance (of winning)
+    MIXED = auto()  # chance (that `hard` makes this move here): it prefers another
 
 
 class Advice(Struct, frozen=True):

@@ -1,6 +1,7 @@
 """What a seat believes now: each opponent's hand, style and readiness to challenge."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from operator import mul
 
 from coup_engine.bots import styles
@@ -27,45 +28,54 @@ class Beliefs:
         self.unseen = {card: max(0, view.unseen(card)) for card in self.state.rules.characters}
         self.blocked, self.tries = memory.blocked.copy(), memory.tries.copy()
         self.examiners = memory.examiners.intersection(self.others)
+        self.tallies = memory.tallies.seats.copy()
+        self.dealt, self.returned = memory.tallies.dealt, memory.tallies.returned
         # Those who are out still tell us something about how this table plays.
-        everybody = [seat for seat in range(len(self.state.seats)) if seat != self.me]
-        self.guesses = self._guess({seat: memory.evidence[seat].fits for seat in everybody})
-        fits = [memory.evidence[seat].rate_fits for seat in everybody]
-        priors = styles.table_priors(RATE_PRIOR, fits)
-        self.rates = {
+        evidence = {seat: each for seat, each in enumerate(memory.evidence) if seat != self.me}
+        self._fits = {seat: each.fits.copy() for seat, each in evidence.items()}
+        self._rate_fits = {seat: each.rate_fits for seat, each in evidence.items()}
+        self._possible: dict[int, list[Cards]] = {}
+
+    @cached_property
+    def guesses(self) -> dict[int, list[Guess]]:
+        return self._guess(self._fits)
+
+    @cached_property
+    def rates(self) -> dict[int, list[float]]:
+        priors = styles.table_priors(RATE_PRIOR, list(self._rate_fits.values()))
+        return {
             seat: styles.normalised(list(map(mul, prior, fit)))
-            for seat, prior, fit in zip(everybody, priors, fits, strict=True)
+            for (seat, fit), prior in zip(self._rate_fits.items(), priors, strict=True)
         }
+
+    def possible_hands(self, seat: int) -> list[Cards]:
+        """Those that the cards seen so far do not rule out."""
+        if seat not in self._possible:
+            size, fits = self.state.seats[seat].influence, self._fits[seat]
+            hands = [hand for hand in fits if len(hand) == size and self._ways_to_deal(hand)]
+            self._possible[seat] = [hand for hand in hands if any(fits[hand])] or hands
+        return self._possible[seat]
 
     def holds(self, seat: int, card: Character) -> float:
         return min(1.0, sum([chance for hand, _, chance in self.guesses[seat] if card in hand]))
+
+    def could_claim(self, seat: int, cards: Cards) -> Cards:
+        """Those that the seat may hold. Any other we would challenge, so we need not fear it."""
+        return tuple([c for c in cards if any(c in hand for hand in self.possible_hands(seat))])
 
     def bluff_chance(self, claim: Claim) -> float:
         """The chance that a claim that has been made is false."""
         held = self.holds(claim.seat, claim.character)
         return held if claim.denies else 1 - held
 
-    def suspicion(self, seat: int, card: Character) -> float:
-        """The chance that it would be a bluff, if the seat were to claim the card."""
-        if card in self.state.seats[seat].claims:
-            return 1 - self.holds(seat, card)
-        bluffing = sum(
-            [
-                chance * (style.bluffs + style.randomness * (1 - style.bluffs))
-                for hand, style, chance in self.guesses[seat]
-                if card not in hand
-            ]
-        )
-        return bluffing / (bluffing + self.holds(seat, card))
-
     def block_chance(self, action: Action, target: int | None) -> float:
         """The chance that somebody blocks this action of ours, with the card or without."""
         through = 1.0
-        if action.blockers:
-            for seat in self.state.opponents(self.me) if target is None else (target,):
+        for seat in self.state.opponents(self.me) if target is None else (target,):
+            if cards := self.could_claim(seat, action.blockers):
                 blocker = self.state.seats[seat]
                 last_card = action.cost > 0 and blocker.influence == 1
-                details = (None, action.blockers, blocker.claims, last_card)
+                details = (None, cards, blocker.claims, last_card)
                 through *= sum(
                     [p * styles.blocks(h, s, *details) for h, s, p in self.guesses[seat]]
                 )
@@ -123,15 +133,17 @@ class Beliefs:
         size = self.state.seats[seat].influence
         if not size:
             return {(): fits[self.state.rules.characters[:1]]}
-        rows = {}
-        for hand, row in fits.items():
-            if len(hand) == size:
-                ways = self.unseen[hand[0]]
-                if size == HAND_SIZE:
-                    ways *= ways - 1 if hand[0] is hand[1] else 2 * self.unseen[hand[1]]
-                if ways:
-                    rows[hand] = [fit * ways for fit in row]
-        return rows
+        return {
+            hand: [fit * ways for fit in row]
+            for hand, row in fits.items()
+            if len(hand) == size and (ways := self._ways_to_deal(hand))
+        }
+
+    def _ways_to_deal(self, hand: Cards) -> int:
+        ways = self.unseen[hand[0]]
+        if len(hand) == HAND_SIZE:
+            ways *= ways - 1 if hand[0] is hand[1] else 2 * self.unseen[hand[1]]
+        return ways
 
 
 def _posterior(rows: Fits, prior: list[float], free: dict[Character, float]) -> list[Guess]:

@@ -6,8 +6,15 @@ from random import Random
 from coup_engine import questions as q
 from coup_engine.bots.advice import Advice, Why
 from coup_engine.bots.beliefs import Beliefs, BeliefTracker
-from coup_engine.bots.heuristics import is_certain_bluff, is_last_chance, party_to, threat
-from coup_engine.bots.levels import candidates, search
+from coup_engine.bots.heuristics import (
+    is_certain_bluff,
+    is_certain_truth,
+    is_last_chance,
+    party_to,
+    sensible_moves,
+    threat,
+)
+from coup_engine.bots.judgement import Judgement
 from coup_engine.events import Event
 from coup_engine.moves import PASS, Move, Verb, actions_for
 from coup_engine.view import View
@@ -21,18 +28,21 @@ def advise(view: View, events: Sequence[Event], random: Random) -> Advice:
     if len(view.moves) == 1:
         return Advice(view.moves[0], Why.ONLY_MOVE)
     beliefs = BeliefTracker().beliefs(view, events)
-    move, odds = search(beliefs, candidates(beliefs), random)
-    return _reason(beliefs, move, odds) or Advice(move, Why.BEST_ODDS, chance=odds)
+    judgement = Judgement(beliefs, sensible_moves(beliefs, bold=True), {})
+    move, odds = judgement.pick(random), judgement.win_chance
+    return _reason(beliefs, judgement, move) or Advice(move, Why.BEST_ODDS, chance=odds)
 
 
-def _reason(beliefs: Beliefs, move: Move, odds: float) -> Advice | None:
-    """The belief that speaks for the move, if one stands out from the play-outs."""
+def _reason(beliefs: Beliefs, judgement: Judgement, move: Move) -> Advice | None:
+    """The belief that speaks for the move, if one stands out."""
     view = beliefs.view
     match question := view.question:
         case q.ChallengeWindow() | q.BlockWindow() if move != PASS and is_last_chance(view):
             return Advice(move, Why.LAST_CHANCE, beliefs.state.turn.actor)
+        case _ if judgement.mix[move] < max(judgement.mix.values()):
+            return Advice(move, Why.MIXED, chance=judgement.mix[move])
         case q.ChallengeWindow():
-            return _about_their_claim(beliefs, move, question.claim)
+            return _about_their_claim(beliefs, judgement, move, question.claim)
         case q.BlockWindow() if move == PASS:
             return _bluff_not_made(beliefs, move, view.moves[1:])
         case q.BlockWindow():
@@ -44,11 +54,14 @@ def _reason(beliefs: Beliefs, move: Move, odds: float) -> Advice | None:
             return None if question.claim.denies else Advice(move, Why.HOLDS_CARD, character=card)
         case q.ChooseShow() | q.Judge():
             return None
-    return Advice(move, Why.BEST_HAND, chance=odds)
+    return Advice(move, Why.BEST_HAND, chance=judgement.win_chance)
 
 
-def _about_their_claim(beliefs: Beliefs, move: Move, claim: q.Claim) -> Advice:
-    chance, count = beliefs.bluff_chance(claim), None
+def _about_their_claim(
+    beliefs: Beliefs, judgement: Judgement, move: Move, claim: q.Claim
+) -> Advice:
+    is_known = is_certain_bluff(beliefs, claim) or is_certain_truth(beliefs, claim)
+    chance, count = (beliefs if is_known else judgement).bluff_chance(claim), None
     if move == PASS:
         why = Why.LIKELY_TRUE if chance < _UNLIKELY else Why.NOT_WORTH_THE_RISK
     elif is_certain_bluff(beliefs, claim) and not claim.denies:

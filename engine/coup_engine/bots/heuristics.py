@@ -7,8 +7,6 @@ from coup_engine.moves import CHALLENGE, PASS, Action, Move, Verb, actions_for
 from coup_engine.state import Seat
 from coup_engine.view import View
 
-_CERTAIN = 1 - 1e-9
-
 # How often to try an action while no card is lost. Waiting can pay, but a game must end.
 _MOST_TRIES = {
     Verb.EXCHANGE: 2,
@@ -44,11 +42,15 @@ def is_last_chance(view: View) -> bool:
 
 
 def is_certain_bluff(beliefs: Beliefs, claim: q.Claim) -> bool:
-    return beliefs.bluff_chance(claim) > _CERTAIN
+    return not any(map(claim.is_true, beliefs.possible_hands(claim.seat)))
 
 
-def sensible_moves(beliefs: Beliefs, most_blocks: int = 1) -> list[Move]:
-    """At least one, for every level of bot. `most_blocks` is how often to run into one block."""
+def is_certain_truth(beliefs: Beliefs, claim: q.Claim) -> bool:
+    return all(map(claim.is_true, beliefs.possible_hands(claim.seat)))
+
+
+def sensible_moves(beliefs: Beliefs, *, bold: bool = False) -> list[Move]:
+    """At least one, for every level. A `bold` bot tries a block twice, and bluffs any claim."""
     view = beliefs.view
     moves = list(view.moves)
     match question := view.question:
@@ -59,16 +61,16 @@ def sensible_moves(beliefs: Beliefs, most_blocks: int = 1) -> list[Move]:
             no_way_out = is_last_chance(view) and beliefs.is_exposed(contessa)
             if no_way_out or is_certain_bluff(beliefs, question.claim):
                 return [CHALLENGE]
-            return moves if beliefs.bluff_chance(question.claim) > 1 - _CERTAIN else [PASS]
+            return [PASS] if is_certain_truth(beliefs, question.claim) else moves
         case q.BlockWindow():
             if true_blocks := [move for move in moves[1:] if not view.is_bluff(move)]:
                 return true_blocks
             if is_last_chance(view):
                 return moves[1:]
-    return [move for move in moves if not _is_pointless(beliefs, move, most_blocks)] or moves
+    return [move for move in moves if not _is_pointless(beliefs, move, bold)] or moves
 
 
-def _is_pointless(beliefs: Beliefs, move: Move, most_blocks: int) -> bool:
+def _is_pointless(beliefs: Beliefs, move: Move, bold: bool) -> bool:
     state = beliefs.state
     claim = beliefs.view.claim_of(move)
     if claim and beliefs.is_exposed(claim):
@@ -77,11 +79,16 @@ def _is_pointless(beliefs: Beliefs, move: Move, most_blocks: int) -> bool:
         return True
     if move.verb in (Verb.INCOME, Verb.AID) and Character.DUKE in beliefs.view.hand:
         return True
+    if move.verb is Verb.INCOME:
+        aid = Move(Verb.AID)
+        return not _blockers(beliefs, aid) and not _is_pointless(beliefs, aid, bold)
     if move.verb is Verb.EXAMINE:
-        return beliefs.view.is_bluff(move)  # seeing a card is not worth the risk of losing one
+        return not bold and beliefs.view.is_bluff(move)  # a glimpse is seldom worth a card
     if move.verb is Verb.KEEP:
         hand = move.cards if len(beliefs.view.hand) > 1 else move.cards + beliefs.view.hand
-        return len(set(hand)) < len(hand)
+        return len(set(hand)) < len(hand) or any(_is_idle(beliefs, card) for card in hand)
+    if move.verb is Verb.REVEAL:
+        return any(_is_idle(beliefs, card) for card in without(beliefs.view.hand, move.cards))
     if move.verb is Verb.EMBEZZLE:
         return state.reserve < 2
     if move.verb is Verb.CONVERT:
@@ -92,8 +99,19 @@ def _is_pointless(beliefs: Beliefs, move: Move, most_blocks: int) -> bool:
         )
     if move.verb is Verb.STEAL and move.target is not None and not state.seats[move.target].coins:
         return True
-    blockers = state.opponents(beliefs.me) if move.target is None else (move.target,)
-    return any(beliefs.blocked[seat, move.verb] >= most_blocks for seat in blockers)
+    return any(beliefs.blocked[seat, move.verb] > bold for seat in _blockers(beliefs, move))
+
+
+def _blockers(beliefs: Beliefs, move: Move) -> list[int]:
+    """Who could block this move of ours without being found out."""
+    action = actions_for(beliefs.state.rules).get(move.verb)
+    seats = beliefs.state.opponents(beliefs.me) if move.target is None else (move.target,)
+    return [seat for seat in seats if action and beliefs.could_claim(seat, action.blockers)]
+
+
+def _is_idle(beliefs: Beliefs, card: Character) -> bool:
+    """Whether it is a Contessa with no Assassin left to guard against."""
+    return card is Character.CONTESSA and not beliefs.unseen[Character.ASSASSIN]
 
 
 def estimate(beliefs: Beliefs, move: Move) -> float:

@@ -10,6 +10,7 @@ from operator import mul
 from coup_engine import events as e
 from coup_engine.bots import styles
 from coup_engine.bots.styles import CHALLENGE_RATES, STYLES
+from coup_engine.bots.tally import Tallies
 from coup_engine.cards import Cards, Character
 from coup_engine.moves import Verb, actions_for
 from coup_engine.questions import Claim
@@ -100,6 +101,7 @@ class Memory:
         self.blocked: Counter[tuple[int, Verb]] = Counter()  # blocks that stood against us, by seat
         self.tries: Counter[Verb] = Counter()  # our actions since anybody last lost a card
         self.examiners: set[int] = set()  # who has examined a card that we may still hold
+        self.tallies = Tallies(self.rules, size, self.me)
         self._events: list[e.Event] = []
         self._held = [HAND_SIZE] * size
         self._coins = [STARTING_COINS] * size
@@ -118,6 +120,7 @@ class Memory:
         for event in events[len(self._events) :]:
             self._events.append(event)
             self._weigh(event)
+            self.tallies.count(event, self._coins[event.seat], self._held[event.seat])
             self._track(event)
 
     def _weigh(self, event: e.Event) -> None:

@@ -9,9 +9,12 @@ from random import Random
 
 from coup_engine import questions as q
 from coup_engine.bots import BotError, Policy, UnknownBot, decide, load_policy
+from coup_engine.bots.reputation import Acquainted, Reputation
 from coup_engine.moves import Move
 from coup_protocol.core.node import Node
+from coup_protocol.core.scene import GameScene
 from coup_protocol.core.scene_builder import BotQuestion
+from coup_protocol.wire.lobby import Player
 from coup_protocol.wire.problems import Problem, Reason
 
 # In seconds. The pause depends on the question alone, never on the answer or the hand.
@@ -19,6 +22,7 @@ _TURN_PAUSE = (1.4, 2.6)
 _ANSWER_PAUSE = (0.9, 2.2)
 
 _Asked = tuple[bytes, int, int]  # game, seat, question
+_Identity = tuple[bytes, str]
 
 
 class BotSeats:
@@ -34,9 +38,15 @@ class BotSeats:
         self._game = self._hurried_game = b""
         self._policies: dict[int, tuple[Policy, threading.Lock]] = {}
         self._thinking: dict[_Asked, asyncio.Task[None]] = {}
+        self._reputations: dict[_Identity, Reputation] = {}
+        self._players: tuple[Player, ...] = ()
 
-    def update(self) -> None:
+    def update(self, game: GameScene | None) -> None:
         """Start on each new question, and stop on those that have closed."""
+        if game:
+            self._players = game.players
+            if game.report and game.id == self._game:
+                self._look_back(game)
         asked = {(each.game, each.seat, each.number): each for each in self._node.bot_questions()}
         for key in [key for key in self._thinking if key not in asked]:
             self._thinking.pop(key).cancel()
@@ -49,6 +59,22 @@ class BotSeats:
     def hurry(self, game: bytes) -> None:
         """Pause no more in that game."""
         self._hurried_game = game
+
+    def _look_back(self, game: GameScene) -> None:
+        """Learn, once, from the hands that the audit has opened to everybody."""
+        policies, self._policies = self._policies, {}
+        if not any(isinstance(policy, Acquainted) for policy, _ in policies.values()):
+            return
+        history = self._node.history()
+        if history and history.report.is_fair:
+            events = [event for moment in history.moments for event in moment.events]
+            rules, size = game.view.state.rules, len(game.players)
+            for seat, player in enumerate(game.players):
+                known = self._reputation(player).after(rules, size, seat, events)
+                self._reputations[_identity(player)] = known
+
+    def _reputation(self, player: Player) -> Reputation:
+        return self._reputations.get(_identity(player), Reputation())
 
     async def _answer(self, question: BotQuestion, random: Random) -> None:
         due = time.monotonic() + self._pause(question, random)
@@ -65,7 +91,10 @@ class BotSeats:
         if question.game != self._game:
             self._game, self._policies = question.game, {}
         if question.seat not in self._policies:
-            self._policies[question.seat] = load_policy(question.level)(), threading.Lock()
+            policy = load_policy(question.level)()
+            if isinstance(policy, Acquainted):
+                policy.reputations = dict(enumerate(map(self._reputation, self._players)))
+            self._policies[question.seat] = policy, threading.Lock()
         policy, busy = self._policies[question.seat]
         move: Future[Move] = Future()
 
@@ -90,3 +119,8 @@ class BotSeats:
         timers = self._node.timers
         allowed = (timers.turn if is_turn else timers.answer) or float("inf")
         return min(random.uniform(*(_TURN_PAUSE if is_turn else _ANSWER_PAUSE)), allowed / 2)
+
+
+def _identity(player: Player) -> _Identity:
+    """A player keeps their key under a new name. Added bots share their machine's."""
+    return player.machine, player.name if player.added else ""

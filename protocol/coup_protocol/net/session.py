@@ -316,7 +316,7 @@ class Session:
 
     def _refresh(self) -> None:
         scene = clock.on_monotonic(self._node.scene)
-        self._bots.update()
+        self._bots.update(scene.game if scene else None)
         if not self._heard.is_set() and self._node.is_in_touch:
             self._heard.set()
         self._update_presence()

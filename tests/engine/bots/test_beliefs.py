@@ -1,7 +1,8 @@
 import pytest
 
-from coup_engine import Character
+from coup_engine import Character, Rules, Verb
 from coup_engine.bots.beliefs import BeliefTracker
+from coup_engine.moves import actions_for
 from coup_engine.questions import Claim
 from tests.engine.bots.games import TABLES, position, questions, seen_by
 
@@ -44,9 +45,30 @@ def test_an_examined_card_is_known_until_it_is_discarded():
 
 
 def test_whoever_was_caught_bluffing_is_trusted_less():
-    caught = beliefs(f"{TABLE}; Bo exchange; Cy challenge; Bo reveal captain")
-    cleared = beliefs(f"{TABLE}; Bo steal Cy; Cy challenge; Bo reveal captain")
-    assert caught.suspicion(BO, DUKE) > cleared.suspicion(BO, DUKE) + 0.15
+    then = "Me income; Cy income; Bo tax"
+    caught = beliefs(f"{TABLE}; Bo exchange; Cy challenge; Bo reveal captain; {then}")
+    proved = "Bo steal Cy; Cy challenge; Bo reveal captain; Cy reveal assassin; Cy pass"
+    cleared = beliefs(f"{TABLE}; {proved}; {then}")
+    assert caught.bluff_chance(Claim(BO, DUKE)) > cleared.bluff_chance(Claim(BO, DUKE)) + 0.15
+
+
+@pytest.mark.parametrize(
+    ("verb", "cards"),
+    [
+        (Verb.AID, "seat Me 3 duke duke; seat Bo 2 captain -duke"),
+        (Verb.ASSASSINATE, "seat Me 3 contessa -contessa; seat Bo 2 captain -contessa"),
+        (
+            Verb.STEAL,
+            "seat Me 3 captain captain; seat Bo 2 duke -captain; seat Cy 2 duke -ambassador;"
+            "seat Di 2 duke -ambassador; seat Ed 2 contessa -ambassador",
+        ),
+    ],
+)
+def test_no_block_is_feared_when_every_copy_is_dead_or_in_our_hand(verb, cards):
+    action = actions_for(Rules())[verb]
+    target = None if verb is Verb.AID else 1
+    assert beliefs(cards).block_chance(action, target) == 0
+    assert beliefs("seat Me 3 duke captain; seat Bo 2 duke duke").block_chance(action, target) > 0.2
 
 
 def test_a_bluff_is_weighed_by_how_often_the_table_challenges():
@@ -67,3 +89,4 @@ def test_the_truth_is_never_ruled_out(rules, size):
                 assert sum(chance for *_, chance in guesses) == pytest.approx(1)
                 if len(hand) == game.state.seats[other].influence:
                     assert any(chance for guess, _, chance in guesses if guess == hand)
+                    assert hand in found.possible_hands(other)

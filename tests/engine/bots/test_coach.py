@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import islice
 from random import Random
 
@@ -26,6 +27,7 @@ FIELDS = {
     Why.UNGUARDED: {"seat", "chance"},
     Why.BEST_HAND: {"chance"},
     Why.BEST_ODDS: {"chance"},
+    Why.MIXED: {"chance"},
 }
 
 
@@ -76,10 +78,19 @@ def test_reasons(script, move, why):
 
 def test_it_counts_the_characters_that_somebody_has_claimed():
     script = (
-        "seat Bo 2 contessa contessa; seat Me 2 duke assassin;"
+        "seat Bo 2 contessa contessa; seat Me 2 ambassador assassin;"
         "Bo tax; Me pass; Me income; Bo steal Me; Me pass; Me pass; Me income;"
         "Bo assassinate Me; Me pass; Me block contessa; Bo pass; Me aid; Bo pass; Bo exchange"
     )
     advice = advise(*position(script)[:2], Random(0))
     assert (advice.why, advice.seat, advice.count) == (Why.LIKELY_BLUFF, 0, 4)
     assert advice.character is Character.AMBASSADOR
+
+
+def test_it_says_how_often_to_make_a_move_that_is_not_its_favourite():
+    view, events, _ = position("with draft; seat Me 2 contessa; seat Bo 2 captain")
+    advice = [advise(view, events, Random(seed)) for seed in range(300)]
+    made = Counter(each.move for each in advice)
+    mixed = {each.move: each.chance for each in advice if each.why is Why.MIXED}
+    assert len(mixed) == len(made) - 1 > 0
+    assert mixed == pytest.approx({move: made[move] / 300 for move in mixed}, abs=0.07)

@@ -93,6 +93,34 @@ def test_every_bot_challenges_such_a_claim(level):
 
 
 @every_level
+@pytest.mark.parametrize(
+    "script",
+    [
+        DEAD_DUKES,
+        # The Duke that blocked twice has died since.
+        "seat Me 0 contessa -duke; seat Bo 0 captain -duke; seat Cy 0 captain duke"
+        + "; Me aid; Bo block duke; all pass; Bo income; Cy income" * 2
+        + "; Me income; Bo income; Cy exchange; Bo challenge; Cy reveal duke",
+        "with inquisitor; seat Me 0 inquisitor -duke; seat Bo 0 captain -contessa"
+        "; Me examine Bo; Bo pass; Bo show captain; Me return; Bo income",
+    ],
+    ids=["dead", "dead since", "seen"],
+)
+def test_no_bot_takes_income_for_fear_of_a_duke_that_nobody_can_have(level, script):
+    made = choices(level, script, tries=60)
+    assert "income" not in made
+    assert "aid" in made or level == "hard"  # which may have something better
+
+
+@every_level
+def test_no_bot_keeps_a_contessa_against_assassins_that_are_all_dead(level):
+    table = "seat Bo 7 duke -assassin; seat Cy 2 duke -assassin; seat Di 2 duke -assassin"
+    assert choices(level, f"{table}; seat Me 2 contessa ambassador; Bo coup Me") == {
+        "reveal contessa"
+    }
+
+
+@every_level
 def test_no_bot_gives_its_last_card_to_an_assassin_without_a_fight(level):
     assert choices(level, f"{LAST_CARD}; Bo assassinate Me; Me pass") == {"block contessa"}
     no_contessas = (
@@ -140,6 +168,12 @@ def test_normal_sometimes_starts_a_bluff_and_then_keeps_to_it():
     assert choices(
         "normal", f"{table}; Me tax; Bo pass; Bo tax; Me pass; Me tax; Bo pass;Bo aid"
     ) == {"block duke"}
+
+
+@pytest.mark.parametrize("dealt", ["duke", "assassin", "captain", "contessa", "ambassador"])
+def test_hard_has_more_than_one_pick_in_the_draft(dealt):
+    script = f"with draft; seat Me 2 {dealt}; seat Bo 2 {'captain' if dealt == 'duke' else 'duke'}"
+    assert len(choices("hard", script, tries=60)) > 1
 
 
 def test_there_are_short_names_for_a_full_table_and_more():
