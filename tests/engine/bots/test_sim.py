@@ -13,7 +13,8 @@ from click.testing import CliRunner
 from coup_engine import OpenGame, Rules
 from coup_engine.bots import load_policy
 from coup_engine.bots.self_play import play_game, play_out
-from coup_tui.cli.sim import command, interval
+from coup_tui.cli import main
+from coup_tui.cli.sim import interval
 from tests.engine.bots.games import seen_by
 
 MANUAL = Path(__file__).parents[3] / "docs" / "bots.md"
@@ -70,7 +71,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def sim(line):
-    return CliRunner().invoke(command, f"--jobs 1 {line}", catch_exceptions=False)
+    return CliRunner().invoke(main, f"sim --jobs 1 {line}", catch_exceptions=False)
 
 
 def report(line):
