@@ -104,6 +104,9 @@ def test_a_real_terminal_gets_the_invite_and_the_mouse_to_select_it(relay):
             bo.wait_for("Paste the invite")
             bo.send(f"\x1b[200~{line[:60]}\r{line[60:]}\r\x1b[201~\r")
             ana.wait_for("○ Bo")
+            bo.wait_for("○ Bo")
+            bo.send("\x03")  # Or Ana might be asked whether to leave him with no host.
+            ana.wait_until(lambda text: "○ Bo" not in text)
 
         ana.send("i")
         wait_until(lambda: has_the_mouse(ana))

@@ -9,7 +9,7 @@ import pytest
 
 from tests.compat import surface
 from tests.compat.release import NEW_COUP, run
-from tests.fixtures.kept import RECORDS
+from tests.fixtures.kept import RECORDS, VERSION_1
 from tests.support.lan import Lan
 from tests.support.terminal import wait_until
 
@@ -36,9 +36,7 @@ def verify(coup, folder):
 
 
 def stats(coup, folder):
-    (folder / "records").mkdir(parents=True)
-    for record in RECORDS.values():
-        shutil.copy(record, folder / "records")
+    shutil.copytree(VERSION_1, folder / "records", ignore=shutil.ignore_patterns("home"))
     return run("env", f"COUP_HOME={folder}", *coup, "stats", "--json").stdout
 
 

@@ -19,7 +19,7 @@ NOT_ON_WINDOWS = {
     "the SSH server needs a POSIX system": ["e2e/ssh/"],
     "it plays on a pseudo-terminal": [
         "e2e/test_install.py::test_every_command",
-        "e2e/test_install.py::test_the_game_runs",
+        "e2e/test_install.py::test_a_game",
     ],
     "Windows has no SIGTERM: `terminate` kills": [
         "e2e/test_faults.py::test_a_host_that_quits",

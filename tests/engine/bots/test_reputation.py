@@ -6,6 +6,7 @@ from coup_engine.bots import load_policy
 from coup_engine.bots.reputation import DOUBTS, LIES, Reputation
 from coup_engine.bots.self_play import play_out
 from tests.engine.bots.games import position, seen_by
+from tests.support.patching import patch
 
 
 def game_of(bot, seed):
@@ -36,7 +37,7 @@ def test_old_games_fade():
 def verbs(known, script):
     view, events, names = position(script)
     bot = load_policy("hard")()
-    bot.reputations = {names.index("Bo"): known}
+    patch(bot, "reputations", {names.index("Bo"): known})
     return Counter(bot.choose(view, events, Random(seed)).verb for seed in range(40))
 
 

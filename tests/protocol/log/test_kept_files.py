@@ -11,7 +11,7 @@ from coup_protocol.net import read_record
 from coup_tui.config.settings import Settings
 from coup_tui.config.settings_file import SettingsFile
 from coup_tui.text.i18n import set_language
-from tests.fixtures.kept import HOME, RECORDS, VERSION_1, VERSION_2
+from tests.fixtures.kept import HOME, RECORDS, VERSION_2
 from tests.support.sessions import Club, play_out, sees
 
 
@@ -39,9 +39,9 @@ def test_a_record_of_version_2():
     assert (report.dropped, history.moments[-1].state.seats[4].left) == (("Ana",), True)
 
 
-@pytest.mark.parametrize(("folder", "version"), [(VERSION_1, 1), (VERSION_2, 2)])
-def test_each_version_shuffles_returned_cards_at_its_own_time(folder, version):
-    history = read_history((folder / "exchanges.coup").read_bytes())
+@pytest.mark.parametrize(("name", "version"), [("exchanges-in-version-1", 1), ("exchanges", 2)])
+def test_each_version_shuffles_returned_cards_at_its_own_time(name, version):
+    history = read_history((VERSION_2 / f"{name}.coup").read_bytes())
     assert (history.fairness.version, history.report.verdict) == (version, Verdict.FAIR)
     shuffles_at_once = any(moment.state.operation == Draw(()) for moment in history.moments)
     assert shuffles_at_once == (version == 2)
