@@ -29,6 +29,7 @@ from coup_tui.ssh.guest.plain import plain_app
 _NOT_FOR_GUESTS: tuple[str, ...] = ("coup_tui.cli", "coup_tui.ssh", "coup_tui.__main__")
 _NOT_FOR_GUESTS += ("coup_tui.web",)
 _NOT_FOR_GUESTS += ("coup_protocol.net.transport.internet.",)  # These load iroh, if there is any.
+_NICENESS = 5
 _LOADED_LATE = ("filelock", "tomlkit", "textual.pilot", "textual.scrollbar")
 
 
@@ -52,13 +53,21 @@ def run_guest(terminal: int, notices: int, calls: int) -> None:
     for number in (signal.SIGHUP, signal.SIGCHLD):
         signal.signal(number, signal.SIG_DFL)
     os.login_tty(terminal)
-    os.nice(5)  # The server carries everybody's keys and moves, so it comes first.
+    _give_way_to_the_server()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     sys.dont_write_bytecode = True
     gc.enable()
     # Only Textual writes to the terminal, through sys.__stderr__.
     with open(os.devnull, "w") as sys.stderr:
         asyncio.run(_run(ipc.socket_of(notices), DescriptorSender(ipc.socket_of(calls))))
+
+
+def _give_way_to_the_server() -> None:
+    """It carries everybody's keys and moves, so it comes first."""
+    os.nice(_NICENESS)
+    # Linux may share the processor out by terminal first, where a process's own niceness is void.
+    with suppress(OSError), open("/proc/self/autogroup", "w") as group:
+        group.write(str(_NICENESS))
 
 
 async def _run(notices: socket.socket, to_server: DescriptorSender) -> None:
