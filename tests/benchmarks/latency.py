@@ -4,7 +4,7 @@
 
 Six real apps play over TLS on loopback, with animation off. A move is timed until another player
 is asked what follows from it. A redraw is timed from the key that shows a challenged card until
-the challenger is asked for one of theirs: by then all six have shuffled, and the card is replaced.
+the challenger is asked for one of theirs, which is while the six shuffle to replace it.
 The key of a claim or a challenge waits in case it begins a word, so those moves are timed from the
 Enter that ends the wait. Linux only.
 """
