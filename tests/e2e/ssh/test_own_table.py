@@ -65,7 +65,8 @@ async def test_guests_leave_before_their_host_so_that_nobody_waits(friends, tmp_
         async with hosting() as pilot:
             bo = await let_in_bo(pilot, guests, monkeypatch)
             cy = await friends.join(pilot.app.table_flow.session.address)
-            await start_game(pilot, bo, cy)
+            ana = await start_game(pilot, bo, cy)
+            await sees(ana, lambda scene: scene.can_hand_over)  # Not until a tick after Cy came.
             await pilot.press("ctrl+c")
             await see(pilot, "over SSH", "Cy,", "Keep the table running")
             await pilot.press("y")
