@@ -17,6 +17,7 @@ TESTS = Path(__file__).parents[1]
 
 NOT_ON_WINDOWS = {
     "the SSH server needs a POSIX system": ["e2e/ssh/"],
+    "training needs cc, and numpy crashes wine 8": ["engine/bots/test_training.py"],
     "it plays on a pseudo-terminal": [
         "e2e/test_install.py::test_every_command",
         "e2e/test_install.py::test_a_game",
